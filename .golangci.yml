@@ -22,19 +22,19 @@ linters:
             - { pkg: github.com/roost/roost, desc: protocol imports nothing else of roost }
         store:
           list-mode: lax
-          files: ["**/state/store/**", "!$test"]
-          allow: [github.com/roost/roost/protocol, github.com/roost/roost/state/store]
+          files: ["**/state/infra/store/**", "!$test"]
+          allow: [github.com/roost/roost/protocol, github.com/roost/roost/state/infra/store]
           deny: &rest
             - { pkg: github.com/roost/roost, desc: imports point down the list in docs/architecture.md }
         team:
           list-mode: lax
           files: ["**/state/team/**", "!$test"]
-          allow: [github.com/roost/roost/protocol, github.com/roost/roost/state/registry, github.com/roost/roost/state/store]
+          allow: [github.com/roost/roost/protocol, github.com/roost/roost/state/infra/registry, github.com/roost/roost/state/infra/store]
           deny: *rest
         registry:
           list-mode: lax
-          files: ["**/state/registry/**", "**/state/git/**", "!$test"]
-          allow: [github.com/roost/roost/protocol, github.com/roost/roost/state/registry]
+          files: ["**/state/infra/registry/**", "**/state/infra/git/**", "!$test"]
+          allow: [github.com/roost/roost/protocol, github.com/roost/roost/state/infra/registry]
           deny: *rest
         code:
           list-mode: lax
@@ -42,22 +42,27 @@ linters:
           allow:
             - github.com/roost/roost/protocol
             - github.com/roost/roost/state/code
-            - github.com/roost/roost/state/git
-            - github.com/roost/roost/state/registry
-            - github.com/roost/roost/state/wake
+            - github.com/roost/roost/state/infra/bug
+            - github.com/roost/roost/state/infra/git
+            - github.com/roost/roost/state/infra/registry
+            - github.com/roost/roost/state/infra/wake
           deny: *rest
         languages:
-          files: ["**/state/code/lang/**", "**/state/code/files/**", "!$test"]
+          files: ["**/state/code/{lang,engine,languages,files}/**", "!$test"]
           deny:
             - { pkg: github.com/roost/roost/state/code/graph, desc: the graph is built on languages and files }
             - { pkg: github.com/roost/roost/state/code/search, desc: search is built on the graph }
+        engines:
+          files: ["**/state/code/{lang,engine}/**", "!$test"]
+          deny:
+            - { pkg: github.com/roost/roost/state/code/languages, desc: the languages are built on the contract and the engines }
         indexes:
           files: ["**/state/code/{names,words,trigram,spill,rank,cache}/**", "!$test"]
           deny:
             - { pkg: github.com/roost/roost/state/code/graph, desc: the graph is built on these }
             - { pkg: github.com/roost/roost/state/code/search, desc: search is built on the graph }
-        ground:
-          files: ["**/state/{wake,jsonfile}/**", "!$test"]
+        leaves:
+          files: ["**/state/infra/{wake,jsonfile,bug}/**", "!$test"]
           deny:
             - { pkg: github.com/roost/roost/state, desc: these import nothing else of state }
         org:
@@ -69,26 +74,26 @@ linters:
           deny:
             - { pkg: github.com/roost/roost/state/launch, desc: it is above folders }
             - { pkg: github.com/roost/roost/state/org, desc: it is above folders }
-        host:
-          files: ["${base-path}/state/host/**", "!$test"]
+        approval:
+          files: ["${base-path}/state/approval/**", "!$test"]
           deny:
-            - { pkg: github.com/roost/roost/state/launch, desc: it is above host }
-            - { pkg: github.com/roost/roost/state/org, desc: it is above host }
-            - { pkg: github.com/roost/roost/state/folders, desc: it is above host }
+            - { pkg: github.com/roost/roost/state/launch, desc: it is above approval }
+            - { pkg: github.com/roost/roost/state/org, desc: it is above approval }
+            - { pkg: github.com/roost/roost/state/folders, desc: it is above approval }
         peers:
           files: ["${base-path}/state/peers/**", "!$test"]
           deny:
             - { pkg: github.com/roost/roost/state/launch, desc: it is above peers }
             - { pkg: github.com/roost/roost/state/org, desc: it is above peers }
             - { pkg: github.com/roost/roost/state/folders, desc: it is above peers }
-            - { pkg: github.com/roost/roost/state/host, desc: it is above peers }
+            - { pkg: github.com/roost/roost/state/approval, desc: it is above peers }
         notes:
           files: ["${base-path}/state/notes/**", "!$test"]
           deny:
             - { pkg: github.com/roost/roost/state/launch, desc: it is above notes }
             - { pkg: github.com/roost/roost/state/org, desc: it is above notes }
             - { pkg: github.com/roost/roost/state/folders, desc: it is above notes }
-            - { pkg: github.com/roost/roost/state/host, desc: it is above notes }
+            - { pkg: github.com/roost/roost/state/approval, desc: it is above notes }
             - { pkg: github.com/roost/roost/state/peers, desc: it is above notes }
         agents:
           files: ["${base-path}/state/agents/**", "!$test"]
@@ -96,7 +101,7 @@ linters:
             - { pkg: github.com/roost/roost/state/launch, desc: it is above agents }
             - { pkg: github.com/roost/roost/state/org, desc: it is above agents }
             - { pkg: github.com/roost/roost/state/folders, desc: it is above agents }
-            - { pkg: github.com/roost/roost/state/host, desc: it is above agents }
+            - { pkg: github.com/roost/roost/state/approval, desc: it is above agents }
             - { pkg: github.com/roost/roost/state/peers, desc: it is above agents }
             - { pkg: github.com/roost/roost/state/notes, desc: it is above agents }
         state:
@@ -107,7 +112,7 @@ linters:
         lsp:
           list-mode: lax
           files: ["${base-path}/server/lsp/**", "!$test"]
-          allow: [github.com/roost/roost/state/registry, github.com/roost/roost/state/wake]
+          allow: [github.com/roost/roost/state/infra/registry, github.com/roost/roost/state/infra/wake]
           deny:
             - { pkg: github.com/roost/roost/state, desc: the language server asks the tools }
             - { pkg: github.com/roost/roost/server/owner, desc: the language server reaches an owner by a link }
@@ -119,7 +124,7 @@ linters:
         install:
           list-mode: lax
           files: ["**/server/install/**", "!$test"]
-          allow: [github.com/roost/roost/protocol, github.com/roost/roost/state/jsonfile]
+          allow: [github.com/roost/roost/protocol, github.com/roost/roost/state/infra/jsonfile]
           deny: *rest
         doctor:
           files: ["**/server/doctor/**", "!$test"]

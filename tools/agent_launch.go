@@ -5,10 +5,10 @@ import (
 	"slices"
 
 	"github.com/roost/roost/protocol"
+	"github.com/roost/roost/state/infra/registry"
 	"github.com/roost/roost/state/launch"
 	"github.com/roost/roost/state/org"
 	"github.com/roost/roost/state/org/chart"
-	"github.com/roost/roost/state/registry"
 )
 
 type agentLaunchArguments struct {

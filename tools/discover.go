@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"github.com/roost/roost/protocol"
-	"github.com/roost/roost/state/registry"
+	"github.com/roost/roost/state/infra/registry"
 )
 
 func discoverTool() Tool {

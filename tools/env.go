@@ -5,11 +5,11 @@ import (
 	"github.com/roost/roost/state/agents"
 	"github.com/roost/roost/state/code"
 	"github.com/roost/roost/state/folders"
+	"github.com/roost/roost/state/infra/registry"
 	"github.com/roost/roost/state/launch"
 	"github.com/roost/roost/state/notes"
 	"github.com/roost/roost/state/org"
 	"github.com/roost/roost/state/peers"
-	"github.com/roost/roost/state/registry"
 )
 
 // An Env holds the parts of an owner that tools work on. The tools that read only

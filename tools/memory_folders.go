@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/roost/roost/protocol"
+	"github.com/roost/roost/state/approval"
 	"github.com/roost/roost/state/folders"
-	"github.com/roost/roost/state/host"
 )
 
 func memoryFoldersTool() Tool {
@@ -81,7 +81,7 @@ type aListedFolder struct {
 	Index  *int   `json:"index" arg:"required" doc:"The folder's index in that list."`
 }
 
-func (a aListedFolder) file(ctx context.Context, req request, file host.Filer[folders.Choice]) (protocol.Request, error) {
+func (a aListedFolder) file(ctx context.Context, req request, file approval.Filer[folders.Choice]) (protocol.Request, error) {
 	agent, err := req.Agents.Resolve(ctx, a.Agent)
 	if err != nil {
 		return protocol.Request{}, err

@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"github.com/roost/roost/protocol"
+	"github.com/roost/roost/state/infra/store/bolt"
 	"github.com/roost/roost/state/notes"
-	"github.com/roost/roost/state/store/bolt"
 	"github.com/roost/roost/tools"
 )
 

@@ -9,10 +9,10 @@ import (
 	"strings"
 
 	"github.com/roost/roost/protocol"
+	"github.com/roost/roost/state/infra/registry"
 	"github.com/roost/roost/state/org"
 	"github.com/roost/roost/state/org/chart"
 	"github.com/roost/roost/state/org/role"
-	"github.com/roost/roost/state/registry"
 )
 
 // anInstance is embedded in the arguments of each tool that works on one.

@@ -8,11 +8,11 @@ import (
 
 	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/server/attach"
-	"github.com/roost/roost/server/face"
+	"github.com/roost/roost/server/mcpserver"
 )
 
 // bridge serves a client on stdio by relaying to its owner.
-func bridge(ctx context.Context, s settings, f face.Face) error {
+func bridge(ctx context.Context, s settings, f mcpserver.Face) error {
 	// A bridge only moves bytes. On one thread no message waits for another to wake.
 	runtime.GOMAXPROCS(1)
 	// There is a bridge per client, so once the first answers are out it gives back
@@ -40,6 +40,6 @@ func bridge(ctx context.Context, s settings, f face.Face) error {
 }
 
 // client returns the MCP client on standard input and output.
-func (s settings) client() (_ face.Client, restore func()) {
-	return face.Client{Dir: s.workspace, Fixed: s.fixed, Home: s.Home}.OnStdio()
+func (s settings) client() (_ mcpserver.Client, restore func()) {
+	return mcpserver.Client{Dir: s.workspace, Fixed: s.fixed, Home: s.Home}.OnStdio()
 }

@@ -11,7 +11,7 @@ import (
 
 	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/server/attach"
-	"github.com/roost/roost/server/face"
+	"github.com/roost/roost/server/mcpserver"
 	"github.com/roost/roost/tools"
 )
 
@@ -132,10 +132,10 @@ func consult[R any](ctx context.Context, o *options, name string, arguments map[
 	s.Attach, s.Format = attach.Auto, protocol.JSON
 	link := attach.NewLink(s.Config, s.workspace)
 	defer link.Close()
-	tool, _ := face.Face{Tools: tools.All()}.Tool(name)
+	tool, _ := mcpserver.Face{Tools: tools.All()}.Tool(name)
 	encoded, _ := json.Marshal(arguments)
-	if reply, err := link.Call(ctx, face.NewCall(tool, encoded, face.AsOnlooker), func([]byte) {}); err == nil {
-		outcome, _ := face.ReadReply(reply)
+	if reply, err := link.Call(ctx, mcpserver.NewCall(tool, encoded, mcpserver.AsOnlooker), func([]byte) {}); err == nil {
+		outcome, _ := mcpserver.ReadReply(reply)
 		_ = json.Unmarshal(outcome.Structured, &result)
 	}
 	return result

@@ -12,7 +12,7 @@ import (
 
 	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/server/attach"
-	"github.com/roost/roost/state/host"
+	"github.com/roost/roost/state/approval"
 	"github.com/roost/roost/tools"
 )
 
@@ -31,7 +31,7 @@ An answer spends the request. Only a person can give one, so this needs a termin
 			if !term.IsTerminal(int(os.Stdin.Fd())) {
 				return protocol.Refuse(protocol.Forbidden, "roost confirm asks a person, and standard input is not a terminal; run it in one")
 			}
-			secret, err := host.Secret(s.roostHome)
+			secret, err := approval.Secret(s.roostHome)
 			if err != nil {
 				return err
 			}

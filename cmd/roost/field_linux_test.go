@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/roost/roost/state/registry"
+	"github.com/roost/roost/state/infra/registry"
 )
 
 // cpuTime is what a process has used, which the machine's load does not change.

@@ -14,7 +14,7 @@ import (
 
 	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/state/agents"
-	"github.com/roost/roost/state/store/bolt"
+	"github.com/roost/roost/state/infra/store/bolt"
 	"github.com/roost/roost/tools"
 )
 

@@ -12,7 +12,7 @@ import (
 	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/server/attach"
 	"github.com/roost/roost/server/install"
-	"github.com/roost/roost/state/registry"
+	"github.com/roost/roost/state/infra/registry"
 )
 
 func installCommand(opts *options) *cobra.Command {

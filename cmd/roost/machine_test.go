@@ -14,8 +14,8 @@ import (
 	"time"
 
 	"github.com/roost/roost/protocol"
-	"github.com/roost/roost/server/face"
-	"github.com/roost/roost/state/registry"
+	"github.com/roost/roost/server/mcpserver"
+	"github.com/roost/roost/state/infra/registry"
 )
 
 // A machine is a home folder of its own, whose owners end with the test.
@@ -174,14 +174,14 @@ func (p *process) send(method, params string) {
 	must(p, err)
 }
 
-func (p *process) outcome() face.Outcome {
+func (p *process) outcome() mcpserver.Outcome {
 	p.Helper()
-	outcome, err := face.ReadReply([]byte(p.line()))
+	outcome, err := mcpserver.ReadReply([]byte(p.line()))
 	must(p, err)
 	return outcome
 }
 
-func (p *process) call(tool, arguments string) face.Outcome {
+func (p *process) call(tool, arguments string) mcpserver.Outcome {
 	p.Helper()
 	p.send("tools/call", fmt.Sprintf(`{"name":%q,"arguments":%s}`, tool, arguments))
 	return p.outcome()

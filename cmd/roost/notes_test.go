@@ -16,7 +16,7 @@ import (
 	"github.com/anishathalye/porcupine"
 
 	"github.com/roost/roost/protocol"
-	"github.com/roost/roost/server/face"
+	"github.com/roost/roost/server/mcpserver"
 )
 
 // noteCall calls a tool from any goroutine. The process needs --json.
@@ -27,9 +27,9 @@ func (p *process) noteCall(tool, arguments string, result any) (refusal protocol
 	if err == nil {
 		line, err = p.lines.ReadBytes('\n')
 	}
-	var outcome face.Outcome
+	var outcome mcpserver.Outcome
 	if err == nil {
-		outcome, err = face.ReadReply(line)
+		outcome, err = mcpserver.ReadReply(line)
 	}
 	if outcome.Refused {
 		result = &refusal

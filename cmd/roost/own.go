@@ -13,13 +13,13 @@ import (
 
 	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/server/attach"
-	"github.com/roost/roost/server/face"
+	"github.com/roost/roost/server/mcpserver"
 	"github.com/roost/roost/server/owner"
-	"github.com/roost/roost/state/registry"
+	"github.com/roost/roost/state/infra/registry"
 )
 
 // own runs an owner until it is told to end.
-func own(cmd *cobra.Command, s settings, f face.Face, r role) (err error) {
+func own(cmd *cobra.Command, s settings, f mcpserver.Face, r role) (err error) {
 	ballast, untune := tuneOwner()
 	defer untune()
 	if s.Launcher, err = s.OrJoined(); err != nil {

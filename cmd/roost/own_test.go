@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/roost/roost/protocol"
-	"github.com/roost/roost/state/registry"
+	"github.com/roost/roost/state/infra/registry"
 )
 
 func TestTheNextCallWorksAfterTheOwnerIsKilled(t *testing.T) {

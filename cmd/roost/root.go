@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/roost/roost/server/face"
+	"github.com/roost/roost/server/mcpserver"
 	"github.com/roost/roost/tools"
 )
 
@@ -44,7 +44,7 @@ It exits with 0 on success, 1 on a refusal or a failure, and 2 on a mistake in t
 			if err := role.check(cmd); err != nil {
 				return err
 			}
-			f := face.Face{Version: cmd.Version, Tools: declared, ListAll: role.tools == "all", Limit: launchedLimit}
+			f := mcpserver.Face{Version: cmd.Version, Tools: declared, ListAll: role.tools == "all", Limit: launchedLimit}
 			switch {
 			case role.serve || role.stdio:
 				return own(cmd, s, f, role)

@@ -15,7 +15,7 @@ import (
 
 	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/server/attach"
-	"github.com/roost/roost/server/face"
+	"github.com/roost/roost/server/mcpserver"
 	"github.com/roost/roost/state/launch"
 	child "github.com/roost/roost/state/launch/process"
 	"github.com/roost/roost/tools"
@@ -95,7 +95,7 @@ func endRun(ctx context.Context, s settings, runID string) {
 	if s.Attach == "" {
 		s.Attach = attach.Auto // it is not worth starting one
 	}
-	stop, _ := face.Face{Tools: tools.All()}.Tool("agent_stop")
+	stop, _ := mcpserver.Face{Tools: tools.All()}.Tool("agent_stop")
 	arguments, _ := json.Marshal(map[string]string{"run_id": runID})
 	_, _ = callOwner(ctx, s, stop, arguments)
 }

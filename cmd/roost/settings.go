@@ -14,8 +14,8 @@ import (
 
 	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/server/attach"
-	"github.com/roost/roost/state/registry"
-	"github.com/roost/roost/state/store/postgres"
+	"github.com/roost/roost/state/infra/registry"
+	"github.com/roost/roost/state/infra/store/postgres"
 )
 
 // options are the flags that every command takes, as they were typed.

@@ -12,10 +12,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/roost/roost/protocol"
+	"github.com/roost/roost/state/infra/store"
+	"github.com/roost/roost/state/infra/store/bolt"
+	"github.com/roost/roost/state/infra/store/postgres"
 	"github.com/roost/roost/state/notes/project"
-	"github.com/roost/roost/state/store"
-	"github.com/roost/roost/state/store/bolt"
-	"github.com/roost/roost/state/store/postgres"
 	"github.com/roost/roost/state/team"
 )
 

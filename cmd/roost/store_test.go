@@ -13,8 +13,8 @@ import (
 	"time"
 
 	"github.com/roost/roost/protocol"
-	"github.com/roost/roost/state/store"
-	"github.com/roost/roost/state/store/bolt"
+	"github.com/roost/roost/state/infra/store"
+	"github.com/roost/roost/state/infra/store/bolt"
 )
 
 func TestEachWriteTakesEffectOnceWhileOwnersAreKilled(t *testing.T) {

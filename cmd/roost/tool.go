@@ -11,7 +11,7 @@ import (
 
 	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/server/attach"
-	"github.com/roost/roost/server/face"
+	"github.com/roost/roost/server/mcpserver"
 	"github.com/roost/roost/tools"
 )
 
@@ -85,33 +85,33 @@ func equip(cmd *cobra.Command, tool tools.Tool, opts *options) {
 		}
 		outcome, err := call(cmd.Context(), s, tool, arguments)
 		if err != nil {
-			outcome = face.Refusal(err)
+			outcome = mcpserver.Refusal(err)
 		}
 		return show(cmd, s.Format, outcome)
 	})
 }
 
-func callOwner(ctx context.Context, s settings, tool tools.Tool, arguments json.RawMessage) (face.Outcome, error) {
+func callOwner(ctx context.Context, s settings, tool tools.Tool, arguments json.RawMessage) (mcpserver.Outcome, error) {
 	link := attach.NewLink(s.Config, s.workspace)
 	defer link.Close()
-	var wishes []face.Wish
+	var wishes []mcpserver.Wish
 	progress := newProgressLine(os.Stderr)
 	if progress.width > 0 {
-		wishes = append(wishes, face.ForProgress)
+		wishes = append(wishes, mcpserver.ForProgress)
 	}
 	defer progress.erase()
-	call := face.NewCall(tool, arguments, wishes...)
+	call := mcpserver.NewCall(tool, arguments, wishes...)
 	call.Client = shellClient
 	reply, err := link.Call(ctx, call, progress.hear)
 	if err != nil {
-		return face.Outcome{}, err
+		return mcpserver.Outcome{}, err
 	}
-	return face.ReadReply(reply)
+	return mcpserver.ReadReply(reply)
 }
 
-func callHere(ctx context.Context, s settings, tool tools.Tool, arguments json.RawMessage) (face.Outcome, error) {
+func callHere(ctx context.Context, s settings, tool tools.Tool, arguments json.RawMessage) (mcpserver.Outcome, error) {
 	env := &tools.Env{Registry: s.Registry, Home: s.Home, Self: protocol.Instance{Channel: s.Channel}}
 	caller := protocol.Caller{Workspace: s.workspace, RuntimeRoot: string(s.OwnRuntime), Standing: s.Credentials.Claim()}
 	result, err := tool.Call(ctx, env, caller, arguments)
-	return face.Shape(result, err, s.Format), nil
+	return mcpserver.Shape(result, err, s.Format), nil
 }

@@ -12,7 +12,7 @@ import (
 
 	"github.com/roost/roost/server/attach"
 	"github.com/roost/roost/server/web"
-	"github.com/roost/roost/state/host"
+	"github.com/roost/roost/state/approval"
 )
 
 func uiCommand(opts *options) *cobra.Command {
@@ -28,7 +28,7 @@ The link works once, within %.0f minutes. The page can approve requests, so an a
 			if err := needPerson(cmd, s); err != nil {
 				return err
 			}
-			secret, err := host.Secret(s.roostHome)
+			secret, err := approval.Secret(s.roostHome)
 			if err != nil {
 				return err
 			}

@@ -13,7 +13,7 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"github.com/roost/roost/protocol"
-	"github.com/roost/roost/state/host"
+	"github.com/roost/roost/state/approval"
 )
 
 func (m *machine) forbids(url string, header http.Header) {
@@ -81,7 +81,7 @@ func TestThePageKeepsToItsOriginAndSaysWhenTheOwnerGoes(t *testing.T) {
 	// Nor does a live agent's token open anything, even beside the host secret.
 	s.provide(fields{"path": "subprocess", "command": []string{s.puppet(), "subprocess"}})
 	s.tool("agent_create", fields{"name": "reviewer", "provider": "mine"}, new(any))
-	secret, err := host.Secret(filepath.Join(s.home, ".roost"))
+	secret, err := approval.Secret(filepath.Join(s.home, ".roost"))
 	must(t, err)
 	agent := http.Header{protocol.AgentTokenHeader: {s.token(s.launch(fields{"agent": "reviewer"}))}, protocol.HostSecretHeader: {secret}}
 	s.forbids(base+protocol.PageLinkPath, agent)

@@ -16,7 +16,7 @@ import (
 	"time"
 
 	"github.com/roost/roost/protocol"
-	"github.com/roost/roost/state/registry"
+	"github.com/roost/roost/state/infra/registry"
 )
 
 // Patience is how long a call waits for an owner that is late or is expected back.

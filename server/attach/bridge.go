@@ -6,8 +6,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/roost/roost/server/face"
-	"github.com/roost/roost/state/registry"
+	"github.com/roost/roost/server/mcpserver"
+	"github.com/roost/roost/state/infra/registry"
 )
 
 // A Bridge is the backend of a client's session that relays each call to an owner.
@@ -71,7 +71,7 @@ func (b *Bridge) Prepare(dir string) {
 }
 
 // Answer relays a call.
-func (b *Bridge) Answer(ctx context.Context, dir string, call face.Call, notify func([]byte)) ([]byte, error) {
+func (b *Bridge) Answer(ctx context.Context, dir string, call mcpserver.Call, notify func([]byte)) ([]byte, error) {
 	return b.link(dir).Call(ctx, call, notify)
 }
 

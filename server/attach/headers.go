@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/roost/roost/protocol"
-	"github.com/roost/roost/server/face"
-	"github.com/roost/roost/state/registry"
+	"github.com/roost/roost/server/mcpserver"
+	"github.com/roost/roost/state/infra/registry"
 )
 
 // bearer returns the owner's Authorization header. An agent's token needs none.
@@ -45,7 +45,7 @@ func (f *finder) headers(host, bearer string) string {
 }
 
 // callHeaders returns the lines of one call, for all of its attempts.
-func callHeaders(call face.Call) string {
+func callHeaders(call mcpserver.Call) string {
 	var key protocol.WriteKey
 	if call.Tool.Retries {
 		key = protocol.NewWriteKey(time.Now())

@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"github.com/roost/roost/protocol"
-	"github.com/roost/roost/state/registry"
-	"github.com/roost/roost/state/store/postgres"
+	"github.com/roost/roost/state/infra/registry"
+	"github.com/roost/roost/state/infra/store/postgres"
 )
 
 // largestLog is the size past which an owner's log is set aside at the next start.

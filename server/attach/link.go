@@ -10,8 +10,8 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/roost/roost/protocol"
-	"github.com/roost/roost/server/face"
-	"github.com/roost/roost/state/wake"
+	"github.com/roost/roost/server/mcpserver"
+	"github.com/roost/roost/state/infra/wake"
 )
 
 // watchDelay keeps the watch on the registry off the way to the first answer, and
@@ -76,7 +76,7 @@ func (l *Link) Close() {
 }
 
 // Call returns the owner's reply to a call, and passes the notifications before it to notify.
-func (l *Link) Call(ctx context.Context, call face.Call, notify func([]byte)) ([]byte, error) {
+func (l *Link) Call(ctx context.Context, call mcpserver.Call, notify func([]byte)) ([]byte, error) {
 	return l.carry(ctx, errand{
 		name: call.Tool.Name, path: protocol.MCPPath, headers: callHeaders(call), body: call.Raw,
 		once: call.Tool.Writes && !call.Tool.Retries, codeOnly: call.Tool.CodeOnly,
@@ -137,7 +137,7 @@ func (l *Link) carry(ctx context.Context, call errand, notify func([]byte)) ([]b
 		if err == nil {
 			reply, err = owner.post(ctx, call, notify)
 		}
-		if err == nil && attempt < attempts && face.Forbids(reply) {
+		if err == nil && attempt < attempts && mcpserver.Forbids(reply) {
 			// The root may have passed to another owner this very moment.
 			l.stale.Store(true)
 			if next, err := l.connect(ctx); err == nil && next != owner {

@@ -16,8 +16,8 @@ import (
 
 	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/server/attach"
-	"github.com/roost/roost/server/face"
-	"github.com/roost/roost/state/registry"
+	"github.com/roost/roost/server/mcpserver"
+	"github.com/roost/roost/state/infra/registry"
 	"github.com/roost/roost/tools"
 )
 
@@ -84,7 +84,7 @@ func (s *stage) link() *attach.Link {
 }
 
 func call(ctx context.Context, link *attach.Link, tool tools.Tool) string {
-	reply, err := link.Call(ctx, face.NewCall(tool, nil), func([]byte) {})
+	reply, err := link.Call(ctx, mcpserver.NewCall(tool, nil), func([]byte) {})
 	if err != nil {
 		return err.Error()
 	}
@@ -176,7 +176,7 @@ func TestCallsShareOneConnection(t *testing.T) {
 func TestACallFollowsItsRootToAnotherOwner(t *testing.T) {
 	s := newStage(t)
 	first, _ := s.publish(func(w http.ResponseWriter, _ *http.Request) {
-		_, _ = w.Write(face.Face{}.Reply(face.NewCall(read(), nil), face.Refusal(protocol.Refuse(protocol.Forbidden, "not here"))))
+		_, _ = w.Write(mcpserver.Face{}.Reply(mcpserver.NewCall(read(), nil), mcpserver.Refusal(protocol.Refuse(protocol.Forbidden, "not here"))))
 	})
 	link := s.link()
 	s.expect(link, read(), "not here")

@@ -15,8 +15,8 @@ import (
 	"sync"
 
 	"github.com/roost/roost/protocol"
-	"github.com/roost/roost/server/face"
-	"github.com/roost/roost/state/registry"
+	"github.com/roost/roost/server/mcpserver"
+	"github.com/roost/roost/state/infra/registry"
 )
 
 // errDelivered marks a failure that came after the owner may have got the call.
@@ -182,7 +182,7 @@ var errStatus = errors.New("it answered")
 // message that is not a notification.
 func readReply(response *http.Response, notify func([]byte)) (reply []byte, err error) {
 	if !strings.HasPrefix(response.Header.Get("Content-Type"), "text/event-stream") {
-		body := bytes.NewBuffer(make([]byte, 0, min(max(response.ContentLength, 0), face.LargestMessage)+bytes.MinRead))
+		body := bytes.NewBuffer(make([]byte, 0, min(max(response.ContentLength, 0), mcpserver.LargestMessage)+bytes.MinRead))
 		_, err := body.ReadFrom(response.Body)
 		return append(bytes.TrimSpace(body.Bytes()), '\n'), err
 	}
@@ -194,7 +194,7 @@ func readReply(response *http.Response, notify func([]byte)) (reply []byte, err 
 			return nil, err
 		}
 		if data, ok := bytes.CutPrefix(line, []byte("data: ")); ok {
-			if message, fault := face.Parse(data); fault == nil && message.ID == nil {
+			if message, fault := mcpserver.Parse(data); fault == nil && message.ID == nil {
 				notify(data)
 			} else {
 				reply = data

@@ -5,9 +5,9 @@ import (
 	"os"
 
 	"github.com/roost/roost/protocol"
+	"github.com/roost/roost/state/infra/store"
+	"github.com/roost/roost/state/infra/store/postgres"
 	"github.com/roost/roost/state/launch"
-	"github.com/roost/roost/state/store"
-	"github.com/roost/roost/state/store/postgres"
 )
 
 // ownerEnvironment is that of an owner that the launcher starts. An owner serves every

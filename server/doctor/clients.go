@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/roost/roost/server/install"
-	"github.com/roost/roost/state/registry"
+	"github.com/roost/roost/state/infra/registry"
 )
 
 func (d Doctor) clients(context.Context) (findings []Finding) {

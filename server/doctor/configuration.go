@@ -10,11 +10,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/roost/roost/state/jsonfile"
+	"github.com/roost/roost/state/infra/jsonfile"
+	"github.com/roost/roost/state/infra/registry"
 	"github.com/roost/roost/state/launch/provider"
 	"github.com/roost/roost/state/org/chart"
 	"github.com/roost/roost/state/org/role"
-	"github.com/roost/roost/state/registry"
 )
 
 func (d Doctor) configuration(context.Context) []Finding {

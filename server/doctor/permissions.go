@@ -8,8 +8,8 @@ import (
 	"path/filepath"
 	"strconv"
 
-	"github.com/roost/roost/state/registry"
-	"github.com/roost/roost/state/store/bolt"
+	"github.com/roost/roost/state/infra/registry"
+	"github.com/roost/roost/state/infra/store/bolt"
 )
 
 func (d Doctor) permissions(context.Context) (faults []Finding) {

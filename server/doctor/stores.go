@@ -7,9 +7,9 @@ import (
 	"path/filepath"
 
 	"github.com/roost/roost/protocol"
-	"github.com/roost/roost/state/store"
-	"github.com/roost/roost/state/store/bolt"
-	"github.com/roost/roost/state/store/postgres"
+	"github.com/roost/roost/state/infra/store"
+	"github.com/roost/roost/state/infra/store/bolt"
+	"github.com/roost/roost/state/infra/store/postgres"
 )
 
 const upgrade = "go install github.com/roost/roost/cmd/roost@latest"

@@ -11,8 +11,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/roost/roost/state/git"
-	"github.com/roost/roost/state/registry"
+	"github.com/roost/roost/state/infra/git"
+	"github.com/roost/roost/state/infra/registry"
 )
 
 // A descriptor is a file that one of the user's processes has open.

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/roost/roost/state/registry"
+	"github.com/roost/roost/state/infra/registry"
 )
 
 func TestTheLimitThatTheDoctorAsksForIsEnough(t *testing.T) {

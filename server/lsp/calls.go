@@ -9,7 +9,7 @@ import (
 	wire "go.lsp.dev/protocol"
 
 	"github.com/roost/roost/protocol"
-	"github.com/roost/roost/server/face"
+	"github.com/roost/roost/server/mcpserver"
 )
 
 // arguments are those of the tools that the server calls by itself.
@@ -31,20 +31,20 @@ func (a arguments) encode() []byte {
 }
 
 // call runs a tool at the folder's owner. A refusal is an error.
-func (f *folder) call(ctx context.Context, name string, arguments json.RawMessage) (face.Outcome, error) {
+func (f *folder) call(ctx context.Context, name string, arguments json.RawMessage) (mcpserver.Outcome, error) {
 	tool, ok := f.session.cfg.Face.Tool(name)
 	if !ok {
-		return face.Outcome{}, protocol.Refuse(protocol.NotFound, "there is no tool %.80q", name)
+		return mcpserver.Outcome{}, protocol.Refuse(protocol.NotFound, "there is no tool %.80q", name)
 	}
-	call := face.NewCall(tool, arguments)
+	call := mcpserver.NewCall(tool, arguments)
 	call.Client = f.session.client.name()
 	reply, err := f.link.Call(ctx, call, func([]byte) {})
 	if ctx.Err() != nil {
-		return face.Outcome{}, ctx.Err()
+		return mcpserver.Outcome{}, ctx.Err()
 	} else if err != nil {
-		return face.Outcome{}, err
+		return mcpserver.Outcome{}, err
 	}
-	outcome, err := face.ReadReply(reply)
+	outcome, err := mcpserver.ReadReply(reply)
 	if err != nil || !outcome.Refused {
 		return outcome, err
 	}

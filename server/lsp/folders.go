@@ -10,7 +10,7 @@ import (
 
 	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/server/attach"
-	"github.com/roost/roost/state/registry"
+	"github.com/roost/roost/state/infra/registry"
 )
 
 // A folder is one workspace folder, with the link to its owner.

@@ -20,12 +20,12 @@ import (
 
 	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/server/attach"
-	"github.com/roost/roost/server/face"
+	"github.com/roost/roost/server/mcpserver"
 )
 
 // Config describes a language server.
 type Config struct {
-	Face   face.Face
+	Face   mcpserver.Face
 	Attach attach.Config
 	// Dir is the canonical folder to serve if the editor names none, or with Fixed in
 	// place of those that it names.

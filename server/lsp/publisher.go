@@ -9,7 +9,7 @@ import (
 	"go.lsp.dev/uri"
 
 	"github.com/roost/roost/protocol"
-	"github.com/roost/roost/state/wake"
+	"github.com/roost/roost/state/infra/wake"
 )
 
 const (

@@ -9,7 +9,7 @@ import (
 
 	"github.com/mark3labs/mcp-go/server"
 
-	"github.com/roost/roost/server/face"
+	"github.com/roost/roost/server/mcpserver"
 )
 
 // withBatches answers batches, which mcp-go does not take, and leaves the rest to next.
@@ -17,23 +17,23 @@ import (
 func withBatches(mcpServer *server.MCPServer, next http.Handler) http.Handler {
 	return http.HandlerFunc(func(out http.ResponseWriter, r *http.Request) {
 		// The header came after that revision, so MCP takes a request without it to be of it.
-		if r.Method != http.MethodPost || cmp.Or(r.Header.Get(server.HeaderKeyProtocolVersion), face.BatchRevision) != face.BatchRevision {
+		if r.Method != http.MethodPost || cmp.Or(r.Header.Get(server.HeaderKeyProtocolVersion), mcpserver.BatchRevision) != mcpserver.BatchRevision {
 			next.ServeHTTP(out, r)
 			return
 		}
 		const opening = 64
 		body := bufio.NewReaderSize(r.Body, opening)
 		r.Body = io.NopCloser(body)
-		if start, _ := body.Peek(opening); !face.IsBatch(start) {
+		if start, _ := body.Peek(opening); !mcpserver.IsBatch(start) {
 			next.ServeHTTP(out, r)
 			return
 		}
-		raw, err := io.ReadAll(http.MaxBytesReader(out, r.Body, face.LargestMessage))
+		raw, err := io.ReadAll(http.MaxBytesReader(out, r.Body, mcpserver.LargestMessage))
 		if err != nil {
-			writeJSON(out, http.StatusRequestEntityTooLarge, face.Oversized(nil).Reply())
+			writeJSON(out, http.StatusRequestEntityTooLarge, mcpserver.Oversized(nil).Reply())
 			return
 		}
-		face.AnswerBatch(raw, func(message []byte, reply func([]byte)) {
+		mcpserver.AnswerBatch(raw, func(message []byte, reply func([]byte)) {
 			var encoded []byte
 			if response := mcpServer.HandleMessage(r.Context(), message); response != nil {
 				encoded, _ = json.Marshal(response) // mcp-go's own types always encode

@@ -17,9 +17,9 @@ import (
 	"testing"
 
 	"github.com/roost/roost/protocol"
-	"github.com/roost/roost/server/face"
+	"github.com/roost/roost/server/mcpserver"
 	"github.com/roost/roost/server/owner"
-	"github.com/roost/roost/state/host"
+	"github.com/roost/roost/state/approval"
 	"github.com/roost/roost/state/launch"
 )
 
@@ -60,10 +60,10 @@ func toolCall(name, arguments string) string {
 }
 
 // outcome calls a tool as a bridge does.
-func (c caller) outcome(name, arguments string) face.Outcome {
+func (c caller) outcome(name, arguments string) mcpserver.Outcome {
 	c.Helper()
 	_, reply := c.send(http.MethodPost, protocol.MCPPath, toolCall(name, arguments), protocol.BridgeHeader, string(protocol.Both))
-	outcome, err := face.ReadReply([]byte(reply))
+	outcome, err := mcpserver.ReadReply([]byte(reply))
 	must(c.T, err)
 	return outcome
 }
@@ -120,7 +120,7 @@ func newCast(t *testing.T) cast {
 	_, away := user.launch(fmt.Sprintf(`"agent": "far", "workspace": %q`, c.other))
 	_, instance := user.launch(`"org": "acme", "instance": "own"`)
 
-	hostSecret, err := host.Secret(s.cfg.RoostHome)
+	hostSecret, err := approval.Secret(s.cfg.RoostHome)
 	must(t, err)
 	secret := []string{protocol.HostSecretHeader, hostSecret}
 	readOnly := serve(t, func(cfg *owner.Config) {

@@ -6,7 +6,7 @@ import (
 	"net/http"
 
 	"github.com/roost/roost/protocol"
-	"github.com/roost/roost/server/face"
+	"github.com/roost/roost/server/mcpserver"
 )
 
 // serveCommand answers, in JSON, a subcommand that may write and is no tool.
@@ -14,7 +14,7 @@ func serveCommand[Q, A any](o *Owner, out http.ResponseWriter, r *http.Request, 
 	var question Q
 	if o.cfg.ReadOnly {
 		refuse(out, http.StatusForbidden, readOnly(command))
-	} else if body, status, err := face.ReadBody(out, r, face.LargestMessage); err != nil {
+	} else if body, status, err := mcpserver.ReadBody(out, r, mcpserver.LargestMessage); err != nil {
 		refuse(out, status, err)
 	} else if err := json.Unmarshal(body, &question); err != nil {
 		refuse(out, http.StatusBadRequest, protocol.Refuse(protocol.BadArgument, "the body is not what `%s` sends: %v", command, err))

@@ -4,7 +4,7 @@ import (
 	"net/http"
 
 	"github.com/roost/roost/protocol"
-	"github.com/roost/roost/state/host"
+	"github.com/roost/roost/state/approval"
 )
 
 // confirm takes a person's decision on a pending request. It is no tool, and no token
@@ -21,7 +21,7 @@ func (d *desk) admitHost(out http.ResponseWriter, r *http.Request, from visitor)
 	if from.Standing != protocol.AsUser {
 		secret = ""
 	}
-	if err := host.Admit(d.owner.cfg.RoostHome, secret); err != nil {
+	if err := approval.Admit(d.owner.cfg.RoostHome, secret); err != nil {
 		refuse(out, http.StatusForbidden, err)
 		return "", false
 	}

@@ -7,7 +7,7 @@ import (
 	"sync"
 
 	"github.com/roost/roost/protocol"
-	"github.com/roost/roost/server/face"
+	"github.com/roost/roost/server/mcpserver"
 	"github.com/roost/roost/server/web"
 )
 
@@ -110,8 +110,8 @@ func (d *desk) mcp(out http.ResponseWriter, r *http.Request, from visitor) {
 	switch {
 	case r.Method == http.MethodPost && r.Header.Get(protocol.BridgeHeader) != "":
 		d.relayed(out, r, from)
-	case r.ContentLength > face.LargestMessage: // which mcp-go would first read up to the limit
-		writeJSON(out, http.StatusRequestEntityTooLarge, face.Oversized(nil).Reply())
+	case r.ContentLength > mcpserver.LargestMessage: // which mcp-go would first read up to the limit
+		writeJSON(out, http.StatusRequestEntityTooLarge, mcpserver.Oversized(nil).Reply())
 	default:
 		d.plain[from.Standing]().ServeHTTP(out, r.WithContext(context.WithValue(r.Context(), visitorKey{}, from)))
 	}
@@ -139,15 +139,15 @@ func (d *desk) relayed(out http.ResponseWriter, r *http.Request, from visitor) {
 	writeJSON(out, http.StatusOK, reply)
 }
 
-func (d *desk) readCall(r *http.Request, from visitor) (face.Call, *face.Fault) {
-	if r.ContentLength < 0 || r.ContentLength > face.LargestMessage+int64(len("\r\n")) {
-		return face.Call{}, face.Oversized(nil)
+func (d *desk) readCall(r *http.Request, from visitor) (mcpserver.Call, *mcpserver.Fault) {
+	if r.ContentLength < 0 || r.ContentLength > mcpserver.LargestMessage+int64(len("\r\n")) {
+		return mcpserver.Call{}, mcpserver.Oversized(nil)
 	}
 	body := make([]byte, r.ContentLength)
 	n, _ := io.ReadFull(r.Body, body) // a body that was cut short does not parse
-	message, fault := face.Parse(body[:n])
+	message, fault := mcpserver.Parse(body[:n])
 	if fault != nil {
-		return face.Call{}, fault
+		return mcpserver.Call{}, fault
 	}
 	return d.owner.face(from.Standing).Call(message)
 }

@@ -5,7 +5,7 @@ import (
 	"net/http"
 
 	"github.com/roost/roost/protocol"
-	"github.com/roost/roost/server/face"
+	"github.com/roost/roost/server/mcpserver"
 )
 
 // editorTopics are what an editor's marks are made from.
@@ -43,7 +43,7 @@ func (d *desk) buffer(out http.ResponseWriter, r *http.Request, from visitor) {
 		refuse(out, http.StatusBadRequest, err)
 		return
 	}
-	text, status, err := face.ReadBody(out, r, protocol.LargestBuffer)
+	text, status, err := mcpserver.ReadBody(out, r, protocol.LargestBuffer)
 	if r.URL.Path == protocol.BufferClosePath {
 		buffers.Remove(path)
 	} else if err == nil {

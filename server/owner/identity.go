@@ -9,10 +9,10 @@ import (
 	"strings"
 
 	"github.com/roost/roost/protocol"
-	"github.com/roost/roost/server/face"
+	"github.com/roost/roost/server/mcpserver"
+	"github.com/roost/roost/state/infra/registry"
 	"github.com/roost/roost/state/launch"
 	"github.com/roost/roost/state/peers"
-	"github.com/roost/roost/state/registry"
 )
 
 // A visitor is a caller, and what the transport knows of it besides.
@@ -57,7 +57,7 @@ func (o *Owner) join(from visitor) (leave func()) {
 }
 
 // face returns the tools as a caller of that standing sees them.
-func (o *Owner) face(standing protocol.Standing) face.Face {
+func (o *Owner) face(standing protocol.Standing) mcpserver.Face {
 	f := o.cfg.Face
 	f.Standing = standing
 	return f

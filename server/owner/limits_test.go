@@ -16,7 +16,7 @@ import (
 	"testing"
 
 	"github.com/roost/roost/protocol"
-	"github.com/roost/roost/server/face"
+	"github.com/roost/roost/server/mcpserver"
 	"github.com/roost/roost/tools"
 )
 
@@ -108,7 +108,7 @@ func TestAHugeArgumentIsRefusedByEveryTool(t *testing.T) {
 			}
 			// Of two members with one name, the last counts.
 			ask = strings.Replace(fmt.Sprintf("%s, %q: %s}", strings.TrimSuffix(ask, "}"), param.Name, value), "{, ", "{", 1)
-			var outcome face.Outcome
+			var outcome mcpserver.Outcome
 			cost := allocated(func() { outcome = caller.outcome(tool.Name, ask) })
 			if !strings.HasPrefix(outcome.Text, "too-large: ") || len(outcome.Text) > 300 || cost > 48 {
 				t.Errorf("%s took %d MiB, and gave %d bytes: %.200s", name, cost, len(outcome.Text), outcome.Text)
@@ -151,7 +151,7 @@ func TestSmallInputThatStandsForMuchCostsLittle(t *testing.T) {
 		{"import", fmt.Sprintf(`{"path": %q}`, archive), "too-large: the files under"},
 		{"import", fmt.Sprintf(`{"path": %q}`, filepath.Join(c.cfg.Home, "laughs.md")), "front matter cannot be read"},
 	} {
-		var outcome face.Outcome
+		var outcome mcpserver.Outcome
 		if cost := allocated(func() { outcome = c.callers["user"].outcome(test.tool, test.arguments) }); cost > 32 || !strings.Contains(outcome.Text, test.want) {
 			t.Errorf("%s %.60s took %d MiB, and gave %.200s", test.tool, test.arguments, cost, outcome.Text)
 		}

@@ -23,17 +23,17 @@ import (
 	"time"
 
 	"github.com/roost/roost/protocol"
-	"github.com/roost/roost/server/face"
+	"github.com/roost/roost/server/mcpserver"
+	"github.com/roost/roost/state/approval"
 	"github.com/roost/roost/state/code"
-	"github.com/roost/roost/state/host"
-	"github.com/roost/roost/state/registry"
-	"github.com/roost/roost/state/store/postgres"
+	"github.com/roost/roost/state/infra/registry"
+	"github.com/roost/roost/state/infra/store/postgres"
 	"github.com/roost/roost/tools"
 )
 
 // Config describes an owner.
 type Config struct {
-	Face     face.Face
+	Face     mcpserver.Face
 	Registry registry.Registry
 	Channel  string
 	// Runtime is the runtime root. With Private it is instead a folder of them, from
@@ -75,7 +75,7 @@ type Owner struct {
 	lock     registry.Lock
 	env      tools.Env
 	stores   stores
-	requests *host.Requests
+	requests *approval.Requests
 	desk     *desk
 	web      *port // nil without a port
 	presence *presence

@@ -6,9 +6,9 @@ import (
 	"net/http"
 
 	"github.com/roost/roost/protocol"
-	"github.com/roost/roost/server/face"
+	"github.com/roost/roost/server/mcpserver"
 	"github.com/roost/roost/server/web"
-	"github.com/roost/roost/state/host"
+	"github.com/roost/roost/state/approval"
 	"github.com/roost/roost/tools"
 )
 
@@ -17,10 +17,10 @@ const pageClient = "page"
 
 // newPage needs the owner's port to be known.
 func (o *Owner) newPage() *web.Page {
-	o.stores.local.Follow(host.Zone) // for the requests that are filed through another channel
+	o.stores.local.Follow(approval.Zone) // for the requests that are filed through another channel
 	return web.New(web.Config{
 		Self: o.env.Self, Tools: o.cfg.Face.Tools, Follow: o.Follow, Now: o.cfg.Registry.Now,
-		Run: func(ctx context.Context, tool tools.Tool, workspace string, arguments json.RawMessage) face.Outcome {
+		Run: func(ctx context.Context, tool tools.Tool, workspace string, arguments json.RawMessage) mcpserver.Outcome {
 			caller := protocol.Caller{Workspace: workspace, Standing: protocol.AsUser, Client: pageClient, Onlooker: true}
 			return o.run(ctx, visitor{Caller: caller, format: protocol.JSON}, tool, arguments)
 		},
@@ -30,7 +30,7 @@ func (o *Owner) newPage() *web.Page {
 			}
 			return o.requests.Decide(ctx, decision)
 		},
-		Admit: func(secret string) error { return host.Admit(o.cfg.RoostHome, secret) },
+		Admit: func(secret string) error { return approval.Admit(o.cfg.RoostHome, secret) },
 		Attend: func() func() {
 			o.presence.enter()
 			return o.presence.leave

@@ -14,7 +14,7 @@ import (
 	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/server/owner"
 	"github.com/roost/roost/server/web"
-	"github.com/roost/roost/state/host"
+	"github.com/roost/roost/state/approval"
 )
 
 const pageKey = "X-Roost-Page-Key"
@@ -37,7 +37,7 @@ func (s served) request(method, path, body string, headers ...string) answer {
 
 // link returns the path of a new link to the page.
 func (s served) link() string {
-	secret, err := host.Secret(s.cfg.RoostHome)
+	secret, err := approval.Secret(s.cfg.RoostHome)
 	must(s.T, err)
 	var link protocol.PageLink
 	response := s.request(http.MethodPost, protocol.PageLinkPath, "", "Authorization", "Bearer "+s.token, protocol.HostSecretHeader, secret)
@@ -133,7 +133,7 @@ func TestAnOpenPageKeepsTheOwnerFromItsIdleExit(t *testing.T) {
 	const limit = 2 * time.Second
 	s := serve(t, func(cfg *owner.Config) {
 		cfg.AutoStarted, cfg.IdleLimit = true, limit
-		_, err := host.Secret(cfg.RoostHome) // now, since it waits for the disk
+		_, err := approval.Secret(cfg.RoostHome) // now, since it waits for the disk
 		must(t, err)
 	})
 	ended := make(chan error, 1)

@@ -9,7 +9,7 @@ import (
 	"github.com/mark3labs/mcp-go/server"
 
 	"github.com/roost/roost/protocol"
-	"github.com/roost/roost/server/face"
+	"github.com/roost/roost/server/mcpserver"
 	"github.com/roost/roost/tools"
 )
 
@@ -22,14 +22,14 @@ func (o *Owner) plainHandler(standing protocol.Standing) http.Handler {
 	f.Limit = func(ctx context.Context) []string { return ctx.Value(visitorKey{}).(visitor).Tools }
 	mcpServer := f.Server()
 	for _, tool := range o.cfg.Face.Tools {
-		mcpServer.AddTool(face.Describe(tool), o.plainTool(mcpServer, tool))
+		mcpServer.AddTool(mcpserver.Describe(tool), o.plainTool(mcpServer, tool))
 	}
-	f.AddNotes(mcpServer, func(ctx context.Context, call face.Call) face.Outcome {
+	f.AddNotes(mcpServer, func(ctx context.Context, call mcpserver.Call) mcpserver.Outcome {
 		return o.runCall(ctx, ctx.Value(visitorKey{}).(visitor), call)
 	})
 	return withBatches(mcpServer, server.NewStreamableHTTPServer(mcpServer,
 		server.WithStateLess(true), server.WithDisableStreaming(true),
-		server.WithMaxRequestBodyBytes(face.LargestMessage), server.WithStreamableHTTPLogger(o.cfg.Log)))
+		server.WithMaxRequestBodyBytes(mcpserver.LargestMessage), server.WithStreamableHTTPLogger(o.cfg.Log)))
 }
 
 func (o *Owner) plainTool(mcpServer *server.MCPServer, tool tools.Tool) server.ToolHandlerFunc {
@@ -44,7 +44,7 @@ func (o *Owner) plainTool(mcpServer *server.MCPServer, tool tools.Tool) server.T
 				from.Client = client.Name
 			}
 		}
-		reporting, stop := face.WithProgress(ctx, token, func(p face.Progress) {
+		reporting, stop := mcpserver.WithProgress(ctx, token, func(p mcpserver.Progress) {
 			// Progress that a slow client has no room for is dropped.
 			_ = mcpServer.SendNotificationToClient(ctx, string(mcp.MethodNotificationProgress), p)
 		})

@@ -7,13 +7,13 @@ import (
 
 	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/state/agents"
+	"github.com/roost/roost/state/approval"
 	"github.com/roost/roost/state/folders"
-	"github.com/roost/roost/state/host"
+	"github.com/roost/roost/state/infra/registry"
+	"github.com/roost/roost/state/infra/store"
+	"github.com/roost/roost/state/infra/store/bolt"
 	"github.com/roost/roost/state/notes"
 	"github.com/roost/roost/state/peers"
-	"github.com/roost/roost/state/registry"
-	"github.com/roost/roost/state/store"
-	"github.com/roost/roost/state/store/bolt"
 	"github.com/roost/roost/state/team"
 )
 
@@ -64,7 +64,7 @@ func (o *Owner) openRecords() {
 	}
 	o.env.Agents = agents.New(roster)
 	o.env.Notes = notes.Open(notes.Config{Store: s.shared, ReadOnly: o.cfg.ReadOnly, Now: s.now, Log: o.cfg.Log})
-	o.requests = host.New(s.local, o.cfg.Registry.Now)
+	o.requests = approval.New(s.local, o.cfg.Registry.Now)
 	o.env.Folders = folders.Open(folders.Config{
 		Store: s.shared, Agents: o.env.Agents, Notes: o.env.Notes, Requests: o.requests,
 		Home: o.cfg.Home, RoostHome: o.cfg.RoostHome, Now: s.now, Log: o.cfg.Log,

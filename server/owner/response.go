@@ -5,7 +5,7 @@ import (
 	"net/http"
 	"strconv"
 
-	"github.com/roost/roost/server/face"
+	"github.com/roost/roost/server/mcpserver"
 )
 
 // In this file a write fails only when the client is gone. The request's context says
@@ -23,7 +23,7 @@ func refuse(out http.ResponseWriter, status int, err error) {
 	if status == http.StatusUnauthorized {
 		out.Header().Set("WWW-Authenticate", `Bearer realm="roost"`)
 	}
-	writeJSON(out, status, append(face.Refusal(err).Structured, '\n'))
+	writeJSON(out, status, append(mcpserver.Refusal(err).Structured, '\n'))
 }
 
 // An eventStream is a response of server-sent events.

@@ -7,24 +7,24 @@ import (
 	"runtime/debug"
 
 	"github.com/roost/roost/protocol"
-	"github.com/roost/roost/server/face"
+	"github.com/roost/roost/server/mcpserver"
 	"github.com/roost/roost/tools"
 )
 
 // run runs a tool. Every transport ends here.
-func (o *Owner) run(ctx context.Context, from visitor, tool tools.Tool, arguments json.RawMessage) (outcome face.Outcome) {
+func (o *Owner) run(ctx context.Context, from visitor, tool tools.Tool, arguments json.RawMessage) (outcome mcpserver.Outcome) {
 	defer func() {
 		// Many clients share this process, and one bad call must not end it.
 		if value := recover(); value != nil {
 			o.cfg.Log.Error("a tool panicked", "tool", tool.Name, "panic", value, "stack", string(debug.Stack()))
-			outcome = face.Refusal(protocol.Refuse(protocol.Internal, "%s failed: %v; this is a bug in roost, and the owner's log has the details", tool.Name, value))
+			outcome = mcpserver.Refusal(protocol.Refuse(protocol.Internal, "%s failed: %v; this is a bug in roost, and the owner's log has the details", tool.Name, value))
 		}
 	}()
 	if tool.Writes && o.cfg.ReadOnly {
-		return face.Refusal(readOnly(tool.Name))
+		return mcpserver.Refusal(readOnly(tool.Name))
 	}
 	result, err := tool.Call(ctx, &o.env, o.caller(from), arguments)
-	return face.Shape(result, err, from.format)
+	return mcpserver.Shape(result, err, from.format)
 }
 
 func readOnly(what string) error {
@@ -48,14 +48,14 @@ func (o *Owner) caller(from visitor) protocol.Caller {
 }
 
 // answer returns the reply to a call, and passes its progress to notify.
-func (o *Owner) answer(ctx context.Context, from visitor, call face.Call, notify func([]byte)) []byte {
-	ctx, stop := face.WithProgress(ctx, call.Params.Meta.ProgressToken, func(p face.Progress) { notify(p.Notification()) })
+func (o *Owner) answer(ctx context.Context, from visitor, call mcpserver.Call, notify func([]byte)) []byte {
+	ctx, stop := mcpserver.WithProgress(ctx, call.Params.Meta.ProgressToken, func(p mcpserver.Progress) { notify(p.Notification()) })
 	defer stop()
 	from.Client = cmp.Or(call.Client, from.Client)
 	return o.cfg.Face.Reply(call, o.runCall(ctx, from, call))
 }
 
-func (o *Owner) runCall(ctx context.Context, from visitor, call face.Call) face.Outcome {
+func (o *Owner) runCall(ctx context.Context, from visitor, call mcpserver.Call) mcpserver.Outcome {
 	from.Onlooker = call.Params.Meta.Onlooker
 	if call.Browses() { // which a client does by itself, where its model would miss the news
 		from.format, from.Onlooker = call.ResourceFormat(), true

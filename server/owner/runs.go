@@ -8,9 +8,9 @@ import (
 	"sync"
 
 	"github.com/roost/roost/protocol"
+	"github.com/roost/roost/state/infra/registry"
 	"github.com/roost/roost/state/launch"
 	"github.com/roost/roost/state/org"
-	"github.com/roost/roost/state/registry"
 	"github.com/roost/roost/tools"
 )
 

@@ -15,10 +15,10 @@ import (
 
 	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/server/attach"
-	"github.com/roost/roost/server/face"
+	"github.com/roost/roost/server/mcpserver"
 	"github.com/roost/roost/state/agents"
+	"github.com/roost/roost/state/infra/registry"
 	"github.com/roost/roost/state/launch"
-	"github.com/roost/roost/state/registry"
 	"github.com/roost/roost/tools"
 )
 
@@ -36,7 +36,7 @@ func startWithRoots(t *testing.T, idleLimit time.Duration) (o *Owner, first, sec
 	first, second = filepath.Join(home, "first"), filepath.Join(home, "second")
 	check(t, err, os.Mkdir(first, 0o700), os.Mkdir(second, 0o700))
 	o, err = Start(t.Context(), Config{
-		Face: face.Face{Tools: tools.All()}, Registry: registry.Registry{Dir: filepath.Join(home, "registry"), Now: time.Now},
+		Face: mcpserver.Face{Tools: tools.All()}, Registry: registry.Registry{Dir: filepath.Join(home, "registry"), Now: time.Now},
 		Channel: protocol.DefaultChannel, Runtime: registry.Runtime(filepath.Join(home, "runtime")), Home: home, RoostHome: filepath.Join(home, "roost"),
 		HTTP: true, AutoStarted: true, IdleLimit: idleLimit, Log: slog.New(slog.DiscardHandler),
 	})
@@ -83,7 +83,7 @@ func TestNobodyIsTheUserAtARunsSocket(t *testing.T) {
 		link := attach.NewLink(attach.Config{Socket: socket, Credentials: protocol.Credentials{Token: token}, Format: protocol.Text}, dir)
 		defer link.Close()
 		tool, _ := o.cfg.Face.Tool(name)
-		reply, err := link.Call(t.Context(), face.NewCall(tool, nil), func([]byte) {})
+		reply, err := link.Call(t.Context(), mcpserver.NewCall(tool, nil), func([]byte) {})
 		if err != nil {
 			reply = []byte(err.Error())
 		}

@@ -5,12 +5,12 @@ import (
 	"sync"
 
 	"github.com/roost/roost/protocol"
-	"github.com/roost/roost/server/face"
-	"github.com/roost/roost/state/registry"
+	"github.com/roost/roost/server/mcpserver"
+	"github.com/roost/roost/state/infra/registry"
 )
 
 // ServeClient serves one client directly, with no bridge, until either side ends.
-func (o *Owner) ServeClient(client face.Client, credentials protocol.Credentials) error {
+func (o *Owner) ServeClient(client mcpserver.Client, credentials protocol.Credentials) error {
 	backend := &direct{owner: o, self: visitor{Caller: protocol.Caller{ClientID: o.env.Self.ID}, format: o.cfg.Format, credentials: credentials}}
 	if known := backend.self; o.identify(o.life, &known) == nil { // otherwise each call is refused
 		defer o.join(known)()
@@ -32,7 +32,7 @@ type direct struct {
 
 func (d *direct) Prepare(dir string) { go d.use(dir, func() {}) }
 
-func (d *direct) Answer(ctx context.Context, dir string, call face.Call, notify func([]byte)) (reply []byte, err error) {
+func (d *direct) Answer(ctx context.Context, dir string, call mcpserver.Call, notify func([]byte)) (reply []byte, err error) {
 	err = context.Canceled
 	d.use(dir, func() {
 		from := d.self

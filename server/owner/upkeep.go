@@ -4,7 +4,7 @@ import (
 	"errors"
 	"time"
 
-	"github.com/roost/roost/state/registry"
+	"github.com/roost/roost/state/infra/registry"
 )
 
 // beat renews the owner's entry for as long as it lives.

@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/roost/roost/protocol"
-	"github.com/roost/roost/server/face"
+	"github.com/roost/roost/server/mcpserver"
 	"github.com/roost/roost/tools"
 )
 
@@ -48,7 +48,7 @@ func (p *Page) decide(out http.ResponseWriter, r *http.Request) {
 	var decision protocol.Decision
 	if read(out, r, &decision) {
 		ruling, err := p.cfg.Decide(r.Context(), decision)
-		reply(out, http.StatusOK, face.Shape(tools.Result{Value: ruling}, err, protocol.JSON))
+		reply(out, http.StatusOK, mcpserver.Shape(tools.Result{Value: ruling}, err, protocol.JSON))
 	}
 }
 
@@ -70,7 +70,7 @@ func (p *Page) follow(out http.ResponseWriter, r *http.Request) {
 
 // read decodes a request's body, or answers why it cannot.
 func read(out http.ResponseWriter, r *http.Request, into any) bool {
-	body, status, err := face.ReadBody(out, r, face.LargestMessage)
+	body, status, err := mcpserver.ReadBody(out, r, mcpserver.LargestMessage)
 	if err != nil {
 		refuse(out, status, err)
 	} else if err = json.Unmarshal(body, into); err != nil {
@@ -79,9 +79,11 @@ func read(out http.ResponseWriter, r *http.Request, into any) bool {
 	return err == nil
 }
 
-func refuse(out http.ResponseWriter, status int, err error) { reply(out, status, face.Refusal(err)) }
+func refuse(out http.ResponseWriter, status int, err error) {
+	reply(out, status, mcpserver.Refusal(err))
+}
 
-func reply(out http.ResponseWriter, status int, outcome face.Outcome) {
+func reply(out http.ResponseWriter, status int, outcome mcpserver.Outcome) {
 	a := answer{Result: outcome.Structured}
 	if outcome.Refused {
 		a = answer{Refusal: outcome.Structured}

@@ -20,7 +20,7 @@ import (
 	"time"
 
 	"github.com/roost/roost/protocol"
-	"github.com/roost/roost/server/face"
+	"github.com/roost/roost/server/mcpserver"
 	"github.com/roost/roost/tools"
 )
 
@@ -38,7 +38,7 @@ type Config struct {
 	Self  protocol.Instance
 	Tools []tools.Tool
 	// Run runs a tool for the user, as if from a folder, and gives its JSON form.
-	Run    func(ctx context.Context, tool tools.Tool, workspace string, arguments json.RawMessage) face.Outcome
+	Run    func(ctx context.Context, tool tools.Tool, workspace string, arguments json.RawMessage) mcpserver.Outcome
 	Decide func(context.Context, protocol.Decision) (protocol.Ruling, error)
 	// Admit refuses what is not the host secret as it is now.
 	Admit func(secret string) error

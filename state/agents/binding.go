@@ -7,7 +7,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/roost/roost/protocol"
-	"github.com/roost/roost/state/store"
+	"github.com/roost/roost/state/infra/store"
 )
 
 // bindingsZone, in the channel's store, holds a bundle's id under each agent's UID.

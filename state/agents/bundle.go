@@ -9,7 +9,7 @@ import (
 	"unicode"
 
 	"github.com/roost/roost/protocol"
-	"github.com/roost/roost/state/store"
+	"github.com/roost/roost/state/infra/store"
 )
 
 const (

@@ -12,7 +12,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/roost/roost/protocol"
-	"github.com/roost/roost/state/store"
+	"github.com/roost/roost/state/infra/store"
 )
 
 // unmet makes the agent ada, whom no channel has met, and returns her UID.

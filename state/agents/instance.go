@@ -6,7 +6,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/roost/roost/protocol"
-	"github.com/roost/roost/state/store"
+	"github.com/roost/roost/state/infra/store"
 )
 
 // Enlist returns the agent that an organization's instance is, and makes it if there is none.

@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"github.com/roost/roost/protocol"
-	"github.com/roost/roost/state/store"
-	"github.com/roost/roost/state/store/bolt"
+	"github.com/roost/roost/state/infra/store"
+	"github.com/roost/roost/state/infra/store/bolt"
 )
 
 // A machine has one shared store and any number of channels.

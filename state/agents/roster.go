@@ -18,7 +18,7 @@ import (
 	"time"
 
 	"github.com/roost/roost/protocol"
-	"github.com/roost/roost/state/store"
+	"github.com/roost/roost/state/infra/store"
 )
 
 // Rows and tokens share a zone, so that one check keeps both fresh. Its keys are:

@@ -10,7 +10,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/roost/roost/protocol"
-	"github.com/roost/roost/state/store"
+	"github.com/roost/roost/state/infra/store"
 )
 
 // Create makes an agent and its bundle.

@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"github.com/roost/roost/protocol"
-	"github.com/roost/roost/state/store"
+	"github.com/roost/roost/state/infra/store"
 )
 
 func TestEveryChannelSeesOneAgentThroughARename(t *testing.T) {

@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 
 	"github.com/roost/roost/protocol"
-	"github.com/roost/roost/state/store"
+	"github.com/roost/roost/state/infra/store"
 )
 
 // The sidecar is the one record, in the shared store, of which bundle is an agent's own.

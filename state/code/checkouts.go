@@ -1,8 +1,8 @@
 package code
 
 import (
-	"github.com/roost/roost/state/git"
-	"github.com/roost/roost/state/registry"
+	"github.com/roost/roost/state/infra/git"
+	"github.com/roost/roost/state/infra/registry"
 )
 
 // Locate returns the checkout that [Library.View] would show for dir, if any,

@@ -11,9 +11,9 @@ import (
 	"github.com/roost/roost/state/code/files"
 	"github.com/roost/roost/state/code/graph"
 	"github.com/roost/roost/state/code/lang"
-	"github.com/roost/roost/state/code/lang/python"
+	"github.com/roost/roost/state/code/languages/infer/python"
 	"github.com/roost/roost/state/code/search"
-	"github.com/roost/roost/state/registry"
+	"github.com/roost/roost/state/infra/registry"
 )
 
 // stalling is a language that does not finish a file marked slow until it is let go on.

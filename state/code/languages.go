@@ -2,18 +2,18 @@ package code
 
 import (
 	"github.com/roost/roost/state/code/lang"
-	"github.com/roost/roost/state/code/lang/bash"
-	"github.com/roost/roost/state/code/lang/cfamily"
-	"github.com/roost/roost/state/code/lang/csharp"
-	"github.com/roost/roost/state/code/lang/golang"
-	"github.com/roost/roost/state/code/lang/java"
-	"github.com/roost/roost/state/code/lang/kotlin"
-	"github.com/roost/roost/state/code/lang/markdown"
-	"github.com/roost/roost/state/code/lang/php"
-	"github.com/roost/roost/state/code/lang/python"
-	"github.com/roost/roost/state/code/lang/ruby"
-	"github.com/roost/roost/state/code/lang/rust"
-	"github.com/roost/roost/state/code/lang/typescript"
+	"github.com/roost/roost/state/code/languages/bash"
+	"github.com/roost/roost/state/code/languages/golang"
+	"github.com/roost/roost/state/code/languages/infer/python"
+	"github.com/roost/roost/state/code/languages/infer/typescript"
+	"github.com/roost/roost/state/code/languages/markdown"
+	"github.com/roost/roost/state/code/languages/typed/cfamily"
+	"github.com/roost/roost/state/code/languages/typed/csharp"
+	"github.com/roost/roost/state/code/languages/typed/java"
+	"github.com/roost/roost/state/code/languages/typed/kotlin"
+	"github.com/roost/roost/state/code/languages/typed/php"
+	"github.com/roost/roost/state/code/languages/typed/ruby"
+	"github.com/roost/roost/state/code/languages/typed/rust"
 )
 
 // languages returns every language that is parsed. A new one needs a line here.

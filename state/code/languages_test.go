@@ -17,7 +17,7 @@ import (
 	"github.com/roost/roost/state/code"
 	"github.com/roost/roost/state/code/graph"
 	"github.com/roost/roost/state/code/lang"
-	"github.com/roost/roost/state/code/lang/markdown"
+	"github.com/roost/roost/state/code/languages/markdown"
 )
 
 var (

@@ -18,7 +18,7 @@ import (
 	"github.com/roost/roost/state/code"
 	"github.com/roost/roost/state/code/graph"
 	"github.com/roost/roost/state/code/search"
-	"github.com/roost/roost/state/registry"
+	"github.com/roost/roost/state/infra/registry"
 )
 
 func TestMain(m *testing.M) {

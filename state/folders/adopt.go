@@ -6,27 +6,27 @@ import (
 	"strings"
 
 	"github.com/roost/roost/protocol"
-	"github.com/roost/roost/state/host"
+	"github.com/roost/roost/state/approval"
+	"github.com/roost/roost/state/infra/store"
 	"github.com/roost/roost/state/notes"
-	"github.com/roost/roost/state/store"
 )
 
-func (k *Keeper) reviewAdoption(ctx context.Context, c Choice) (host.Proposal, error) {
+func (k *Keeper) reviewAdoption(ctx context.Context, c Choice) (approval.Proposal, error) {
 	agent, r, err := k.chosen(ctx, c, "adoptable", func(l list) []row { return l.Adoptable })
 	if err != nil {
-		return host.Proposal{}, err
+		return approval.Proposal{}, err
 	}
 	disk, err := k.look(r.Dir)
 	if err != nil || disk.digest() != r.Content {
-		return host.Proposal{}, protocol.Refuse(protocol.Conflict, "the content of %q has changed since it was listed; call memory_folders for a new list", r.Dir)
+		return approval.Proposal{}, protocol.Refuse(protocol.Conflict, "the content of %q has changed since it was listed; call memory_folders for a new list", r.Dir)
 	}
 	f, err := k.folder(ctx, r.Key)
 	if err != nil {
-		return host.Proposal{}, err
+		return approval.Proposal{}, err
 	}
 	strays, err := k.strays(ctx, agent.UID, disk)
 	if err != nil {
-		return host.Proposal{}, err
+		return approval.Proposal{}, err
 	}
 	facts := append(r.facts(agent), protocol.Fact{Label: "files", Value: summary(strays)})
 	if f.SetAsideFrom != "" {
@@ -34,7 +34,7 @@ func (k *Keeper) reviewAdoption(ctx context.Context, c Choice) (host.Proposal, e
 	}
 	others, _, err := k.names(ctx, f.others(agent.UID))
 	if err != nil {
-		return host.Proposal{}, err
+		return approval.Proposal{}, err
 	}
 	if len(others) > 0 {
 		facts = append(facts, protocol.Fact{Label: "claimed by", Value: strings.Join(others, ", ") + ", who may have written these files"})
@@ -42,7 +42,7 @@ func (k *Keeper) reviewAdoption(ctx context.Context, c Choice) (host.Proposal, e
 	if f.heldBy(agent.UID) {
 		facts = append(facts, protocol.Fact{Label: "then held by", Value: agent.Name + " alone, so roost will sync it for that agent"})
 	}
-	return host.Proposal{
+	return approval.Proposal{
 		Question: fmt.Sprintf("Copy a folder's memory into %s's record?", agent.Name),
 		Facts:    facts,
 		// What is copied is the very snapshot that was checked.

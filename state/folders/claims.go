@@ -9,8 +9,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/roost/roost/state/agents"
-	"github.com/roost/roost/state/registry"
-	"github.com/roost/roost/state/store"
+	"github.com/roost/roost/state/infra/registry"
+	"github.com/roost/roost/state/infra/store"
 )
 
 const (

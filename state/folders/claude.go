@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/roost/roost/state/jsonfile"
+	"github.com/roost/roost/state/infra/jsonfile"
 )
 
 // claudeFolder returns where Claude Code keeps its memory of a repository. A repository's

@@ -7,7 +7,7 @@ import (
 	"os"
 	"time"
 
-	"github.com/roost/roost/state/store"
+	"github.com/roost/roost/state/infra/store"
 )
 
 // budget is the longest that a launch waits for its memory.

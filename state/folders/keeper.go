@@ -23,9 +23,9 @@ import (
 	"time"
 
 	"github.com/roost/roost/state/agents"
-	"github.com/roost/roost/state/host"
+	"github.com/roost/roost/state/approval"
+	"github.com/roost/roost/state/infra/store"
 	"github.com/roost/roost/state/notes"
-	"github.com/roost/roost/state/store"
 )
 
 // Config is what a keeper is built on.
@@ -33,7 +33,7 @@ type Config struct {
 	Store    store.Store
 	Agents   *agents.Roster
 	Notes    *notes.Book
-	Requests *host.Requests
+	Requests *approval.Requests
 	// Home is the user's canonical home folder, and RoostHome is roost's.
 	Home, RoostHome string
 	Now             func() time.Time
@@ -45,7 +45,7 @@ type Keeper struct {
 	cfg    Config
 	claims *store.Mirror[atlas]
 	// Release and Adopt file a request about a row of [Keeper.List].
-	Release, Adopt host.Filer[Choice]
+	Release, Adopt approval.Filer[Choice]
 
 	life     context.Context //nolint:containedctx // every follower ends with it
 	end      context.CancelFunc
@@ -61,8 +61,8 @@ type Keeper struct {
 func Open(cfg Config) *Keeper {
 	k := &Keeper{cfg: cfg, claims: store.NewMirror(cfg.Store, claimsZone, atlas{}), between: func(string) {}}
 	k.life, k.end = context.WithCancel(context.Background())
-	k.Release = host.Register(cfg.Requests, "memory_release", k.reviewRelease)
-	k.Adopt = host.Register(cfg.Requests, "memory_adopt", k.reviewAdoption)
+	k.Release = approval.Register(cfg.Requests, "memory_release", k.reviewRelease)
+	k.Adopt = approval.Register(cfg.Requests, "memory_adopt", k.reviewAdoption)
 	return k
 }
 

@@ -16,11 +16,11 @@ import (
 
 	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/state/agents"
-	"github.com/roost/roost/state/host"
+	"github.com/roost/roost/state/approval"
+	"github.com/roost/roost/state/infra/registry"
+	"github.com/roost/roost/state/infra/store"
+	"github.com/roost/roost/state/infra/store/bolt"
 	"github.com/roost/roost/state/notes"
-	"github.com/roost/roost/state/registry"
-	"github.com/roost/roost/state/store"
-	"github.com/roost/roost/state/store/bolt"
 )
 
 // texts are files by path.
@@ -69,7 +69,7 @@ func (m machine) otherChannel() machine {
 	check(os.MkdirAll(m.at("roost"), privateDir))
 	m.Keeper = Open(Config{
 		Store: shared, Agents: agents.New(agents.Config{Shared: shared, Channel: channel}), Notes: notes.Open(notes.Config{Store: shared, Now: now}),
-		Requests: host.New(shared, now), Home: m.at("home"), RoostHome: m.at("roost"), Now: now, Log: slog.New(slog.DiscardHandler),
+		Requests: approval.New(shared, now), Home: m.at("home"), RoostHome: m.at("roost"), Now: now, Log: slog.New(slog.DiscardHandler),
 	})
 	m.Cleanup(func() {
 		m.Close()
@@ -162,7 +162,7 @@ func (m machine) approve(request protocol.Request) (protocol.Ruling, error) {
 }
 
 // confirmed files a request about a row of a new list, and approves it.
-func (m machine) confirmed(file host.Filer[Choice], uid string, index int) protocol.Ruling {
+func (m machine) confirmed(file approval.Filer[Choice], uid string, index int) protocol.Ruling {
 	return must(m.approve(must(file(m.Context(), "", Choice{uid, m.list(uid).ListID, index}))))
 }
 

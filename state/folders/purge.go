@@ -8,9 +8,9 @@ import (
 	"slices"
 
 	"github.com/roost/roost/protocol"
+	"github.com/roost/roost/state/infra/registry"
+	"github.com/roost/roost/state/infra/store"
 	"github.com/roost/roost/state/notes"
-	"github.com/roost/roost/state/registry"
-	"github.com/roost/roost/state/store"
 )
 
 // Purge erases a note. One of an agent's own takes with it the notes that conflicts made

@@ -7,22 +7,22 @@ import (
 	"strings"
 
 	"github.com/roost/roost/protocol"
-	"github.com/roost/roost/state/host"
-	"github.com/roost/roost/state/store"
+	"github.com/roost/roost/state/approval"
+	"github.com/roost/roost/state/infra/store"
 )
 
-func (k *Keeper) reviewRelease(ctx context.Context, c Choice) (host.Proposal, error) {
+func (k *Keeper) reviewRelease(ctx context.Context, c Choice) (approval.Proposal, error) {
 	agent, r, err := k.chosen(ctx, c, "claimed", func(l list) []row { return l.Claimed })
 	if err != nil {
-		return host.Proposal{}, err
+		return approval.Proposal{}, err
 	}
 	f, err := k.folder(ctx, r.Key)
 	if err != nil {
-		return host.Proposal{}, err
+		return approval.Proposal{}, err
 	}
 	others := f.others(agent.UID)
 	names, _, err := k.names(ctx, others)
-	return host.Proposal{
+	return approval.Proposal{
 		Question: fmt.Sprintf("Release %s's claim on a memory folder?", agent.Name),
 		Facts:    append(r.facts(agent), protocol.Fact{Label: "then held by", Value: holders(f, names)}),
 		Perform:  func(ctx context.Context) (protocol.Ruling, error) { return k.release(ctx, agent, r.Key, others) },

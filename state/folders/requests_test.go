@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/roost/roost/protocol"
+	"github.com/roost/roost/state/infra/store"
 	"github.com/roost/roost/state/notes"
-	"github.com/roost/roost/state/store"
 )
 
 func TestAChoiceNamesARowOfALivingList(t *testing.T) {

@@ -10,8 +10,8 @@ import (
 
 	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/state/agents"
+	"github.com/roost/roost/state/infra/store"
 	"github.com/roost/roost/state/notes"
-	"github.com/roost/roost/state/store"
 )
 
 // A session is one sync of one folder, under its lock.

@@ -5,7 +5,7 @@ import (
 	"maps"
 	"strings"
 
-	"github.com/roost/roost/state/store"
+	"github.com/roost/roost/state/infra/store"
 )
 
 // A mark is what is remembered of a file at its last sync.

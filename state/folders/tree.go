@@ -15,8 +15,8 @@ import (
 	"syscall"
 
 	"github.com/roost/roost/protocol"
+	"github.com/roost/roost/state/infra/registry"
 	"github.com/roost/roost/state/notes"
-	"github.com/roost/roost/state/registry"
 )
 
 // Past these sizes a folder is taken for something else than memory.

@@ -9,9 +9,9 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/roost/roost/state/infra/registry"
+	"github.com/roost/roost/state/infra/store"
 	"github.com/roost/roost/state/notes"
-	"github.com/roost/roost/state/registry"
-	"github.com/roost/roost/state/store"
 )
 
 // strays returns the files of a snapshot that an agent's record has never held, at their

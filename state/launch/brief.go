@@ -14,7 +14,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/roost/roost/protocol"
-	"github.com/roost/roost/state/registry"
+	"github.com/roost/roost/state/infra/registry"
 )
 
 const (

@@ -8,9 +8,9 @@ import (
 
 	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/state/agents"
+	"github.com/roost/roost/state/infra/registry"
 	"github.com/roost/roost/state/launch/process"
 	"github.com/roost/roost/state/launch/provider"
-	"github.com/roost/roost/state/registry"
 )
 
 // The names of the metrics. The first two are followed by a path.

@@ -11,7 +11,8 @@ import (
 	"time"
 
 	"github.com/roost/roost/protocol"
-	"github.com/roost/roost/state/git"
+	"github.com/roost/roost/state/infra/git"
+	"github.com/roost/roost/state/infra/registry"
 	"github.com/roost/roost/state/launch/acp"
 	"github.com/roost/roost/state/launch/appserver"
 	"github.com/roost/roost/state/launch/container"
@@ -21,7 +22,6 @@ import (
 	"github.com/roost/roost/state/launch/provider"
 	"github.com/roost/roost/state/launch/subprocess"
 	"github.com/roost/roost/state/org"
-	"github.com/roost/roost/state/registry"
 )
 
 const (

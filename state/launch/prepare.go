@@ -12,12 +12,12 @@ import (
 	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/state/agents"
 	"github.com/roost/roost/state/folders"
+	"github.com/roost/roost/state/infra/registry"
 	"github.com/roost/roost/state/launch/dialect"
 	"github.com/roost/roost/state/launch/driver"
 	"github.com/roost/roost/state/launch/provider"
 	"github.com/roost/roost/state/launch/worktree"
 	"github.com/roost/roost/state/org"
-	"github.com/roost/roost/state/registry"
 )
 
 // A Request says what to launch, and where.

@@ -14,8 +14,8 @@ import (
 	"github.com/google/renameio/v2"
 
 	"github.com/roost/roost/protocol"
+	"github.com/roost/roost/state/infra/registry"
 	"github.com/roost/roost/state/launch/worktree"
-	"github.com/roost/roost/state/registry"
 )
 
 // orphanLimit is the age past which a headless run that lost its owner is released

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/roost/roost/protocol"
-	"github.com/roost/roost/state/registry"
+	"github.com/roost/roost/state/infra/registry"
 )
 
 // Terminal opens a run for an agent's interactive program, which the caller starts.

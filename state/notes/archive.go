@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/roost/roost/protocol"
-	"github.com/roost/roost/state/store"
+	"github.com/roost/roost/state/infra/store"
 )
 
 // A transaction over many notes ends at these sizes, so that others get their turn.

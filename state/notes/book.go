@@ -19,10 +19,10 @@ import (
 	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/state/code/graph"
 	"github.com/roost/roost/state/code/rank"
+	"github.com/roost/roost/state/infra/registry"
+	"github.com/roost/roost/state/infra/store"
 	"github.com/roost/roost/state/notes/anchor"
 	"github.com/roost/roost/state/notes/project"
-	"github.com/roost/roost/state/registry"
-	"github.com/roost/roost/state/store"
 )
 
 // Config holds what a book is built on.

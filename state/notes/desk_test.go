@@ -14,10 +14,10 @@ import (
 	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/state/code"
 	"github.com/roost/roost/state/code/graph"
+	"github.com/roost/roost/state/infra/registry"
+	"github.com/roost/roost/state/infra/store"
+	"github.com/roost/roost/state/infra/store/bolt"
 	"github.com/roost/roost/state/notes"
-	"github.com/roost/roost/state/registry"
-	"github.com/roost/roost/state/store"
-	"github.com/roost/roost/state/store/bolt"
 )
 
 func TestMain(m *testing.M) {

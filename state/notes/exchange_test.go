@@ -13,9 +13,9 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/roost/roost/protocol"
+	"github.com/roost/roost/state/infra/store/bolt"
 	"github.com/roost/roost/state/notes"
 	"github.com/roost/roost/state/notes/exchange"
-	"github.com/roost/roost/state/store/bolt"
 )
 
 func (d desk) export(to desk) protocol.Exported {

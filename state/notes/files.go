@@ -7,7 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/roost/roost/protocol"
-	"github.com/roost/roost/state/store"
+	"github.com/roost/roost/state/infra/store"
 )
 
 // LargestFile is the most bytes that a note can hold of a file.

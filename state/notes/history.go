@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/roost/roost/protocol"
-	"github.com/roost/roost/state/store"
+	"github.com/roost/roost/state/infra/store"
 )
 
 // History returns every version of a note, newest first.

@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"github.com/roost/roost/protocol"
+	"github.com/roost/roost/state/infra/store"
 	"github.com/roost/roost/state/notes/anchor"
-	"github.com/roost/roost/state/store"
 )
 
 // A ledger is some shelves within a transaction. Besides each note's last version in

@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"github.com/roost/roost/protocol"
+	"github.com/roost/roost/state/infra/store"
+	"github.com/roost/roost/state/infra/store/bolt"
 	"github.com/roost/roost/state/notes/exchange"
-	"github.com/roost/roost/state/store"
-	"github.com/roost/roost/state/store/bolt"
 )
 
 // A slowStore takes longer over each write than a report may wait.

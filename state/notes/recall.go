@@ -8,7 +8,7 @@ import (
 
 	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/state/code/graph"
-	"github.com/roost/roost/state/store"
+	"github.com/roost/roost/state/infra/store"
 )
 
 // A Query asks for notes. With no ID, Words or About, it asks for the newest.

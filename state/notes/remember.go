@@ -9,8 +9,8 @@ import (
 
 	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/state/code/graph"
+	"github.com/roost/roost/state/infra/store"
 	"github.com/roost/roost/state/notes/anchor"
-	"github.com/roost/roost/state/store"
 )
 
 // A Draft is a note to be saved.

@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"github.com/roost/roost/protocol"
+	"github.com/roost/roost/state/infra/store"
 	"github.com/roost/roost/state/notes"
-	"github.com/roost/roost/state/store"
 )
 
 func TestEveryEditIsAVersion(t *testing.T) {

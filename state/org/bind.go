@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/roost/roost/protocol"
-	"github.com/roost/roost/state/host"
+	"github.com/roost/roost/state/approval"
 	"github.com/roost/roost/state/org/vault"
 )
 
@@ -37,14 +37,14 @@ func (g *Gate) RequestBinding(ctx context.Context, key protocol.WriteKey, req Bi
 }
 
 // reviewBind sends nothing to the service, since nobody has approved its origin yet.
-func (g *Gate) reviewBind(_ context.Context, req BindRequest) (host.Proposal, error) {
+func (g *Gate) reviewBind(_ context.Context, req BindRequest) (approval.Proposal, error) {
 	b, err := g.draft(req)
 	if err != nil {
-		return host.Proposal{}, err
+		return approval.Proposal{}, err
 	}
 	secret, err := g.readSecret(req.File)
 	if err != nil {
-		return host.Proposal{}, protocol.Refuse(protocol.BadArgument, "%v", err)
+		return approval.Proposal{}, protocol.Refuse(protocol.BadArgument, "%v", err)
 	}
 	facts := []protocol.Fact{
 		{Label: "origin", Value: b.Origin},
@@ -56,7 +56,7 @@ func (g *Gate) reviewBind(_ context.Context, req BindRequest) (host.Proposal, er
 	if kindOf(req.Service) == nil {
 		facts = append(facts, protocol.Fact{Label: "warning", Value: "roost has no verifier for this service, so the copy will stay unbound"})
 	}
-	return host.Proposal{
+	return approval.Proposal{
 		Question: fmt.Sprintf("Let %s of %s use this %s credential?", req.Instance, req.Org, req.Service), Facts: facts,
 		Perform: func(ctx context.Context) (protocol.Ruling, error) {
 			err := g.vault.Put(ctx, req.Org, b, secret)

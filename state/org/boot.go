@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/roost/roost/protocol"
-	"github.com/roost/roost/state/jsonfile"
+	"github.com/roost/roost/state/infra/jsonfile"
 	"github.com/roost/roost/state/org/chart"
 	"github.com/roost/roost/state/org/vault"
 )

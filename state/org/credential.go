@@ -13,12 +13,12 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/roost/roost/protocol"
+	"github.com/roost/roost/state/infra/registry"
 	"github.com/roost/roost/state/org/chart"
 	"github.com/roost/roost/state/org/service"
 	"github.com/roost/roost/state/org/service/gitea"
 	"github.com/roost/roost/state/org/service/github"
 	"github.com/roost/roost/state/org/vault"
-	"github.com/roost/roost/state/registry"
 )
 
 // proofLimit is how long an instance's services have to prove its credentials.

@@ -24,13 +24,13 @@ import (
 	"time"
 
 	"github.com/roost/roost/protocol"
-	"github.com/roost/roost/state/host"
-	"github.com/roost/roost/state/jsonfile"
+	"github.com/roost/roost/state/approval"
+	"github.com/roost/roost/state/infra/jsonfile"
+	"github.com/roost/roost/state/infra/store"
 	"github.com/roost/roost/state/org/audit"
 	"github.com/roost/roost/state/org/chart"
 	"github.com/roost/roost/state/org/role"
 	"github.com/roost/roost/state/org/vault"
-	"github.com/roost/roost/state/store"
 )
 
 // Config is what a gate needs of its owner.
@@ -38,7 +38,7 @@ type Config struct {
 	// RoostHome holds the user's files, and Home is what ~ stands for in them.
 	RoostHome, Home string
 	Store           store.Store
-	Requests        *host.Requests
+	Requests        *approval.Requests
 	Self            protocol.Instance
 	Now             func() time.Time
 	Log             *slog.Logger
@@ -49,7 +49,7 @@ type Gate struct {
 	cfg      Config
 	vault    vault.Vault
 	log      audit.Log
-	fileBind host.Filer[BindRequest]
+	fileBind approval.Filer[BindRequest]
 	// booted returns what was there at boot, and waits only for that to be parsed.
 	booted func() *boot
 
@@ -70,7 +70,7 @@ func Open(cfg Config) *Gate {
 		vault: vault.Vault{Store: cfg.Store, Dir: filepath.Join(cfg.RoostHome, "secrets"), Now: cfg.Now},
 		log:   audit.Log{Store: cfg.Store, Now: cfg.Now},
 	}
-	g.fileBind = host.Register(cfg.Requests, "credential_bind", g.reviewBind)
+	g.fileBind = approval.Register(cfg.Requests, "credential_bind", g.reviewBind)
 	g.booted = sync.OnceValue(g.readAtBoot())
 	var life context.Context
 	life, g.end = context.WithCancel(context.Background())

@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"github.com/roost/roost/protocol"
+	"github.com/roost/roost/state/infra/registry"
 	"github.com/roost/roost/state/org/chart"
-	"github.com/roost/roost/state/registry"
 )
 
 // projects gives acme an own instance, the project web with these entries, and api inside it.

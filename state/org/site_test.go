@@ -16,10 +16,10 @@ import (
 	"time"
 
 	"github.com/roost/roost/protocol"
-	"github.com/roost/roost/state/host"
+	"github.com/roost/roost/state/approval"
+	"github.com/roost/roost/state/infra/registry"
+	"github.com/roost/roost/state/infra/store/bolt"
 	"github.com/roost/roost/state/org/chart"
-	"github.com/roost/roost/state/registry"
-	"github.com/roost/roost/state/store/bolt"
 )
 
 const (
@@ -34,7 +34,7 @@ type site struct {
 	*testing.T
 	*Gate
 	home     string
-	requests *host.Requests
+	requests *approval.Requests
 	boots    int
 	// ahead is how far the clock is.
 	ahead atomic.Int64
@@ -121,7 +121,7 @@ func (s *site) boot() {
 	s.boots++
 	now := func() time.Time { return time.Now().Add(time.Duration(s.ahead.Load())) }
 	shared := bolt.New(filepath.Join(s.home, "store.db"))
-	s.requests = host.New(shared, now)
+	s.requests = approval.New(shared, now)
 	s.Gate = Open(Config{
 		RoostHome: s.home, Home: s.home, Store: shared, Requests: s.requests, Now: now, Log: slog.New(slog.DiscardHandler),
 		Self: protocol.Instance{ID: fmt.Sprint("inst_", s.boots), RuntimeRoot: "runtime"},

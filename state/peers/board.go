@@ -22,8 +22,8 @@ import (
 	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/state/code"
 	"github.com/roost/roost/state/code/graph"
-	"github.com/roost/roost/state/store"
-	"github.com/roost/roost/state/wake"
+	"github.com/roost/roost/state/infra/store"
+	"github.com/roost/roost/state/infra/wake"
 )
 
 const (

@@ -5,8 +5,8 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/roost/roost/state/git"
-	"github.com/roost/roost/state/store"
+	"github.com/roost/roost/state/infra/git"
+	"github.com/roost/roost/state/infra/store"
 )
 
 // forwardToTeam takes over the messages that came along when an embedded store was copied.

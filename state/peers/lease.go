@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/roost/roost/state/code/changes"
-	"github.com/roost/roost/state/store"
+	"github.com/roost/roost/state/infra/store"
 )
 
 // A project's zone in a team's store has these keys, so that a renewal is a small write:

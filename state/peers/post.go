@@ -9,8 +9,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/roost/roost/state/git"
-	"github.com/roost/roost/state/store"
+	"github.com/roost/roost/state/infra/git"
+	"github.com/roost/roost/state/infra/store"
 )
 
 const (

@@ -13,7 +13,7 @@ import (
 
 	"github.com/roost/roost/state/code/changes"
 	"github.com/roost/roost/state/code/files"
-	"github.com/roost/roost/state/git"
+	"github.com/roost/roost/state/infra/git"
 )
 
 const (

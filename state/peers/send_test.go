@@ -9,8 +9,8 @@ import (
 
 	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/state/code"
+	"github.com/roost/roost/state/infra/store"
 	"github.com/roost/roost/state/peers"
-	"github.com/roost/roost/state/store"
 )
 
 func (d desk) hears(want string) {

@@ -15,10 +15,10 @@ import (
 	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/state/agents"
 	"github.com/roost/roost/state/code"
+	"github.com/roost/roost/state/infra/store"
+	"github.com/roost/roost/state/infra/store/bolt"
 	"github.com/roost/roost/state/notes"
 	"github.com/roost/roost/state/peers"
-	"github.com/roost/roost/state/store"
-	"github.com/roost/roost/state/store/bolt"
 	"github.com/roost/roost/tools"
 )
 

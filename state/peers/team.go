@@ -11,9 +11,9 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"github.com/roost/roost/state/git"
-	"github.com/roost/roost/state/registry"
-	"github.com/roost/roost/state/store"
+	"github.com/roost/roost/state/infra/git"
+	"github.com/roost/roost/state/infra/registry"
+	"github.com/roost/roost/state/infra/store"
 )
 
 const (

@@ -10,7 +10,7 @@ import (
 	"github.com/roost/roost/state/code/changes"
 	"github.com/roost/roost/state/code/files"
 	"github.com/roost/roost/state/code/graph"
-	"github.com/roost/roost/state/git"
+	"github.com/roost/roost/state/infra/git"
 )
 
 // A worktree is one checkout of a project.

@@ -12,7 +12,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/roost/roost/state/registry"
+	"github.com/roost/roost/state/infra/registry"
 )
 
 // A Member is a user on a host.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/roost/roost/state/store"
+	"github.com/roost/roost/state/infra/store"
 )
 
 // A scope says whose a zone is.

@@ -15,8 +15,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/roost/roost/state/store"
-	"github.com/roost/roost/state/store/postgres"
+	"github.com/roost/roost/state/infra/store"
+	"github.com/roost/roost/state/infra/store/postgres"
 )
 
 // A Store is a [store.Remote] as one member sees it. The zones of other hosts and users

@@ -20,7 +20,7 @@ import (
 	"github.com/zeebo/xxh3"
 	"go.etcd.io/bbolt"
 
-	"github.com/roost/roost/state/wake"
+	"github.com/roost/roost/state/infra/wake"
 )
 
 const (

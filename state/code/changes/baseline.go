@@ -11,7 +11,7 @@ import (
 
 	"github.com/roost/roost/state/code/graph"
 	"github.com/roost/roost/state/code/lang"
-	"github.com/roost/roost/state/git"
+	"github.com/roost/roost/state/infra/git"
 )
 
 const (

@@ -14,7 +14,7 @@ import (
 	"github.com/roost/roost/state/code/files"
 	"github.com/roost/roost/state/code/graph"
 	"github.com/roost/roost/state/code/lang"
-	"github.com/roost/roost/state/git"
+	"github.com/roost/roost/state/infra/git"
 )
 
 const (

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/roost/roost/state/git"
-	"github.com/roost/roost/state/registry"
+	"github.com/roost/roost/state/infra/git"
+	"github.com/roost/roost/state/infra/registry"
 )
 
 const gitPatience = 10 * time.Second

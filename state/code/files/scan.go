@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/roost/roost/state/registry"
+	"github.com/roost/roost/state/infra/registry"
 )
 
 const dotGit = ".git"

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/roost/roost/state/registry"
+	"github.com/roost/roost/state/infra/registry"
 )
 
 // settings are the inputs of a scan that lie outside the watched folders: git's

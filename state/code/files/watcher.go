@@ -13,7 +13,7 @@ import (
 
 	"github.com/fsnotify/fsnotify"
 
-	"github.com/roost/roost/state/wake"
+	"github.com/roost/roost/state/infra/wake"
 )
 
 const (

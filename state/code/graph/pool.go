@@ -13,7 +13,7 @@ import (
 	"github.com/roost/roost/state/code/lang"
 	"github.com/roost/roost/state/code/names"
 	"github.com/roost/roost/state/code/rank"
-	"github.com/roost/roost/state/wake"
+	"github.com/roost/roost/state/infra/wake"
 )
 
 const (

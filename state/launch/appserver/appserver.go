@@ -14,9 +14,9 @@ import (
 	"github.com/sourcegraph/jsonrpc2"
 
 	"github.com/roost/roost/protocol"
+	"github.com/roost/roost/state/infra/wake"
 	"github.com/roost/roost/state/launch/codex"
 	"github.com/roost/roost/state/launch/driver"
-	"github.com/roost/roost/state/wake"
 )
 
 // Driver is the app_server path.

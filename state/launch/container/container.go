@@ -17,10 +17,10 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/roost/roost/state/infra/registry"
 	"github.com/roost/roost/state/launch/driver"
 	"github.com/roost/roost/state/launch/process"
 	"github.com/roost/roost/state/launch/provider"
-	"github.com/roost/roost/state/registry"
 )
 
 // Roost is the path of the roost binary inside a container.

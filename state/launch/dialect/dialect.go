@@ -14,9 +14,9 @@ import (
 	"strings"
 
 	"github.com/roost/roost/protocol"
+	"github.com/roost/roost/state/infra/registry"
 	"github.com/roost/roost/state/launch/driver"
 	"github.com/roost/roost/state/launch/provider"
-	"github.com/roost/roost/state/registry"
 )
 
 // A Setup is what a program is to be told.

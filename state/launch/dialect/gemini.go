@@ -11,7 +11,7 @@ import (
 	"github.com/tailscale/hujson"
 
 	"github.com/roost/roost/protocol"
-	"github.com/roost/roost/state/jsonfile"
+	"github.com/roost/roost/state/infra/jsonfile"
 	"github.com/roost/roost/state/launch/driver"
 	"github.com/roost/roost/state/launch/process"
 )

@@ -13,7 +13,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/roost/roost/protocol"
-	"github.com/roost/roost/state/jsonfile"
+	"github.com/roost/roost/state/infra/jsonfile"
 	"github.com/roost/roost/state/launch/driver"
 	"github.com/roost/roost/state/launch/process"
 	"github.com/roost/roost/state/launch/provider"

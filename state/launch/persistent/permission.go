@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/roost/roost/protocol"
+	"github.com/roost/roost/state/infra/registry"
 	"github.com/roost/roost/state/launch/dialect"
 	"github.com/roost/roost/state/launch/driver"
-	"github.com/roost/roost/state/registry"
 )
 
 // A request is something that the program asks of its host.

@@ -12,9 +12,9 @@ import (
 	"strings"
 
 	"github.com/roost/roost/protocol"
+	"github.com/roost/roost/state/infra/wake"
 	"github.com/roost/roost/state/launch/driver"
 	"github.com/roost/roost/state/launch/process"
-	"github.com/roost/roost/state/wake"
 )
 
 // Driver is the persistent path.

@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/roost/roost/protocol"
-	"github.com/roost/roost/state/jsonfile"
+	"github.com/roost/roost/state/infra/jsonfile"
 )
 
 // Find returns a provider from the file, which need not exist, or else a built-in

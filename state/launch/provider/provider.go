@@ -15,7 +15,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/roost/roost/state/registry"
+	"github.com/roost/roost/state/infra/registry"
 )
 
 // A Path is a way of running a program.

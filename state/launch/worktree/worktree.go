@@ -14,8 +14,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/roost/roost/state/git"
-	"github.com/roost/roost/state/registry"
+	"github.com/roost/roost/state/infra/git"
+	"github.com/roost/roost/state/infra/registry"
 )
 
 // A Worktree is one that roost made.

@@ -14,8 +14,8 @@ import (
 	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/state/code/files"
 	"github.com/roost/roost/state/code/graph"
+	"github.com/roost/roost/state/infra/registry"
 	"github.com/roost/roost/state/notes"
-	"github.com/roost/roost/state/registry"
 )
 
 // largestImport bounds the files of one import together, since all are in memory at once.

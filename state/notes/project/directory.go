@@ -5,8 +5,8 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/roost/roost/state/registry"
-	"github.com/roost/roost/state/store"
+	"github.com/roost/roost/state/infra/registry"
+	"github.com/roost/roost/state/infra/store"
 )
 
 const (

@@ -3,7 +3,7 @@ package project
 import (
 	"context"
 
-	"github.com/roost/roost/state/store"
+	"github.com/roost/roost/state/infra/store"
 )
 
 // TellTeam adds the aliases that this host knows to those of its team, so that a machine

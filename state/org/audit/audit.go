@@ -16,7 +16,7 @@ import (
 	"time"
 
 	"github.com/roost/roost/protocol"
-	"github.com/roost/roost/state/store"
+	"github.com/roost/roost/state/infra/store"
 )
 
 // A key is AGE/RANDOM/ORG. AGE counts down, so that a scan meets the newest first.

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/roost/roost/protocol"
-	"github.com/roost/roost/state/store/bolt"
+	"github.com/roost/roost/state/infra/store/bolt"
 )
 
 func TestOnlyAgeRemovesAnEntry(t *testing.T) {

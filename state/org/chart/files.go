@@ -9,7 +9,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/roost/roost/state/jsonfile"
+	"github.com/roost/roost/state/infra/jsonfile"
 	"github.com/roost/roost/state/org/role"
 )
 

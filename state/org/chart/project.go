@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/roost/roost/protocol"
-	"github.com/roost/roost/state/jsonfile"
+	"github.com/roost/roost/state/infra/jsonfile"
+	"github.com/roost/roost/state/infra/registry"
 	"github.com/roost/roost/state/org/role"
-	"github.com/roost/roost/state/registry"
 )
 
 // A Site is where an instance is to work.

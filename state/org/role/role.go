@@ -18,7 +18,7 @@ import (
 	"unicode"
 
 	"github.com/roost/roost/protocol"
-	"github.com/roost/roost/state/jsonfile"
+	"github.com/roost/roost/state/infra/jsonfile"
 )
 
 // Assistant is the definition whose agents are never copied or launched.

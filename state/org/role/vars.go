@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/roost/roost/protocol"
-	"github.com/roost/roost/state/jsonfile"
+	"github.com/roost/roost/state/infra/jsonfile"
 )
 
 // Vars are an agent's choices, as the user wrote them. They are checked only when they

@@ -5,7 +5,7 @@ import (
 	"errors"
 
 	"github.com/roost/roost/protocol"
-	"github.com/roost/roost/state/store"
+	"github.com/roost/roost/state/infra/store"
 )
 
 // Revoke ends a binding at once, and erases its secret. It stays pending while a launch

@@ -23,9 +23,9 @@ import (
 	"github.com/google/renameio/v2"
 
 	"github.com/roost/roost/protocol"
-	"github.com/roost/roost/state/jsonfile"
+	"github.com/roost/roost/state/infra/jsonfile"
+	"github.com/roost/roost/state/infra/store"
 	"github.com/roost/roost/state/org/service"
-	"github.com/roost/roost/state/store"
 )
 
 // Each organization has a zone. Its keys are:

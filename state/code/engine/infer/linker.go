@@ -1,0 +1,61 @@
+package infer
+
+import (
+	"context"
+	"iter"
+	"slices"
+
+	"github.com/roost/roost/state/code/engine/compact"
+	"github.com/roost/roost/state/code/lang"
+)
+
+// MaxAliases bounds a chain of variables that each name the next.
+const MaxAliases = 8
+
+// ResolveEach is [lang.Resolver.Resolve] for a language that resolves each file alone.
+func ResolveEach(ctx context.Context, files []*lang.File, resolve func(*lang.File) *lang.Links) ([]*lang.Links, error) {
+	links := make([]*lang.Links, len(files))
+	for i, f := range files {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		links[i] = resolve(f)
+	}
+	return links, nil
+}
+
+// A Linker gathers the targets of one file's sites. It belongs to one goroutine.
+type Linker struct {
+	// Site is the one being linked.
+	Site  compact.Site
+	home  *lang.File
+	sites lang.Sites
+}
+
+// Link calls link at each of a file's sites, and returns all that it added.
+func (l *Linker) Link(home *lang.File, sites iter.Seq[compact.Site], link func()) []lang.Uses {
+	l.home, l.sites = home, lang.Sites{}
+	for l.Site = range sites {
+		link()
+	}
+	return l.sites.Uses()
+}
+
+// Add gives the site a target.
+func (l *Linker) Add(t lang.Target, use lang.Use, likely bool) {
+	Link(l.sites, t, lang.Site{At: l.Site.At, Use: use, Likely: likely})
+}
+
+// AddSymbol gives the site a definition as its target, unless it is that definition's own name.
+func (l *Linker) AddSymbol(s lang.Symbol, receiver string, use lang.Use, likely bool) {
+	if s.File.Path != l.home.Path || s.Def.At != l.Site.At {
+		l.Add(lang.Target{Name: s.Def.Name, Path: s.File.Path, Qualified: s.Def.Qualified, Receiver: receiver}, use, likely)
+	}
+}
+
+// Findable reports whether a query for a definition would look at this file. It looks only
+// at those that mention the name, so others must claim no link that no alias leads to.
+func (l *Linker) Findable(d *lang.Def) bool {
+	_, mentioned := slices.BinarySearch(l.home.Facts.Names, lang.KeyOf(d.Name))
+	return mentioned
+}

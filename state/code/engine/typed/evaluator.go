@@ -1,0 +1,319 @@
+package typed
+
+import (
+	"github.com/roost/roost/state/code/engine/compact"
+	"github.com/roost/roost/state/code/engine/infer"
+	"github.com/roost/roost/state/code/engine/typed/ir"
+)
+
+// An evaluator works out values on behalf of one file.
+type evaluator struct {
+	*resolver
+	infer.Solver[outcome]
+	home    *unit
+	sight   *sight // what home includes, if its links depend on that
+	asked   infer.Record[*answer]
+	results map[task]*infer.Result[outcome]
+	paths   map[string]value
+}
+
+// A task is one question about a node, which is answered once.
+type task struct {
+	node ref
+	job  job
+}
+
+// A job is a want, for what a name denotes, or one of these.
+type job uint8
+
+const (
+	valueJob = job(wantAny) + 1 + iota
+	lineageJob
+	choiceJob
+)
+
+// An outcome has the one part that its task asks for.
+type outcome struct {
+	value    *value
+	meanings []meaning
+	facets   []facet
+	choice   *choice
+}
+
+func (r *resolver) newEvaluator(home *unit) *evaluator {
+	return &evaluator{
+		resolver: r, Solver: infer.NewSolver[outcome](), home: home,
+		asked: infer.Record[*answer]{}, results: map[task]*infer.Result[outcome]{}, paths: map[string]value{},
+	}
+}
+
+// stepsPerSite is how many of a solver's refills a site gets. Each overload costs steps.
+const stepsPerSite = 8
+
+func (e *evaluator) nextSite() {
+	for range stepsPerSite {
+		e.Refill()
+	}
+}
+
+func (e *evaluator) solve(t task, compute func() outcome) outcome {
+	r := e.results[t]
+	if r == nil {
+		r = &infer.Result[outcome]{}
+		e.results[t] = r
+	}
+	out, _ := e.Solve(r, compute)
+	return out
+}
+
+// eval returns the value of an expression, or an instance of a type. The type
+// parameters in it stay variables.
+func (e *evaluator) eval(n ref) value {
+	if !n.exists() {
+		return value{}
+	}
+	out := e.solve(task{n, valueJob}, func() outcome {
+		v := e.compute(n)
+		return outcome{value: &v}
+	})
+	if out.value == nil {
+		return value{}
+	}
+	return *out.value
+}
+
+// evalIn is eval with the type parameters bound.
+func (e *evaluator) evalIn(n ref, env bindings) value { return e.substitute(e.eval(n), env) }
+
+func (e *evaluator) evalAll(n ref, from int) []value {
+	values := make([]value, max(0, n.len()-from))
+	for i, kid := range n.kids(from) {
+		values[i] = e.eval(kid)
+	}
+	return values
+}
+
+func (e *evaluator) compute(n ref) value {
+	switch n.op() {
+	case ir.Name, ir.Member:
+		return e.load(n)
+	case ir.TypeName, ir.TypeMember, ir.Path, ir.File, ir.Imported:
+		return e.namedType(n, nil)
+	case ir.Apply:
+		return e.applied(n)
+	case ir.Primitive:
+		return value{kind: instance, name: n.text()}
+	case ir.Null:
+		return value{kind: null}
+	case ir.Func:
+		return value{kind: function, args: e.evalAll(n, 0)}
+	case ir.Lambda, ir.Reference, ir.Function:
+		return value{kind: closure, decl: n}
+	case ir.Type:
+		return e.own(n)
+	case ir.TypeParameter:
+		return value{kind: variable, decl: n}
+	case ir.Block:
+		return value{kind: namespace, decl: n}
+	case ir.Extension, ir.Variable, ir.Alias:
+		return e.eval(n.value())
+	case ir.Self:
+		if n.kid(0).op() == ir.Type {
+			return value{kind: variable, decl: n.kid(0)}
+		}
+		return e.eval(n.kid(0))
+	case ir.Static:
+		v := e.eval(n.kid(0))
+		v.static = true
+		return v
+	case ir.Guess:
+		return e.eval(n.kid(0)).guessedIf(true)
+	case ir.First:
+		for _, kid := range n.kids(0) {
+			if v := e.eval(kid); v.known() {
+				return v
+			}
+		}
+	case ir.Receiving:
+		v := e.eval(n.kid(0))
+		v.outer = bindings{{to: e.eval(n.kid(1))}}
+		return v
+	case ir.Super:
+		v := e.eval(n.kid(0))
+		if e.rules.Open {
+			v.direct = true
+			return v
+		}
+		if view, ok := e.as(e.eval(n.kid(1)), v); ok && !sameType(v, e.eval(n.kid(1))) {
+			v = view
+		} else {
+			v = e.superclass(v)
+		}
+		v.direct = true
+		return v
+	case ir.Wildcard:
+		v := e.path(e.rules.Root)
+		v.vague = true
+		return v
+	case ir.IfValue:
+		if v := e.eval(n.kid(0)); v.kind != instance || !v.decl.is(ir.ByValue) {
+			return v
+		}
+		return e.eval(n.kid(1))
+	case ir.Element:
+		v := e.eval(n.kid(0))
+		v.label = n.text()
+		return v
+	case ir.Label, ir.Inferred:
+		return e.eval(n.kid(0))
+	case ir.Argument:
+		v := e.eval(n.kid(0))
+		return v.arg(n.number()).guessedIf(v.likely)
+	case ir.Peel:
+		return e.peel(e.eval(n.kid(0)), n.text())
+	case ir.Pointee:
+		return e.pointee(e.eval(n.kid(0)), n.text())
+	case ir.Constant:
+		v := e.eval(n.kid(0))
+		v.constant = true
+		return v
+	case ir.Arithmetic:
+		return e.arithmetic(e.eval(n.kid(0)), e.eval(n.kid(1)))
+	case ir.Call, ir.New:
+		return e.result(n)
+	case ir.Expected:
+		return e.expected(n.kid(0), n.number())
+	case ir.Given:
+		return e.given(n)
+	case compact.Union:
+		var v value
+		for _, kid := range n.kids(0) {
+			if v = e.join(v, e.eval(kid)); e.rules.Traits && complete(v, 0) {
+				break
+			}
+		}
+		return v
+	}
+	return value{}
+}
+
+// load returns the value of a name.
+func (e *evaluator) load(n ref) value {
+	meanings := e.denote(n, wantValue)
+	if len(meanings) == 0 {
+		return value{}
+	}
+	switch m := meanings[0]; m.decl.op() {
+	case ir.Function:
+		return value{kind: closure, decl: n}
+	case ir.Variable:
+		v := e.evalIn(m.decl.value(), m.env).guessedIf(m.likely)
+		v.constant = v.constant || m.on.constant
+		return v
+	case compact.Unknown:
+		m.value.static = m.value.static && !e.rules.Traits
+		return m.value
+	}
+	v := e.typeOf(e.pickType(meanings, 0), nil)
+	v.static = !e.rules.Traits
+	return v
+}
+
+// namedType returns an instance of the type that a node names, with some arguments.
+func (e *evaluator) namedType(n ref, args []value) value {
+	if n.op() == ir.Primitive || n.op() == ir.TypeParameter {
+		v := e.eval(n)
+		v.args = args
+		return v
+	}
+	if n.op() == ir.TypeMember {
+		if on := e.eval(n.kid(1)); on.kind == variable || on.kind == projection || e.rules.Traits && on.kind == instance && !on.static {
+			return e.project(on, n.text())
+		}
+	}
+	meanings := e.denote(n, wantType)
+	if len(meanings) > 0 {
+		return e.typeOf(e.pickType(meanings, len(args)), args)
+	}
+	if n.op() == ir.TypeName {
+		return value{kind: instance, name: n.text(), args: args}
+	}
+	return value{}
+}
+
+// pickType returns the one of a name's meanings that takes so many type arguments.
+func (e *evaluator) pickType(meanings []meaning, arity int) meaning {
+	for _, m := range meanings {
+		if m.decl.generics().len() == arity {
+			return m
+		}
+	}
+	if m := meanings[0]; e.rules.GenericArity && m.decl.op() == ir.Type {
+		return meaning{value: value{kind: instance, name: m.decl.text()}} // a library's namesake
+	}
+	return meanings[0]
+}
+
+// typeOf returns an instance of the type that a meaning is, or the namespace that it is.
+func (e *evaluator) typeOf(m meaning, args []value) value {
+	v := m.value
+	switch m.decl.op() {
+	case compact.Unknown:
+		if v.static = false; v.foreign() {
+			v.args = args
+		}
+	case ir.Type:
+		v = value{kind: instance, decl: m.decl, args: args, outer: m.env}
+	case ir.Alias:
+		v = e.evalIn(m.decl.value(), e.bind(m.env, m.decl.generics(), args))
+	default:
+		v = e.eval(m.decl)
+	}
+	return v.guessedIf(m.likely)
+}
+
+// join returns what a value is that is either of two.
+func (e *evaluator) join(a, b value) value {
+	switch {
+	case e.rules.Traits:
+		return merge(a, b, 0)
+	case !b.known() || b.kind == null && a.known():
+		return a
+	case !a.known() || a.kind == null:
+		return b
+	case e.fit(b, a) <= Widened:
+		return a
+	case e.fit(a, b) <= Converted:
+		return b
+	case e.fit(b, a) == Converted:
+		return a
+	}
+	for _, f := range e.lineage(a) {
+		if shared := e.substitute(f.as, e.envOf(a)); e.fit(b, shared) <= Widened {
+			return shared.guessedIf(a.likely)
+		}
+	}
+	return a.guessedIf(true)
+}
+
+func (e *evaluator) arithmetic(left, right value) value {
+	if e.rules.Arithmetic == nil {
+		return value{}
+	}
+	return e.path(e.rules.Arithmetic(left.fullName(), right.fullName())).guessedIf(left.likely || right.likely)
+}
+
+// path returns an instance of the type with a full name. A name without dots is a primitive's.
+func (e *evaluator) path(full string) value {
+	v, ok := e.paths[full]
+	if !ok && full != "" {
+		v = value{kind: instance, name: full}
+		if full != ir.Last(full) {
+			if meanings := e.atPath(full, wantType, e.home); len(meanings) > 0 {
+				v = e.typeOf(meanings[0], nil)
+			}
+		}
+		e.paths[full] = v
+	}
+	return v
+}

@@ -1,0 +1,310 @@
+package typed
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/roost/roost/state/code/engine/infer"
+	"github.com/roost/roost/state/code/engine/typed/ir"
+	"github.com/roost/roost/state/code/lang"
+)
+
+// A source is a file of a language with headers, as a node of the graph of includes.
+type source struct {
+	*unit
+	index    int // in the tree's files
+	header   bool
+	checksum uint64
+	includes func() []include
+}
+
+type include struct {
+	*source
+	at      uint32
+	guessed bool
+}
+
+// headers know which file includes which, and which declare a name.
+type headers struct {
+	*resolver
+	sources   sync.Map // *lang.File to *source
+	declaring infer.Memo[string, []declarer]
+}
+
+// A declarer is what one file has of a name, outside any type.
+type declarer struct {
+	*source
+	nodes  ref
+	macros []*lang.Def
+}
+
+func (h *headers) source(f *lang.File) *source {
+	if s, ok := h.sources.Load(f); ok {
+		return s.(*source)
+	}
+	s := &source{unit: h.unit(f), header: h.rules.Header(f.Path)}
+	s.index, _ = slices.BinarySearchFunc(h.tree.Files(), f.Path, func(f *lang.File, path string) int { return strings.Compare(f.Path, path) })
+	s.checksum = xxh3.HashStringSeed(f.Path, s.Surface)
+	s.includes = sync.OnceValue(func() (includes []include) {
+		for site := range s.Imports() {
+			if files, _ := h.locator().Locate(f.Path, s.Text(site.Node)); len(files) > 0 {
+				includes = append(includes, include{h.source(files[0]), site.At, len(files) > 1})
+			}
+		}
+		return includes
+	})
+	stored, _ := h.sources.LoadOrStore(f, s)
+	return stored.(*source)
+}
+
+// A sight is the files that one includes, directly or not, with itself.
+//
+// A walk of Linux's thousand headers takes some microseconds, since each has its includes
+// in hand. So a sight is never kept, and its checksum stands in a file's inputs for every
+// name that was found, or not found, within it.
+type sight struct {
+	home *source
+	// proven has the files that are reached without a guess.
+	seen, proven bitset
+	checksum     uint64
+}
+
+type bitset []uint64
+
+func (b bitset) has(i int) bool { return b[i/64]>>(i%64)&1 != 0 }
+func (b bitset) add(i int)      { b[i/64] |= 1 << (i % 64) }
+
+func (h *headers) sightOf(f *lang.File) *sight {
+	s := &sight{home: h.source(f), seen: make(bitset, len(h.tree.Files())/64+1)}
+	guessed := s.spread([]*source{s.home}, false)
+	s.proven, s.checksum = slices.Clone(s.seen), s.checksum*31
+	s.spread(guessed, true)
+	return s
+}
+
+// spread adds what some files include, and returns the guesses that it did not follow.
+func (s *sight) spread(pending []*source, guess bool) (guessed []*source) {
+	for len(pending) > 0 {
+		next := pending[len(pending)-1]
+		if pending = pending[:len(pending)-1]; s.seen.has(next.index) {
+			continue
+		}
+		s.seen.add(next.index)
+		s.checksum += next.checksum
+		for _, i := range next.includes() {
+			if i.guessed && !guess {
+				guessed = append(guessed, i.source)
+			} else if !s.seen.has(i.index) {
+				pending = append(pending, i.source)
+			}
+		}
+	}
+	return guessed
+}
+
+func (h *headers) declarers(name string) []declarer {
+	return h.declaring.Get(name, func(name string) (all []declarer) {
+		places := map[*lang.File]int{}
+		key := ir.DeclaresKey + name
+		for _, f := range h.tree.Mentioning(key) {
+			if s := h.source(f); s.published(key).exists() {
+				places[f], all = len(all), append(all, declarer{source: s, nodes: s.published(key)})
+			}
+		}
+		for _, s := range h.tree.Defining(name, lang.Const, lang.Function) {
+			if !h.isMacro(s) {
+				continue
+			}
+			if _, ok := places[s.File]; !ok {
+				places[s.File], all = len(all), append(all, declarer{source: h.source(s.File)})
+			}
+			all[places[s.File]].macros = append(all[places[s.File]].macros, s.Def)
+		}
+		slices.SortFunc(all, func(a, b declarer) int { return a.index - b.index })
+		return all
+	})
+}
+
+// isMacro reports whether a definition is at the top level, and yet not in the sketch.
+func (h *headers) isMacro(s lang.Symbol) bool {
+	if strings.Contains(s.Def.Qualified, ".") {
+		return false
+	}
+	for _, name := range [...]string{s.Def.Name, ir.Nameless} {
+		for _, n := range h.unit(s.File).published(ir.DeclaresKey + name).kids(0) {
+			if d := n.symbol().Def; d != nil && d.At == s.Def.At {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// strayKey, with a name, asks which files declare it, for one that has none of them in sight.
+const strayKey = "\x1f"
+
+// maxStrays bounds the files that such an answer depends on. A commoner name is found in none.
+const maxStrays = 8
+
+func (h *headers) findStray(name string) *answer {
+	all := h.declarers(name)
+	a := &answer{fingerprint: uint64(count(len(all) > 0))}
+	if len(all) > maxStrays {
+		return a
+	}
+	for _, d := range all {
+		a.nodes = append(a.nodes, d.root())
+		a.dependOn(d.unit)
+		for _, i := range d.includes() {
+			a.fingerprint = xxh3.HashStringSeed(i.file.Path, a.fingerprint)
+		}
+	}
+	return a
+}
+
+// visible calls visit with each file that the evaluator sees a name in. A header may count
+// on what was included before it, so failing that it sees the files that include it, or
+// else the only header that has the name.
+// An evaluator without a sight sees every header.
+func (e *evaluator) visible(name string, from *unit, visit func(d declarer, likely bool)) {
+	all, found := e.headers.declarers(name), false
+	for _, d := range all {
+		switch {
+		case e.sight == nil && (d.header || d.unit == from):
+			visit(d, false)
+		case e.sight != nil && e.sight.seen.has(d.index):
+			visit(d, !e.sight.proven.has(d.index))
+			found = true
+		}
+	}
+	if found || e.sight == nil || !e.sight.home.header || name == ir.Everything {
+		return
+	}
+	if len(e.ask(strayKey+name).nodes) == 0 {
+		return
+	}
+	var inHeaders []declarer
+	for _, d := range all {
+		if slices.ContainsFunc(d.includes(), func(i include) bool { return i.source == e.sight.home }) {
+			visit(d, true)
+			found = true
+		} else if d.header {
+			inHeaders = append(inHeaders, d)
+		}
+	}
+	if !found && len(inHeaders) == 1 {
+		visit(inHeaders[0], true)
+	}
+}
+
+// inHeaders is inNamespace for a language with headers.
+func (e *evaluator) inHeaders(full string, q query) []meaning {
+	var found []meaning
+	specialised := false
+	e.eachIn(full, q.name, q.from, func(n ref, likely bool) {
+		switch {
+		case n.op() == ir.Alias && n.is(ir.Hidden):
+			found = append(found, e.denote(n.value(), q.want)...)
+		case n.op() == ir.Type && n.is(ir.Hidden):
+			specialised = true
+		case n.op() != ir.Type || !n.is(ir.Tagged) || q.want == wantType:
+			found = append(found, meaning{decl: n, likely: likely})
+		}
+	})
+	if found = e.wanted(found, q); len(found) == 0 {
+		return e.inUsed(full, q)
+	}
+	if found[0].decl.op() == ir.Function {
+		return found
+	}
+	best := slices.MinFunc(found, func(a, b meaning) int { return e.compareDeclarations(a.decl, b.decl) })
+	best.likely = best.likely || specialised
+	return []meaning{best}
+}
+
+func (e *evaluator) eachIn(full, name string, from *unit, visit func(n ref, likely bool)) {
+	each := func(nodes ref, likely bool) {
+		for _, n := range nodes.kids(0) {
+			if n.owner().text() == full {
+				visit(n, likely)
+			}
+		}
+	}
+	e.visible(name, from, func(d declarer, likely bool) { each(d.nodes, likely) })
+	if full != "" {
+		each(e.prelude().published(ir.DeclaresKey+name), false)
+	}
+}
+
+// inUsed looks in the namespaces whose members one has been given.
+func (e *evaluator) inUsed(full string, q query) (found []meaning) {
+	e.eachIn(full, ir.Everything, q.from, func(directive ref, _ bool) {
+		if q.searched == nil {
+			q.searched = new([]ref)
+		}
+		if slices.Contains(*q.searched, directive) || e.Exhausted() {
+			return
+		}
+		*q.searched = append(*q.searched, directive)
+		e.Descend()
+		defer e.Ascend()
+		used := e.eval(directive.value())
+		if used.kind != namespace {
+			return
+		}
+		for _, m := range e.inHeaders(used.name, q) {
+			// The global namespace stands in for one that a header's macro opens.
+			if m.likely = m.likely || used.name == ""; used.name != "" || m.decl.exists() && e.rules.Header(m.decl.unit.file.Path) {
+				found = append(found, m)
+			}
+		}
+	})
+	return found
+}
+
+// compareDeclarations orders those of one thing: a definition first, then the nearest.
+func (e *evaluator) compareDeclarations(a, b ref) int {
+	if !a.exists() || !b.exists() {
+		return int(b.id) - int(a.id)
+	}
+	return cmp.Or(
+		count(a.is(ir.Prototype))-count(b.is(ir.Prototype)), nearness(e.home, b.unit)-nearness(e.home, a.unit),
+		strings.Compare(b.unit.file.Path, a.unit.file.Path), int(a.id)-int(b.id))
+}
+
+func count(holds bool) int {
+	if holds {
+		return 1
+	}
+	return 0
+}
+
+// withAssociated adds to the functions of a bare name those beside its arguments' types.
+func (e *evaluator) withAssociated(meanings []meaning, callee ref, args []argument) []meaning {
+	if callee.op() != ir.Name || len(meanings) > 0 && (meanings[0].decl.op() != ir.Function || meanings[0].on.known()) {
+		return meanings
+	}
+	var searched []string
+	for _, arg := range args {
+		t := arg.value
+		if t.isPointer() {
+			t = t.arg(0)
+		}
+		if t.decl.op() != ir.Type {
+			continue
+		}
+		if full := e.namespacesAround(t.decl)[0]; !slices.Contains(searched, full) {
+			searched = append(searched, full)
+			for _, m := range e.inHeaders(full, query{name: callee.text(), want: wantCallee, from: callee.unit}) {
+				if m.decl.op() == ir.Function && !slices.ContainsFunc(meanings, func(old meaning) bool { return old.decl == m.decl }) {
+					meanings = append(meanings, m)
+				}
+			}
+		}
+	}
+	return meanings
+}

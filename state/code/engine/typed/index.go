@@ -1,0 +1,127 @@
+package typed
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/roost/roost/state/code/engine/infer"
+	"github.com/roost/roost/state/code/engine/typed/ir"
+	"github.com/roost/roost/state/code/lang"
+)
+
+// An answer is what the files of a tree have published under a key, or the top level
+// of the files that a locator found.
+type answer struct {
+	nodes []ref
+	// within has the nodes of a [ir.DeclaresKey] by their namespace.
+	within map[string][]ref
+	// namespace is one that exists: that which was asked about, or one outside the checkout.
+	namespace   string
+	fingerprint uint64
+}
+
+// Fingerprint implements [infer.Answer].
+func (a *answer) Fingerprint() uint64 { return a.fingerprint }
+
+func (a *answer) dependOn(u *unit) {
+	a.fingerprint = xxh3.HashStringSeed(u.file.Path, a.fingerprint*31+u.Surface)
+}
+
+func (r *resolver) unit(f *lang.File) *unit {
+	u, ok := r.units.Load(f)
+	if !ok {
+		u, _ = r.units.LoadOrStore(f, openUnit(f))
+	}
+	return u.(*unit)
+}
+
+// find answers a question, once for all the evaluators of a tree.
+func (r *resolver) find(q infer.Question) *answer {
+	return r.answers.Get(q, func(q infer.Question) *answer {
+		switch {
+		case q.Search:
+			return r.locate(q)
+		case strings.HasPrefix(q.Name, strayKey):
+			return r.headers.findStray(q.Name[len(strayKey):])
+		case strings.HasPrefix(q.Name, ir.NamespaceKey):
+			return r.findNamespace(q.Name)
+		}
+		return r.findPublished(q.Name)
+	})
+}
+
+// fileQuestion asks for the files that a [ir.File] node means.
+func fileQuestion(n ref) infer.Question {
+	folder := infer.Parent(n.unit.file.Path)
+	return infer.Question{Folder: folder, Name: n.unit.file.Path[len(folder):] + "\x00" + n.text(), Search: true}
+}
+
+func (r *resolver) locate(q infer.Question) *answer {
+	base, text, _ := strings.Cut(q.Name, "\x00")
+	files, namespace := r.locator().Locate(q.Folder+base, text)
+	a := &answer{namespace: namespace, fingerprint: xxh3.HashString(namespace)}
+	for _, f := range files {
+		a.nodes = append(a.nodes, r.unit(f).root())
+		a.dependOn(r.unit(f))
+	}
+	return a
+}
+
+// findNamespace says only whether a namespace exists, so that what its files hold
+// is no input of those that name it.
+func (r *resolver) findNamespace(key string) *answer {
+	if len(r.tree.Mentioning(key)) > 0 {
+		return &answer{namespace: key, fingerprint: 1}
+	}
+	if _, ok := slices.BinarySearch(r.prelude().file.Facts.Names, lang.KeyOf(key)); ok {
+		return &answer{namespace: key, fingerprint: 2}
+	}
+	return &answer{}
+}
+
+func (r *resolver) findPublished(key string) *answer {
+	a := &answer{}
+	for _, f := range r.tree.Mentioning(key) {
+		if u := r.unit(f); u.published(key).exists() {
+			a.add(key, u)
+			a.dependOn(u)
+		}
+	}
+	a.add(key, r.prelude())
+	return a
+}
+
+func (a *answer) add(key string, u *unit) {
+	for _, n := range u.published(key).kids(0) {
+		if !strings.HasPrefix(key, ir.DeclaresKey) {
+			a.nodes = append(a.nodes, n)
+			continue
+		}
+		if a.within == nil {
+			a.within = map[string][]ref{}
+		}
+		// A checkout may be the standard library itself.
+		namespace := n.owner().text()
+		if others := a.within[namespace]; !u.isPrelude() || len(others) == 0 || others[0].unit.isPrelude() {
+			a.within[namespace] = append(others, n)
+		}
+	}
+}
+
+// ask returns what is published under a key, and records that the file depends on it.
+func (e *evaluator) ask(key string) *answer { return e.asked.Ask(infer.Question{Name: key}, e.find) }
+
+func (e *evaluator) namespaceExists(full string) bool {
+	// Most names end no namespace, and then one question serves for every scope.
+	return e.ask(ir.NamespaceKey+"."+ir.Last(full)).namespace != "" && e.ask(ir.NamespaceKey+full).namespace != ""
+}
+
+// nearness ranks a file by how much of its path it shares with another's.
+func nearness(from, to *unit) int {
+	if from == to {
+		return len(from.file.Path) + 1
+	}
+	return infer.Shared(from.file.Path, to.file.Path)
+}

@@ -1,0 +1,109 @@
+package typed
+
+import (
+	"iter"
+
+	"github.com/roost/roost/state/code/engine/compact"
+	"github.com/roost/roost/state/code/engine/typed/ir"
+	"github.com/roost/roost/state/code/lang"
+)
+
+// A unit is a file with its sketch. A resolver has one for each file, so refs compare.
+type unit struct {
+	*compact.Sketch
+	file *lang.File
+}
+
+func openUnit(f *lang.File) *unit { return &unit{compact.Open(f.Facts.Private), f} }
+
+func (u *unit) root() ref       { return ref{u, compact.Root} }
+func (u *unit) isPrelude() bool { return u.file.Path == "" }
+
+// published returns the list of what other files can find in u under a key.
+func (u *unit) published(key string) ref { return u.root().kid(ir.DeclPublished).lookup(key) }
+
+// A ref is a node of some file. The zero ref is no node, and has no kids.
+type ref struct {
+	unit *unit
+	id   compact.ID
+}
+
+func (r ref) exists() bool { return r.id != 0 }
+
+func (r ref) op() compact.Op {
+	if !r.exists() {
+		return compact.Unknown
+	}
+	return r.unit.Op(r.id)
+}
+
+func (r ref) len() int {
+	if !r.exists() {
+		return 0
+	}
+	return r.unit.Len(r.id)
+}
+
+func (r ref) kid(index int) ref {
+	if r.exists() {
+		if id := r.unit.Kid(r.id, index); id != 0 {
+			return ref{r.unit, id}
+		}
+	}
+	return ref{}
+}
+
+// kids yields r's kids from an index on, each with its place among them.
+func (r ref) kids(from int) iter.Seq2[int, ref] {
+	return func(yield func(int, ref) bool) {
+		for i := from; i < r.len() && yield(i-from, r.kid(i)); {
+			i++
+		}
+	}
+}
+
+func (r ref) text() string {
+	if !r.exists() {
+		return ""
+	}
+	return r.unit.Text(r.id)
+}
+
+func (r ref) number() int { return r.unit.Number(r.id) }
+
+func (r ref) lookup(name string) ref {
+	if r.exists() {
+		if id, ok := r.unit.Lookup(r.id, name); ok {
+			return ref{r.unit, id}
+		}
+	}
+	return ref{}
+}
+
+// The parts of a declaration.
+
+func (r ref) value() ref    { return r.kid(ir.DeclValue) }
+func (r ref) inputs() ref   { return r.kid(ir.DeclInputs) }
+func (r ref) owner() ref    { return r.kid(ir.DeclOwner) }
+func (r ref) generics() ref { return r.kid(ir.DeclGenerics) }
+
+// members returns the list of what a scope's own table has under a name.
+func (r ref) members(name string) ref { return r.kid(ir.DeclMembers).lookup(name) }
+
+// is reports whether a declaration has any of flags.
+func (r ref) is(flags ir.Flags) bool {
+	bits := r.kid(ir.DeclFlags)
+	return bits.op() == ir.Bits && ir.Flags(bits.number())&flags != 0
+}
+
+// symbol returns the definition of a declaration, with no Def if it has none.
+func (r ref) symbol() lang.Symbol {
+	s := lang.Symbol{File: r.unit.file}
+	if d := r.kid(ir.DeclDefinition); d.exists() {
+		s.Def = &s.File.Facts.Defs[d.number()]
+	}
+	return s
+}
+
+// hasMembers reports whether a scope is a type, or part of one.
+func (r ref) hasMembers() bool { return r.op() == ir.Type || r.op() == ir.Extension }

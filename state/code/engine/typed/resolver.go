@@ -1,0 +1,157 @@
+package typed
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"github.com/roost/roost/state/code/engine/infer"
+	"github.com/roost/roost/state/code/engine/typed/ir"
+	"github.com/roost/roost/state/code/lang"
+)
+
+type resolver struct {
+	*language
+	tree    lang.Tree
+	locator func() Locator
+	units   sync.Map // *lang.File to *unit
+	answers infer.Memo[infer.Question, *answer]
+	headers *headers // nil unless [Rules.Header] is set
+}
+
+func (l *language) Resolver(tree lang.Tree) lang.Resolver {
+	r := &resolver{language: l, tree: tree, locator: sync.OnceValue(func() Locator { return l.rules.Locator(tree) })}
+	if l.rules.Header != nil {
+		return newSeparate(r)
+	}
+	return r
+}
+
+func (*resolver) Unit(f *lang.File) string   { return f.Path }
+func (*resolver) Module(f *lang.File) string { return f.Path }
+
+func (r *resolver) Resolve(ctx context.Context, files []*lang.File) ([]*lang.Links, error) {
+	links := make([]*lang.Links, len(files))
+	for i, f := range files {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		e := r.newEvaluator(r.unit(f))
+		var included string
+		if r.headers != nil {
+			e.sight = r.headers.sightOf(f)
+			included = e.sight.input()
+		}
+		links[i] = &lang.Links{Uses: e.link().Uses()}
+		links[i].Inputs = included + e.asked.Inputs()
+	}
+	return links, nil
+}
+
+func (r *resolver) Current(_ *lang.File, links *lang.Links) bool {
+	return infer.StillAnswers(links.Inputs, r.find)
+}
+
+func (r *resolver) Qualifier(f *lang.File) string {
+	if r.rules.Locator != nil {
+		if qualifier := r.locator().Qualifier(f); qualifier != "" {
+			return qualifier
+		}
+	}
+	if f.Facts == nil {
+		return ""
+	}
+	return openUnit(f).root().text()
+}
+
+// Imports takes the import of a whole namespace for one of each file there that declares
+// a name which f uses.
+func (r *resolver) Imports(f *lang.File) []lang.Import {
+	e := r.newEvaluator(r.unit(f))
+	var imports []lang.Import
+	add := func(decl ref, at uint32) {
+		if decl.exists() && decl.unit != e.home && !decl.unit.isPrelude() {
+			if imported := (lang.Import{Module: decl.unit.file.Path, At: at}); !slices.Contains(imports, imported) {
+				imports = append(imports, imported)
+			}
+		}
+	}
+	used := sync.OnceValue(e.usedDeclarations)
+	for site := range e.home.Imports() {
+		e.nextSite()
+		for _, m := range e.denote(ref{e.home, site.Node}, wantAny) {
+			if add(m.decl, site.At); m.value.kind == namespace {
+				for _, decl := range used()[m.value.name] {
+					add(decl, site.At)
+				}
+			}
+		}
+	}
+	return imports
+}
+
+// usedDeclarations returns, by namespace, the declarations of the bare names in the file.
+func (e *evaluator) usedDeclarations() map[string][]ref {
+	used, seen := map[string][]ref{}, map[string]bool{}
+	for site := range e.home.Sites() {
+		n := ref{e.home, site.Node}
+		if n.op() == ir.Call || n.op() == ir.New {
+			n = n.kid(callCallee)
+		}
+		if n.op() == ir.Apply {
+			n = n.kid(0)
+		}
+		if name := n.text(); (n.op() == ir.Name || n.op() == ir.TypeName) && !seen[name] {
+			seen[name] = true
+			for namespace, decls := range e.ask(ir.DeclaresKey + name).within {
+				used[namespace] = append(used[namespace], decls...)
+			}
+		}
+	}
+	return used
+}
+
+// declaration returns the node that declares a symbol.
+func (r *resolver) declaration(s lang.Symbol) ref {
+	if s.Def == nil {
+		return ref{}
+	}
+	u := r.unit(s.File)
+	for site := range u.Sites() {
+		if n := (ref{u, site.Node}); site.Access == ir.Declares && site.At == s.Def.At && n.symbol().Def != nil {
+			return n
+		}
+	}
+	return ref{}
+}
+
+// Entry implements [lang.Runtime].
+func (r *resolver) Entry(s lang.Symbol) (lang.Entry, error) {
+	switch n := r.declaration(s); {
+	case n.is(ir.Program):
+		return lang.Program, nil
+	case n.is(ir.Test):
+		return lang.Test, nil
+	case n.is(ir.Overrides):
+		return lang.Implicit, nil
+	}
+	return lang.ByName, nil
+}
+
+// RunsOnLoad implements [lang.Runtime]. Compiled code runs nothing by being imported.
+func (*resolver) RunsOnLoad(lang.Symbol, lang.Site) bool { return false }
+
+// LoadedWith implements [lang.Runtime].
+func (*resolver) LoadedWith(*lang.File) ([]*lang.File, bool) { return nil, true }
+
+// TestCommands implements [lang.Runtime].
+func (r *resolver) TestCommands(tests []lang.Symbol, wide bool) ([]string, error) {
+	if r.rules.TestCommands == nil {
+		return nil, nil
+	}
+	cases := make([]TestCase, len(tests))
+	for i, s := range tests {
+		cases[i] = TestCase{s, r.Qualifier(s.File)}
+	}
+	return r.rules.TestCommands(r.tree, cases, wide)
+}

@@ -1,0 +1,350 @@
+package typed
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/roost/roost/state/code/engine/compact"
+	"github.com/roost/roost/state/code/engine/typed/ir"
+)
+
+// A query is a name to look up for a file.
+type query struct {
+	name string
+	want want
+	from *unit
+	// searched are the blocks whose wildcards have been followed, which may form a ring.
+	searched *[]ref
+}
+
+// denote returns what a node names: nothing, one thing, or overloads.
+func (e *evaluator) denote(n ref, w want) []meaning {
+	switch n.op() {
+	case ir.Name, ir.Member, ir.Path, ir.File:
+	case ir.TypeName, ir.TypeMember:
+		w = wantType
+	case ir.Imported, ir.Static, ir.Apply:
+		return e.denote(n.kid(0), w)
+	case ir.Type, ir.Function, ir.Variable, ir.Alias, ir.Block:
+		return []meaning{{decl: n}}
+	default:
+		return nil
+	}
+	return e.solve(task{n, job(w)}, func() outcome { return outcome{meanings: slices.Clip(e.lookUp(n, w))} }).meanings
+}
+
+func (e *evaluator) lookUp(n ref, w want) []meaning {
+	q := query{name: n.text(), want: w, from: n.unit}
+	switch n.op() {
+	case ir.Path:
+		return e.atPath(n.text(), w, n.unit)
+	case ir.File:
+		return e.atFile(n, w)
+	case ir.Member, ir.TypeMember:
+		on := e.eval(n.kid(1))
+		// What qualifies a name and is found nowhere is taken for a library's type.
+		if name := n.kid(1); !on.known() && name.op() == ir.Name && capitalised(name.text()) && len(e.denote(name, wantValue)) == 0 {
+			on = value{kind: instance, name: name.text(), static: true}
+		}
+		if found := append(e.extendingProperty(n, on, q), e.onSelf(n, on, q)...); len(found) > 0 {
+			return found
+		}
+		return e.inTwinModules(e.member(on, q), n.kid(1), q)
+	}
+	if meanings := e.inScope(n.kid(0), q); len(meanings) > 0 || w == wantCallee && !e.rules.Traits || w == wantValue && e.headers != nil {
+		return meanings
+	}
+	if e.rules.Traits && !n.unit.isPrelude() {
+		return e.atFile(n, w)
+	}
+	for _, outer := range e.namespacesAround(n.kid(0)) {
+		if full := ir.Join(outer, q.name); e.namespaceExists(full) {
+			return []meaning{{value: value{kind: namespace, name: full}}}
+		}
+	}
+	return nil
+}
+
+func capitalised(name string) bool {
+	first, _ := utf8.DecodeRuneInString(name)
+	return unicode.IsUpper(first)
+}
+
+// inScope looks a bare name up, from a scope outwards.
+func (e *evaluator) inScope(scope ref, q query) []meaning {
+	if e.isConstant(q) {
+		return e.lexicalConstant(scope, q)
+	}
+	opaque := false // whether a nearer receiver may have the name, for all that is known
+	for ; scope.exists(); scope = scope.owner() {
+		var found []meaning
+		switch {
+		case !scope.hasMembers():
+			found = e.inBlock(scope, q)
+		case e.rules.Receivers:
+			found = e.inReceiver(scope, q)
+			for i := range found {
+				found[i].likely = found[i].likely || opaque
+			}
+			opaque = opaque || scope.op() == ir.Extension && q.want != wantType && e.isOpaque(scope)
+		case !e.rules.ExplicitSelf:
+			found = e.declaredMember(e.eval(scope), q)
+			if len(found) == 0 && scope.op() == ir.Extension {
+				found = e.aroundTarget(scope, q)
+			}
+		}
+		if len(found) > 0 {
+			return found
+		}
+		if scope.op() == ir.Block && scope.is(ir.Closed) {
+			break
+		}
+	}
+	for _, global := range e.globals() {
+		if found := e.inBlock(global, q); len(found) > 0 {
+			return found
+		}
+	}
+	for _, implicit := range e.rules.Implicit {
+		if found := e.inNamespace(implicit, q); len(found) > 0 {
+			return found
+		}
+	}
+	if e.rules.Loads && !e.rules.Open { // a bare name is then never a method
+		return e.undeclared(q)
+	}
+	return nil
+}
+
+// aroundTarget looks in the types and namespaces around what an extension is of, or in
+// the namespace that it is of.
+func (e *evaluator) aroundTarget(extension ref, q query) []meaning {
+	target := e.eval(extension)
+	if target.kind == namespace {
+		return e.member(target, q)
+	}
+	if !e.Exhausted() && target.decl.op() == ir.Type {
+		e.Descend()
+		defer e.Ascend()
+		return e.inScope(target.decl.owner(), q)
+	}
+	return nil
+}
+
+// globals returns the blocks of imports that every file has.
+func (e *evaluator) globals() []ref { return e.ask(ir.GlobalKey).nodes }
+
+// inBlock looks in one Block or Namespace node, and in what it imports.
+func (e *evaluator) inBlock(scope ref, q query) []meaning {
+	found := e.wanted(e.entries(nil, scope.members(q.name), meaning{}, q), q)
+	if scope.op() == ir.Namespace && (len(found) == 0 || e.rules.Overloads && found[0].decl.op() == ir.Function) {
+		found = append(found, e.inNamespace(scope.text(), q)...)
+	}
+	wildcards := scope.kid(ir.DeclWildcards)
+	if len(found) > 0 || !wildcards.exists() {
+		return found
+	}
+	if q.searched == nil {
+		q.searched = new([]ref)
+	}
+	if slices.Contains(*q.searched, scope) || e.Exhausted() {
+		return nil
+	}
+	*q.searched = append(*q.searched, scope)
+	e.Descend()
+	defer e.Ascend()
+	for _, wildcard := range wildcards.kids(0) {
+		if len(found) > 0 && !e.rules.Overloads && (!e.rules.Traits || found[0].decl.op() != ir.Function) {
+			break
+		}
+		switch from := e.eval(wildcard); {
+		case from.kind != namespace:
+			from.static = true
+			found = append(found, e.declaredMember(from, q)...)
+		case from.decl.exists():
+			found = append(found, e.inBlock(from.decl, q)...)
+		default:
+			found = append(found, e.inNamespace(from.name, q)...)
+		}
+	}
+	if e.rules.Traits {
+		found = distinct(found)
+	}
+	return e.wanted(found, q)
+}
+
+// entries adds the meanings of a table's list, each otherwise like a template.
+func (e *evaluator) entries(found []meaning, list ref, like meaning, q query) []meaning {
+	for _, n := range list.kids(0) {
+		switch {
+		case n.op() == ir.Imported:
+			found = append(found, e.denote(n, q.want)...)
+		case n.is(ir.Hidden):
+		case n.is(ir.Private) && n.unit != q.from && !n.owner().is(ir.Partial) && !e.rules.Traits:
+		default:
+			like.decl = n
+			found = append(found, like)
+		}
+	}
+	return found
+}
+
+// wanted keeps those of a name's meanings that suit its place best.
+func (e *evaluator) wanted(found []meaning, q query) []meaning {
+	const never = 9
+	rank := func(m meaning) int {
+		isFunction, isVariable := m.decl.op() == ir.Function, m.decl.op() == ir.Variable
+		switch {
+		case q.want == wantAny:
+			return 0
+		case m.decl.op() == compact.Unknown:
+			return 3
+		case q.want == wantType && (isFunction || isVariable), q.want != wantType && e.rules.MethodsApart && isFunction != (q.want == wantCallee):
+			return never
+		case q.want == wantCallee && isFunction, q.want == wantValue && isVariable:
+			return 0
+		case isFunction || isVariable:
+			return 1
+		}
+		return 2
+	}
+	best := never - 1
+	for _, m := range found {
+		best = min(best, rank(m))
+	}
+	return slices.DeleteFunc(found, func(m meaning) bool { return rank(m) != best })
+}
+
+// inNamespace returns what any file declares in a namespace. Of types or variables that
+// share a full name, as in two programs of one checkout, it takes the nearest.
+func (e *evaluator) inNamespace(full string, q query) []meaning {
+	if e.headers != nil {
+		return e.inHeaders(full, q)
+	}
+	nodes := e.ask(ir.DeclaresKey + q.name).within[full]
+	if e.rules.Open {
+		nodes = nearestBody(nodes, q.from)
+	}
+	found := make([]meaning, len(nodes))
+	for i, n := range nodes {
+		found[i].decl = n
+	}
+	if found = e.wanted(found, q); len(found) < 2 {
+		return found
+	}
+	found = e.loaded(found, q.from)
+	slices.SortStableFunc(found, func(a, b meaning) int { return nearness(q.from, b.decl.unit) - nearness(q.from, a.decl.unit) })
+	var kept []meaning
+	for _, m := range found[:min(len(found), maxOverloads)] {
+		twin := slices.IndexFunc(kept, func(k meaning) bool {
+			return m.decl.op() != ir.Function && k.decl.op() == m.decl.op() && k.decl.generics().len() == m.decl.generics().len()
+		})
+		if twin < 0 {
+			kept = append(kept, m)
+		} else if first := kept[twin].decl; !first.is(ir.Partial) && first.unit != m.decl.unit && nearness(q.from, first.unit) == nearness(q.from, m.decl.unit) {
+			kept[twin].likely = true
+		}
+	}
+	return kept
+}
+
+// atPath returns what has a full dotted name. If the checkout lacks it, it is a library's.
+func (e *evaluator) atPath(full string, w want, from *unit) []meaning {
+	if full == "" {
+		return []meaning{{value: value{kind: namespace}}}
+	}
+	owner, name := ir.Split(full)
+	q := query{name: name, want: w, from: from}
+	if found := e.inNamespace(owner, q); len(found) > 0 {
+		return found
+	}
+	if e.namespaceExists(full) {
+		return []meaning{{value: value{kind: namespace, name: full}}}
+	}
+	if owner != "" && !e.namespaceExists(owner) && !e.Exhausted() {
+		e.Descend()
+		defer e.Ascend()
+		if around := e.atPath(owner, wantType, from); len(around) > 0 && around[0].decl.exists() {
+			on := e.typeOf(around[0], nil)
+			on.static = true
+			return e.member(on, q)
+		}
+	}
+	return []meaning{{value: value{kind: instance, name: full, static: true}}}
+}
+
+// atFile returns what the locator makes of a node's text.
+func (e *evaluator) atFile(n ref, w want) []meaning {
+	a := e.asked.Ask(fileQuestion(n), e.find)
+	var found []meaning
+	for _, root := range a.nodes {
+		found = append(found, meaning{decl: root, likely: len(a.nodes) > 1})
+	}
+	if len(found) == 0 && a.namespace != "" {
+		return e.atPath(a.namespace, wantType, n.unit)
+	}
+	for name := range strings.SplitSeq(a.namespace, ".") {
+		if name != "" && len(found) > 0 {
+			found = e.inBlock(found[0].decl, query{name: name, want: w, from: n.unit})
+		}
+	}
+	return found
+}
+
+// namespacesAround returns the full names of the namespaces that hold a scope, innermost first.
+func (e *evaluator) namespacesAround(scope ref) []string {
+	var names []string
+	for ; scope.exists(); scope = scope.owner() {
+		if scope.op() == ir.Namespace {
+			names = append(names, scope.text())
+		}
+	}
+	return append(names, "")
+}
+
+// extending returns the extending functions of a name that a scope can see, the
+// innermost first, as members of a receiver.
+func (e *evaluator) extending(scope ref, on value, name string) []meaning {
+	functions := e.ask(ir.ExtendingKey + name).nodes
+	if len(functions) == 0 {
+		return nil
+	}
+	var scopes []ref
+	for ; scope.exists(); scope = scope.owner() {
+		scopes = append(scopes, scope)
+	}
+	scopes = append(scopes, e.globals()...)
+	var found []meaning
+	for _, fn := range functions {
+		home := e.namespacesAround(fn)[0]
+		depth := slices.IndexFunc(scopes, func(s ref) bool { return e.sees(s, fn, home) })
+		if depth < 0 && slices.Contains(e.rules.Implicit, home) {
+			depth = len(scopes)
+		}
+		if depth >= 0 && (!fn.is(ir.Private) || fn.unit == scopes[0].unit) {
+			found = append(found, meaning{decl: fn, on: on, depth: depth, extends: true, likely: on.likely})
+		}
+	}
+	slices.SortStableFunc(found, func(a, b meaning) int { return a.depth - b.depth })
+	return found
+}
+
+// sees reports whether one scope brings in an extending function, of a namespace.
+func (e *evaluator) sees(scope, fn ref, home string) bool {
+	if scope.op() == ir.Namespace && scope.text() == home {
+		return true
+	}
+	for _, wildcard := range scope.kid(ir.DeclWildcards).kids(0) {
+		if v := e.eval(wildcard); v.kind == namespace && v.name == home && home != "" || v.decl == fn.owner() {
+			return true
+		}
+	}
+	for _, n := range scope.members(fn.text()).kids(0) {
+		if slices.ContainsFunc(e.denote(n, wantCallee), func(m meaning) bool { return m.decl == fn }) {
+			return true
+		}
+	}
+	return false
+}

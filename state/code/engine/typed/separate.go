@@ -1,0 +1,98 @@
+package typed
+
+import (
+	"context"
+	"encoding/binary"
+	"slices"
+
+	"github.com/roost/roost/state/code/engine/infer"
+	"github.com/roost/roost/state/code/engine/typed/ir"
+	"github.com/roost/roost/state/code/lang"
+)
+
+// separate is the resolver of a language whose files are compiled separately, each with the
+// headers that it includes. A class's hierarchy is made of declarations while links name
+// definitions, so it translates between the two.
+type separate struct{ *resolver }
+
+// maxRemembered bounds the answers that are kept, since Linux has millions of names.
+const maxRemembered = 1 << 16
+
+func newSeparate(r *resolver) separate {
+	r.headers = &headers{resolver: r}
+	r.answers.Limit, r.headers.declaring.Limit = maxRemembered, maxRemembered
+	return separate{r}
+}
+
+func (s *sight) input() string { return string(binary.LittleEndian.AppendUint64(nil, s.checksum)) }
+
+func (r separate) Current(f *lang.File, links *lang.Links) bool {
+	input := r.headers.sightOf(f).input()
+	return links.Inputs[:len(input)] == input && infer.StillAnswers(links.Inputs[len(input):], r.find)
+}
+
+func (r separate) Imports(f *lang.File) (imports []lang.Import) {
+	for _, i := range r.headers.source(f).includes() {
+		imports = append(imports, lang.Import{Module: i.file.Path, At: i.at})
+	}
+	return imports
+}
+
+// Definitions implements [lang.Declarations].
+func (r separate) Definitions(s lang.Symbol) (definitions []lang.Symbol) {
+	if decl := r.declaration(s); decl.is(ir.Prototype) {
+		for _, n := range r.newEvaluator(decl.unit).linkageOf(decl).definitions {
+			if n != decl && n.symbol().Def != nil {
+				definitions = append(definitions, n.symbol())
+			}
+		}
+	}
+	return definitions
+}
+
+// declared returns the member that a definition outside its class is of, or else s.
+func (r separate) declared(s lang.Symbol) lang.Symbol {
+	definition := r.declaration(s)
+	if definition.op() != ir.Function || definition.owner().op() != ir.Extension {
+		return s
+	}
+	e := r.newEvaluator(definition.unit)
+	e.sight = r.headers.sightOf(s.File)
+	if class := e.eval(definition.owner()).decl; class.op() == ir.Type {
+		for _, n := range class.members(definition.text()).kids(0) {
+			if n.is(ir.Prototype) && n.symbol().Def != nil && slices.Contains(e.linkageOf(n).definitions, definition) {
+				return n.symbol()
+			}
+		}
+	}
+	return s
+}
+
+func (r separate) Entry(s lang.Symbol) (lang.Entry, error) { return r.resolver.Entry(r.declared(s)) }
+
+func (r separate) Dispatch(ctx context.Context, method lang.Symbol) (func(*lang.Target) lang.Reach, error) {
+	reach, err := r.resolver.Dispatch(ctx, r.declared(method))
+	var declarations infer.Memo[lang.Target, lang.Target]
+	return func(t *lang.Target) lang.Reach {
+		member := declarations.Get(*t, func(t lang.Target) lang.Target {
+			if f := r.tree.File(t.Path); f != nil && f.Facts.Def(t.Qualified) != nil {
+				s := r.declared(lang.Symbol{File: f, Def: f.Facts.Def(t.Qualified)})
+				t.Path, t.Qualified = s.File.Path, s.Def.Qualified
+			}
+			return t
+		})
+		return reach(&member)
+	}, err
+}
+
+func (r separate) Implementations(ctx context.Context, s lang.Symbol) (definitions []lang.Symbol, err error) {
+	found, err := r.resolver.Implementations(ctx, r.declared(s))
+	for _, member := range found {
+		if defined := r.Definitions(member); defined != nil {
+			definitions = append(definitions, defined...)
+		} else {
+			definitions = append(definitions, member)
+		}
+	}
+	return definitions, err
+}

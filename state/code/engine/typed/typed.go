@@ -1,0 +1,83 @@
+// Package typed resolves the languages whose types are declared and named. Such a
+// language is its [Rules]: a grammar, a lowering of its syntax into a [sketch], and
+// the few things in which its lookup differs.
+//
+// A file publishes what other files can find in it under keys among its names. So a
+// lookup opens only the files that declare a name, however many use it, and needs no
+// index of its own. Each file is resolved by an evaluator of its own, as package
+// [infer] describes. That is no type checker: it follows types only as far as it takes
+// to tell whose member, and which overload, a name is.
+//
+// A language and its resolvers are safe for concurrent use.
+package typed
+
+import (
+	"sync"
+
+	"github.com/roost/roost/state/code/engine/treesitter"
+	"github.com/roost/roost/state/code/engine/typed/ir"
+	"github.com/roost/roost/state/code/lang"
+)
+
+// version is part of every language's name. It changes with what this package answers.
+const version = ".3"
+
+// PreludeDialect is the dialect in which [Rules.Prelude] is lowered.
+const PreludeDialect = "prelude"
+
+type language struct {
+	Layout
+	rules   Rules
+	grammar func() *treesitter.Grammar
+	prelude func() *unit
+}
+
+// New returns the language that rules describe.
+func New(rules Rules) lang.Language {
+	l := &language{Layout: rules.Layout, rules: rules, grammar: sync.OnceValue(rules.Grammar)}
+	l.prelude = sync.OnceValue(l.loadPrelude)
+	return l
+}
+
+func (l *language) Name() string               { return l.rules.Name + version }
+func (l *language) Role(path string) lang.Role { return l.rules.Role(path) }
+
+// Dialect implements [lang.Dialects].
+func (l *language) Dialect(path string) string {
+	if l.rules.Dialect == nil {
+		return ""
+	}
+	return l.rules.Dialect(path)
+}
+
+func (l *language) Extract(src []byte) (*lang.Facts, error) { return l.ExtractDialect("", src) }
+
+// ExtractDialect implements [lang.Dialects].
+func (l *language) ExtractDialect(dialect string, src []byte) (*lang.Facts, error) {
+	if l.rules.Extract != nil {
+		return l.rules.Extract(dialect, src)
+	}
+	tree, err := l.parse(dialect, src)
+	if err != nil {
+		return nil, err
+	}
+	w := ir.NewWriter(dialect, src, tree)
+	l.rules.Lower(w, tree.Root)
+	return w.Finish(), nil
+}
+
+func (l *language) parse(dialect string, src []byte) (treesitter.Tree, error) {
+	if l.rules.Parse != nil {
+		return l.rules.Parse(l.grammar(), dialect, src)
+	}
+	return l.grammar().Parse(src)
+}
+
+// loadPrelude returns the prelude as a file without a path, so that links to it are external.
+func (l *language) loadPrelude() *unit {
+	facts, err := l.ExtractDialect(PreludeDialect, []byte(l.rules.Prelude))
+	if err != nil {
+		panic("the prelude cannot be parsed: " + err.Error())
+	}
+	return openUnit(&lang.File{Facts: facts})
+}

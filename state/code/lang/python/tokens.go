@@ -1,6 +1,0 @@
-package python
-
-import "github.com/roost/roost/state/code/lang/python/layout"
-
-// Tokens implements [lang.Tokenizer].
-func (language) Tokens(code string) []string { return layout.Strip(code) }

@@ -1,6 +1,0 @@
-package typescript
-
-import "github.com/roost/roost/state/code/lang/typescript/layout"
-
-// Tokens implements [lang.Tokenizer].
-func (*language) Tokens(code string) []string { return layout.Strip(code) }

@@ -1,0 +1,101 @@
+// Package ir names the nodes of a Python file in its [compact] form. Scopes and
+// control flow are already gone from it: a local name has been replaced by the values
+// that can reach it. The package holds no state.
+package ir
+
+import "github.com/roost/roost/state/code/engine/compact"
+
+// The parts of the compact form.
+type (
+	ID     = compact.ID
+	Op     = compact.Op
+	Access = compact.Access
+	Site   = compact.Site
+)
+
+// The nodes that every language has.
+const (
+	Root    = compact.Root // a File
+	Unknown = compact.Unknown
+	Union   = compact.Union
+)
+
+// Open returns the sketch in a file's private facts.
+func Open(private string) *compact.Sketch { return compact.Open(private) }
+
+// The ops with the index of a definition.
+const (
+	Variable Op = iota + compact.FirstDefining // (value): of a module or a class
+	Alias                                      // (value): a Variable that is assigned a dotted name
+	Field                                      // (value): an attribute that is assigned through self
+	Function                                   // (result, parameters...); a zero parameter ends the positional ones
+	Class                                      // (Table, Tuple of bases, metaclass, Tuple of type parameters)
+)
+
+// Item is (sequence): the item at its number.
+const Item = compact.FirstNumbered
+
+// The ops with kids alone.
+const (
+	File        Op = iota + compact.FirstPlain // (Table, Tuple of star imports, Table of __all__, Tuple of every class)
+	None                                       //
+	Local                                      // (value): a variable that is no definition
+	Property                                   // (getter, setter, deleter)
+	Static                                     // (function)
+	ClassMethod                                // (function)
+	Overloads                                  // (functions...)
+	Self                                       // (class): an instance of it, or of a subclass
+	SelfClass                                  // (class): it, or a subclass
+	Super                                      // (class, receiver)
+	Call                                       // (callee, arguments...)
+	Index                                      // (object, subscripts...)
+	Slice                                      // (object)
+	Element                                    // (iterable)
+	Await                                      // (awaitable)
+	Enter                                      // (context manager)
+	Tuple                                      // (items...)
+	Instance                                   // (type): what an annotation describes
+	Assigned                                   // (declared, value): the more telling of the two
+	Narrow                                     // (value, type): after isinstance held
+	Exclude                                    // (value, type): after isinstance failed
+)
+
+// The ops with a text.
+const (
+	Global    Op = iota + compact.FirstNamed // a name that the file does not bind
+	Module                                   // a module as an import spells it, with leading dots
+	From                                     // (Module): a name imported from it
+	Attribute                                // (object)
+	Keyword                                  // (value): an argument
+	Argument                                 // (callee): the field that a keyword argument sets
+	Parameter                                // (declared, default)
+	TypeVar                                  // (bound)
+	Builtin                                  // (type arguments...): an object of the named built-in type
+	Operator                                 // (left, right): the text is the special method
+)
+
+// The kids of a [File].
+const (
+	FileTable = iota
+	FileStars
+	FileAll
+	FileClasses
+)
+
+// The kids of a [Class].
+const (
+	ClassTable = iota
+	ClassBases
+	ClassMeta
+	ClassParameters
+)
+
+// The accesses. The first three are in the order of a [Property]'s kids.
+const (
+	Load    Access = iota // takes its value
+	Store                 // assigns to it
+	Delete                // deletes it
+	Invoke                // calls it
+	Inspect               // takes an attribute of it, or tests it
+	Name                  // imports, exports or annotates with it
+)

@@ -1,0 +1,286 @@
+package python
+
+import (
+	"slices"
+	"sort"
+	"strings"
+	"sync"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/roost/roost/state/code/engine/infer"
+	"github.com/roost/roost/state/code/lang"
+	"github.com/roost/roost/state/code/languages/infer/python/ir"
+)
+
+// A question asks where a module is. Its Name is a module in its Folder, or "" for
+// the folder itself; or, in a Search, a dotted name as a file there would import it.
+type question = infer.Question
+
+type placeKind uint8
+
+const (
+	absent    placeKind = iota // not in the checkout
+	plain                      // a module in a file
+	regular                    // a folder with an __init__ file
+	namespace                  // a folder without one
+	contested                  // in several projects, none nearer than another
+)
+
+// A place answers a question.
+type place struct {
+	kind    placeKind
+	file    *lang.File
+	surface uint64 // of file's sketch
+	// guessed says that nothing shows the place to be on the importer's path.
+	guessed bool
+	// inside is the question that leads to a package's modules.
+	inside question
+}
+
+// Fingerprint implements [infer.Answer].
+func (p place) Fingerprint() uint64 {
+	seed := p.surface + uint64(p.kind)<<1
+	if p.guessed {
+		seed++
+	}
+	if p.file == nil {
+		return seed
+	}
+	return xxh3.HashStringSeed(p.file.Path, seed)
+}
+
+// child returns the question for a module of the package at p.
+func (p place) child(name string) question {
+	q := p.inside
+	if q.Search {
+		name = q.Name + "." + name
+	}
+	q.Name = name
+	return q
+}
+
+// A locator finds modules in a tree, knowing nothing of sys.path but the layout.
+type locator struct {
+	tree    lang.Tree
+	places  infer.Memo[question, place]
+	paths   infer.Memo[string, []string] // by folder
+	ownName infer.Memo[string, bool]
+	sources func() sourceRoots
+}
+
+func newLocator(tree lang.Tree) *locator {
+	l := &locator{tree: tree}
+	l.sources = sync.OnceValue(l.survey)
+	return l
+}
+
+func (l *locator) find(q question) place {
+	return l.places.Get(q, func(q question) place {
+		if q.Search {
+			return l.search(q)
+		}
+		return l.probe(q.Folder + q.Name)
+	})
+}
+
+func (l *locator) source(stem string) *lang.File {
+	for _, extension := range [...]string{".py", ".pyi"} {
+		if f := l.tree.File(stem + extension); f != nil && f.Facts != nil {
+			return f
+		}
+	}
+	return nil
+}
+
+func (l *locator) isPackage(folder string) bool { return l.source(folder+"__init__") != nil }
+
+// probe returns the module at a path without its extension, or at a folder.
+func (l *locator) probe(stem string) place {
+	folder := stem
+	if stem != "" && !strings.HasSuffix(stem, "/") {
+		folder += "/"
+	}
+	p := place{kind: regular, file: l.source(folder + "__init__"), inside: question{Folder: folder}}
+	if p.file == nil && folder != stem {
+		if f := l.source(stem); f != nil {
+			p = place{kind: plain, file: f}
+		}
+	}
+	if p.file != nil {
+		p.surface = ir.Open(p.file.Facts.Private).Surface
+		return p
+	}
+	files := l.tree.Files()
+	i := sort.Search(len(files), func(i int) bool { return files[i].Path >= folder })
+	if i < len(files) && strings.HasPrefix(files[i].Path, folder) {
+		return place{kind: namespace, inside: p.inside}
+	}
+	return place{}
+}
+
+// search answers an absolute question. It tries the folders that the importer's own
+// position puts on the path, and then the checkout's other projects.
+func (l *locator) search(q question) place {
+	top, _, dotted := strings.Cut(q.Name, ".")
+	stem := strings.ReplaceAll(q.Name, ".", "/")
+	standard := isStandard(top)
+	var portion place
+	try := func(root string) (place, bool) {
+		p := l.find(question{Folder: root, Name: stem})
+		if p.kind == namespace && !standard {
+			portion = place{kind: namespace, inside: q}
+		}
+		return p, p.file != nil
+	}
+	for _, root := range l.paths.Get(q.Folder, l.importPath) {
+		if standard && l.withinPackage(root) {
+			continue
+		}
+		if p, ok := try(root); ok {
+			return p
+		}
+	}
+	if standard {
+		return place{}
+	}
+	if !dotted && l.isPackage("") && l.ownName.Get(top, l.namesRoot) {
+		return l.find(question{})
+	}
+	roots := l.sources()
+	if p := nearest(q.Folder, roots.projects, try); p.kind != absent {
+		return p
+	}
+	if portion.kind != absent {
+		return portion
+	}
+	p := nearest(q.Folder, roots.holders[top], try)
+	p.guessed = p.kind != absent
+	return p
+}
+
+// nearest returns the match in the root that shares most of its path with folder.
+func nearest(folder string, roots []string, try func(root string) (place, bool)) place {
+	var best place
+	longest := -1
+	for _, root := range roots {
+		p, ok := try(root)
+		if !ok {
+			continue
+		}
+		shared := root
+		for !strings.HasPrefix(folder, shared) {
+			shared = infer.Parent(shared)
+		}
+		if len(shared) > longest {
+			best, longest = p, len(shared)
+		} else if len(shared) == longest {
+			best = place{kind: contested}
+		}
+	}
+	return best
+}
+
+// importPath returns where code in folder finds top-level modules, nearest first:
+// each folder above it that is no package, and its src. The checkout's root counts
+// even if it has an __init__ file, for those are often strays.
+func (l *locator) importPath(folder string) []string {
+	var roots []string
+	for ; ; folder = infer.Parent(folder) {
+		if folder == "" || !l.isPackage(folder) {
+			roots = append(roots, folder)
+			if l.find(question{Folder: folder, Name: "src"}).kind != absent {
+				roots = append(roots, folder+"src/")
+			}
+		}
+		if folder == "" {
+			return roots
+		}
+	}
+}
+
+func (l *locator) withinPackage(folder string) bool {
+	for !l.isPackage(folder) {
+		if folder == "" {
+			return false
+		}
+		folder = infer.Parent(folder)
+	}
+	return true
+}
+
+// sourceRoots are the folders from which one project may import another.
+type sourceRoots struct {
+	projects []string            // those that a project file or the name src marks
+	holders  map[string][]string // by name, the others that hold a top-level package
+}
+
+func marksProject(file string) bool {
+	return file == "pyproject.toml" || file == "setup.cfg" || file == "setup.py"
+}
+
+func (l *locator) survey() sourceRoots {
+	found := sourceRoots{holders: map[string][]string{}}
+	var last string
+	for _, f := range l.tree.Files() {
+		folder := infer.Parent(f.Path)
+		switch name := f.Path[len(folder):]; {
+		case marksProject(name) && !l.isPackage(folder):
+			found.projects = append(found.projects, folder)
+		case strings.HasPrefix(name, "__init__.") && folder != "" && !l.withinPackage(infer.Parent(folder)):
+			holder := infer.Parent(folder)
+			top := folder[len(holder) : len(folder)-1]
+			if !slices.Contains(found.holders[top], holder) {
+				found.holders[top] = append(found.holders[top], holder)
+			}
+		}
+		if i := strings.Index(folder, "/src/"); i >= 0 && folder[:i+5] != last {
+			if last = folder[:i+5]; !l.withinPackage(last) {
+				found.projects = append(found.projects, last)
+			}
+		}
+	}
+	slices.Sort(found.projects)
+	found.projects = slices.Compact(found.projects)
+	return found
+}
+
+// namesRoot reports whether name is what a checkout that is itself a package is
+// imported as. The folder's name is no guide, since a worktree has another. The
+// evidence is whether most imports of that name fit the checkout.
+func (l *locator) namesRoot(name string) bool {
+	const enough = 32
+	votes, files := 0, l.tree.Mentioning(name)
+	for _, f := range files[:min(len(files), enough)] {
+		s := ir.Open(f.Facts.Private)
+		for site := range s.Imports() {
+			module, member := site.Node, ""
+			if s.Op(module) == ir.From {
+				module, member = s.Kid(module, 0), s.Text(module)
+			}
+			top, rest, _ := strings.Cut(s.Text(module), ".")
+			if top != name || rest == "" && member == "" {
+				continue
+			}
+			if p := l.probe(strings.ReplaceAll(rest, ".", "/")); p.kind != absent && l.offers(p, member, f) {
+				votes++
+			} else {
+				votes--
+			}
+		}
+	}
+	return votes > 0
+}
+
+// offers reports whether importer could take member from the module at p.
+func (l *locator) offers(p place, member string, importer *lang.File) bool {
+	if member == "" || p.kind != plain && l.find(p.child(member)).kind != absent {
+		return true
+	}
+	if p.file == nil || p.file.Path == importer.Path {
+		return false
+	}
+	s := ir.Open(p.file.Facts.Private)
+	_, ok := s.Lookup(s.Kid(ir.Root, ir.FileTable), member)
+	return ok
+}

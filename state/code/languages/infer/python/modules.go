@@ -1,0 +1,162 @@
+package python
+
+import (
+	"strings"
+
+	"github.com/roost/roost/state/code/engine/infer"
+	"github.com/roost/roost/state/code/languages/infer/python/ir"
+)
+
+func (e *evaluator) ask(q question) place {
+	return e.asked.Ask(q, e.locator.find)
+}
+
+// locate returns the place of a Module node.
+func (e *evaluator) locate(n ref) place {
+	name := strings.TrimLeft(n.text(), ".")
+	folder := infer.Parent(n.unit.file.Path)
+	if dots := len(n.text()) - len(name); dots > 0 {
+		for range dots - 1 {
+			if folder == "" {
+				return place{}
+			}
+			folder = infer.Parent(folder)
+		}
+		return e.ask(question{Folder: folder, Name: strings.ReplaceAll(name, ".", "/")})
+	}
+	p := e.top(n.unit, name)
+	_, rest, _ := strings.Cut(name, ".")
+	for part := range strings.SplitSeq(rest, ".") {
+		switch {
+		case part == "" || p.kind == absent || p.kind == contested:
+			return p
+		case p.kind == plain:
+			return place{}
+		}
+		guessed := p.guessed
+		p = e.ask(p.child(part))
+		p.guessed = p.guessed || guessed
+	}
+	return p
+}
+
+// top returns the place of the first part of an absolute name that u imports.
+func (e *evaluator) top(u *unit, name string) place {
+	first, _, _ := strings.Cut(name, ".")
+	p := e.ask(question{Folder: infer.Parent(u.file.Path), Name: first, Search: true})
+	if p.kind == plain && p.file.Path == u.file.Path { // a file that is named after the library it wraps
+		return place{}
+	}
+	return p
+}
+
+// module returns the value of a Module node.
+func (e *evaluator) module(n ref) set {
+	switch p := e.locate(n); {
+	case p.kind != absent:
+		return moduleAt(p)
+	case strings.HasPrefix(n.text(), "."):
+		return anything()
+	}
+	// The missing part of a namespace package is another distribution's.
+	if top := e.top(n.unit, n.text()).kind; top == absent || top == namespace {
+		return set{{kind: foreign, name: n.text()}}
+	}
+	return anything()
+}
+
+func moduleAt(p place) set {
+	if p.kind == absent || p.kind == contested {
+		return anything()
+	}
+	return set{{kind: module, place: &p, likely: p.guessed}}
+}
+
+// imported returns what a From node names.
+func (e *evaluator) imported(n ref) set {
+	return e.denote(n.kid(0)).flatMap(func(from value) set {
+		// A package that imports from itself means its submodule, not the name being bound.
+		if from.kind == module && from.place.file != nil && from.place.file.Path == n.unit.file.Path {
+			if sub := e.submodule(*from.place, n.text()); sub != nil {
+				return sub
+			}
+		}
+		return e.member(from, n.text())
+	})
+}
+
+func (e *evaluator) submodule(of place, name string) set {
+	if of.kind == plain {
+		return nil
+	}
+	if p := e.ask(of.child(name)); p.kind != absent {
+		return moduleAt(p)
+	}
+	return nil
+}
+
+func (e *evaluator) moduleMember(p place, name string) set {
+	if p.file != nil {
+		if found := e.moduleName(e.unit(p.file), name); len(found) > 0 {
+			return found
+		}
+	}
+	if sub := e.submodule(p, name); sub != nil {
+		return sub
+	}
+	return anything()
+}
+
+// global returns what a name means that u does not bind.
+func (e *evaluator) global(u *unit, name string) set {
+	if found := e.moduleName(u, name); len(found) > 0 {
+		return found
+	}
+	if ir.IsBuiltin(name) {
+		return set{{kind: foreign, name: name}}
+	}
+	if folder := infer.Parent(u.file.Path); strings.HasPrefix(u.file.Path[len(folder):], "__init__.") {
+		return moduleAt(e.ask(question{Folder: folder, Name: name}))
+	}
+	return anything()
+}
+
+// moduleName returns what u binds name to, itself or by a star import, or nothing.
+func (e *evaluator) moduleName(u *unit, name string) set {
+	file := ref{u, ir.Root}
+	if binding, ok := file.kid(ir.FileTable).lookup(name); ok {
+		return e.denote(binding)
+	}
+	if file.kid(ir.FileStars).len() == 0 {
+		return nil
+	}
+	return e.starred(u, name, map[*unit]bool{})
+}
+
+// starred searches u's star imports, of which the last wins.
+func (e *evaluator) starred(u *unit, name string, seen map[*unit]bool) set {
+	seen[u] = true
+	stars := ref{u, ir.Root}.kid(ir.FileStars)
+	for i := stars.len() - 1; i >= 0; i-- {
+		p := e.locate(stars.kid(i))
+		if p.file == nil || seen[e.unit(p.file)] {
+			continue
+		}
+		file := ref{e.unit(p.file), ir.Root}
+		all := file.kid(ir.FileAll)
+		_, listed := all.lookup(name)
+		if !listed && (all.id != 0 || strings.HasPrefix(name, "_")) {
+			continue
+		}
+		var found set
+		if binding, ok := file.kid(ir.FileTable).lookup(name); ok {
+			found = e.denote(binding)
+		} else if found = e.starred(file.unit, name, seen); found == nil && listed {
+			found = e.submodule(p, name)
+		}
+		if len(found) > 0 {
+			return found.guessedIf(p.guessed)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,290 @@
+package extract
+
+import (
+	"cmp"
+	"strconv"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/roost/roost/state/code/engine/compact"
+	"github.com/roost/roost/state/code/engine/treesitter"
+	"github.com/roost/roost/state/code/languages/infer/typescript/ir"
+)
+
+func (w *walker) builtin(text string) id { return w.share(ir.Builtin, text, 0) }
+
+// expression walks an expression whose value goes to a place, and returns that value.
+func (w *walker) expression(n node, p place) id {
+	switch n.Kind() {
+	case treesitter.Dropped, closingTag, propertyName:
+	case identifier, member, subscript, this, super:
+		return w.access(n, ir.Load)
+	case stringLiteral, template:
+		w.statements(n)
+		return w.builtin("String")
+	case number:
+		return w.builtin("Number")
+	case regex:
+		return w.builtin("RegExp")
+	case nothing:
+		return w.none
+	case function, arrow:
+		p.doc = cmp.Or(p.doc, w.docAt(n.Start()))
+		return w.function(n, p)
+	case class:
+		return w.anonymousClass(n)
+	case object:
+		return w.object(n, p)
+	case array:
+		return w.array(n, p)
+	case call:
+		return w.call(n, p)
+	case construct:
+		return w.invoke(ir.New, w.access(n.Child(calleeField), ir.Invoke), n, p)
+	case element:
+		w.element(n)
+	case parenthesized, cast, assertion, satisfies:
+		return w.wrapped(n, p, w.expression)
+	case await:
+		return w.Add(ir.Await, w.expression(first(n), place{}))
+	case assignment, augmented:
+		if n.Kind() == assignment || n.Child(operatorField) != nil {
+			return w.assignment(n)
+		}
+		w.expression(n.Child(rightField), place{})
+		return w.access(n.Child(leftField), ir.Store)
+	case binary:
+		value, _ := w.binary(n, p)
+		return value
+	case unary:
+		w.access(n.Child(valueField), ir.Inspect)
+		return w.none
+	case ternary:
+		return w.ternary(n, p)
+	case method: // in broken code
+		w.method(n, spanOf(n), members{}, place{code: true})
+	default:
+		if n.Kind() >= wrappedType {
+			w.typeOf(n)
+		} else {
+			w.statements(n)
+		}
+	}
+	return 0
+}
+
+func (w *walker) anonymousClass(n node) id {
+	own := cmp.Or(w.nameOf(n.Child(nameField)), w.nameOf(n.Find(classToken)))
+	if !own.isWord() {
+		return 0
+	}
+	return w.class(n, own, spanOf(n)).node
+}
+
+// wrapped walks parentheses, a sequence or a cast, and with walk the expression in them.
+func (w *walker) wrapped(n node, p place, walk func(node, place) id) id {
+	head, tail := operands(n)
+	switch {
+	case n.Kind() == parenthesized && n.Start() == tail.Start() && w.src[n.End()-1] == '!':
+		// The grammar reads "a - b!.c" as "(a - b)!.c".
+		for tail.Kind() == binary || tail.Kind() == unary {
+			w.access(tail.Child(leftField), ir.Inspect)
+			tail = last(tail)
+		}
+		return walk(tail, p)
+	case n.Kind() == parenthesized:
+		for child := range n.Children() {
+			if child.Start() < tail.Start() {
+				w.access(child, ir.Inspect)
+			}
+		}
+		cast := w.docCast(n.Start())
+		p.expected = cmp.Or(cast, p.expected)
+		return cmp.Or(cast, walk(tail, p))
+	case head.Start() == tail.Start(): // as const
+		return walk(head, p)
+	case n.Kind() == assertion:
+		head, tail = tail, first(head)
+	}
+	p.expected = w.typeOf(tail)
+	value := walk(head, p)
+	if n.Kind() == satisfies {
+		return value
+	}
+	return p.expected
+}
+
+// access walks an expression, and says what is done with the name that it may be.
+func (w *walker) access(n node, access compact.Access) id {
+	switch n.Kind() {
+	case identifier:
+		if w.isFree(n, "exports") {
+			return w.ownModule()
+		}
+		return w.narrowed(n, w.refer(w.nameOf(n), valueMeaning, access))
+	case member:
+		if w.isModuleExports(n) {
+			return w.ownModule()
+		}
+		owner := w.access(n.Child(objectField), ir.Inspect)
+		return w.narrowed(n, w.attribute(owner, w.nameOf(n.Child(propertyField)), access))
+	case subscript:
+		owner, key := w.access(n.Child(objectField), ir.Inspect), n.Child(propertyField)
+		if position, err := strconv.ParseUint(w.text(key), 10, 8); err == nil {
+			return w.Numbered(ir.Item, uint32(position), owner)
+		}
+		if own := w.nameOf(key); key.Kind() == stringLiteral && own.text != "" {
+			return w.attribute(owner, own, access)
+		}
+		var computed id
+		if own := w.computedName(key); own.text != "" {
+			computed = w.share(ir.Literal, own.text, 0)
+		}
+		return w.Add(ir.Index, owner, w.access(key, ir.Inspect), computed)
+	case this:
+		return w.narrowed(n, w.frame.this.value)
+	case super:
+		return w.frame.this.super
+	case parenthesized, cast, assertion, satisfies:
+		return w.wrapped(n, place{}, func(inner node, p place) id {
+			if isFunction(inner) || inner.Kind() == object {
+				return w.expression(inner, p)
+			}
+			return w.access(inner, access)
+		})
+	}
+	return w.expression(n, place{})
+}
+
+// key walks an expression whose exact value matters if it is a literal.
+func (w *walker) key(n node) id {
+	if own := w.nameOf(n); own.text != "" && (n.Kind() == stringLiteral || n.Kind() == number) {
+		return w.share(ir.Literal, own.text, 0)
+	}
+	return w.access(n, ir.Inspect)
+}
+
+// maxItems is how many items of an array literal are kept for its type.
+const maxItems = 16
+
+func (w *walker) array(n node, p place) id {
+	var items []id
+	spreads := false
+	for item := range n.Children() {
+		var value, expected id
+		if item.Kind() == spread {
+			value, spreads = w.Add(ir.Element, w.access(first(item), ir.Inspect)), true
+		} else {
+			if p.expected != 0 {
+				expected = w.Numbered(ir.Item, uint32(len(items)), p.expected)
+			}
+			value = w.expression(item, place{expected: expected})
+		}
+		if len(items) < maxItems {
+			items = append(items, value)
+		}
+	}
+	switch {
+	case len(items) == 0:
+		return w.builtin("Array")
+	case spreads || len(items) == maxItems:
+		return w.Named(ir.Builtin, "Array", w.Union(items...))
+	}
+	return w.Add(ir.Tuple, items...)
+}
+
+func (w *walker) call(n node, p place) id {
+	callee := n.Child(calleeField)
+	switch method := w.lastName(callee); {
+	case w.isRequire(n):
+		return w.imported(n, "")
+	case callee.Kind() == importKeyword:
+		specifier := first(n.Child(argumentsField))
+		w.expression(specifier, place{})
+		return w.Named(ir.Builtin, "Promise", w.require(specifier, ""))
+	case callee.Kind() == super:
+		this := w.frame.this
+		if this.parentName != "" {
+			w.Use(this.parentName, callee.Start(), w.Add(ir.Copy, this.parent), ir.Invoke)
+		}
+		w.invoke(ir.New, this.parent, n, place{})
+		return w.none
+	case callee.Kind() == member && (method == "call" || method == "apply" || method == "bind"):
+		return w.indirectCall(n, callee, method)
+	case callee.Kind() == await: // the grammar reads "await f<T>()" as "(await f)<T>()"
+		return w.Add(ir.Await, w.invoke(ir.Call, w.access(first(callee), ir.Invoke), n, place{}))
+	}
+	return w.invoke(ir.Call, w.access(callee, ir.Invoke), n, p)
+}
+
+// indirectCall walks f.call(…), f.apply(…) or f.bind(…). Whether f is a function, or an
+// object with such a method, is for the resolver to tell.
+func (w *walker) indirectCall(n, callee node, method string) id {
+	access := ir.Indirect
+	if method == "bind" {
+		access = ir.Load
+	}
+	owner := w.access(callee.Child(objectField), access)
+	return w.invoke(ir.Call, w.attribute(owner, w.nameOf(callee.Child(propertyField)), ir.Invoke), n, place{})
+}
+
+// invoke walks the arguments of a call or a construction.
+func (w *walker) invoke(op compact.Op, callee id, n node, p place) id {
+	invocation := w.Add(op)
+	kids := []id{callee, w.list(w.types(n.Child(typeArgumentsField))), p.expected}
+	arguments := n.Child(argumentsField)
+	for argument := range arguments.Children() {
+		inner := place{expected: w.Numbered(ir.Argument, uint32(len(kids)-ir.CallArguments), invocation)}
+		// In "const api = freeze({…})", the literal is what the name stands for.
+		if argument.Kind() == object && p.data {
+			inner.code = true
+		}
+		if argument.Kind() == stringLiteral && argument.End()-argument.Start() < maxLiteral {
+			kids = append(kids, w.key(argument))
+		} else {
+			kids = append(kids, w.expression(argument, inner))
+		}
+	}
+	w.Node(invocation).Kids = kids
+	w.inherit(n.Child(calleeField), arguments, kids[ir.CallArguments:])
+	w.push(n.Child(calleeField), kids[ir.CallArguments:])
+	return invocation
+}
+
+// push gives an array that began empty the type of what is put in it.
+func (w *walker) push(callee node, values []id) {
+	if method := w.lastName(callee); callee.Kind() != member || method != "push" && method != "unshift" {
+		return
+	}
+	if v := w.scope.find(w.text(callee.Child(objectField)), valueMeaning); v != nil && v.items != 0 && len(values) > 0 {
+		if len(w.Node(v.items).Kids) < maxItems {
+			w.extend(v.items, values[0])
+		}
+	}
+}
+
+// maxLiteral is the length beyond which a string argument is taken for prose, and not a key.
+const maxLiteral = 32
+
+// element walks the opening tag of a JSX element, which calls its component.
+func (w *walker) element(n node) {
+	tag := n.Child(nameField)
+	initial, _ := utf8.DecodeRuneInString(w.text(tag))
+	var props id
+	if tag.Kind() == member || tag.Kind() == identifier && !unicode.IsLower(initial) {
+		types := w.list(w.types(n.Child(typeArgumentsField)))
+		props = w.Numbered(ir.Argument, 0, w.Add(ir.Render, w.access(tag, ir.Invoke), types, 0))
+	}
+	for item := range n.Children() {
+		switch {
+		case item.Kind() == attribute:
+			var p place
+			if props != 0 {
+				p.expected = w.attribute(props, w.nameOf(first(item)), ir.Key)
+			}
+			w.expression(last(item), p)
+		case item.Kind() == parenthesized:
+			w.expression(item, place{})
+		}
+	}
+}

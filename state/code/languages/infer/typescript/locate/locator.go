@@ -1,0 +1,173 @@
+// Package locate finds the files that module specifiers and global names mean, by the
+// rules of tsc and Node and from the checkout alone. What a package would have built
+// is looked for among its sources.
+//
+// Each answer is a pure function of the tree. A [Locator] and [Documents] are safe for
+// concurrent use.
+package locate
+
+import (
+	"path"
+	"strings"
+	"sync"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/roost/roost/state/code/engine/compact"
+	"github.com/roost/roost/state/code/engine/infer"
+	"github.com/roost/roost/state/code/lang"
+	"github.com/roost/roost/state/code/languages/infer/typescript/ir"
+)
+
+// A Place is where a module or a global name is.
+type Place struct {
+	// Files are a module's source and then its declaration file, or all the files that
+	// declare a global name.
+	Files []*lang.File
+	// Foreign says that a module without files is a library's, and is not merely missing.
+	Foreign bool
+	// Guessed says that nothing shows the files to be within the importer's reach.
+	Guessed bool
+
+	fingerprint uint64
+}
+
+// Fingerprint implements [infer.Answer].
+func (p *Place) Fingerprint() uint64 { return p.fingerprint }
+
+// A Locator answers questions about one tree.
+type Locator struct {
+	tree      lang.Tree
+	documents *Documents
+	places    infer.Memo[infer.Question, *Place]
+	projects  infer.Memo[string, []project] // by folder
+	packages  func() map[string][]string    // folders, by name
+}
+
+// New returns the locator of a tree. It does no work until it is asked.
+func New(tree lang.Tree, documents *Documents) *Locator {
+	l := &Locator{tree: tree, documents: documents}
+	l.packages = sync.OnceValue(l.surveyPackages)
+	return l
+}
+
+// Module returns the question of what a specifier means in the file at a path.
+func Module(importer, specifier string) infer.Question {
+	return infer.Question{Folder: infer.Parent(importer), Name: specifier}
+}
+
+// Global returns the question of who declares a global name.
+func Global(name string) infer.Question { return infer.Question{Name: name, Search: true} }
+
+// Find answers a question.
+func (l *Locator) Find(q infer.Question) *Place {
+	return l.places.Get(q, func(q infer.Question) *Place {
+		var p Place
+		if q.Search {
+			p.Files = l.tree.Mentioning(ir.DeclaresGlobal(q.Name))
+		} else {
+			p = l.module(q.Folder, q.Name)
+		}
+		if p.Foreign {
+			p.fingerprint = 1
+		} else if p.Guessed {
+			p.fingerprint = 2
+		}
+		for _, f := range p.Files {
+			p.fingerprint = xxh3.HashStringSeed(f.Path, 31*p.fingerprint+compact.Open(f.Facts.Private).Surface)
+		}
+		return &p
+	})
+}
+
+func isRelative(specifier string) bool {
+	first, _, _ := strings.Cut(specifier, "/")
+	return first == "." || first == ".."
+}
+
+func (l *Locator) module(folder, specifier string) Place {
+	if isRelative(specifier) {
+		if name := path.Base(specifier); name == "." || name == ".." || strings.HasSuffix(specifier, "/") {
+			return Place{Files: l.folder(path.Join(folder, specifier))}
+		}
+		return Place{Files: l.fileOrFolder(path.Join(folder, specifier))}
+	}
+	files, mapped := l.mapped(folder, specifier)
+	if files != nil {
+		return Place{Files: files}
+	}
+	if strings.HasPrefix(specifier, "#") {
+		return Place{Files: l.privateImport(folder, specifier)}
+	}
+	p := l.workspace(folder, specifier)
+	// No package can be named so: these are a bundler's aliases.
+	aliased := strings.HasPrefix(specifier, "@/") || strings.IndexAny(specifier, "~$/") == 0
+	p.Foreign = p.Foreign && !mapped && !aliased
+	return p
+}
+
+func (l *Locator) fileOrFolder(target string) []*lang.File {
+	if files := l.file(target); files != nil {
+		return files
+	}
+	return l.folder(target)
+}
+
+func (l *Locator) folder(target string) []*lang.File {
+	if manifest := l.read(path.Join(target, manifestName)); manifest.exists() {
+		if files := l.mainEntry(target, manifest); files != nil {
+			return files
+		}
+	}
+	return l.file(path.Join(target, "index"))
+}
+
+// file returns the module at a path, which may lack its extension or have that of
+// its compiled form.
+func (l *Locator) file(target string) []*lang.File {
+	stem, extension := Split(target)
+	sources, declarations := []string{".ts", ".tsx", ".js", ".jsx"}, ".d.ts"
+	switch strings.TrimPrefix(extension, ".d") {
+	case "":
+		sources = append(sources, ".mts", ".mjs", ".cts", ".cjs") // as bundlers do
+	case ".mjs", ".mts":
+		sources, declarations = []string{".mts", ".mjs"}, ".d.mts"
+	case ".cjs", ".cts":
+		sources, declarations = []string{".cts", ".cjs"}, ".d.cts"
+	case ".jsx", ".tsx":
+		sources = []string{".tsx", ".ts", ".jsx", ".js"}
+	}
+	var files []*lang.File
+	for _, candidates := range [][]string{sources, {declarations}} {
+		for _, candidate := range candidates {
+			if f := l.tree.File(stem + candidate); f != nil && f.Facts != nil {
+				files = append(files, f)
+				break
+			}
+		}
+	}
+	return files
+}
+
+// Split parts a path before the extension of a source file, which is "" if it has
+// none, and ".d.ts" for a declaration file.
+func Split(file string) (stem, extension string) {
+	switch extension = path.Ext(file); extension {
+	case ".ts", ".mts", ".cts":
+		if strings.HasSuffix(file, ".d"+extension) {
+			extension = ".d" + extension
+		}
+	case ".tsx", ".js", ".jsx", ".mjs", ".cjs":
+	default:
+		extension = ""
+	}
+	return strings.TrimSuffix(file, extension), extension
+}
+
+// IsConfig reports whether a file steers what specifiers mean.
+func IsConfig(file string) bool {
+	name := path.Base(file)
+	return name == manifestName || name == pnpmName ||
+		strings.HasSuffix(name, ".json") && (strings.Contains(name, "tsconfig") || strings.Contains(name, "jsconfig") ||
+			strings.Contains(path.Base(path.Dir(file)), "tsconfig") || path.Base(path.Dir(file)) == "typescript-config")
+}

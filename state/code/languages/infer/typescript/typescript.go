@@ -1,0 +1,109 @@
+// Package typescript is TypeScript and JavaScript, with JSX, for the code graph. They
+// are one language here, since their files import each other.
+//
+// Package extract reduces a file to a sketch, and this package resolves sketches
+// without ever parsing again. Package locate maps imports to files. An evaluator works
+// out the values that an expression may have, across files, and links each site to
+// the definitions that it then denotes. It is no type checker: it follows types only
+// as far as it takes to tell whose member a name is.
+//
+// Each file is resolved by an evaluator of its own, as package [infer] describes.
+//
+// The language and its resolvers are safe for concurrent use.
+package typescript
+
+import (
+	"context"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/roost/roost/state/code/engine/compact"
+	"github.com/roost/roost/state/code/engine/infer"
+	"github.com/roost/roost/state/code/lang"
+	"github.com/roost/roost/state/code/languages/infer/typescript/extract"
+	"github.com/roost/roost/state/code/languages/infer/typescript/locate"
+)
+
+type language struct {
+	*extract.Extractor
+	documents locate.Documents
+	prelude   func() *lang.File
+}
+
+// New returns the language of TypeScript and JavaScript files.
+func New() lang.Language {
+	l := &language{Extractor: extract.New()}
+	l.prelude = sync.OnceValue(l.loadPrelude)
+	return l
+}
+
+func (*language) Name() string { return "typescript/6" }
+
+func (*language) Role(file string) lang.Role {
+	if _, extension := locate.Split(file); extension != "" {
+		return lang.Source
+	}
+	if locate.IsConfig(file) {
+		return lang.Config
+	}
+	return lang.Unrelated
+}
+
+// Dialect implements [lang.Dialects].
+func (*language) Dialect(file string) string {
+	switch _, extension := locate.Split(file); {
+	case strings.HasPrefix(extension, ".d."):
+		return extract.Declarations
+	case extension == ".tsx":
+		return extract.TSX
+	case isJavaScript(file):
+		return extract.JavaScript
+	}
+	return extract.TypeScript
+}
+
+func isJavaScript(file string) bool { return strings.Contains(path.Ext(file), "js") }
+
+func (l *language) Resolver(tree lang.Tree) lang.Resolver {
+	r := &resolver{language: l, locator: locate.New(tree, &l.documents)}
+	r.Hierarchy = infer.Hierarchy[ref]{Tree: tree, Lineages: r.lineages, Renamed: r.renamed}
+	r.adopters = sync.OnceValue(r.findAdopters)
+	return r
+}
+
+type resolver struct {
+	infer.Hierarchy[ref]
+	language *language
+	locator  *locate.Locator
+	adopters func() map[*lang.File][]adopter
+}
+
+func (*resolver) Unit(f *lang.File) string { return f.Path }
+
+func (r *resolver) Resolve(ctx context.Context, files []*lang.File) ([]*lang.Links, error) {
+	return infer.ResolveEach(ctx, files, func(f *lang.File) *lang.Links { return r.newEvaluator(f).link() })
+}
+
+func (r *resolver) Current(_ *lang.File, links *lang.Links) bool {
+	return infer.StillAnswers(links.Inputs, r.locator.Find)
+}
+
+func (*resolver) Module(f *lang.File) string { return f.Path }
+
+func (r *resolver) Imports(f *lang.File) []lang.Import {
+	s := compact.Open(f.Facts.Private)
+	var imports []lang.Import
+	for site := range s.Imports() {
+		for _, file := range r.locator.Find(locate.Module(f.Path, s.Text(site.Node))).Files {
+			imports = append(imports, lang.Import{Module: file.Path, At: site.At})
+		}
+	}
+	return slices.Compact(imports)
+}
+
+func (*resolver) Qualifier(f *lang.File) string {
+	stem, _ := locate.Split(f.Path)
+	return strings.TrimSuffix(stem, "/index")
+}

@@ -1,0 +1,78 @@
+// Package csharp is C# for the code graph: its syntax lowered for package [typed], and
+// the rules of its conversions.
+//
+// A checkout is read as one assembly, with every branch of an #if that can stand beside
+// the others. Where two projects declare one name, the nearer is taken.
+//
+// The language is safe for concurrent use.
+package csharp
+
+import (
+	_ "embed"
+	"path"
+	"strings"
+
+	"github.com/roost/roost/state/code/engine/treesitter"
+	"github.com/roost/roost/state/code/engine/typed"
+	"github.com/roost/roost/state/code/engine/typed/braces"
+	"github.com/roost/roost/state/code/lang"
+)
+
+//go:embed prelude.cs.txt
+var prelude string
+
+// The full names of the types that the syntax implies.
+const (
+	objectType = "System.Object"
+	stringType = "System.String"
+	boolType   = "System.Boolean"
+	intType    = "System.Int32"
+	arrayOf    = "System.ArrayOf"
+	tupleOf    = "System.ValueTuple"
+	sequenceOf = "System.Collections.Generic.IEnumerable"
+)
+
+// indexer is the name by which a type knows its indexers.
+const indexer = "[]"
+
+// New returns the language of C# files.
+func New() lang.Language {
+	return typed.New(typed.Rules{
+		Name: "csharp/2", Role: role, Grammar: loadGrammar, Lower: lower, Prelude: prelude, TestCommands: testCommands,
+		Parse: func(g *treesitter.Grammar, _ string, src []byte) (treesitter.Tree, error) {
+			return g.Parse(withoutDirectives(src))
+		},
+		Layout: braces.Layout{Imports: []string{"using"}, Directives: true, Literal: literal},
+		Lookup: typed.Lookup{
+			// These are the implicit usings of a project that the SDK makes.
+			Implicit: []string{"System", "System.Collections.Generic", "System.Linq", "System.Threading.Tasks", "System.Threading", "System.IO"},
+			Root:     objectType, Overloads: true, InheritsOverloads: true, NearestOverloads: true, GenericArity: true, Variants: true,
+		},
+		Conversions: typed.Conversions{Array: arrayOf, Converts: converts, Boxed: boxed, Prefers: prefersSigned, Arithmetic: arithmetic},
+	})
+}
+
+func role(file string) lang.Role {
+	switch path.Ext(file) {
+	case ".cs":
+		return lang.Source
+	case ".csproj":
+		return lang.Config
+	}
+	return lang.Unrelated
+}
+
+// literal returns the length of the verbatim or raw string that code starts with, or 0.
+func literal(code string) int {
+	if quotes := len(code) - len(strings.TrimLeft(code, `"`)); quotes >= 3 {
+		return braces.Until(code, quotes, code[:quotes])
+	}
+	if !strings.HasPrefix(code, `@"`) && !strings.HasPrefix(code, `@$"`) {
+		return 0
+	}
+	n := braces.Until(code, strings.IndexByte(code, '"')+1, `"`)
+	for n < len(code) && code[n] == '"' { // a doubled quote stands for one
+		n = braces.Until(code, n+1, `"`)
+	}
+	return n
+}

@@ -1,0 +1,274 @@
+package java
+
+import (
+	"strings"
+
+	"github.com/roost/roost/state/code/engine/compact"
+	"github.com/roost/roost/state/code/engine/typed/ir"
+	"github.com/roost/roost/state/code/lang"
+)
+
+type id = ir.ID
+
+// A lowerer lowers one file.
+type lowerer struct {
+	*ir.Writer
+	// class is the declaration of the type around.
+	class node
+	// selector is what the switch around looks at, and yields are the values that it gives.
+	selector id
+	yields   []id
+}
+
+func lower(w *ir.Writer, root node) {
+	l := &lowerer{Writer: w}
+	w.BeginNamespace("")
+	l.children(root)
+}
+
+// dotted returns a name as its words spell it, without blanks and comments.
+func (l *lowerer) dotted(n node) string {
+	if n.Kind() == scopedName {
+		return l.dotted(n.Child(objectField)) + "." + l.lastWord(n).Text
+	}
+	return l.Word(n).Text
+}
+
+func nameIn(n node) node {
+	if scoped := n.Find(scopedName); scoped != nil {
+		return scoped
+	}
+	return n.Find(identifier)
+}
+
+// lastWord returns the end of a name that may be dotted.
+func (l *lowerer) lastWord(n node) ir.Word {
+	if n.Kind() == scopedName {
+		n = n.Child(nameField)
+	}
+	return l.Word(n)
+}
+
+func (l *lowerer) importDeclaration(n node) {
+	name := nameIn(n)
+	target, word := l.Path(l.dotted(name)), l.lastWord(name)
+	if n.Find(asterisk) != nil {
+		l.ImportAll(word.At, target)
+		l.Site(word, target, ir.Names)
+	} else {
+		l.Import(word.Text, target, word)
+	}
+	if owner := name.Child(objectField); n.Find(staticToken) != nil && n.Find(asterisk) == nil {
+		l.Site(l.lastWord(owner), l.Path(l.dotted(owner)), ir.Names)
+	}
+}
+
+const testAnnotations = " Test ParameterizedTest RepeatedTest TestFactory TestTemplate Theory "
+
+// decl describes a declaration by its modifiers and annotations.
+func (l *lowerer) decl(n, name node, kind lang.Kind) ir.Decl {
+	d := ir.Decl{Name: l.Word(name), Node: n, Kind: kind}
+	for m := range n.Find(modifiers).Children() {
+		switch word := l.lastWord(m.Child(nameField)).Text; {
+		case m.Kind() == staticToken:
+			d.Flags |= ir.IsStatic
+		case m.Kind() == privateToken:
+			d.Flags |= ir.Private
+		case m.Kind() == finalToken && kind.IsType():
+			d.Flags |= ir.Closed
+		case word == "Override":
+			d.Flags |= ir.Overrides
+		case compact.Listed(testAnnotations, word):
+			d.Flags |= ir.Test
+		}
+	}
+	return d
+}
+
+func (l *lowerer) typeDeclaration(n node, kind lang.Kind) {
+	l.children(n.Find(modifiers))
+	self := l.BeginType(l.decl(n, n.Child(nameField), kind))
+	l.typeParameters(n)
+	if n.Kind() == enumDeclaration {
+		l.Base(l.Apply(l.Path("java.lang.Enum"), self))
+	}
+	l.bases(n)
+	l.members(n, n.Child(bodyField))
+	l.End()
+}
+
+func (l *lowerer) bases(n node) {
+	for child := range n.Children() {
+		if child.Kind() == bases {
+			l.bases(child)
+		} else if isType(child) {
+			l.Base(l.typ(child))
+		}
+	}
+}
+
+func (l *lowerer) typeParameters(n node) {
+	list := n.Find(typeParameters)
+	for p := range list.Children() {
+		if !isToken(p) {
+			l.TypeParameter(l.Word(p.Find(typeName)).Text)
+		}
+	}
+	for p := range list.Children() {
+		for child := range p.Children() {
+			for bound := range child.Children() {
+				if isType(bound) {
+					l.Bound(l.Word(p.Find(typeName)).Text, l.typ(bound))
+				}
+			}
+		}
+	}
+}
+
+// members lowers the body of a type, with the members that its sort implies.
+func (l *lowerer) members(class, body node) {
+	outer := l.class
+	l.class = class
+	l.Body()
+	l.children(body)
+	switch class.Kind() {
+	case enumDeclaration:
+		l.BeginFunction(ir.Decl{Key: "values", Flags: ir.IsStatic})
+		l.Result(l.array(l.This(), 1))
+		l.End()
+		l.BeginFunction(ir.Decl{Key: "valueOf", Flags: ir.IsStatic})
+		l.Parameter("", l.Path(stringType), 0)
+		l.Result(l.This())
+		l.End()
+	case recordDeclaration:
+		l.components(class, body)
+	}
+	l.class = outer
+}
+
+// components declares a record's fields, and the accessors and constructor that it lacks.
+func (l *lowerer) components(record, body node) {
+	written := map[string]bool{}
+	for m := range body.Children() {
+		if m.Kind() == methodDeclaration && m.Child(parametersField).Nth(0) == nil {
+			written[l.Text(m.Child(nameField))] = true
+		}
+	}
+	var parts []id
+	for p := range record.Child(parametersField).Children() {
+		name, t, flags := l.parameterParts(p)
+		if flags&ir.Variadic != 0 {
+			t = l.array(t, 1)
+		}
+		parts = append(parts, t)
+		component := ir.Decl{Name: l.Word(name), Node: p, Kind: lang.Field}
+		if written[component.Name.Text] {
+			l.Variable(component, t)
+			continue
+		}
+		l.Variable(ir.Decl{Key: component.Name.Text}, t)
+		component.Flags = ir.Virtual
+		l.BeginFunction(component)
+		l.Result(t)
+		l.End()
+	}
+	l.Parts(parts)
+	l.BeginFunction(ir.Decl{Key: ir.Constructor, Flags: ir.Prototype})
+	l.parameters(record.Child(parametersField))
+	l.End()
+}
+
+func (l *lowerer) method(n node) {
+	d, body := l.decl(n, n.Child(nameField), lang.Method), n.Child(bodyField)
+	parameters := n.Child(parametersField)
+	switch {
+	case n.Kind() == constructorDeclaration:
+		if d.Key = ir.Constructor; parameters == nil {
+			parameters = l.class.Child(parametersField)
+		}
+	case d.Name.Text == "main" && l.Text(n.Child(typeField)) == ir.Void && (d.Flags&ir.IsStatic != 0 || l.class == nil):
+		d.Flags |= ir.Program
+	case d.Flags&(ir.IsStatic|ir.Private) == 0:
+		d.Flags |= ir.Virtual
+		if body == nil && l.class.Kind() == interfaceDeclaration && !compact.Listed(" equals hashCode toString ", d.Name.Text) {
+			d.Flags |= ir.Abstract
+		}
+		if strings.HasPrefix(d.Name.Text, "test") && parameters.Nth(0) == nil && strings.Contains(l.Text(l.class.Find(bases)), "Test") {
+			d.Flags |= ir.Test // as JUnit 3 finds them
+		}
+	}
+	l.BeginFunction(d)
+	l.typeParameters(n)
+	l.Result(l.declaredType(n.Child(typeField), n))
+	l.parameters(parameters)
+	for child := range n.Children() {
+		if f := child.Field(); f != nameField && f != typeField && f != parametersField && child.Kind() != typeParameters {
+			l.lower(child)
+		}
+	}
+	l.End()
+}
+
+func (l *lowerer) parameterParts(p node) (name node, t id, flags ir.Flags) {
+	l.children(p.Find(modifiers))
+	switch p.Kind() {
+	case identifier:
+		return p, 0, 0
+	case spreadParameter:
+		for child := range p.Children() {
+			if isType(child) {
+				t = l.typ(child)
+			}
+		}
+		return p.Find(declarator).Child(nameField), t, ir.Variadic
+	}
+	return p.Child(nameField), l.declaredType(p.Child(typeField), p), 0
+}
+
+func (l *lowerer) parameters(list node) {
+	for p := range list.Children() {
+		name, t, flags := l.parameterParts(p)
+		if l.Parameter(l.Word(name).Text, t, flags); flags&ir.Variadic != 0 {
+			l.Local(l.Word(name).Text, l.array(t, 1))
+		}
+	}
+}
+
+func (l *lowerer) field(n node) {
+	l.children(n.Find(modifiers))
+	t, kind := l.typ(n.Child(typeField)), lang.Field
+	if m := n.Find(modifiers); l.class.Kind() == interfaceDeclaration || m.Find(staticToken) != nil && m.Find(finalToken) != nil {
+		kind = lang.Const
+	}
+	for v := range n.Children() {
+		if v.Kind() == declarator {
+			l.BeginVariable(l.decl(n, v.Child(nameField), kind))
+			l.Result(l.array(t, l.rank(v)))
+			l.Return(l.lower(v.Child(valueField)))
+			l.End()
+		}
+	}
+}
+
+func (l *lowerer) enumConstant(n node) {
+	l.children(n.Find(modifiers))
+	d, enum := l.decl(n, n.Child(nameField), lang.Const), l.This()
+	d.Flags |= ir.IsStatic
+	l.BeginVariable(d)
+	l.Result(enum)
+	l.Site(d.Name, l.New(enum, l.arguments(n)), ir.Implies)
+	l.anonymous(n, enum)
+	l.End()
+}
+
+// anonymous lowers the class whose body n may have, and returns it.
+func (l *lowerer) anonymous(n node, base id) id {
+	body := n.Find(classBody)
+	if body == nil {
+		return 0
+	}
+	l.BeginType(ir.Decl{Node: body})
+	l.Base(base)
+	l.members(body, body)
+	return l.End()
+}

@@ -1,0 +1,47 @@
+// Package java is Java for the code graph: its syntax lowered for package [typed], and
+// the rules of its conversions.
+//
+// A type is found by the package that its file declares, wherever the file lies, so no
+// build file is read. Where two modules declare one name, the nearer is taken.
+//
+// The language is safe for concurrent use.
+package java
+
+import (
+	_ "embed"
+	"strings"
+
+	"github.com/roost/roost/state/code/engine/typed"
+	"github.com/roost/roost/state/code/engine/typed/braces"
+	"github.com/roost/roost/state/code/lang"
+)
+
+//go:embed prelude.java.txt
+var prelude string
+
+// The full names of the types that the syntax implies.
+const (
+	objectType = "java.lang.Object"
+	stringType = "java.lang.String"
+	arrayOf    = "java.lang.$Array"
+)
+
+// New returns the language of Java files.
+func New() lang.Language {
+	return typed.New(typed.Rules{
+		Name: "java/2", Role: role, Grammar: loadGrammar, Lower: lower, Prelude: prelude, TestCommands: testCommands,
+		Layout:      braces.Layout{Imports: []string{"import"}, PreambleFiles: []string{"package-info.java"}},
+		Lookup:      typed.Lookup{Implicit: []string{"java.lang"}, Root: objectType, Overloads: true, InheritsOverloads: true, MethodsApart: true},
+		Conversions: typed.Conversions{Array: arrayOf, Converts: converts, Boxed: boxed, Arithmetic: arithmetic},
+	})
+}
+
+func role(path string) lang.Role {
+	switch {
+	case strings.HasSuffix(path, ".java"):
+		return lang.Source
+	case isBuildFile(path):
+		return lang.Config
+	}
+	return lang.Unrelated
+}

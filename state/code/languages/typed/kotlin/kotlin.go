@@ -1,0 +1,91 @@
+// Package kotlin is Kotlin for the code graph: its syntax lowered for package [typed].
+//
+// A declaration is found by the package that its file declares, wherever the file lies, so
+// no build file is read. What Java files declare counts as a library's.
+//
+// The language is safe for concurrent use.
+package kotlin
+
+import (
+	_ "embed"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/roost/roost/state/code/engine/compact"
+	"github.com/roost/roost/state/code/engine/typed"
+	"github.com/roost/roost/state/code/engine/typed/braces"
+	"github.com/roost/roost/state/code/engine/typed/ir"
+	"github.com/roost/roost/state/code/lang"
+)
+
+//go:embed prelude.kt.txt
+var prelude string
+
+// New returns the language of .kt and .kts files.
+func New() lang.Language {
+	return typed.New(typed.Rules{
+		Name: "kotlin/1", Role: role, Grammar: loadGrammar, Parse: newParse(), Lower: lower, Prelude: prelude,
+		Layout:      layout{braces.Layout{NestedComments: true, Literal: backticked}},
+		Lookup:      typed.Lookup{Implicit: []string{"kotlin"}, Root: "kotlin.Any", Overloads: true, InheritsOverloads: true, Receivers: true},
+		Conversions: typed.Conversions{Array: "kotlin.Array", Converts: converts},
+	})
+}
+
+// role leaves Gradle's build scripts to Java, for which they say how tests are run.
+func role(file string) lang.Role {
+	if ext := path.Ext(file); ext == ".kt" || ext == ".kts" && path.Base(file) != "build.gradle.kts" {
+		return lang.Source
+	}
+	return lang.Unrelated
+}
+
+// converts lets an Int stand for any whole number, since it may be a literal. The standard
+// library extends no other.
+func converts(from, to string) typed.Fit {
+	if from == "kotlin.Int" && compact.Listed(" kotlin.Long kotlin.Short kotlin.Byte ", to) {
+		return typed.Converted
+	}
+	if owner, _ := ir.Split(from); owner == "kotlin" && from != "kotlin.Any" && strings.Contains(to, ".") &&
+		!strings.HasPrefix(to, "kotlin.") && !strings.HasPrefix(to, "java.") {
+		return typed.Never
+	}
+	return typed.Undecided
+}
+
+// A layout is that of braces, where semicolons are optional.
+type layout struct{ braces.Layout }
+
+func backticked(code string) int {
+	if code[0] == '`' {
+		return braces.Until(code, 1, "`")
+	}
+	return 0
+}
+
+func (l layout) Tokens(code string) []string {
+	return slices.DeleteFunc(l.Layout.Tokens(code), func(token string) bool { return token == ";" })
+}
+
+// Signature ends at a function's "=" too, as it does at a variable's.
+func (l layout) Signature(kind lang.Kind, tokens []string) string {
+	if kind.Callable() {
+		kind = lang.Var
+	}
+	return l.Layout.Signature(kind, tokens)
+}
+
+func (layout) Loose(tokens []string) (imports, rest []string) {
+	for len(tokens) > 0 {
+		if tokens[0] != "import" || len(tokens) < 2 {
+			rest, tokens = append(rest, tokens[0]), tokens[1:]
+			continue
+		}
+		end := 2
+		for end+1 < len(tokens) && (tokens[end] == "." || tokens[end] == "as") {
+			end += 2
+		}
+		imports, tokens = append(imports, strings.Join(tokens[1:end], " ")), tokens[end:]
+	}
+	return imports, rest
+}

@@ -1,0 +1,84 @@
+// Package php is PHP for the code graph: its syntax lowered for package [typed].
+//
+// A class's full name follows from its file's namespace and imports alone, and is found
+// wherever it is declared, so no autoloader is read. A declared type is proof. One from a
+// doc comment, or from what is assigned or returned, is a guess.
+//
+// The language is safe for concurrent use.
+package php
+
+import (
+	"path"
+	"strings"
+
+	"github.com/roost/roost/state/code/engine/typed"
+	"github.com/roost/roost/state/code/engine/typed/braces"
+	"github.com/roost/roost/state/code/lang"
+)
+
+// New returns the language of .php and .phtml files.
+func New() lang.Language {
+	return typed.New(typed.Rules{
+		Name: "php/1", Role: role, Grammar: loadGrammar, Lower: lower,
+		Layout:  braces.Layout{Imports: []string{"use", "require", "require_once", "include", "include_once"}, HashComments: true, Literal: literal},
+		Locator: func(tree lang.Tree) typed.Locator { return locator{tree} },
+		Lookup:  typed.Lookup{MethodsApart: true, ExplicitSelf: true, Loads: true},
+	})
+}
+
+func role(file string) lang.Role {
+	if ext := path.Ext(file); ext == ".php" || ext == ".phtml" {
+		return lang.Source
+	}
+	return lang.Unrelated
+}
+
+type locator struct{ tree lang.Tree }
+
+// Locate looks beside the including file. A path that does not start with a dot may also
+// be from the root, where the include path most often leads.
+func (l locator) Locate(from, text string) ([]*lang.File, string) {
+	f := l.tree.File(path.Join(path.Dir(from), text))
+	if f == nil && !strings.HasPrefix(text, ".") {
+		f = l.tree.File(path.Clean(text))
+	}
+	if f == nil || path.IsAbs(text) {
+		return nil, ""
+	}
+	return []*lang.File{f}, ""
+}
+
+func (locator) Qualifier(*lang.File) string { return "" }
+
+// literal returns the length of the string, heredoc or stretch of HTML that code starts with, or 0.
+func literal(code string) int {
+	switch {
+	case strings.HasPrefix(code, "?>"):
+		return braces.Until(code, 2, "<?")
+	case strings.HasPrefix(code, "<<<"):
+		return heredoc(code)
+	case code[0] == '"' || code[0] == '\'' || code[0] == '`':
+		for i := 1; i < len(code); i++ {
+			switch code[i] {
+			case code[0]:
+				return i + 1
+			case '\\':
+				i++
+			}
+		}
+		return len(code)
+	}
+	return 0
+}
+
+func heredoc(code string) int {
+	opening, body, _ := strings.Cut(code, "\n")
+	label, end := strings.Trim(opening, "<'\" \t\r"), len(opening)+1
+	for line := range strings.Lines(body) {
+		if rest, ok := strings.CutPrefix(strings.TrimLeft(line, " \t"), label); ok && (rest == "" || strings.ContainsAny(rest[:1], ";,)]. \r\n")) {
+			return end + len(line) - len(rest)
+		}
+		end += len(line)
+	}
+	return len(code)
+}

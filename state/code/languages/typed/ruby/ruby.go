@@ -1,0 +1,88 @@
+// Package ruby is Ruby for the code graph: its syntax lowered for package [typed].
+//
+// All of a checkout is taken to be loaded, as an autoloader would have it: a class is
+// every body that opens its full name. A receiver is proven when it is self, a constant,
+// or a local that is only ever given a new instance. Instance variables and what methods
+// return are guesses.
+//
+// The language is safe for concurrent use.
+package ruby
+
+import (
+	"path"
+	"strings"
+	"sync"
+
+	"github.com/roost/roost/state/code/engine/infer"
+	"github.com/roost/roost/state/code/engine/treesitter"
+	"github.com/roost/roost/state/code/engine/typed"
+	"github.com/roost/roost/state/code/lang"
+)
+
+// New returns the language of Ruby files, Rakefiles and gem specifications.
+func New() lang.Language {
+	grammar := sync.OnceValue(loadGrammar)
+	return typed.New(typed.Rules{
+		Name: "ruby/1", Role: role, Grammar: grammar, Lower: lower, Layout: layout{grammar}, Locator: newLocator,
+		Parse: func(g *treesitter.Grammar, _ string, src []byte) (treesitter.Tree, error) {
+			plain, _ := withoutHeredocs(src)
+			return g.Parse(plain)
+		},
+		Lookup: typed.Lookup{Open: true, ExplicitSelf: true, Loads: true},
+	})
+}
+
+func role(file string) lang.Role {
+	switch path.Ext(file) {
+	case ".rb", ".rake", ".gemspec", ".ru":
+		return lang.Source
+	}
+	if path.Base(file) == "Rakefile" {
+		return lang.Source
+	}
+	return lang.Unrelated
+}
+
+type locator struct {
+	tree lang.Tree
+	// libraries has the files under each lib folder, by their paths from there.
+	libraries func() map[string][]*lang.File
+}
+
+func newLocator(tree lang.Tree) typed.Locator {
+	return locator{tree, sync.OnceValue(func() map[string][]*lang.File {
+		files := map[string][]*lang.File{}
+		for _, f := range tree.Files() {
+			if _, feature, ok := strings.Cut("/"+f.Path, "/lib/"); ok {
+				files[feature] = append(files[feature], f)
+			}
+		}
+		return files
+	})}
+}
+
+// Locate finds a path that starts with a dot beside the file. Any other is on the load
+// path: the nearest lib, test or spec folder that has it, the root, or the only gem that does.
+func (l locator) Locate(from, text string) ([]*lang.File, string) {
+	feature := strings.TrimSuffix(text, ".rb") + ".rb"
+	candidates := []string{path.Join(path.Dir(from), feature)}
+	if !strings.HasPrefix(text, ".") {
+		candidates = nil
+		for folder := from; folder != ""; {
+			folder = infer.Parent(folder)
+			candidates = append(candidates, folder+"lib/"+feature, folder+"test/"+feature, folder+"spec/"+feature)
+		}
+		candidates = append(candidates, feature)
+	}
+	for _, candidate := range candidates {
+		if f := l.tree.File(candidate); f != nil {
+			return []*lang.File{f}, ""
+		}
+	}
+	if files := l.libraries()[feature]; len(files) == 1 {
+		return files, ""
+	}
+	return nil, ""
+}
+
+func (locator) Qualifier(*lang.File) string { return "" }

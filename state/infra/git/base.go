@@ -1,0 +1,187 @@
+package git
+
+import (
+	"context"
+	"errors"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/roost/roost/protocol"
+	"github.com/roost/roost/state/infra/registry"
+)
+
+// patience bounds each command that reads history.
+const patience = 30 * time.Second
+
+// A History is the commits of one checkout. Reading it never touches the working
+// tree, so no filter or diff driver can run.
+type History struct {
+	registry.Place
+	// Dir is Place.Root or a folder in it. Paths are relative to it.
+	Dir string
+}
+
+func (h History) run(ctx context.Context, args ...string) (string, error) {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	return Run(ctx, h.Place, h.Dir, args...)
+}
+
+// ask returns the words of git's answer, or none if that answer is no.
+func (h History) ask(ctx context.Context, args ...string) ([]string, error) {
+	out, err := h.run(ctx, args...)
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == 1 {
+		return nil, nil
+	}
+	return strings.Fields(out), err
+}
+
+// A Base is the commit that a checkout is compared with.
+type Base struct {
+	// Commit is empty for a checkout that has none.
+	Commit string
+	// Reason says how it was chosen.
+	Reason string
+	// Heads are the checkout's own commits: HEAD, and those of an unfinished merge.
+	Heads []string
+}
+
+// Fork returns where the checkout left the main branch, or else the nearest thing.
+func (h History) Fork(ctx context.Context) (Base, error) {
+	base, err := h.heads(ctx)
+	if err != nil || base.Heads == nil {
+		return base, err
+	}
+	name, tips, err := h.mainBranch(ctx)
+	if err != nil {
+		return base, err
+	}
+	fork, err := h.Meeting(ctx, tips, base.Heads)
+	switch {
+	case tips == nil:
+		base.Reason = "HEAD, as there is no main branch"
+	case fork == "":
+		base.Reason = "HEAD, as it shares no history with " + name + " here, which may be a shallow clone"
+	default:
+		base.Commit, base.Reason = fork, "where it left "+name
+	}
+	return base.noteMerge(), err
+}
+
+// Named returns where the checkout left a revision that a caller named.
+func (h History) Named(ctx context.Context, revision string) (Base, error) {
+	if strings.HasPrefix(revision, "-") || strings.ContainsRune(revision, 0) {
+		return Base{}, protocol.Refuse(protocol.BadArgument, "base %.100q is not a revision; give a branch, a tag or a commit", revision)
+	}
+	tip, err := h.commit(ctx, revision)
+	// git exits with 128, not 1, for some names that it cannot resolve.
+	if _, ran := errors.AsType[*exec.ExitError](err); ran || err == nil && len(tip) != 1 {
+		return Base{}, protocol.Refuse(protocol.NotFound, "base %.100q names no commit here; give a branch, a tag or a commit, fetched first if the clone is shallow", revision)
+	} else if err != nil {
+		return Base{}, err
+	}
+	base, err := h.heads(ctx)
+	if err != nil {
+		return base, err
+	}
+	base.Reason = "where it left " + revision
+	if base.Commit, err = h.Meeting(ctx, tip, base.Heads); base.Commit == "" || base.Commit == tip[0] {
+		base.Commit, base.Reason = tip[0], revision
+	}
+	return base.noteMerge(), err
+}
+
+func (b Base) noteMerge() Base {
+	if len(b.Heads) > 1 {
+		b.Reason += "; a merge is unfinished"
+	}
+	return b
+}
+
+func (h History) commit(ctx context.Context, revision string) ([]string, error) {
+	ids, err := h.ask(ctx, "rev-parse", "--quiet", "--verify", "--end-of-options", revision+"^{commit}")
+	return slices.DeleteFunc(ids, func(id string) bool { return !isObjectID(id) }), err // as "^main" gives
+}
+
+func isObjectID(word string) bool {
+	return len(word) >= 40 && strings.Trim(word, "0123456789abcdef") == ""
+}
+
+// heads returns the base that is HEAD itself.
+func (h History) heads(ctx context.Context) (Base, error) {
+	head, err := h.commit(ctx, "HEAD")
+	if len(head) == 0 {
+		return Base{Reason: "there is no commit yet"}, err
+	}
+	merging := slices.DeleteFunc(strings.Fields(registry.GitFile(filepath.Join(h.GitDir, "MERGE_HEAD"))), func(id string) bool { return !isObjectID(id) })
+	return Base{Commit: head[0], Heads: append(head, merging...)}, nil
+}
+
+// Unmerged returns the latest few of a checkout's commits since its base, each before its parents.
+func (h History) Unmerged(ctx context.Context, base Base) ([]string, error) {
+	return h.ask(ctx, append(append([]string{"rev-list", "--topo-order", "--max-count=200", "^" + base.Commit}, base.Heads...), "--")...)
+}
+
+// Meeting returns the latest commit that one of tips shares with heads, or "".
+func (h History) Meeting(ctx context.Context, tips, heads []string) (string, error) {
+	var found []string
+	for _, tip := range tips {
+		if slices.Contains(heads, tip) {
+			found = append(found, tip)
+			continue
+		}
+		if len(heads) == 0 {
+			break
+		}
+		shared, err := h.ask(ctx, append([]string{"merge-base", tip}, heads...)...)
+		if err != nil {
+			return "", err
+		}
+		found = append(found, shared...)
+	}
+	var err error
+	if found = slices.Compact(found); len(found) > 1 {
+		found, err = h.ask(ctx, append([]string{"merge-base", "--independent"}, found...)...)
+	}
+	if len(found) == 0 {
+		return "", err
+	}
+	return found[0], nil
+}
+
+const (
+	local  = "refs/heads/"
+	remote = "refs/remotes/origin/"
+)
+
+// mainNames returns what the main branch may be called, likeliest first.
+func (h History) mainNames() []string {
+	names := []string{
+		symbolic(filepath.Join(h.CommonDir, remote, "HEAD"), remote), "main", "master", "trunk",
+		symbolic(filepath.Join(h.CommonDir, "HEAD"), local),
+	}
+	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
+}
+
+// mainBranch returns the main branch's name, and its commits here and at origin.
+func (h History) mainBranch(ctx context.Context) (name string, tips []string, err error) {
+	names, args := h.mainNames(), []string{"for-each-ref", "--format=%(refname) %(objectname)"}
+	for _, name := range names {
+		args = append(args, local+name, remote+name)
+	}
+	words, err := h.ask(ctx, args...)
+	for _, name := range names {
+		for pair := range slices.Chunk(words, 2) {
+			if pair[0] == local+name || pair[0] == remote+name {
+				tips = append(tips, pair[1])
+			}
+		}
+		if tips != nil {
+			return name, slices.Compact(tips), nil
+		}
+	}
+	return "", nil, err
+}

@@ -1,0 +1,44 @@
+// Package git runs the git program without letting a repository run one of its own.
+//
+// A repository's configuration can name a file monitor, a pager, hooks and, in a
+// partial clone, a transport. All of those are turned off here. It can also name
+// filters and diff drivers, which run for commands that read or write the working
+// tree's content; a caller of such a command must turn those off with -c.
+//
+// The package keeps no state.
+package git
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+
+	"github.com/roost/roost/state/infra/registry"
+)
+
+// Run returns the output of a git command on a checkout, run in dir. The context
+// should have a deadline: git hangs if its configuration includes a FIFO.
+func Run(ctx context.Context, place registry.Place, dir string, args ...string) (string, error) {
+	cmd := exec.CommandContext(ctx, "git", append([]string{
+		"--no-pager", "--no-optional-locks", "-c", "core.fsmonitor=", "-c", "core.hooksPath=" + os.DevNull,
+		"--git-dir", place.GitDir, "--work-tree", place.Root,
+	}, args...)...)
+	cmd.Dir = dir
+	cmd.Env = slices.DeleteFunc(os.Environ(), func(v string) bool {
+		return strings.HasPrefix(v, "GIT_") && !strings.HasPrefix(v, "GIT_CONFIG_")
+	})
+	cmd.Env = append(cmd.Env, "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=")
+	out, err := cmd.Output()
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		err = fmt.Errorf("%w: %s", err, bytes.TrimSpace(exit.Stderr))
+	}
+	if err != nil {
+		return "", fmt.Errorf("git %s: %w", strings.Join(args, " "), err)
+	}
+	return string(out), nil
+}

@@ -1,0 +1,52 @@
+//go:build unix
+
+package bolt
+
+import (
+	"context"
+	"errors"
+	"os"
+	"syscall"
+	"time"
+
+	"go.etcd.io/bbolt"
+
+	"github.com/roost/roost/state/infra/store"
+)
+
+// Check opens the store at path as a transaction would, and checks every record. It makes
+// and changes no file. After [store.Patience] of waiting it gives [context.DeadlineExceeded].
+func Check(ctx context.Context, path string) error {
+	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return err
+	}
+	defer unlock(file)
+	ctx, cancel := context.WithTimeout(ctx, store.Patience)
+	defer cancel()
+	for errors.Is(flock(file, syscall.LOCK_SH|syscall.LOCK_NB), syscall.EWOULDBLOCK) {
+		if time.Sleep(time.Millisecond); ctx.Err() != nil {
+			return ctx.Err()
+		}
+	}
+	d, err := New(path).open(file, false)
+	if err != nil {
+		return err
+	}
+	defer d.close()
+	return survive(func() error {
+		return d.root.ForEachBucket(func(name []byte) error { return checkZone(d.root, store.Zone(name)) })
+	})
+}
+
+func checkZone(root *bbolt.Bucket, name store.Zone) error {
+	z, err := openZone(root, name)
+	if err != nil {
+		return err
+	}
+	for next := z.scan(""); ; {
+		if record, err := next(); err != nil || record.Key == "" {
+			return err
+		}
+	}
+}

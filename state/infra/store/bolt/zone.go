@@ -1,0 +1,222 @@
+package bolt
+
+import (
+	"bytes"
+	"encoding/binary"
+	"fmt"
+	"hash/crc32"
+	"math/rand/v2"
+
+	"go.etcd.io/bbolt"
+
+	"github.com/roost/roost/state/infra/store"
+)
+
+// A zone is one bucket. The first byte of a key says what it holds:
+//
+//	c REVISION  the key of the record that last changed at that revision
+//	d KEY       the revision at which the record was deleted
+//	h           the head
+//	r KEY       the record's revision, a checksum of its key and value, and the value
+//
+// A write touches a fixed number of these, whatever the size of the zone.
+const (
+	changePrefix  = "c"
+	deletedPrefix = "d"
+	headKey       = "h"
+	recordPrefix  = "r"
+
+	revisionSize = 8
+	checksumSize = 4
+)
+
+const (
+	// A batch is bounded so that loading a large zone keeps nobody else waiting.
+	batchChanges = 2000
+	batchBytes   = 4 << 20
+	// The feed forgets its deletions when they outnumber both this and the records.
+	// Followers then read the zone again, which those deletions have paid for.
+	keptDeletions = 1000
+)
+
+type head struct {
+	store.Cursor
+	Records, Deletions uint64
+}
+
+type zone struct {
+	root *bbolt.Bucket
+	name store.Zone
+	// bucket is nil while the zone does not exist.
+	bucket  *bbolt.Bucket
+	head    head
+	changed bool
+}
+
+func openZone(root *bbolt.Bucket, name store.Zone) (*zone, error) {
+	z := &zone{root: root, name: name, bucket: root.Bucket([]byte(name))}
+	if z.bucket != nil {
+		if _, err := binary.Decode(z.bucket.Get([]byte(headKey)), binary.BigEndian, &z.head); err != nil {
+			return nil, fmt.Errorf("%w: the zone %q has no head", errDamaged, name)
+		}
+	}
+	return z, nil
+}
+
+func checksum(key string, value []byte) uint32 {
+	return crc32.Update(crc32.ChecksumIEEE([]byte(key)), crc32.IEEETable, value)
+}
+
+// unwrap returns a copy of the value in a stored record, or nil for none.
+func (z *zone) unwrap(key string, stored []byte) ([]byte, error) {
+	const header = revisionSize + checksumSize
+	if stored == nil {
+		return nil, nil
+	}
+	if len(stored) < header || binary.BigEndian.Uint32(stored[revisionSize:]) != checksum(key, stored[header:]) {
+		return nil, fmt.Errorf("%w: the record %.80q in the zone %q fails its checksum", errDamaged, key, z.name)
+	}
+	return append([]byte{}, stored[header:]...), nil
+}
+
+func (z *zone) get(key string) ([]byte, error) {
+	if z.bucket == nil {
+		return nil, nil
+	}
+	return z.unwrap(key, z.bucket.Get([]byte(recordPrefix+key)))
+}
+
+// scan returns a function that gives each record under prefix, and then a zero Change.
+func (z *zone) scan(prefix string) func() (store.Change, error) {
+	start := []byte(recordPrefix + prefix)
+	var cursor *bbolt.Cursor
+	return func() (record store.Change, err error) {
+		var key, stored []byte
+		if cursor != nil {
+			key, stored = cursor.Next()
+		} else if z.bucket != nil {
+			cursor = z.bucket.Cursor()
+			key, stored = cursor.Seek(start)
+		}
+		if bytes.HasPrefix(key, start) {
+			record.Key = string(key[len(recordPrefix):])
+			record.Value, err = z.unwrap(record.Key, stored)
+		}
+		return record, err
+	}
+}
+
+func (z *zone) put(key string, value []byte) (err error) {
+	if z.bucket == nil {
+		if z.bucket, err = z.root.CreateBucket([]byte(z.name)); err != nil {
+			return err
+		}
+		z.head.Epoch = newEpoch()
+	}
+	revision, err := z.supersede(key)
+	if err != nil {
+		return err
+	}
+	z.head.Records++
+	stored := append(binary.BigEndian.AppendUint32(revision, checksum(key, value)), value...)
+	return z.bucket.Put([]byte(recordPrefix+key), stored)
+}
+
+func (z *zone) delete(key string) error {
+	if z.bucket == nil || z.bucket.Get([]byte(recordPrefix+key)) == nil {
+		return nil
+	}
+	revision, err := z.supersede(key)
+	if err != nil {
+		return err
+	}
+	z.head.Deletions++
+	return z.bucket.Put([]byte(deletedPrefix+key), revision)
+}
+
+// supersede removes what the zone holds of a key, and enters the key at the end of the
+// feed. It returns that revision.
+func (z *zone) supersede(key string) ([]byte, error) {
+	z.changed = true
+	if err := z.remove([]byte(recordPrefix+key), &z.head.Records); err != nil {
+		return nil, err
+	}
+	if err := z.remove([]byte(deletedPrefix+key), &z.head.Deletions); err != nil {
+		return nil, err
+	}
+	z.head.Revision++
+	revision := binary.BigEndian.AppendUint64(nil, z.head.Revision)
+	return revision, z.bucket.Put(changeKey(revision), []byte(key))
+}
+
+// remove takes a record or a deletion out of the zone, of the feed and of its count.
+func (z *zone) remove(entry []byte, count *uint64) error {
+	stored := z.bucket.Get(entry)
+	if stored == nil {
+		return nil
+	}
+	*count--
+	if err := z.bucket.Delete(changeKey(stored[:revisionSize])); err != nil {
+		return err
+	}
+	return z.bucket.Delete(entry)
+}
+
+func changeKey(revision []byte) []byte { return append([]byte(changePrefix), revision...) }
+
+// newEpoch is never zero, which is the epoch of a zone that does not exist.
+func newEpoch() uint64 { return rand.Uint64() | 1 }
+
+// seal readies a changed zone for the commit.
+func (z *zone) seal() error {
+	if z.head.Records == 0 {
+		return z.root.DeleteBucket([]byte(z.name))
+	}
+	if z.head.Deletions > max(keptDeletions, z.head.Records) {
+		if err := z.forgetDeletions(); err != nil {
+			return err
+		}
+	}
+	encoded, _ := binary.Append(nil, binary.BigEndian, z.head) // it has a fixed size
+	return z.bucket.Put([]byte(headKey), encoded)
+}
+
+func (z *zone) forgetDeletions() error {
+	var deletions [][]byte
+	cursor := z.bucket.Cursor()
+	for entry, _ := cursor.Seek([]byte(deletedPrefix)); bytes.HasPrefix(entry, []byte(deletedPrefix)); entry, _ = cursor.Next() {
+		deletions = append(deletions, entry)
+	}
+	for _, entry := range deletions {
+		if err := z.remove(entry, &z.head.Deletions); err != nil {
+			return err
+		}
+	}
+	z.head.Epoch = newEpoch()
+	return nil
+}
+
+func (z *zone) changes(after store.Cursor) (store.Batch, error) {
+	batch := store.Batch{Next: z.head.Cursor}
+	if after.Epoch != z.head.Epoch || after.Revision > z.head.Revision {
+		batch.Reset, after.Revision = after != store.Cursor{}, 0
+	}
+	if z.bucket == nil {
+		return batch, nil
+	}
+	size, cursor := 0, z.bucket.Cursor()
+	entry, key := cursor.Seek(changeKey(binary.BigEndian.AppendUint64(nil, after.Revision+1)))
+	for ; bytes.HasPrefix(entry, []byte(changePrefix)); entry, key = cursor.Next() {
+		if len(batch.Changes) == batchChanges || size >= batchBytes {
+			batch.More, batch.Next.Revision = true, binary.BigEndian.Uint64(entry[len(changePrefix):])-1
+			break
+		}
+		value, err := z.get(string(key))
+		if err != nil {
+			return store.Batch{}, err
+		}
+		batch.Changes = append(batch.Changes, store.Change{Key: string(key), Value: value})
+		size += len(value)
+	}
+	return batch, nil
+}
