@@ -55,7 +55,7 @@ func (e *Env) CheckPlace(caller protocol.Caller) error {
 
 // confine refuses a view that is outside the caller's project.
 func (r request) confine(view *graph.View) error {
-	project, place := r.Caller.Project, view.Place()
+	project, place := r.Caller.Project, view.Location()
 	if project == "" || registry.Within(place.Root, project) || place.Main == project {
 		return nil
 	}

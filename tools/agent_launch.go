@@ -43,12 +43,12 @@ func agentLaunch(ctx context.Context, req request, args agentLaunchArguments) (p
 	}
 	what, err := req.launchRequest(args)
 	if err != nil && args.Org != "" {
-		return protocol.Run{}, req.Orgs.Refused(ctx, org.Ask{Org: args.Org, Instance: args.Instance}, withoutFolder(err))
+		return protocol.Run{}, req.Orgs.Refused(ctx, org.InstanceRef{Org: args.Org, Instance: args.Instance}, withoutFolder(err))
 	} else if err != nil {
 		return protocol.Run{}, err
 	}
 	if args.Org != "" {
-		what.Instance = &org.Ask{Org: args.Org, Instance: args.Instance, Site: chart.SiteOf(args.Project, what.Workspace, what.Place)}
+		what.Instance = &org.InstanceRef{Org: args.Org, Instance: args.Instance, Workplace: chart.WorkplaceOf(args.Project, what.Workspace, what.Place)}
 	}
 	run, err := req.Runs.Launch(ctx, what, args.Prompt)
 	return newest(run), err
@@ -87,5 +87,5 @@ func (r request) launchRequest(args agentLaunchArguments) (launch.Request, error
 	if err != nil {
 		return launch.Request{}, protocol.Refuse(protocol.NoWorkspace, "%v; pass workspace, the folder to work in", err)
 	}
-	return launch.Request{Agent: args.Agent, Provider: args.Provider, Workspace: workspace, Place: view.Place(), Worktree: args.Worktree}, nil
+	return launch.Request{Agent: args.Agent, Provider: args.Provider, Workspace: workspace, Place: view.Location(), Worktree: args.Worktree}, nil
 }

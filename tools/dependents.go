@@ -19,7 +19,7 @@ func share[T any](p page, rows []T, bytes int, size func(T) int) []T {
 	})...)
 }
 
-func describeSteps(reach *impact.Reach, steps []*impact.Step, p page, bytes int) ([]protocol.Dependent, error) {
+func describeSteps(reach *impact.Affected, steps []*impact.Step, p page, bytes int) ([]protocol.Dependent, error) {
 	described, err := reach.Describe(window(p, steps, bytes/rowOverhead))
 	return share(page{Limit: p.Limit}, described, bytes, func(d protocol.Dependent) int { return len(dependentText(d)) }), err
 }

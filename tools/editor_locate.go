@@ -33,7 +33,7 @@ type editorLocateArguments struct {
 }
 
 func runEditorLocate(ctx context.Context, req request, args editorLocateArguments) (protocol.Meaning, error) {
-	var glance *notes.Glance
+	var glance *notes.Lookup
 	level := withSignature
 	if args.Explain {
 		view, err := req.view(args.Workspace)

@@ -26,7 +26,7 @@ func runEditorMarks(ctx context.Context, req request, args inFile) (protocol.Mar
 	if err != nil {
 		return protocol.Marks{}, err
 	}
-	roll, err := req.Peers.Roll(ctx, view.Root())
+	roll, err := req.Peers.Overview(ctx, view.Root())
 	if err != nil {
 		return protocol.Marks{}, err
 	}

@@ -16,13 +16,13 @@ import (
 // the registry need no more than Registry, Home and the channel in Self, so they can
 // also run where there is no owner.
 type Env struct {
-	Code     *code.Library
-	Agents   *agents.Roster
+	Code     *code.Workspaces
+	Agents   *agents.Store
 	Runs     *launch.Runs
 	Orgs     *org.Gate
-	Notes    *notes.Book
-	Folders  *folders.Keeper
-	Peers    *peers.Board
+	Notes    *notes.Store
+	Folders  *folders.Syncer
+	Peers    *peers.Tracker
 	Editors  *Editors
 	Roots    *registry.Follower
 	Registry registry.Registry

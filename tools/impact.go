@@ -43,7 +43,7 @@ type subject struct {
 	changes []protocol.Change
 	// symbols are those of the changes that exist.
 	symbols []graph.Symbol
-	reach   *impact.Reach
+	reach   *impact.Affected
 }
 
 func runImpact(ctx context.Context, req request, args impactArguments) (result protocol.Impact, err error) {

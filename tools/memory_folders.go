@@ -81,10 +81,10 @@ type aListedFolder struct {
 	Index  *int   `json:"index" arg:"required" doc:"The folder's index in that list."`
 }
 
-func (a aListedFolder) file(ctx context.Context, req request, file approval.Filer[folders.Choice]) (protocol.Request, error) {
+func (a aListedFolder) file(ctx context.Context, req request, file approval.Submitter[folders.Selector]) (protocol.Request, error) {
 	agent, err := req.Agents.Resolve(ctx, a.Agent)
 	if err != nil {
 		return protocol.Request{}, err
 	}
-	return file(ctx, req.Caller.WriteKey, folders.Choice{Agent: agent.UID, List: a.ListID, Index: *a.Index})
+	return file(ctx, req.Caller.WriteKey, folders.Selector{Agent: agent.UID, List: a.ListID, Index: *a.Index})
 }

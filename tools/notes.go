@@ -55,15 +55,15 @@ func (r request) noteCallerIn(view *graph.View) notes.Caller {
 
 // glance starts to fetch the notes for a tool that shows code. It is nil where there
 // are none to be had: without a book, or for an agent that has lost its token.
-func (r request) glance(view *graph.View) *notes.Glance {
+func (r request) glance(view *graph.View) *notes.Lookup {
 	if r.Notes == nil || r.Caller.Standing == protocol.AsUnproven {
 		return nil
 	}
-	return r.Notes.Glance(r.noteCallerIn(view))
+	return r.Notes.Lookup(r.noteCallerIn(view))
 }
 
 // annotate returns the notes that come unasked with the symbols that a tool shows.
-func annotate(glance *notes.Glance, s *graph.Snapshot, shown ...graph.Symbol) (protocol.Annotations, error) {
+func annotate(glance *notes.Lookup, s *graph.Snapshot, shown ...graph.Symbol) (protocol.Annotations, error) {
 	const most, width = 5, 500
 	if glance == nil {
 		return protocol.Annotations{Notes: []protocol.Note{}}, nil

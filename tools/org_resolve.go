@@ -37,13 +37,13 @@ func orgResolveTool() Tool {
 }
 
 func orgResolve(ctx context.Context, req request, args orgResolveArguments) (protocol.Resolution, error) {
-	ask := org.Ask{Org: args.Org, Instance: args.Instance, Site: chart.Site{Project: args.Project}}
+	ask := org.InstanceRef{Org: args.Org, Instance: args.Instance, Workplace: chart.Workplace{Project: args.Project}}
 	var workspace, checkout string
 	// One may ask about a project from anywhere.
 	if args.Project == "" || args.Workspace != "" {
 		if folder, err := registry.Folder(req.folder(args.Workspace)); err == nil {
 			place := registry.Around(folder, req.Home)
-			if ask.Site = chart.SiteOf(args.Project, folder, place); !registry.TooBroad(place.Root, req.Home) {
+			if ask.Workplace = chart.WorkplaceOf(args.Project, folder, place); !registry.TooBroad(place.Root, req.Home) {
 				workspace, checkout = folder, place.Root
 			}
 		} else if args.Workspace != "" {

@@ -28,8 +28,8 @@ type peersArguments struct {
 }
 
 // roll returns the worktrees of a view's project, with as much as the caller may know.
-func (r request) roll(ctx context.Context, view *graph.View) (peers.Roll, error) {
-	roll, err := r.Peers.Roll(ctx, view.Root())
+func (r request) roll(ctx context.Context, view *graph.View) (peers.Overview, error) {
+	roll, err := r.Peers.Overview(ctx, view.Root())
 	if r.Caller.Standing == protocol.AsUnproven {
 		roll = roll.Anonymous()
 	}

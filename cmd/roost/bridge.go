@@ -12,7 +12,7 @@ import (
 )
 
 // bridge serves a client on stdio by relaying to its owner.
-func bridge(ctx context.Context, s settings, f mcpserver.Face) error {
+func bridge(ctx context.Context, s settings, f mcpserver.Handler) error {
 	// A bridge only moves bytes. On one thread no message waits for another to wake.
 	runtime.GOMAXPROCS(1)
 	// There is a bridge per client, so once the first answers are out it gives back

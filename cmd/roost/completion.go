@@ -132,7 +132,7 @@ func consult[R any](ctx context.Context, o *options, name string, arguments map[
 	s.Attach, s.Format = attach.Auto, protocol.JSON
 	link := attach.NewLink(s.Config, s.workspace)
 	defer link.Close()
-	tool, _ := mcpserver.Face{Tools: tools.All()}.Tool(name)
+	tool, _ := mcpserver.Handler{Tools: tools.All()}.Tool(name)
 	encoded, _ := json.Marshal(arguments)
 	if reply, err := link.Call(ctx, mcpserver.NewCall(tool, encoded, mcpserver.AsOnlooker), func([]byte) {}); err == nil {
 		outcome, _ := mcpserver.ReadReply(reply)

@@ -21,7 +21,7 @@ import (
 func (m *machine) storeFile() string { return filepath.Join(m.home, ".roost/store.db") }
 
 // roster works on the machine's store beside its owners.
-func (m *machine) roster() *agents.Roster {
+func (m *machine) roster() *agents.Store {
 	return agents.New(agents.Config{Shared: bolt.New(m.storeFile()), Channel: bolt.New(filepath.Join(m.root, "channel.db"))})
 }
 

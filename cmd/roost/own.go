@@ -19,7 +19,7 @@ import (
 )
 
 // own runs an owner until it is told to end.
-func own(cmd *cobra.Command, s settings, f mcpserver.Face, r role) (err error) {
+func own(cmd *cobra.Command, s settings, f mcpserver.Handler, r role) (err error) {
 	ballast, untune := tuneOwner()
 	defer untune()
 	if s.Launcher, err = s.OrJoined(); err != nil {

@@ -44,7 +44,7 @@ It exits with 0 on success, 1 on a refusal or a failure, and 2 on a mistake in t
 			if err := role.check(cmd); err != nil {
 				return err
 			}
-			f := mcpserver.Face{Version: cmd.Version, Tools: declared, ListAll: role.tools == "all", Limit: launchedLimit}
+			f := mcpserver.Handler{Version: cmd.Version, Tools: declared, ListAll: role.tools == "all", Limit: launchedLimit}
 			switch {
 			case role.serve || role.stdio:
 				return own(cmd, s, f, role)

@@ -95,7 +95,7 @@ func endRun(ctx context.Context, s settings, runID string) {
 	if s.Attach == "" {
 		s.Attach = attach.Auto // it is not worth starting one
 	}
-	stop, _ := mcpserver.Face{Tools: tools.All()}.Tool("agent_stop")
+	stop, _ := mcpserver.Handler{Tools: tools.All()}.Tool("agent_stop")
 	arguments, _ := json.Marshal(map[string]string{"run_id": runID})
 	_, _ = callOwner(ctx, s, stop, arguments)
 }

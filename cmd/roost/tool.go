@@ -94,7 +94,7 @@ func equip(cmd *cobra.Command, tool tools.Tool, opts *options) {
 func callOwner(ctx context.Context, s settings, tool tools.Tool, arguments json.RawMessage) (mcpserver.Outcome, error) {
 	link := attach.NewLink(s.Config, s.workspace)
 	defer link.Close()
-	var wishes []mcpserver.Wish
+	var wishes []mcpserver.MetaKey
 	progress := newProgressLine(os.Stderr)
 	if progress.width > 0 {
 		wishes = append(wishes, mcpserver.ForProgress)

@@ -53,8 +53,8 @@ func (e *Editor) current() map[string]*[]byte {
 	return e.buffers
 }
 
-// An Audience hears what becomes of an editor's registrations. Neither call may wait.
-type Audience interface {
+// An Observer hears what becomes of an editor's registrations. Neither call may wait.
+type Observer interface {
 	// Registered is called for each owner that is reached. ctx ends with that registration.
 	Registered(ctx context.Context)
 	// Changed is called when the owner says that marks may be out of date.
@@ -63,7 +63,7 @@ type Audience interface {
 
 // Link returns a link for a canonical folder whose calls see the editor's buffers. It
 // stays registered until ctx ends or it is closed.
-func (e *Editor) Link(ctx context.Context, cfg Config, dir string, audience Audience) *Link {
+func (e *Editor) Link(ctx context.Context, cfg Config, dir string, audience Observer) *Link {
 	l := NewLink(cfg, dir)
 	if cfg.Credentials.Claim() == protocol.AsUser && cfg.Socket == "" { // an owner keeps no one else's buffers
 		l.editor, l.audience = e, audience

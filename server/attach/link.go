@@ -43,7 +43,7 @@ type Link struct {
 
 	// editor and audience are nil unless the link is an editor's.
 	editor   *Editor
-	audience Audience
+	audience Observer
 }
 
 // NewLink returns a link for a canonical folder. It looks for the owner at the first call.

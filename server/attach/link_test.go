@@ -176,7 +176,7 @@ func TestCallsShareOneConnection(t *testing.T) {
 func TestACallFollowsItsRootToAnotherOwner(t *testing.T) {
 	s := newStage(t)
 	first, _ := s.publish(func(w http.ResponseWriter, _ *http.Request) {
-		_, _ = w.Write(mcpserver.Face{}.Reply(mcpserver.NewCall(read(), nil), mcpserver.Refusal(protocol.Refuse(protocol.Forbidden, "not here"))))
+		_, _ = w.Write(mcpserver.Handler{}.Reply(mcpserver.NewCall(read(), nil), mcpserver.Refusal(protocol.Refuse(protocol.Forbidden, "not here"))))
 	})
 	link := s.link()
 	s.expect(link, read(), "not here")

@@ -214,7 +214,7 @@ const (
 
 // register holds the event stream open, which keeps the owner from its idle exit. With an
 // audience, the registration is an editor's.
-func (p *peer) register(ctx context.Context, audience Audience) ending {
+func (p *peer) register(ctx context.Context, audience Observer) ending {
 	openMirror := sync.OnceFunc(func() { <-p.mirror.turn })
 	defer openMirror()
 	// It ends in the same moment as the peer, so a call made with it never seeks another.

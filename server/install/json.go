@@ -29,7 +29,7 @@ func parseJSON(text string) (*hujson.Value, error) {
 		return nil, err
 	}
 	if tree.Value.Kind() != '{' {
-		return nil, jsonfile.Place([]byte(text), errors.New("it must be an object"))
+		return nil, jsonfile.Position([]byte(text), errors.New("it must be an object"))
 	}
 	return &tree, nil
 }
@@ -79,7 +79,7 @@ func (jsonSyntax) set(text string, path []string, value any) (splice, error) {
 	depth := 0
 	for ; depth < len(path) && at.Value.Kind() != 'n'; depth++ {
 		if at.Value.Kind() != '{' {
-			return splice{}, jsonfile.Place([]byte(text), fmt.Errorf("%s must be an object", path[depth-1]), path[:depth]...)
+			return splice{}, jsonfile.Position([]byte(text), fmt.Errorf("%s must be an object", path[depth-1]), path[:depth]...)
 		}
 		members, i := member(at, path[depth])
 		if i < 0 {

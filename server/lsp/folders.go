@@ -23,13 +23,13 @@ type folder struct {
 	registration atomic.Pointer[context.Context]
 }
 
-// Registered implements [attach.Audience].
+// Registered implements [attach.Observer].
 func (f *folder) Registered(ctx context.Context) {
 	f.registration.Store(&ctx)
 	go f.showIndexing(ctx)
 }
 
-// Changed implements [attach.Audience].
+// Changed implements [attach.Observer].
 func (f *folder) Changed() { f.session.publisher.wake() }
 
 // registered returns a context that ends when the owner does, if there is an owner. Calls

@@ -25,7 +25,7 @@ import (
 
 // Config describes a language server.
 type Config struct {
-	Face   mcpserver.Face
+	Face   mcpserver.Handler
 	Attach attach.Config
 	// Dir is the canonical folder to serve if the editor names none, or with Fixed in
 	// place of those that it names.

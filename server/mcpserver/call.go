@@ -107,7 +107,7 @@ func Parse(raw []byte) (*Message, *Fault) {
 func (m *Message) modern() bool { return mcp.IsModernProtocol(m.Params.Meta.Version) }
 
 // Call checks a tools/call, or a request for resources, and finds its tool.
-func (f Face) Call(m *Message) (Call, *Fault) {
+func (f Handler) Call(m *Message) (Call, *Fault) {
 	if m.misfit != nil {
 		return Call{}, fault(m.ID, mcp.INVALID_PARAMS, "%s of a %s cannot be %s", m.misfit.Field, m.Method, m.misfit.Value)
 	}
@@ -132,20 +132,20 @@ func (f Face) Call(m *Message) (Call, *Fault) {
 	return Call{m, tool, m.Params.Meta.ClientInfo.Name}, nil
 }
 
-// A Wish is a member of a call's _meta.
-type Wish string
+// A MetaKey is a member of a call's _meta.
+type MetaKey string
 
 // The wishes.
 const (
 	// ForProgress asks for progress notifications.
-	ForProgress Wish = "progressToken"
+	ForProgress MetaKey = "progressToken"
 	// AsOnlooker leaves the caller's news for a result that somebody will read.
-	AsOnlooker Wish = "roost/onlooker"
+	AsOnlooker MetaKey = "roost/onlooker"
 )
 
 // NewCall makes the call that a client would send.
-func NewCall(tool tools.Tool, arguments json.RawMessage, wishes ...Wish) Call {
-	meta := map[Wish]any{}
+func NewCall(tool tools.Tool, arguments json.RawMessage, wishes ...MetaKey) Call {
+	meta := map[MetaKey]any{}
 	for _, wish := range wishes {
 		if meta[wish] = true; wish == ForProgress {
 			meta[wish] = 1
@@ -156,7 +156,7 @@ func NewCall(tool tools.Tool, arguments json.RawMessage, wishes ...Wish) Call {
 		Params: struct {
 			Name      string          `json:"name"`
 			Arguments json.RawMessage `json:"arguments,omitempty"`
-			Meta      map[Wish]any    `json:"_meta,omitempty"`
+			Meta      map[MetaKey]any `json:"_meta,omitempty"`
 		}{tool.Name, arguments, meta},
 	}))
 	return Call{Message: message, Tool: tool}

@@ -106,7 +106,7 @@ func (f *folder) needsInput(call Call) bool {
 	return false
 }
 
-func (f Face) askForRoots(call Call) []byte {
+func (f Handler) askForRoots(call Call) []byte {
 	r := f.replyTo(call)
 	r.Result.Type = mcp.ResultTypeInputRequired
 	r.Result.Requests = mcp.InputRequests{rootsInput: mcp.NewRootsInputRequest()}

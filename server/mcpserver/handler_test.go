@@ -14,7 +14,7 @@ import (
 	"github.com/roost/roost/tools"
 )
 
-func ask(t *testing.T, f mcpserver.Face, request string, result any) (size int) {
+func ask(t *testing.T, f mcpserver.Handler, request string, result any) (size int) {
 	t.Helper()
 	reply, err := json.Marshal(f.Server().HandleMessage(t.Context(), []byte(request)))
 	if err == nil {
@@ -47,7 +47,7 @@ func everyTool(context.Context) (names []string) {
 func TestEverySchemaSuitsTheStrictestClient(t *testing.T) {
 	declared := tools.All()
 	var listed listing
-	if ask(t, mcpserver.Face{Tools: declared, ListAll: true, Limit: everyTool}, list, &listed); len(listed.Tools) != len(declared) {
+	if ask(t, mcpserver.Handler{Tools: declared, ListAll: true, Limit: everyTool}, list, &listed); len(listed.Tools) != len(declared) {
 		t.Fatalf("%d of %d tools are listed", len(listed.Tools), len(declared))
 	}
 	name := regexp.MustCompile(`^[a-z][a-z_]{0,62}$`)
@@ -91,7 +91,7 @@ func TestEverySchemaSuitsTheStrictestClient(t *testing.T) {
 }
 
 func TestWhatAClientAlwaysLoadsIsSmall(t *testing.T) {
-	f := mcpserver.Face{Tools: tools.All(), Limit: everyTool}
+	f := mcpserver.Handler{Tools: tools.All(), Limit: everyTool}
 	var listed listing
 	if size := ask(t, f, list, &listed); size >= 8000 || len(listed.Tools) > 12 || len(listed.Tools) == len(f.Tools) {
 		t.Errorf("the everyday list has %d tools in %d bytes", len(listed.Tools), size)
@@ -104,7 +104,7 @@ func TestWhatAClientAlwaysLoadsIsSmall(t *testing.T) {
 }
 
 func TestTheFastReplySaysWhatMCPGoWould(t *testing.T) {
-	f := mcpserver.Face{Tools: tools.All()}
+	f := mcpserver.Handler{Tools: tools.All()}
 	result := tools.Result{Value: protocol.Roots{Roots: []string{"<a>"}}, Text: "a\n<b>"}
 	refusal := &protocol.Refusal{Code: protocol.Ambiguous, Message: "two match", Candidates: []string{"a.go#F", "b.go#F"}}
 	for want, outcome := range map[string]mcpserver.Outcome{

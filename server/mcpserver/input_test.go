@@ -18,7 +18,7 @@ func FuzzMessage(f *testing.F) {
 	f.Add(`{"method":"resources/list","params":{"cursor":"MTAw"},"jsonrpc":"2.0","id":-1}`)
 	f.Add(`{"jsonrpc":"2.0","id":1,"method":"resources/read","params":{"uri":"roost://notes/\ud800","name":5}}`)
 	f.Add(`[{"id":{}}]`)
-	face := Face{Tools: tools.All()}
+	face := Handler{Tools: tools.All()}
 	f.Fuzz(func(t *testing.T, line string) {
 		if id := idAtEitherEnd([]byte(line), []byte(line)); id != nil && !json.Valid(id) {
 			t.Errorf("the id is %q", id)

@@ -105,7 +105,7 @@ func resources(outcome Outcome) (page []mcp.Resource, next mcp.Cursor) {
 	return page, next
 }
 
-func (f Face) resourceReply(call Call, outcome Outcome) []byte {
+func (f Handler) resourceReply(call Call, outcome Outcome) []byte {
 	r := f.replyTo(call)
 	if call.modern() {
 		r.Result.TTL, r.Result.CacheScope = new(0), mcp.CacheScopePrivate
@@ -119,8 +119,8 @@ func (f Face) resourceReply(call Call, outcome Outcome) []byte {
 	return encode(r)
 }
 
-// AddNotes has a server from [Face.Server] answer the requests for resources itself.
-func (f Face) AddNotes(s *server.MCPServer, run func(context.Context, Call) Outcome) {
+// AddNotes has a server from [Handler.Server] answer the requests for resources itself.
+func (f Handler) AddNotes(s *server.MCPServer, run func(context.Context, Call) Outcome) {
 	s.GetHooks().AddAfterListResources(func(ctx context.Context, _ any, request *mcp.ListResourcesRequest, result *mcp.ListResourcesResult) {
 		m := &Message{Method: mcp.MethodResourcesList}
 		m.Params.Cursor, result.Resources = string(request.Params.Cursor), []mcp.Resource{}

@@ -96,7 +96,7 @@ type resultMeta struct {
 	Server mcp.Implementation `json:"io.modelcontextprotocol/serverInfo"`
 }
 
-func (f Face) replyTo(call Call) *reply {
+func (f Handler) replyTo(call Call) *reply {
 	r := &reply{JSONRPC: mcp.JSONRPC_VERSION, ID: call.ID}
 	if call.modern() {
 		r.Result.Type = mcp.ResultTypeComplete
@@ -106,7 +106,7 @@ func (f Face) replyTo(call Call) *reply {
 }
 
 // Reply returns the message that answers a call.
-func (f Face) Reply(call Call, outcome Outcome) []byte {
+func (f Handler) Reply(call Call, outcome Outcome) []byte {
 	if call.Browses() {
 		return f.resourceReply(call, outcome)
 	}
@@ -122,7 +122,7 @@ func Forbids(reply []byte) bool {
 	return bytes.Contains(reply, []byte(`"structuredContent":{"code":"`+protocol.Forbidden+`"`))
 }
 
-// ReadReply is the inverse of [Face.Reply].
+// ReadReply is the inverse of [Handler.Reply].
 func ReadReply(message []byte) (Outcome, error) {
 	var r reply
 	if err := json.Unmarshal(message, &r); err != nil {

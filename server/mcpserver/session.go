@@ -42,7 +42,7 @@ type Client struct {
 }
 
 type session struct {
-	face    Face
+	face    Handler
 	client  Client
 	backend Backend
 	server  *server.MCPServer
@@ -63,7 +63,7 @@ type session struct {
 
 // Serve speaks MCP with one client, a line to a message. It returns when the input
 // has ended and every call has its reply, when the client is gone, or when ctx ends.
-func (f Face) Serve(ctx context.Context, client Client, backend Backend) error {
+func (f Handler) Serve(ctx context.Context, client Client, backend Backend) error {
 	ctx, end := context.WithCancelCause(ctx)
 	defer end(nil)
 	s := &session{face: f, client: client, backend: backend, server: f.Server(), end: end, running: map[string]context.CancelFunc{}}

@@ -23,7 +23,7 @@ import (
 const stateless = `"_meta":{"io.modelcontextprotocol/protocolVersion":"2026-07-28","io.modelcontextprotocol/clientCapabilities":{%s}}`
 
 // echo answers each call with its folder. It takes a minute over ingest.
-type echo struct{ face mcpserver.Face }
+type echo struct{ face mcpserver.Handler }
 
 func (echo) Prepare(string) {}
 
@@ -55,7 +55,7 @@ func converse(t *testing.T, client mcpserver.Client, script func(*talk)) {
 		out, toClient := io.Pipe()
 		c := &talk{T: t, in: in, lines: make(chan string, 64), gone: make(chan struct{}), ended: make(chan error, 1)}
 		client.In, client.Out, client.Gone = fromClient, toClient, func() <-chan struct{} { return c.gone }
-		f := mcpserver.Face{Version: "test", Tools: tools.All()}
+		f := mcpserver.Handler{Version: "test", Tools: tools.All()}
 		go func() { c.ended <- f.Serve(t.Context(), client, echo{f}); _ = toClient.Close() }()
 		go func() {
 			for lines := bufio.NewScanner(out); lines.Scan(); {

@@ -172,7 +172,7 @@ func (c cast) door(run, uid string) http.RoundTripper {
 	socket := filepath.Join(c.cfg.Home, "s")
 	listener, err := new(net.ListenConfig).Listen(c.Context(), "unix", socket)
 	must(c.T, err)
-	c.Cleanup(c.ServeDoor(listener, launch.Door{RunID: run, AgentUID: uid, Workspace: c.cfg.Workspace, Project: c.cfg.Workspace}))
+	c.Cleanup(c.ServeDoor(listener, launch.SocketGrant{RunID: run, AgentUID: uid, Workspace: c.cfg.Workspace, Project: c.cfg.Workspace}))
 	return &http.Transport{DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) {
 		return new(net.Dialer).DialContext(ctx, "unix", socket)
 	}}

@@ -57,7 +57,7 @@ func (o *Owner) join(from visitor) (leave func()) {
 }
 
 // face returns the tools as a caller of that standing sees them.
-func (o *Owner) face(standing protocol.Standing) mcpserver.Face {
+func (o *Owner) face(standing protocol.Standing) mcpserver.Handler {
 	f := o.cfg.Face
 	f.Standing = standing
 	return f

@@ -33,7 +33,7 @@ import (
 
 // Config describes an owner.
 type Config struct {
-	Face     mcpserver.Face
+	Face     mcpserver.Handler
 	Registry registry.Registry
 	Channel  string
 	// Runtime is the runtime root. With Private it is instead a folder of them, from

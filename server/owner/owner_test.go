@@ -40,7 +40,7 @@ func serve(t *testing.T, change func(*owner.Config)) served {
 	root, err := registry.Canonical(t.TempDir())
 	must(t, err)
 	cfg := owner.Config{
-		Face:     mcpserver.Face{Version: "test", Tools: tools.All()},
+		Face:     mcpserver.Handler{Version: "test", Tools: tools.All()},
 		Registry: registry.Registry{Dir: filepath.Join(root, "registry"), Now: time.Now},
 		Channel:  protocol.DefaultChannel, Runtime: registry.Runtime(filepath.Join(root, "runtime")),
 		Home: root, RoostHome: filepath.Join(root, "roost"), Workspace: filepath.Join(root, "work"), HTTP: true, Log: slog.New(slog.DiscardHandler),

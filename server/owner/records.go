@@ -87,7 +87,7 @@ func (o *Owner) openPeers() {
 func (o *Owner) teamOf(member team.Member) *peers.Team {
 	return &peers.Team{
 		Machine: peers.Machine{ID: member.Host, Name: member.Machine}, Owner: string(o.runtime), Fault: o.env.StoreFault,
-		Project: func(ctx context.Context, place registry.Place) (string, error) {
+		Project: func(ctx context.Context, place registry.Location) (string, error) {
 			key, err := o.env.Notes.Project(ctx, place)
 			return string(key), err
 		},

@@ -69,7 +69,7 @@ func (h *holds) any() bool {
 
 // serveDoor answers on the socket of one run. Whoever is behind it is that run's agent
 // or unproven, and never the user.
-func (o *Owner) serveDoor(listener net.Listener, door launch.Door) (stop func()) {
+func (o *Owner) serveDoor(listener net.Listener, door launch.SocketGrant) (stop func()) {
 	identify := func(ctx context.Context, from *visitor) error {
 		if from.credentials.Token == "" {
 			from.Standing, from.credentials = protocol.AsUnproven, protocol.Credentials{UID: door.AgentUID, Run: door.RunID}

@@ -36,7 +36,7 @@ func startWithRoots(t *testing.T, idleLimit time.Duration) (o *Owner, first, sec
 	first, second = filepath.Join(home, "first"), filepath.Join(home, "second")
 	check(t, err, os.Mkdir(first, 0o700), os.Mkdir(second, 0o700))
 	o, err = Start(t.Context(), Config{
-		Face: mcpserver.Face{Tools: tools.All()}, Registry: registry.Registry{Dir: filepath.Join(home, "registry"), Now: time.Now},
+		Face: mcpserver.Handler{Tools: tools.All()}, Registry: registry.Registry{Dir: filepath.Join(home, "registry"), Now: time.Now},
 		Channel: protocol.DefaultChannel, Runtime: registry.Runtime(filepath.Join(home, "runtime")), Home: home, RoostHome: filepath.Join(home, "roost"),
 		HTTP: true, AutoStarted: true, IdleLimit: idleLimit, Log: slog.New(slog.DiscardHandler),
 	})
@@ -75,7 +75,7 @@ func TestNobodyIsTheUserAtARunsSocket(t *testing.T) {
 	socket := filepath.Join(o.cfg.Home, "s")
 	listener, listenErr := net.Listen("unix", socket)
 	check(t, err, ownErr, foreignErr, listenErr)
-	stop := o.serveDoor(listener, launch.Door{RunID: "this", AgentUID: ada.UID, Workspace: project, Project: project})
+	stop := o.serveDoor(listener, launch.SocketGrant{RunID: "this", AgentUID: ada.UID, Workspace: project, Project: project})
 	defer stop()
 
 	expect := func(token, dir, name, want string) {

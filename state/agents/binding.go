@@ -33,7 +33,7 @@ func (agent row) draft() protocol.Bundle {
 }
 
 // locate returns the bundle that this channel has bound to the agent, or else meets it.
-func (r *Roster) locate(ctx context.Context, agent row) (located, error) {
+func (r *Store) locate(ctx context.Context, agent row) (located, error) {
 	r.meeting.Lock()
 	defer r.meeting.Unlock()
 	var bound []byte
@@ -47,7 +47,7 @@ func (r *Roster) locate(ctx context.Context, agent row) (located, error) {
 	if err != nil {
 		return located{}, err
 	}
-	m := &meeting{Roster: r, agent: agent, own: own}
+	m := &meeting{Store: r, agent: agent, own: own}
 	err = r.cfg.Shared.View(ctx, m.zones(), func(tx store.Reader) error { return m.look(tx, string(bound)) })
 	switch {
 	case err != nil:
@@ -65,7 +65,7 @@ func (r *Roster) locate(ctx context.Context, agent row) (located, error) {
 
 // A meeting is one search for an agent's bundle.
 type meeting struct {
-	*Roster
+	*Store
 	agent row
 	// own is the agent's bundles in the channel's store. They are read first, since
 	// transactions never nest.
@@ -158,7 +158,7 @@ func (m *meeting) bind(ctx context.Context) error {
 
 // unbind forgets a deleted agent in this channel. What other channels keep of it is never
 // read again, since no UID comes back.
-func (r *Roster) unbind(ctx context.Context, uid string) {
+func (r *Store) unbind(ctx context.Context, uid string) {
 	err := r.cfg.Channel.Update(ctx, []store.Zone{bindingsZone, bundlesZone(uid)}, func(tx store.Tx) error {
 		return errors.Join(tx.Delete(bindingsZone, uid), store.DeleteAll(tx, bundlesZone(uid), ""))
 	})

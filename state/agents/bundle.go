@@ -19,14 +19,14 @@ const (
 
 // Bundle returns the bundle of the agent with this name or UID. A channel that can find
 // none makes it.
-func (r *Roster) Bundle(ctx context.Context, agent string) (protocol.Bundle, error) {
+func (r *Store) Bundle(ctx context.Context, agent string) (protocol.Bundle, error) {
 	_, found, err := r.bundle(ctx, agent)
 	return found.Bundle, err
 }
 
-// BundleToRun is [Roster.Bundle] for a launch, which a failure to record a new bundle
+// BundleToRun is [Store.Bundle] for a launch, which a failure to record a new bundle
 // does not stop. The bundle then has no id.
-func (r *Roster) BundleToRun(ctx context.Context, agent string) (protocol.Bundle, error) {
+func (r *Store) BundleToRun(ctx context.Context, agent string) (protocol.Bundle, error) {
 	holder, found, err := r.bundle(ctx, agent)
 	if _, ok := errors.AsType[unrecorded](err); ok {
 		r.cfg.Log.Warn("could not record a bundle; the agent runs without one", "agent", holder.UID, "error", err)
@@ -37,7 +37,7 @@ func (r *Roster) BundleToRun(ctx context.Context, agent string) (protocol.Bundle
 
 // EditBundle applies edit to an agent's bundle, in one transaction, in the store that
 // holds it. So edits of different fields from different channels all last.
-func (r *Roster) EditBundle(ctx context.Context, key protocol.WriteKey, agent string, edit func(*protocol.Bundle)) (protocol.Bundle, error) {
+func (r *Store) EditBundle(ctx context.Context, key protocol.WriteKey, agent string, edit func(*protocol.Bundle)) (protocol.Bundle, error) {
 	holder, found, err := r.bundle(ctx, agent)
 	if err != nil {
 		return protocol.Bundle{}, err
@@ -64,7 +64,7 @@ func (r *Roster) EditBundle(ctx context.Context, key protocol.WriteKey, agent st
 	return edited, err
 }
 
-func (r *Roster) bundle(ctx context.Context, agent string) (row, located, error) {
+func (r *Store) bundle(ctx context.Context, agent string) (row, located, error) {
 	holder, err := r.row(ctx, agent)
 	if err != nil {
 		return row{}, located{}, r.withNearNames(ctx, agent, err)

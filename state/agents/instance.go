@@ -10,7 +10,7 @@ import (
 )
 
 // Enlist returns the agent that an organization's instance is, and makes it if there is none.
-func (r *Roster) Enlist(ctx context.Context, org, instance, provider string) (protocol.Agent, error) {
+func (r *Store) Enlist(ctx context.Context, org, instance, provider string) (protocol.Agent, error) {
 	name := protocol.InstanceName(org, instance)
 	found, err := r.row(ctx, name)
 	if IsNotFound(err) {

@@ -31,7 +31,7 @@ func (m *machine) config(channel string) Config {
 	return Config{Shared: m.shared(), Channel: bolt.New(filepath.Join(m.dir, channel, "channel.db")), Isolated: strings.HasPrefix(channel, "isolated")}
 }
 
-func (m *machine) channel(name string) *Roster { return New(m.config(name)) }
+func (m *machine) channel(name string) *Store { return New(m.config(name)) }
 
 func (m *machine) must(err error) {
 	m.Helper()
@@ -50,7 +50,7 @@ func (m *machine) refused(err error, code protocol.Code) {
 // errorOf drops a result.
 func errorOf[T any](_ T, err error) error { return err }
 
-func (m *machine) create(r *Roster, name string) protocol.CreatedAgent {
+func (m *machine) create(r *Store, name string) protocol.CreatedAgent {
 	m.Helper()
 	created, err := r.Create(m.Context(), "", name, "codex", "small")
 	m.must(err)

@@ -6,7 +6,7 @@
 // shared store, so they hold in every channel and outlive any owner. A team shares only
 // the rows: a token stays on the host of its run, and proves nothing on another.
 //
-// A [Roster] is safe for concurrent use, beside the rosters of other processes. It
+// A [Store] is safe for concurrent use, beside the rosters of other processes. It
 // reads rows and tokens from memory, and sees every write acknowledged before the read.
 package agents
 
@@ -49,8 +49,8 @@ type Config struct {
 	Log *slog.Logger
 }
 
-// A Roster is the agents, as one channel sees them.
-type Roster struct {
+// A Store is the agents, as one channel sees them.
+type Store struct {
 	cfg Config
 	// mirror has the rows, and tokens the tokens. Without a team they are one.
 	mirror, tokens *store.Mirror[*index]
@@ -60,12 +60,12 @@ type Roster struct {
 }
 
 // New returns a roster. It reads nothing until it is asked something.
-func New(cfg Config) *Roster {
+func New(cfg Config) *Store {
 	cfg.Log = cmp.Or(cfg.Log, slog.New(slog.DiscardHandler))
 	if cfg.Now == nil {
 		cfg.Now = time.Now
 	}
-	r := &Roster{cfg: cfg, mirror: newMirror(cfg.Shared)}
+	r := &Store{cfg: cfg, mirror: newMirror(cfg.Shared)}
 	if r.tokens = r.mirror; r.inTeam() {
 		r.tokens = newMirror(cfg.Local)
 	}
@@ -78,9 +78,9 @@ func newMirror(s store.Store) *store.Mirror[*index] {
 	return store.NewMirror(s, rosterZone, empty)
 }
 
-func (r *Roster) inTeam() bool { return r.cfg.Local != nil }
+func (r *Store) inTeam() bool { return r.cfg.Local != nil }
 
-func (r *Roster) tokenStore() store.Store { return cmp.Or(r.cfg.Local, r.cfg.Shared) }
+func (r *Store) tokenStore() store.Store { return cmp.Or(r.cfg.Local, r.cfg.Shared) }
 
 // An index is the roster's zone in memory.
 type index struct {

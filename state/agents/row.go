@@ -14,7 +14,7 @@ import (
 )
 
 // Create makes an agent and its bundle.
-func (r *Roster) Create(ctx context.Context, key protocol.WriteKey, name, provider, model string) (protocol.CreatedAgent, error) {
+func (r *Store) Create(ctx context.Context, key protocol.WriteKey, name, provider, model string) (protocol.CreatedAgent, error) {
 	if err := checkName(name); err != nil {
 		return protocol.CreatedAgent{}, err
 	}
@@ -37,7 +37,7 @@ func (r *Roster) Create(ctx context.Context, key protocol.WriteKey, name, provid
 }
 
 // Rename gives the agent with this name or UID another name.
-func (r *Roster) Rename(ctx context.Context, key protocol.WriteKey, agent, name string) (protocol.Agent, error) {
+func (r *Store) Rename(ctx context.Context, key protocol.WriteKey, agent, name string) (protocol.Agent, error) {
 	if err := checkName(name); err != nil {
 		return protocol.Agent{}, err
 	}
@@ -62,7 +62,7 @@ func (r *Roster) Rename(ctx context.Context, key protocol.WriteKey, agent, name 
 }
 
 // Delete removes the agent with this name or UID, its tokens and its bundle.
-func (r *Roster) Delete(ctx context.Context, key protocol.WriteKey, agent string) (protocol.Agent, error) {
+func (r *Store) Delete(ctx context.Context, key protocol.WriteKey, agent string) (protocol.Agent, error) {
 	// The UID names the zones. If there is none, this may be a retry, which Once answers.
 	target, missing := r.Resolve(ctx, agent)
 	zones := []store.Zone{rosterZone, sidecarZone(target.UID), bundlesZone(target.UID)}
@@ -89,7 +89,7 @@ func (r *Roster) Delete(ctx context.Context, key protocol.WriteKey, agent string
 }
 
 // Resolve returns the agent with this name or UID. See [IsNotFound].
-func (r *Roster) Resolve(ctx context.Context, agent string) (protocol.Agent, error) {
+func (r *Store) Resolve(ctx context.Context, agent string) (protocol.Agent, error) {
 	found, err := r.row(ctx, agent)
 	return found.Agent, r.withNearNames(ctx, agent, err)
 }
@@ -100,7 +100,7 @@ func IsNotFound(err error) bool {
 }
 
 // List returns every agent, by name.
-func (r *Roster) List(ctx context.Context) (agents []protocol.Agent, err error) {
+func (r *Store) List(ctx context.Context) (agents []protocol.Agent, err error) {
 	err = r.mirror.Read(ctx, func(x *index) error {
 		agents = make([]protocol.Agent, 0, len(x.names))
 		for _, name := range slices.Sorted(maps.Keys(x.names)) {
@@ -115,7 +115,7 @@ func (r *Roster) List(ctx context.Context) (agents []protocol.Agent, err error) 
 	return agents, err
 }
 
-func (r *Roster) row(ctx context.Context, agent string) (found row, err error) {
+func (r *Store) row(ctx context.Context, agent string) (found row, err error) {
 	err = r.mirror.Read(ctx, func(x *index) error {
 		uid := agent
 		if !IsUID(agent) {
@@ -136,7 +136,7 @@ func unknown(agent string) *protocol.Refusal {
 }
 
 // withNearNames adds candidates to the refusal of a name that was not found.
-func (r *Roster) withNearNames(ctx context.Context, name string, err error) error {
+func (r *Store) withNearNames(ctx context.Context, name string, err error) error {
 	const most, furthest = 5, 2
 	if !IsNotFound(err) || len(name) > 4*longestName {
 		return err

@@ -71,7 +71,7 @@ func TestBadNamesAreRefusedAndNearOnesOnlyOffered(t *testing.T) {
 
 func TestAWriteThatIsSentAgainGivesTheSameAnswerAndChangesNothing(t *testing.T) {
 	m := newMachine(t)
-	twice := func(between func(), write func(*Roster, protocol.WriteKey) (any, error)) {
+	twice := func(between func(), write func(*Store, protocol.WriteKey) (any, error)) {
 		t.Helper()
 		key := protocol.NewWriteKey(time.Now())
 		first, err := write(m.channel("a"), key)
@@ -82,26 +82,26 @@ func TestAWriteThatIsSentAgainGivesTheSameAnswerAndChangesNothing(t *testing.T) 
 		}
 	}
 	nothing := func() {}
-	twice(nothing, func(r *Roster, key protocol.WriteKey) (any, error) {
+	twice(nothing, func(r *Store, key protocol.WriteKey) (any, error) {
 		return r.Create(t.Context(), key, "ada", "codex", "")
 	})
-	twice(nothing, func(r *Roster, key protocol.WriteKey) (any, error) { return r.Rename(t.Context(), key, "ada", "bob") })
-	twice(nothing, func(r *Roster, key protocol.WriteKey) (any, error) {
+	twice(nothing, func(r *Store, key protocol.WriteKey) (any, error) { return r.Rename(t.Context(), key, "ada", "bob") })
+	twice(nothing, func(r *Store, key protocol.WriteKey) (any, error) {
 		return r.EditBundle(t.Context(), key, "bob", func(b *protocol.Bundle) { b.Instructions += "more" })
 	})
-	remove := func(r *Roster, key protocol.WriteKey) (any, error) { return r.Delete(t.Context(), key, "bob") }
+	remove := func(r *Store, key protocol.WriteKey) (any, error) { return r.Delete(t.Context(), key, "bob") }
 	twice(func() { m.create(m.channel("b"), "bob") }, remove)
 	twice(nothing, remove) // the second bob was spared
 }
 
-func (m *machine) issue(r *Roster, uid, run string) string {
+func (m *machine) issue(r *Store, uid, run string) string {
 	m.Helper()
 	token, err := r.Issue(m.Context(), Grant{UID: uid, Run: run, Project: "/src/app"})
 	m.must(err)
 	return token
 }
 
-func (m *machine) proves(r *Roster, token, want string) {
+func (m *machine) proves(r *Store, token, want string) {
 	m.Helper()
 	agent, grant, err := r.Verify(m.Context(), token)
 	if want == "" {

@@ -39,7 +39,7 @@ type issued struct {
 }
 
 // Issue returns a new token. Only its hash is kept, so nothing can show it again.
-func (r *Roster) Issue(ctx context.Context, grant Grant) (string, error) {
+func (r *Store) Issue(ctx context.Context, grant Grant) (string, error) {
 	if grant.Project == "" {
 		return "", protocol.Refuse(protocol.NoWorkspace, "a token needs the project to which it is confined; pass workspace")
 	}
@@ -71,17 +71,17 @@ func (r *Roster) Issue(ctx context.Context, grant Grant) (string, error) {
 }
 
 // Revoke ends the tokens of one run. It is no error if there are none.
-func (r *Roster) Revoke(ctx context.Context, uid, run string) error {
+func (r *Store) Revoke(ctx context.Context, uid, run string) error {
 	return r.revoke(ctx, runPrefix(uid, run))
 }
 
-func (r *Roster) revoke(ctx context.Context, prefix string) error {
+func (r *Store) revoke(ctx context.Context, prefix string) error {
 	return r.tokenStore().Update(ctx, []store.Zone{rosterZone}, func(tx store.Tx) error { return store.DeleteAll(tx, rosterZone, prefix) })
 }
 
 // Verify returns whose token this is, and refuses one that is wrong or revoked. While no
 // agent or token has changed, it takes microseconds and waits for nothing.
-func (r *Roster) Verify(ctx context.Context, token string) (protocol.Agent, Grant, error) {
+func (r *Store) Verify(ctx context.Context, token string) (protocol.Agent, Grant, error) {
 	var record parsed[issued]
 	var holder parsed[row]
 	var found bool
@@ -106,7 +106,7 @@ func (r *Roster) Verify(ctx context.Context, token string) (protocol.Agent, Gran
 
 // holder returns a token's agent as this owner last heard of it. If it never has, the
 // token's own record serves, so that a team's store that is down stops no code tool.
-func (r *Roster) holder(ctx context.Context, token issued) (holder parsed[row]) {
+func (r *Store) holder(ctx context.Context, token issued) (holder parsed[row]) {
 	r.firstRows.Do(func() {
 		ctx, cancel := context.WithTimeout(ctx, firstWait)
 		defer cancel()

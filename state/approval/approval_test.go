@@ -18,7 +18,7 @@ import (
 type bench struct {
 	*testing.T
 	*approval.Requests
-	file      approval.Filer[string]
+	file      approval.Submitter[string]
 	now       time.Time
 	fact      string
 	obstacle  error

@@ -62,13 +62,13 @@ func New(shared store.Store, now func() time.Time) *Requests {
 	return &Requests{store: shared, now: now, reviews: map[string]func(context.Context, json.RawMessage) (Proposal, error){}}
 }
 
-// A Filer files a request about a subject, once for a key, unless its review refuses it.
-type Filer[S any] func(ctx context.Context, key protocol.WriteKey, subject S) (protocol.Request, error)
+// A Submitter files a request about a subject, once for a key, unless its review refuses it.
+type Submitter[S any] func(ctx context.Context, key protocol.WriteKey, subject S) (protocol.Request, error)
 
 // Register adds a kind of request, named for the tool that files it. Its subject is
 // stored as JSON, so must hold no secret. review changes nothing, and refuses a subject
 // that can no longer be done.
-func Register[S any](r *Requests, kind string, review func(context.Context, S) (Proposal, error)) Filer[S] {
+func Register[S any](r *Requests, kind string, review func(context.Context, S) (Proposal, error)) Submitter[S] {
 	r.reviews[kind] = func(ctx context.Context, data json.RawMessage) (Proposal, error) {
 		subject, err := store.Decode[S](Zone, kind, data)
 		if err != nil {

@@ -5,9 +5,9 @@ import (
 	"github.com/roost/roost/state/infra/registry"
 )
 
-// Locate returns the checkout that [Library.View] would show for dir, if any,
+// Locate returns the checkout that [Workspaces.View] would show for dir, if any,
 // without starting to index it. Its Dir is the view's root.
-func (l *Library) Locate(dir string) (git.History, bool) {
+func (l *Workspaces) Locate(dir string) (git.History, bool) {
 	folder, err := registry.Canonical(dir)
 	if dir == "" || err != nil || l.tooWide(folder) {
 		return git.History{}, false
@@ -17,16 +17,16 @@ func (l *Library) Locate(dir string) (git.History, bool) {
 	root := l.rootFor(folder, place)
 	l.mu.Unlock()
 	if place.GitDir == "" {
-		place = registry.Place{Root: root, Main: root}
+		place = registry.Location{Root: root, Main: root}
 	}
-	return git.History{Place: place, Dir: root}, root != ""
+	return git.History{Location: place, Dir: root}, root != ""
 }
 
 // Changed receives a value after the code of any checkout has changed. It is for one receiver.
-func (l *Library) Changed() <-chan struct{} { return l.pool.Changed() }
+func (l *Workspaces) Changed() <-chan struct{} { return l.pool.Changed() }
 
 // OpenViews counts the checkouts whose graphs are in memory.
-func (l *Library) OpenViews() int {
+func (l *Workspaces) OpenViews() int {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	return len(l.views)

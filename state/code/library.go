@@ -1,6 +1,6 @@
 // Package code keeps the graph of every declared checkout.
 //
-// A [Library] decides which folders may be seen: the declared roots, their git
+// A [Workspaces] decides which folders may be seen: the declared roots, their git
 // worktrees, and the repositories nested in them, each as a view of its own. Views
 // open on first use and close when their root is withdrawn, gone or long unused.
 // A Library is safe for concurrent use.
@@ -48,8 +48,8 @@ type Config struct {
 // wake for every barrier.
 func (cfg Config) scratch() string { return filepath.Join(cfg.RuntimeRoot, "barriers") }
 
-// A Library holds the views of the declared roots and their worktrees.
-type Library struct {
+// A Workspaces holds the views of the declared roots and their worktrees.
+type Workspaces struct {
 	cfg     Config
 	cache   *cache.Cache
 	pool    *graph.Pool
@@ -65,19 +65,19 @@ type Library struct {
 
 type openView struct {
 	*graph.View
-	place registry.Place
+	place registry.Location
 	used  time.Time
 }
 
 // Open returns a library with no roots.
-func Open(cfg Config) (*Library, error) {
+func Open(cfg Config) (*Workspaces, error) {
 	if err := os.MkdirAll(cfg.RuntimeRoot, 0o700); err != nil {
 		return nil, err
 	}
 	cfg.Log = cmp.Or(cfg.Log, slog.New(slog.DiscardHandler))
 	cfg.Private = canonical(append(slices.Clone(cfg.Private), cfg.RuntimeRoot))
 	store := cache.Open(filepath.Join(cfg.RuntimeRoot, "index.db"), cfg.Log)
-	l := &Library{cfg: cfg, cache: store, stop: make(chan struct{}), views: map[string]*openView{}}
+	l := &Workspaces{cfg: cfg, cache: store, stop: make(chan struct{}), views: map[string]*openView{}}
 	l.pool = graph.NewPool(graph.Config{
 		Languages: languages(cfg.Home), Cache: store, Budget: cfg.Budget, Dir: cfg.RuntimeRoot, Published: cfg.Published, Log: cfg.Log,
 	})
@@ -98,7 +98,7 @@ func canonical(paths []string) []string {
 // SetRoots replaces the declared roots. Those of the first call are indexed when
 // they are first asked about, so that a start costs the same however many there
 // are. Those added later are indexed at once.
-func (l *Library) SetRoots(roots []string) {
+func (l *Workspaces) SetRoots(roots []string) {
 	l.mu.Lock()
 	before, started := l.roots, l.started
 	l.declared, l.roots, l.started = slices.Clone(roots), canonical(roots), true
@@ -115,7 +115,7 @@ func (l *Library) SetRoots(roots []string) {
 }
 
 // View returns the view of the checkout around dir. It does not wait for the index.
-func (l *Library) View(dir string) (*graph.View, error) {
+func (l *Workspaces) View(dir string) (*graph.View, error) {
 	if dir == "" {
 		return nil, protocol.Refuse(protocol.NoWorkspace, "no workspace is known; pass workspace, the absolute path of a project's folder")
 	}
@@ -141,7 +141,7 @@ func (l *Library) View(dir string) (*graph.View, error) {
 	case root == "" || slices.ContainsFunc(l.cfg.Private, func(private string) bool { return registry.Within(root, private) && place.GitDir == "" }):
 		return nil, protocol.Refuse(protocol.Forbidden, "%s is outside the declared roots and their worktrees; declare it with `roost ingest %s`", folder, place.Root)
 	case place.GitDir == "":
-		place = registry.Place{Root: root, Main: root}
+		place = registry.Location{Root: root, Main: root}
 	}
 	v := l.views[root]
 	if v == nil || v.place != place {
@@ -155,11 +155,11 @@ func (l *Library) View(dir string) (*graph.View, error) {
 	return v.View, nil
 }
 
-func (l *Library) tooWide(dir string) bool { return dir == l.cfg.Home || dir == filepath.Dir(dir) }
+func (l *Workspaces) tooWide(dir string) bool { return dir == l.cfg.Home || dir == filepath.Dir(dir) }
 
 // rootFor returns the root of the view that shows dir, or "" if none may. That is
 // dir's checkout if it is declared, and otherwise the nearest declared folder.
-func (l *Library) rootFor(dir string, place registry.Place) string {
+func (l *Workspaces) rootFor(dir string, place registry.Location) string {
 	nearest := ""
 	for _, root := range l.roots {
 		if place.GitDir != "" && (registry.Within(place.Root, root) || registry.Within(place.Main, root)) {
@@ -182,7 +182,7 @@ func (l *Library) rootFor(dir string, place registry.Place) string {
 	return nearest
 }
 
-func (l *Library) closeViews(unwanted func(root string, v *openView) bool) {
+func (l *Workspaces) closeViews(unwanted func(root string, v *openView) bool) {
 	for root, v := range l.views {
 		if unwanted(root, v) {
 			delete(l.views, root)
@@ -191,7 +191,7 @@ func (l *Library) closeViews(unwanted func(root string, v *openView) bool) {
 	}
 }
 
-func (l *Library) tidy() {
+func (l *Workspaces) tidy() {
 	tick := time.NewTicker(tidyEvery)
 	defer tick.Stop()
 	for {
@@ -212,7 +212,7 @@ func needless(root string, v *openView) bool {
 }
 
 // Close stops all work and saves the cache.
-func (l *Library) Close() error {
+func (l *Workspaces) Close() error {
 	l.mu.Lock()
 	l.closeViews(func(string, *openView) bool { return true })
 	l.views = nil

@@ -47,7 +47,7 @@ type project struct {
 	t       tester
 	root    string
 	runtime string
-	library *code.Library
+	library *code.Workspaces
 	budget  int
 }
 
@@ -204,13 +204,13 @@ func traceOf(ctx context.Context, s *graph.Snapshot, symbol graph.Symbol, relati
 	if err != nil {
 		return nil, nil, err
 	}
-	site := func(place graph.Place) string {
+	site := func(place graph.Position) string {
 		hit, hitErr := s.Hit(place.File, place.At)
 		err = cmp.Or(err, hitErr)
 		return fmt.Sprintf("%s:%d", hit.Path, hit.Line)
 	}
 	for _, e := range trace.Edges {
-		edges = append(edges, edge{site(e.Place), e.Other().ID(), e.Via, e.Likely})
+		edges = append(edges, edge{site(e.Position), e.Other().ID(), e.Via, e.Likely})
 	}
 	for _, place := range trace.Unresolved {
 		unresolved = append(unresolved, site(place))

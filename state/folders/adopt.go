@@ -11,7 +11,7 @@ import (
 	"github.com/roost/roost/state/notes"
 )
 
-func (k *Keeper) reviewAdoption(ctx context.Context, c Choice) (approval.Proposal, error) {
+func (k *Syncer) reviewAdoption(ctx context.Context, c Selector) (approval.Proposal, error) {
 	agent, r, err := k.chosen(ctx, c, "adoptable", func(l list) []row { return l.Adoptable })
 	if err != nil {
 		return approval.Proposal{}, err
@@ -61,9 +61,9 @@ func summary(names []string) string {
 
 // adopt copies strays into the record. Where that has another text at a path, both are
 // kept. The folder's keeps the path only if the agent works in that folder, as in a sync.
-func (k *Keeper) adopt(ctx context.Context, agent protocol.Agent, f folder, disk snapshot, strays []string) (protocol.Ruling, error) {
+func (k *Syncer) adopt(ctx context.Context, agent protocol.Agent, f folder, disk snapshot, strays []string) (protocol.Ruling, error) {
 	inUse := f.heldBy(agent.UID)
-	write := func(d notes.Drawer, name string) error {
+	write := func(d notes.FileTx, name string) error {
 		winner := disk.files[name]
 		loser, err := recorded(d, name)
 		switch {

@@ -110,7 +110,7 @@ func (a atlas) Apply(change store.Change) {
 }
 
 // folder returns a folder that must not be changed. One that is unknown has no claims.
-func (k *Keeper) folder(ctx context.Context, key string) (f folder, err error) {
+func (k *Syncer) folder(ctx context.Context, key string) (f folder, err error) {
 	err = k.claims.Read(ctx, func(a atlas) error {
 		f = a[key]
 		return f.fault
@@ -119,7 +119,7 @@ func (k *Keeper) folder(ctx context.Context, key string) (f folder, err error) {
 }
 
 // edit changes a folder's record. It starts from blank if there is none yet.
-func (k *Keeper) edit(ctx context.Context, blank folder, change func(store.Tx, *folder) error) error {
+func (k *Syncer) edit(ctx context.Context, blank folder, change func(store.Tx, *folder) error) error {
 	return k.cfg.Store.Update(ctx, []store.Zone{claimsZone, syncedZone}, func(tx store.Tx) error {
 		f, found, err := store.GetJSON[folder](tx, claimsZone, blank.Key)
 		if !found {
@@ -160,7 +160,7 @@ func (f *folder) unclaim(tx store.Tx, uid string) error {
 }
 
 // claim records the claims of some agents, after clearing those of agents that are gone.
-func (k *Keeper) claim(ctx context.Context, dir string, uids []string) error {
+func (k *Syncer) claim(ctx context.Context, dir string, uids []string) error {
 	before, err := k.folder(ctx, keyOf(dir))
 	if err != nil {
 		return err
@@ -210,7 +210,7 @@ func editEach(tx store.Tx, matches func(folder) bool, change func(*folder) error
 }
 
 // names returns the names of those agents that exist, and the UIDs of those that do not.
-func (k *Keeper) names(ctx context.Context, uids []string) (names, gone []string, err error) {
+func (k *Syncer) names(ctx context.Context, uids []string) (names, gone []string, err error) {
 	for _, uid := range uids {
 		switch agent, err := k.cfg.Agents.Resolve(ctx, uid); {
 		case agents.IsNotFound(err):
@@ -226,7 +226,7 @@ func (k *Keeper) names(ctx context.Context, uids []string) (names, gone []string
 
 // Drop ends the claims of an agent that was deleted. It touches no file. After a fault,
 // which it logs, the next launch in each folder does the same.
-func (k *Keeper) Drop(ctx context.Context, uid string) {
+func (k *Syncer) Drop(ctx context.Context, uid string) {
 	err := k.cfg.Store.Update(ctx, []store.Zone{claimsZone, syncedZone}, func(tx store.Tx) error {
 		_, err := editEach(tx, func(f folder) bool { return f.knows(uid) }, func(f *folder) error {
 			delete(f.Known, uid)
@@ -245,7 +245,7 @@ func (f folder) knows(uid string) bool {
 }
 
 // known returns the folders that an agent has used or been offered, in the order of their keys.
-func (k *Keeper) known(ctx context.Context, uid string) (known []folder, err error) {
+func (k *Syncer) known(ctx context.Context, uid string) (known []folder, err error) {
 	err = k.claims.Read(ctx, func(a atlas) error {
 		for _, key := range slices.Sorted(maps.Keys(a)) {
 			if a[key].knows(uid) {
@@ -272,7 +272,7 @@ const (
 
 // exclusive returns a folder if nobody but the agent can be writing to it, and else a
 // [doubt] or a fault.
-func (k *Keeper) exclusive(ctx context.Context, uid, key string) (f folder, err error) {
+func (k *Syncer) exclusive(ctx context.Context, uid, key string) (f folder, err error) {
 	err = k.claims.Read(ctx, func(a atlas) error {
 		switch f = a[key]; {
 		case f.fault != nil:

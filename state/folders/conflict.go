@@ -19,7 +19,7 @@ func conflictPath(name string, text digest) string {
 
 // keepBeside saves a text that lost its path, and links it from the index. Both then
 // reach the folder as any change in the record does.
-func keepBeside(d notes.Drawer, name string, loser file) error {
+func keepBeside(d notes.FileTx, name string, loser file) error {
 	beside := conflictPath(name, loser.digest)
 	if err := d.Put(beside, loser.content); err != nil {
 		return err
@@ -40,7 +40,7 @@ func keepBeside(d notes.Drawer, name string, loser file) error {
 }
 
 // recorded returns the record's file at a path.
-func recorded(d notes.Drawer, name string) (file, error) {
+func recorded(d notes.FileTx, name string) (file, error) {
 	content, found, err := d.Get(name)
 	if !found {
 		return file{}, err

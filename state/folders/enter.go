@@ -13,8 +13,8 @@ import (
 // budget is the longest that a launch waits for its memory.
 const budget = time.Second
 
-// A Stay is the memory folder of one run.
-type Stay struct {
+// A RunFolder is the memory folder of one run.
+type RunFolder struct {
 	// Dir is canonical, or "" if the program keeps no memory. Seen is the path by which
 	// the program knows it, which differs only in a container.
 	Dir, Seen string
@@ -24,21 +24,21 @@ type Stay struct {
 
 // Enter claims the folder that a program is about to use, and syncs it. It never fails.
 // A sync that takes longer than the budget goes on beside the program.
-func (k *Keeper) Enter(ctx context.Context, l Launch) Stay {
+func (k *Syncer) Enter(ctx context.Context, l Launch) RunFolder {
 	start := time.Now()
 	ctx, cancel := context.WithTimeout(ctx, budget)
 	defer cancel()
 	at, err := k.locate(l)
 	if err != nil {
-		return Stay{Notices: []string{fmt.Sprint("the program's memory is not synced, since ", err)}}
+		return RunFolder{Notices: []string{fmt.Sprint("the program's memory is not synced, since ", err)}}
 	} else if at.dir == "" {
-		return Stay{}
+		return RunFolder{}
 	}
 	if err := k.porch(keyOf(at.dir)).knock(l.Agent); err != nil {
 		k.cfg.Log.Warn("a claim will be lost if the store fails too", "folder", at.dir, "error", err)
 	}
 
-	stay := Stay{Dir: at.dir, Seen: at.seen}
+	stay := RunFolder{Dir: at.dir, Seen: at.seen}
 	var notices []string
 	done := k.start(func() {
 		ctx, cancel := context.WithTimeout(k.life, syncLimit)
@@ -61,7 +61,7 @@ func (k *Keeper) Enter(ctx context.Context, l Launch) Stay {
 // catchUp syncs the other folders in which an agent is running, since what it has just
 // written there is still waiting for its quiet seconds. It leaves the launch's own folder
 // half of the budget.
-func (k *Keeper) catchUp(ctx context.Context, uid, dir string) {
+func (k *Syncer) catchUp(ctx context.Context, uid, dir string) {
 	ctx, cancel := context.WithTimeout(ctx, budget/2)
 	defer cancel()
 	known, _ := k.known(ctx, uid) // the launch's own sync reports a fault of the store
@@ -89,7 +89,7 @@ func (r report) notices(dir string, err error) (notices []string) {
 
 // offer lets an agent adopt from the folder that its program would have used, if there
 // is one. It has a notice only the first time.
-func (k *Keeper) offer(ctx context.Context, uid, dir string) (notices []string) {
+func (k *Syncer) offer(ctx context.Context, uid, dir string) (notices []string) {
 	if dir == "" {
 		return nil
 	}

@@ -22,7 +22,7 @@ const (
 
 // Follow keeps a run's folder in step with the agent's record. stop syncs it a last
 // time, and may be called more than once.
-func (k *Keeper) Follow(uid, dir string) (stop func()) {
+func (k *Syncer) Follow(uid, dir string) (stop func()) {
 	leave, err := k.porch(keyOf(dir)).attend(uid)
 	if err != nil {
 		k.cfg.Log.Warn("other owners cannot see a run in a memory folder", "folder", dir, "error", err)
@@ -40,7 +40,7 @@ func (k *Keeper) Follow(uid, dir string) (stop func()) {
 	}
 }
 
-func (k *Keeper) follow(ctx context.Context, uid, dir string) {
+func (k *Syncer) follow(ctx context.Context, uid, dir string) {
 	tick := time.NewTicker(pollEvery)
 	defer tick.Stop()
 	var seen, synced uint64
@@ -64,7 +64,7 @@ func (k *Keeper) follow(ctx context.Context, uid, dir string) {
 
 // pulse changes whenever a sync might have something to do. It opens no file, and
 // takes no turn at the store unless that has changed.
-func (k *Keeper) pulse(ctx context.Context, uid, dir string) uint64 {
+func (k *Syncer) pulse(ctx context.Context, uid, dir string) uint64 {
 	hash := xxh3.New()
 	f, err := k.exclusive(ctx, uid, keyOf(dir))
 	if fmt.Fprintln(hash, f.Files, err); err != nil {
@@ -90,7 +90,7 @@ func (k *Keeper) pulse(ctx context.Context, uid, dir string) uint64 {
 }
 
 // syncOrLog reports whether all was done that can be until something changes.
-func (k *Keeper) syncOrLog(ctx context.Context, uid, dir string) bool {
+func (k *Syncer) syncOrLog(ctx context.Context, uid, dir string) bool {
 	ctx, cancel := context.WithTimeout(ctx, syncLimit)
 	defer cancel()
 	report, err := k.sync(ctx, uid, dir)

@@ -10,9 +10,9 @@
 //     only once it has been moved aside and found to be a text that is kept elsewhere.
 //   - A claim ends only with its agent, or by a release that a person has confirmed.
 //
-// A [Keeper] is safe for concurrent use, beside those of other processes. Whoever changes
+// A [Syncer] is safe for concurrent use, beside those of other processes. Whoever changes
 // a folder holds its lock, which is taken before any transaction. The keeper's goroutines
-// have all ended when [Keeper.Close] returns.
+// have all ended when [Syncer.Close] returns.
 package folders
 
 import (
@@ -31,8 +31,8 @@ import (
 // Config is what a keeper is built on.
 type Config struct {
 	Store    store.Store
-	Agents   *agents.Roster
-	Notes    *notes.Book
+	Agents   *agents.Store
+	Notes    *notes.Store
 	Requests *approval.Requests
 	// Home is the user's canonical home folder, and RoostHome is roost's.
 	Home, RoostHome string
@@ -40,12 +40,12 @@ type Config struct {
 	Log             *slog.Logger
 }
 
-// A Keeper keeps the memory folders of all agents.
-type Keeper struct {
+// A Syncer keeps the memory folders of all agents.
+type Syncer struct {
 	cfg    Config
 	claims *store.Mirror[atlas]
-	// Release and Adopt file a request about a row of [Keeper.List].
-	Release, Adopt approval.Filer[Choice]
+	// Release and Adopt file a request about a row of [Syncer.List].
+	Release, Adopt approval.Submitter[Selector]
 
 	life     context.Context //nolint:containedctx // every follower ends with it
 	end      context.CancelFunc
@@ -58,8 +58,8 @@ type Keeper struct {
 }
 
 // Open returns a keeper. It reads nothing until it is asked.
-func Open(cfg Config) *Keeper {
-	k := &Keeper{cfg: cfg, claims: store.NewMirror(cfg.Store, claimsZone, atlas{}), between: func(string) {}}
+func Open(cfg Config) *Syncer {
+	k := &Syncer{cfg: cfg, claims: store.NewMirror(cfg.Store, claimsZone, atlas{}), between: func(string) {}}
 	k.life, k.end = context.WithCancel(context.Background())
 	k.Release = approval.Register(cfg.Requests, "memory_release", k.reviewRelease)
 	k.Adopt = approval.Register(cfg.Requests, "memory_adopt", k.reviewAdoption)
@@ -67,7 +67,7 @@ func Open(cfg Config) *Keeper {
 }
 
 // Close gives each folder that is being followed its last sync, and waits for that.
-func (k *Keeper) Close() {
+func (k *Syncer) Close() {
 	k.starting.Lock()
 	k.end()
 	k.starting.Unlock()
@@ -75,7 +75,7 @@ func (k *Keeper) Close() {
 }
 
 // start runs a task in the background, unless the keeper is closed.
-func (k *Keeper) start(task func()) (done <-chan struct{}) {
+func (k *Syncer) start(task func()) (done <-chan struct{}) {
 	ended := make(chan struct{})
 	k.starting.Lock()
 	defer k.starting.Unlock()
@@ -91,6 +91,6 @@ func (k *Keeper) start(task func()) (done <-chan struct{}) {
 }
 
 // Counters returns how many launches have waited for a sync, and how long in all.
-func (k *Keeper) Counters() map[string]int64 {
+func (k *Syncer) Counters() map[string]int64 {
 	return map[string]int64{"memory.launch_syncs": k.launches.Load(), "memory.launch_sync_us": k.launchMicros.Load()}
 }

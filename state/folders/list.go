@@ -35,8 +35,8 @@ type row struct {
 	Content digest `json:"content,omitempty"`
 }
 
-// A Choice names a row of a list of an agent's.
-type Choice struct {
+// A Selector names a row of a list of an agent's.
+type Selector struct {
 	// Agent is the UID.
 	Agent string `json:"agent"`
 	List  string `json:"list"`
@@ -44,7 +44,7 @@ type Choice struct {
 }
 
 // List returns an agent's claims and the folders that it could adopt, under a new id.
-func (k *Keeper) List(ctx context.Context, uid string) (protocol.MemoryFolders, error) {
+func (k *Syncer) List(ctx context.Context, uid string) (protocol.MemoryFolders, error) {
 	shown := protocol.MemoryFolders{
 		ListID: "list_" + strings.ToLower(rand.Text()[:12]), AgentUID: uid,
 		Folders: []protocol.ClaimedFolder{}, Adoptable: []protocol.AdoptableFolder{},
@@ -82,7 +82,7 @@ func (k *Keeper) List(ctx context.Context, uid string) (protocol.MemoryFolders, 
 	})
 }
 
-func (k *Keeper) expired(l list) bool { return !k.cfg.Now().Before(l.Expires) }
+func (k *Syncer) expired(l list) bool { return !k.cfg.Now().Before(l.Expires) }
 
 // A survey is a folder's content, with the files in it that an agent could adopt.
 type survey struct {
@@ -93,7 +93,7 @@ type survey struct {
 }
 
 // survey finds no strays in a folder that is being synced: its files are its claimant's.
-func (k *Keeper) survey(ctx context.Context, uid string, f folder) (s survey, err error) {
+func (k *Syncer) survey(ctx context.Context, uid string, f folder) (s survey, err error) {
 	if f.Dir == "" || f.Files == own && !f.claimedBy(uid) {
 		return s, nil
 	}
@@ -103,7 +103,7 @@ func (k *Keeper) survey(ctx context.Context, uid string, f folder) (s survey, er
 	return s, err
 }
 
-func (k *Keeper) describe(ctx context.Context, uid string, f folder, found survey) (protocol.ClaimedFolder, error) {
+func (k *Syncer) describe(ctx context.Context, uid string, f folder, found survey) (protocol.ClaimedFolder, error) {
 	others, _, err := k.names(ctx, f.others(uid))
 	if err != nil {
 		return protocol.ClaimedFolder{}, err
@@ -126,7 +126,7 @@ func (k *Keeper) describe(ctx context.Context, uid string, f folder, found surve
 }
 
 // chosen returns the agent and the row that a choice names, among the rows of one kind.
-func (k *Keeper) chosen(ctx context.Context, c Choice, kind string, rows func(list) []row) (protocol.Agent, row, error) {
+func (k *Syncer) chosen(ctx context.Context, c Selector, kind string, rows func(list) []row) (protocol.Agent, row, error) {
 	var l list
 	err := k.cfg.Store.View(ctx, []store.Zone{listsZone}, func(r store.Reader) (err error) {
 		if c.List != "" && len(c.List) <= store.LongestName {

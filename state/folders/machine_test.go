@@ -29,7 +29,7 @@ type texts = map[string]string
 // A machine is one channel's keeper on a real store, with the agents ada and bob.
 type machine struct {
 	*testing.T
-	*Keeper
+	*Syncer
 	root     string
 	ada, bob string
 	// ahead is how far the clock has been put on, and down takes the store away.
@@ -67,7 +67,7 @@ func (m machine) otherChannel() machine {
 	shared, channel := flaky{bolt.New(m.at("roost/store.db")), m.down}, bolt.New(filepath.Join(m.TempDir(), "channel.db"))
 	now := func() time.Time { return time.Now().Add(time.Duration(m.ahead.Load())) }
 	check(os.MkdirAll(m.at("roost"), privateDir))
-	m.Keeper = Open(Config{
+	m.Syncer = Open(Config{
 		Store: shared, Agents: agents.New(agents.Config{Shared: shared, Channel: channel}), Notes: notes.Open(notes.Config{Store: shared, Now: now}),
 		Requests: approval.New(shared, now), Home: m.at("home"), RoostHome: m.at("roost"), Now: now, Log: slog.New(slog.DiscardHandler),
 	})
@@ -162,8 +162,8 @@ func (m machine) approve(request protocol.Request) (protocol.Ruling, error) {
 }
 
 // confirmed files a request about a row of a new list, and approves it.
-func (m machine) confirmed(file approval.Filer[Choice], uid string, index int) protocol.Ruling {
-	return must(m.approve(must(file(m.Context(), "", Choice{uid, m.list(uid).ListID, index}))))
+func (m machine) confirmed(file approval.Submitter[Selector], uid string, index int) protocol.Ruling {
+	return must(m.approve(must(file(m.Context(), "", Selector{uid, m.list(uid).ListID, index}))))
 }
 
 // crashing runs work until its nth step, and reports whether it got that far. The crash

@@ -28,7 +28,7 @@ type porch string
 
 const knockPrefix, runPrefix = "knock-", "run-"
 
-func (k *Keeper) porch(key string) porch {
+func (k *Syncer) porch(key string) porch {
 	return porch(filepath.Join(k.cfg.RoostHome, "memory", "locks", key))
 }
 

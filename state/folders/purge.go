@@ -15,7 +15,7 @@ import (
 
 // Purge erases a note. One of an agent's own takes with it the notes that conflicts made
 // of its versions, and every copy of them in a folder that the agent has ever used.
-func (k *Keeper) Purge(ctx context.Context, c notes.Caller, id string) (protocol.Purged, error) {
+func (k *Syncer) Purge(ctx context.Context, c notes.Caller, id string) (protocol.Purged, error) {
 	purged := protocol.Purged{ID: id}
 	if c.Agent != "" && notes.IsID(id) {
 		known, err := k.known(ctx, c.Agent)
@@ -68,7 +68,7 @@ func lineages(r store.Reader, uid, id string) ([]lineage, error) {
 	return all, nil
 }
 
-func (k *Keeper) purgeCopies(ctx context.Context, c notes.Caller, known []folder, purged *protocol.Purged) error {
+func (k *Syncer) purgeCopies(ctx context.Context, c notes.Caller, known []folder, purged *protocol.Purged) error {
 	var all []lineage
 	err := k.cfg.Store.View(ctx, notes.FileZones(c.Agent), func(r store.Reader) (err error) {
 		all, err = lineages(r, c.Agent, purged.ID)
@@ -105,7 +105,7 @@ func (k *Keeper) purgeCopies(ctx context.Context, c notes.Caller, known []folder
 
 // removeCopy deletes a note's file from a folder. Where another could have written that
 // file, it does so only if it is one of the note's versions.
-func (k *Keeper) removeCopy(ctx context.Context, uid string, f folder, l lineage) error {
+func (k *Syncer) removeCopy(ctx context.Context, uid string, f folder, l lineage) error {
 	if f.Dir == "" {
 		return errors.New("it may be in a folder whose path was not recorded")
 	}

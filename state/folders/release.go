@@ -11,7 +11,7 @@ import (
 	"github.com/roost/roost/state/infra/store"
 )
 
-func (k *Keeper) reviewRelease(ctx context.Context, c Choice) (approval.Proposal, error) {
+func (k *Syncer) reviewRelease(ctx context.Context, c Selector) (approval.Proposal, error) {
 	agent, r, err := k.chosen(ctx, c, "claimed", func(l list) []row { return l.Claimed })
 	if err != nil {
 		return approval.Proposal{}, err
@@ -43,7 +43,7 @@ func holders(f folder, names []string) string {
 }
 
 // release ends a claim, provided that the other claimants are those whom the person saw.
-func (k *Keeper) release(ctx context.Context, agent protocol.Agent, key string, others []string) (ruling protocol.Ruling, err error) {
+func (k *Syncer) release(ctx context.Context, agent protocol.Agent, key string, others []string) (ruling protocol.Ruling, err error) {
 	ctx, cancel := context.WithTimeout(ctx, syncLimit)
 	defer cancel()
 	unlock, err := k.porch(key).lock(ctx)

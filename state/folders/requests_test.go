@@ -14,21 +14,21 @@ import (
 func TestAChoiceNamesARowOfALivingList(t *testing.T) {
 	m := holding(t, nil)
 	list := m.list(m.ada).ListID
-	release := func(c Choice) error {
+	release := func(c Selector) error {
 		_, err := m.Release(t.Context(), "", c)
 		return err
 	}
-	m.refused(release(Choice{m.ada, "list_unknown", 0}), protocol.UnknownList)
-	m.refused(release(Choice{m.bob, list, 0}), protocol.UnknownList)
-	m.refused(release(Choice{m.ada, list, 1}), protocol.BadChoice)
-	m.refused(release(Choice{m.ada, list, -1}), protocol.BadChoice)
-	_, err := m.Adopt(t.Context(), "", Choice{m.ada, list, 0})
+	m.refused(release(Selector{m.ada, "list_unknown", 0}), protocol.UnknownList)
+	m.refused(release(Selector{m.bob, list, 0}), protocol.UnknownList)
+	m.refused(release(Selector{m.ada, list, 1}), protocol.BadChoice)
+	m.refused(release(Selector{m.ada, list, -1}), protocol.BadChoice)
+	_, err := m.Adopt(t.Context(), "", Selector{m.ada, list, 0})
 	m.refused(err, protocol.BadChoice)
 
 	m.ahead.Store(int64(29 * time.Minute))
-	request := must(m.Release(t.Context(), "", Choice{m.ada, list, 0}))
+	request := must(m.Release(t.Context(), "", Selector{m.ada, list, 0}))
 	m.ahead.Store(int64(30 * time.Minute))
-	m.refused(release(Choice{m.ada, list, 0}), protocol.UnknownList)
+	m.refused(release(Selector{m.ada, list, 0}), protocol.UnknownList)
 	_, err = m.approve(request)
 	m.refused(err, protocol.UnknownList)
 
@@ -46,7 +46,7 @@ func TestAChoiceNamesARowOfALivingList(t *testing.T) {
 func TestAReleaseEndsOneClaimOnceApproved(t *testing.T) {
 	m := holding(t, texts{"x.md": "x"})
 	m.launch(m.bob, "a")
-	choice := Choice{m.bob, m.list(m.bob).ListID, 0}
+	choice := Selector{m.bob, m.list(m.bob).ListID, 0}
 	first, second := must(m.Release(t.Context(), "", choice)), must(m.Release(t.Context(), "", choice))
 	m.mentions(fmt.Sprint(first.Facts), "bob", m.at("a"), "ada alone")
 	if m.list(m.ada).Folders[0].Others != 1 {
@@ -66,7 +66,7 @@ func TestAReleaseEndsOneClaimOnceApproved(t *testing.T) {
 
 func TestAReleaseHoldsOnlyForTheClaimantsThatWereShown(t *testing.T) {
 	m := holding(t, nil)
-	request := must(m.Release(t.Context(), "", Choice{m.ada, m.list(m.ada).ListID, 0}))
+	request := must(m.Release(t.Context(), "", Selector{m.ada, m.list(m.ada).ListID, 0}))
 	m.launch(m.bob, "a")
 	_, err := m.approve(request)
 	m.refused(err, protocol.Conflict)
@@ -96,7 +96,7 @@ func TestAnAdoptionCopiesWhatWasListed(t *testing.T) {
 	if want := (protocol.AdoptableFolder{Dir: m.at("usual"), Files: 2}); len(list.Adoptable) != 1 || list.Adoptable[0] != want {
 		t.Fatalf("offered: %+v", list.Adoptable)
 	}
-	request := must(m.Adopt(t.Context(), "", Choice{m.ada, list.ListID, 0}))
+	request := must(m.Adopt(t.Context(), "", Selector{m.ada, list.ListID, 0}))
 	usual["new.md"] = "NEW"
 	m.write("usual", usual)
 	_, err := m.approve(request)
@@ -149,6 +149,6 @@ func TestAPurgeRemovesEveryCopy(t *testing.T) {
 func TestAnAdoptionNamesTheFoldersOtherClaimants(t *testing.T) {
 	m := holding(t, texts{"x.md": "ada's"})
 	m.launch(m.bob, "a")
-	facts := must(m.Adopt(t.Context(), "", Choice{m.bob, m.list(m.bob).ListID, 0})).Facts
+	facts := must(m.Adopt(t.Context(), "", Selector{m.bob, m.list(m.bob).ListID, 0})).Facts
 	m.mentions(facts[len(facts)-1].Value, "ada, who may have written")
 }

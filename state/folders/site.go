@@ -35,7 +35,7 @@ type Launch struct {
 type site struct{ dir, seen, offered string }
 
 // locate chooses a launch's folder, and makes it. A program that keeps no memory has none.
-func (k *Keeper) locate(l Launch) (at site, err error) {
+func (k *Syncer) locate(l Launch) (at site, err error) {
 	usual := l.usual(k.cfg.Home)
 	// No container may see anything in roost's home, and this is mounted in them.
 	private := filepath.Join(k.cfg.Home, ".local", "share", "roost", "memory", l.Agent)
@@ -87,7 +87,7 @@ func (l Launch) absolute(path, home string) string {
 }
 
 // canonical refuses a folder that is sure to hold more than memory.
-func (k *Keeper) canonical(dir string, l Launch) (string, error) {
+func (k *Syncer) canonical(dir string, l Launch) (string, error) {
 	dir, err := registry.Resolve(dir)
 	if err != nil {
 		return "", err

@@ -16,7 +16,7 @@ import (
 
 // A session is one sync of one folder, under its lock.
 type session struct {
-	*Keeper
+	*Syncer
 	agent    protocol.Agent
 	dir, key string
 	tree     tree
@@ -33,8 +33,8 @@ type report struct {
 
 // sync brings a folder and an agent's record into step. First it records the claims of
 // those who have knocked, and of the given claimants. A shared folder gives a [doubt].
-func (k *Keeper) sync(ctx context.Context, uid, dir string, claimants ...string) (report, error) {
-	s := &session{Keeper: k, dir: dir, key: keyOf(dir), report: report{skipped: map[string]string{}}}
+func (k *Syncer) sync(ctx context.Context, uid, dir string, claimants ...string) (report, error) {
+	s := &session{Syncer: k, dir: dir, key: keyOf(dir), report: report{skipped: map[string]string{}}}
 	unlock, err := k.porch(s.key).lock(ctx)
 	if err != nil {
 		return report{}, err
@@ -133,7 +133,7 @@ func (s *session) pass(ctx context.Context) (changed bool, err error) {
 			captures = append(captures, name)
 		}
 	}
-	err = s.inBatches(ctx, captures, disk, func(d notes.Drawer, name string) error {
+	err = s.inBatches(ctx, captures, disk, func(d notes.FileTx, name string) error {
 		return s.capture(d, name, disk.files[name], synced[name].digest)
 	})
 	if err != nil {
@@ -159,7 +159,7 @@ func (s *session) record(ctx context.Context) (map[string]file, error) {
 }
 
 // capture takes a change in the folder into the record, as that is within the transaction.
-func (s *session) capture(d notes.Drawer, name string, inFolder file, last digest) error {
+func (s *session) capture(d notes.FileTx, name string, inFolder file, last digest) error {
 	inRecord, err := recorded(d, name)
 	untouched := inRecord.digest == last
 	switch {
@@ -229,15 +229,15 @@ func (s *session) commit(ctx context.Context, write func(store.Tx) error) error 
 }
 
 // inBatches commits a change to the record for each of some files.
-func (s *session) inBatches(ctx context.Context, names []string, disk snapshot, write func(notes.Drawer, string) error) error {
+func (s *session) inBatches(ctx context.Context, names []string, disk snapshot, write func(notes.FileTx, string) error) error {
 	return s.writeRecord(s.agent, names, disk, write, func(batch func(store.Tx) error) error { return s.commit(ctx, batch) })
 }
 
 // writeRecord calls write for each of some files, in as many transactions as they need.
-func (k *Keeper) writeRecord(agent protocol.Agent, names []string, disk snapshot, write func(notes.Drawer, string) error, transact func(func(store.Tx) error) error) error {
+func (k *Syncer) writeRecord(agent protocol.Agent, names []string, disk snapshot, write func(notes.FileTx, string) error, transact func(func(store.Tx) error) error) error {
 	for batch := range batches(names, disk) {
 		err := transact(func(tx store.Tx) error {
-			d := notes.Drawer{Tx: tx, Agent: agent.UID, Author: agent.Name, Now: k.cfg.Now()}
+			d := notes.FileTx{Tx: tx, Agent: agent.UID, Author: agent.Name, Now: k.cfg.Now()}
 			err := d.Prefetch(batch)
 			for i := 0; err == nil && i < len(batch); i++ {
 				err = write(d, batch[i])

@@ -36,7 +36,7 @@ type tree struct {
 }
 
 // openTree refuses a canonical path that has become a symlink since it was claimed.
-func (k *Keeper) openTree(dir string) (tree, error) {
+func (k *Syncer) openTree(dir string) (tree, error) {
 	now, err := registry.Canonical(dir)
 	if err != nil {
 		return tree{}, err
@@ -210,7 +210,7 @@ func (t tree) readFile(name string) (file, error) {
 }
 
 // look takes a snapshot of a folder, and changes nothing. One that is missing is empty.
-func (k *Keeper) look(dir string) (snapshot, error) {
+func (k *Syncer) look(dir string) (snapshot, error) {
 	t, err := k.openTree(dir)
 	if err != nil {
 		return snapshot{}, absentIsFine(err)

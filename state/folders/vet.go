@@ -16,7 +16,7 @@ import (
 
 // strays returns the files of a snapshot that an agent's record has never held, at their
 // path or beside it.
-func (k *Keeper) strays(ctx context.Context, uid string, disk snapshot) (strays []string, err error) {
+func (k *Syncer) strays(ctx context.Context, uid string, disk snapshot) (strays []string, err error) {
 	for batch := range batches(inOrder(disk.files), disk) {
 		err := k.cfg.Store.View(ctx, notes.FileZones(uid), func(r store.Reader) error {
 			for _, name := range batch {

@@ -109,7 +109,7 @@ func (rs *Runs) job(p *preparation) (d driver.Driver, job driver.Job, err error)
 		}
 	}
 	d, err = container.New(container.Config{
-		Enclosure: p.provider.Enclosure, Inner: d, Name: "roost-" + p.ID,
+		ContainerOptions: p.provider.ContainerOptions, Inner: d, Name: "roost-" + p.ID,
 		Place: p.place, Folder: p.Folder, Program: rs.cfg.Program, Private: private, HostEnv: rs.hostEnv(),
 		Memory: p.stay.Dir, MemoryInside: p.stay.Seen,
 	})
@@ -149,7 +149,7 @@ func (rs *Runs) drive(p *preparation, d driver.Driver, job driver.Job) error {
 		if err != nil {
 			return err
 		}
-		defer rs.cfg.Serve(listener, Door{RunID: p.ID, AgentUID: p.AgentUID, Workspace: p.Workspace, Project: p.place.Main})()
+		defer rs.cfg.Serve(listener, SocketGrant{RunID: p.ID, AgentUID: p.AgentUID, Workspace: p.Workspace, Project: p.place.Main})()
 	}
 	return d.Run(p.life, job)
 }

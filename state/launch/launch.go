@@ -42,8 +42,8 @@ const (
 
 // Config is what runs need of their owner.
 type Config struct {
-	Agents  *agents.Roster
-	Folders *folders.Keeper
+	Agents  *agents.Store
+	Folders *folders.Syncer
 	Orgs    *org.Gate
 	// Home is the user's home folder, and RoostHome is roost's.
 	Home, RoostHome string
@@ -57,15 +57,15 @@ type Config struct {
 	// Hold keeps the owner from ending of its own accord until release is called.
 	Hold func() (release func())
 	// Serve answers a container's calls on its socket. Stopping closes the listener.
-	Serve func(net.Listener, Door) (stop func())
+	Serve func(net.Listener, SocketGrant) (stop func())
 	// Changed is called after a run has appeared, said something or changed its state. It must not wait.
 	Changed func()
 	Now     func() time.Time
 	Log     *slog.Logger
 }
 
-// A Door says whom a socket was made for.
-type Door struct {
+// A SocketGrant says whom a socket was made for.
+type SocketGrant struct {
 	RunID string
 	// AgentUID is "" for a run of no agent's.
 	AgentUID           string

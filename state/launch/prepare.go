@@ -25,10 +25,10 @@ type Request struct {
 	// Agent is a name or a UID. Without one, Provider is run for no agent.
 	Agent, Provider string
 	// Instance, if it is not nil, is an organization's agent to run instead.
-	Instance *org.Ask
+	Instance *org.InstanceRef
 	// Workspace is a canonical folder in the checkout at Place.
 	Workspace string
-	Place     registry.Place
+	Place     registry.Location
 	// Worktree asks for a new worktree of that checkout to work in instead.
 	Worktree bool
 	// ClaudeConfig is the CLAUDE_CONFIG_DIR of the terminal, for a run in one.
@@ -40,9 +40,9 @@ type preparation struct {
 	*run
 	bundle   protocol.Bundle
 	provider provider.Provider
-	place    registry.Place
+	place    registry.Location
 	server   driver.Server
-	stay     folders.Stay
+	stay     folders.RunFolder
 	// ticket is nil for a run that is no instance.
 	ticket *org.Ticket
 	// plan has the provider's own command and variables too.

@@ -16,12 +16,12 @@ type Anchored struct {
 	behind bool
 }
 
-// Anchored returns them for a caller with a view. Unlike a [Glance], it waits for them to be loaded.
-func (b *Book) Anchored(ctx context.Context, c Caller) (Anchored, error) {
+// Anchored returns them for a caller with a view. Unlike a [Lookup], it waits for them to be loaded.
+func (b *Store) Anchored(ctx context.Context, c Caller) (Anchored, error) {
 	return b.gather(ctx, c, false)
 }
 
-func (b *Book) gather(ctx context.Context, c Caller, hurried bool) (a Anchored, err error) {
+func (b *Store) gather(ctx context.Context, c Caller, hurried bool) (a Anchored, err error) {
 	// Whoever anchors a note enters a project, so until then there is nothing to look up.
 	empty, err := b.projects.Empty(ctx)
 	if empty || err != nil {

@@ -34,7 +34,7 @@ type Record struct {
 func (r Record) Last() *Version { return r.Versions[len(r.Versions)-1] }
 
 // Records returns the notes of one scope, or of all, that the caller can recall.
-func (b *Book) Records(ctx context.Context, c Caller, scope protocol.Scope) (records []Record, err error) {
+func (b *Store) Records(ctx context.Context, c Caller, scope protocol.Scope) (records []Record, err error) {
 	v, err := b.readingScope(ctx, c, scope)
 	if err != nil {
 		return nil, err
@@ -60,7 +60,7 @@ func (b *Book) Records(ctx context.Context, c Caller, scope protocol.Scope) (rec
 }
 
 // Dropped returns those of ids that were the caller's notes, and are forgotten or purged.
-func (b *Book) Dropped(ctx context.Context, c Caller, ids []string) (dropped []string, err error) {
+func (b *Store) Dropped(ctx context.Context, c Caller, ids []string) (dropped []string, err error) {
 	v, err := b.reading(ctx, c)
 	if err != nil {
 		return nil, err
@@ -79,7 +79,7 @@ func (b *Book) Dropped(ctx context.Context, c Caller, ids []string) (dropped []s
 	return dropped, err
 }
 
-func (b *Book) inBatches(ctx context.Context, v visit, ids []string, read func(l ledger, id string) error) (err error) {
+func (b *Store) inBatches(ctx context.Context, v visit, ids []string, read func(l ledger, id string) error) (err error) {
 	for batch := range slices.Chunk(ids, batchNotes) {
 		err = b.cfg.Store.View(ctx, v.zones(), func(r store.Reader) error {
 			l := ledger{r, v.shelves}
@@ -105,7 +105,7 @@ type Outcome struct {
 
 // Merge adds what the records have and the book lacks, and removes nothing. So merging
 // again, as after an error, does no harm.
-func (b *Book) Merge(ctx context.Context, c Caller, records []Record) ([]Outcome, error) {
+func (b *Store) Merge(ctx context.Context, c Caller, records []Record) ([]Outcome, error) {
 	v, err := b.writing(ctx, c)
 	if err != nil {
 		return nil, err

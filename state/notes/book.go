@@ -6,7 +6,7 @@
 // works on a copy of the shelf in memory, which is loaded on first use and kept in
 // step by the store's feed. No version is ever replaced, and only a purge removes one.
 //
-// A [Book] is safe for concurrent use, also beside other processes on the same store.
+// A [Store] is safe for concurrent use, also beside other processes on the same store.
 package notes
 
 import (
@@ -34,8 +34,8 @@ type Config struct {
 	Log      *slog.Logger
 }
 
-// A Book holds the notes of all projects and agents.
-type Book struct {
+// A Store holds the notes of all projects and agents.
+type Store struct {
 	cfg       Config
 	projects  *project.Directory
 	tokenizer *rank.Tokenizer
@@ -51,24 +51,24 @@ type Book struct {
 }
 
 // Open returns a book. It reads nothing until it is asked.
-func Open(cfg Config) *Book {
+func Open(cfg Config) *Store {
 	if cfg.Log == nil {
 		cfg.Log = slog.New(slog.DiscardHandler)
 	}
-	b := &Book{cfg: cfg, projects: project.NewDirectory(cfg.Store, cfg.ReadOnly), tokenizer: new(rank.Tokenizer)}
+	b := &Store{cfg: cfg, projects: project.NewDirectory(cfg.Store, cfg.ReadOnly), tokenizer: new(rank.Tokenizer)}
 	b.life, b.end = context.WithCancel(context.Background())
 	return b
 }
 
 // Close ends the reads that go on in the background, and waits for them.
-func (b *Book) Close() {
+func (b *Store) Close() {
 	b.end()
 	b.glancing.Lock()
 	defer b.glancing.Unlock()
 }
 
 // Project returns the key that all clones of a checkout have. It does not ask the store.
-func (b *Book) Project(ctx context.Context, place registry.Place) (project.Key, error) {
+func (b *Store) Project(ctx context.Context, place registry.Location) (project.Key, error) {
 	return b.projects.Key(ctx, place)
 }
 
@@ -112,12 +112,12 @@ type visit struct {
 }
 
 // reading begins a visit that adds no note to the caller's project.
-func (b *Book) reading(ctx context.Context, c Caller) (visit, error) {
+func (b *Store) reading(ctx context.Context, c Caller) (visit, error) {
 	return newVisit(ctx, c, b.projects.Keys)
 }
 
 // readingScope is reading with only the shelves of one scope, unless that is empty.
-func (b *Book) readingScope(ctx context.Context, c Caller, scope protocol.Scope) (visit, error) {
+func (b *Store) readingScope(ctx context.Context, c Caller, scope protocol.Scope) (visit, error) {
 	v, err := b.reading(ctx, c)
 	if err == nil {
 		v.shelves, err = v.within(scope)
@@ -127,7 +127,7 @@ func (b *Book) readingScope(ctx context.Context, c Caller, scope protocol.Scope)
 
 // writing begins a visit that may tie a note to the caller's project. It has a team's
 // shelves loaded meanwhile, so that what it writes can be recalled if the store then fails.
-func (b *Book) writing(ctx context.Context, c Caller) (visit, error) {
+func (b *Store) writing(ctx context.Context, c Caller) (visit, error) {
 	v, err := newVisit(ctx, c, b.projects.Enter)
 	for _, s := range v.shelves {
 		b.mirror(s).Follow()
@@ -135,9 +135,9 @@ func (b *Book) writing(ctx context.Context, c Caller) (visit, error) {
 	return v, err
 }
 
-func newVisit(ctx context.Context, c Caller, keys func(context.Context, registry.Place) ([]project.Key, error)) (v visit, err error) {
+func newVisit(ctx context.Context, c Caller, keys func(context.Context, registry.Location) ([]project.Key, error)) (v visit, err error) {
 	if v.Caller = c; c.View != nil {
-		if v.keys, err = keys(ctx, c.View.Place()); err != nil {
+		if v.keys, err = keys(ctx, c.View.Location()); err != nil {
 			return v, err
 		}
 	}
@@ -185,7 +185,7 @@ func (v visit) judges(a *anchor.Anchor) bool {
 
 // readAll calls read on what each shelf holds, with every write acknowledged before now.
 // For a visit that may be behind, those of other machines may still be on their way.
-func (b *Book) readAll(ctx context.Context, v visit, read func(*contents)) (err error) {
+func (b *Store) readAll(ctx context.Context, v visit, read func(*contents)) (err error) {
 	each := func(c *contents) error {
 		read(c)
 		return nil
@@ -210,7 +210,7 @@ func (b *Book) readAll(ctx context.Context, v visit, read func(*contents)) (err 
 	return nil
 }
 
-func (b *Book) mirror(s shelf) *store.Mirror[*contents] {
+func (b *Store) mirror(s shelf) *store.Mirror[*contents] {
 	mirror, ok := b.mirrors.Load(s)
 	if !ok {
 		mirror, _ = b.mirrors.LoadOrStore(s, store.NewMirror(b.cfg.Store, s.latest(), newContents(s, b.cfg.Log)))

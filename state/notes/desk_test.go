@@ -36,9 +36,9 @@ func TestMain(m *testing.M) {
 type desk struct {
 	*testing.T
 	top, dir string
-	library  *code.Library
+	library  *code.Workspaces
 	store    store.Store
-	book     *notes.Book
+	book     *notes.Store
 	agent    string
 }
 
@@ -181,7 +181,7 @@ func (d desk) shown(name string) []protocol.Note {
 func (d desk) glance(name string) (shown protocol.Annotations) {
 	d.Helper()
 	c := d.caller()
-	glance := d.book.Glance(c)
+	glance := d.book.Lookup(c)
 	check(d, c.View.Query(d.Context(), func(s *graph.Snapshot) (err error) {
 		shown, err = glance.On(s, 10, must(s.Find(name))(d))
 		return err

@@ -51,7 +51,7 @@ func (v *Version) content() string {
 }
 
 // Files returns all of an agent's own notes.
-func (b *Book) Files(ctx context.Context, uid string) (files []File, err error) {
+func (b *Store) Files(ctx context.Context, uid string) (files []File, err error) {
 	err = b.readAll(ctx, visit{shelves: []shelf{agentShelf(uid)}}, func(c *contents) {
 		for _, n := range c.notes {
 			if n != nil {
@@ -87,15 +87,15 @@ func FileHistory(r store.Reader, uid, id string) (path string, contents []string
 	return n.path(), contents, nil
 }
 
-// A Drawer is an agent's files within a transaction, which may record more beside them.
-type Drawer struct {
+// A FileTx is an agent's files within a transaction, which may record more beside them.
+type FileTx struct {
 	Tx store.Tx
 	// Agent is the UID. Author is unverified, since a file proves nothing.
 	Agent, Author string
 	Now           time.Time
 }
 
-func (d Drawer) find(path string) (note, error) {
+func (d FileTx) find(path string) (note, error) {
 	n := note{id: FileID(d.Agent, path), shelf: agentShelf(d.Agent)}
 	found, err := ledger{d.Tx, []shelf{n.shelf}}.find(n.id)
 	n.Version = found.Version
@@ -103,7 +103,7 @@ func (d Drawer) find(path string) (note, error) {
 }
 
 // Prefetch spares a round trip for each file that is about to be read or written.
-func (d Drawer) Prefetch(paths []string) error {
+func (d FileTx) Prefetch(paths []string) error {
 	ids := make([]string, len(paths))
 	for i, path := range paths {
 		ids[i] = FileID(d.Agent, path)
@@ -112,7 +112,7 @@ func (d Drawer) Prefetch(paths []string) error {
 }
 
 // Get returns a file's content, and whether there is such a file.
-func (d Drawer) Get(path string) (content string, found bool, err error) {
+func (d FileTx) Get(path string) (content string, found bool, err error) {
 	n, err := d.find(path)
 	if err != nil || n.Version == nil || n.Forgotten {
 		return "", false, err
@@ -121,7 +121,7 @@ func (d Drawer) Get(path string) (content string, found bool, err error) {
 }
 
 // Put makes content the file's newest version. The note keeps its title and anchors.
-func (d Drawer) Put(path, content string) error {
+func (d FileTx) Put(path, content string) error {
 	n, err := d.find(path)
 	if err != nil {
 		return err
@@ -138,7 +138,7 @@ func (d Drawer) Put(path, content string) error {
 }
 
 // Remove hides a file behind a tombstone, if it is there.
-func (d Drawer) Remove(path string) error {
+func (d FileTx) Remove(path string) error {
 	n, err := d.find(path)
 	if err == nil && n.Version != nil && !n.Forgotten {
 		_, err = supersede(d.Tx, n, Version{Title: n.Title, Forgotten: true, Author: Author{Name: d.Author}, Saved: d.Now.UTC()})

@@ -12,11 +12,11 @@ import (
 // microseconds unless a note has just been written on this machine, or none has been read yet.
 const grace = 100 * time.Millisecond
 
-// A Glance fetches notes beside a code query, which a store that is slow, locked or
+// A Lookup fetches notes beside a code query, which a store that is slow, locked or
 // broken must not hold up. Once one has outlasted its grace, later queries from the
 // same place go without notes at once, until it is done.
-type Glance struct {
-	book     *Book
+type Lookup struct {
+	book     *Store
 	from     viewpoint
 	deadline time.Time
 	// done closes once anchored is set. It is nil if nothing was asked.
@@ -26,11 +26,11 @@ type Glance struct {
 
 type viewpoint struct{ root, agent string }
 
-// Glance starts to fetch the notes that a caller with a view may see.
-func (b *Book) Glance(c Caller) *Glance {
-	g := &Glance{book: b, from: viewpoint{c.View.Place().Root, c.Agent}, deadline: time.Now().Add(grace)}
+// Lookup starts to fetch the notes that a caller with a view may see.
+func (b *Store) Lookup(c Caller) *Lookup {
+	g := &Lookup{book: b, from: viewpoint{c.View.Location().Root, c.Agent}, deadline: time.Now().Add(grace)}
 	if overdue, ok := b.overdue.Load(g.from); ok {
-		if !overdue.(*Glance).isDone() {
+		if !overdue.(*Lookup).isDone() {
 			return g
 		}
 		b.overdue.CompareAndDelete(g.from, overdue)
@@ -49,9 +49,9 @@ func (b *Book) Glance(c Caller) *Glance {
 }
 
 // Allow gives the notes longer than their usual grace to arrive.
-func (g *Glance) Allow(patience time.Duration) { g.deadline = time.Now().Add(patience) }
+func (g *Lookup) Allow(patience time.Duration) { g.deadline = time.Now().Add(patience) }
 
-func (g *Glance) isDone() bool {
+func (g *Lookup) isDone() bool {
 	select {
 	case <-g.done:
 		return true
@@ -60,7 +60,7 @@ func (g *Glance) isDone() bool {
 	}
 }
 
-func (g *Glance) arrives() bool {
+func (g *Lookup) arrives() bool {
 	if g.done == nil || g.isDone() {
 		return g.done != nil
 	}
@@ -75,7 +75,7 @@ func (g *Glance) arrives() bool {
 
 // On returns the first few notes on what a query shows: the symbols, what lies within
 // them, and what they lie within. Its only errors are the snapshot's.
-func (g *Glance) On(s *graph.Snapshot, most int, shown ...graph.Symbol) (protocol.Annotations, error) {
+func (g *Lookup) On(s *graph.Snapshot, most int, shown ...graph.Symbol) (protocol.Annotations, error) {
 	if !g.arrives() {
 		return protocol.Annotations{Notes: []protocol.Note{}, NotesBehind: true}, nil
 	}

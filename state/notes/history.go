@@ -9,7 +9,7 @@ import (
 )
 
 // History returns every version of a note, newest first.
-func (b *Book) History(ctx context.Context, c Caller, id string) (described []protocol.Note, err error) {
+func (b *Store) History(ctx context.Context, c Caller, id string) (described []protocol.Note, err error) {
 	v, err := b.reading(ctx, c)
 	if err != nil {
 		return nil, err
@@ -33,7 +33,7 @@ func (b *Book) History(ctx context.Context, c Caller, id string) (described []pr
 }
 
 // Forget hides a note behind a tombstone.
-func (b *Book) Forget(ctx context.Context, c Caller, id string) (protocol.Saved, error) {
+func (b *Store) Forget(ctx context.Context, c Caller, id string) (protocol.Saved, error) {
 	return b.change(ctx, c, id, func(tx store.Tx, n note) (_ protocol.Saved, err error) {
 		unchanged := n.Forgotten
 		if !unchanged {
@@ -45,7 +45,7 @@ func (b *Book) Forget(ctx context.Context, c Caller, id string) (protocol.Saved,
 
 // Restore makes an earlier version the last one again, with its own author and its own
 // record of the code. Number 0 means the last that is not a tombstone.
-func (b *Book) Restore(ctx context.Context, c Caller, id string, number int) (protocol.Saved, error) {
+func (b *Store) Restore(ctx context.Context, c Caller, id string, number int) (protocol.Saved, error) {
 	return b.change(ctx, c, id, func(tx store.Tx, n note) (protocol.Saved, error) {
 		versions, err := ledger{Reader: tx}.history(n)
 		if err != nil {
@@ -68,7 +68,7 @@ func (b *Book) Restore(ctx context.Context, c Caller, id string, number int) (pr
 }
 
 // Purge removes every version of a note, and wipes them from the store's disk.
-func (b *Book) Purge(ctx context.Context, c Caller, id string) (protocol.Saved, error) {
+func (b *Store) Purge(ctx context.Context, c Caller, id string) (protocol.Saved, error) {
 	return b.change(ctx, c, id, func(tx store.Tx, n note) (protocol.Saved, error) {
 		versions, err := ledger{Reader: tx}.history(n)
 		for i := 0; err == nil && i < len(versions); i++ {
@@ -89,7 +89,7 @@ func (b *Book) Purge(ctx context.Context, c Caller, id string) (protocol.Saved, 
 }
 
 // change runs write, once for the caller's key, on the last version of a note.
-func (b *Book) change(ctx context.Context, c Caller, id string, write func(store.Tx, note) (protocol.Saved, error)) (protocol.Saved, error) {
+func (b *Store) change(ctx context.Context, c Caller, id string, write func(store.Tx, note) (protocol.Saved, error)) (protocol.Saved, error) {
 	v, err := b.reading(ctx, c)
 	if err != nil {
 		return protocol.Saved{}, err

@@ -25,14 +25,14 @@ type Query struct {
 
 // Recall returns one page of the notes that match, best first, each judged against
 // the caller's checkout.
-func (b *Book) Recall(ctx context.Context, c Caller, q Query) (protocol.Notes, error) {
+func (b *Store) Recall(ctx context.Context, c Caller, q Query) (protocol.Notes, error) {
 	var behind bool
 	found, err := b.recall(ctx, c, q, &behind)
 	found.Behind = behind
 	return found, err
 }
 
-func (b *Book) recall(ctx context.Context, c Caller, q Query, behind *bool) (protocol.Notes, error) {
+func (b *Store) recall(ctx context.Context, c Caller, q Query, behind *bool) (protocol.Notes, error) {
 	v, err := b.readingScope(ctx, c, q.Scope)
 	if err != nil {
 		return protocol.Notes{}, err
@@ -97,7 +97,7 @@ func (r ranking) answer(j judge, q Query) (result protocol.Notes, err error) {
 	return result, err
 }
 
-func (b *Book) withID(ctx context.Context, v visit, id string) (matches []match, err error) {
+func (b *Store) withID(ctx context.Context, v visit, id string) (matches []match, err error) {
 	refusal := noSuchNote(id)
 	err = b.readAll(ctx, v, func(c *contents) {
 		if place, ok := c.places[id]; ok && matches == nil {
@@ -119,7 +119,7 @@ func (b *Book) withID(ctx context.Context, v visit, id string) (matches []match,
 	return b.withID(ctx, v, id)
 }
 
-func (b *Book) withWords(ctx context.Context, v visit, words string) (matches []match, err error) {
+func (b *Store) withWords(ctx context.Context, v visit, words string) (matches []match, err error) {
 	search := newWordSearch(b.tokenizer.Query(words))
 	err = b.readAll(ctx, v, func(c *contents) {
 		c.words.fill(c.notes, b.tokenizer)
@@ -135,7 +135,7 @@ func (b *Book) withWords(ctx context.Context, v visit, words string) (matches []
 	return matches, err
 }
 
-func (b *Book) all(ctx context.Context, v visit) (matches []match, err error) {
+func (b *Store) all(ctx context.Context, v visit) (matches []match, err error) {
 	err = b.readAll(ctx, v, func(c *contents) {
 		matches = slices.Grow(matches, len(c.places))
 		for _, n := range c.notes {
@@ -148,7 +148,7 @@ func (b *Book) all(ctx context.Context, v visit) (matches []match, err error) {
 }
 
 // anchored returns the notes that have anchors, in a list for each shelf with any.
-func (b *Book) anchored(ctx context.Context, v visit) (lists [][]*note, err error) {
+func (b *Store) anchored(ctx context.Context, v visit) (lists [][]*note, err error) {
 	err = b.readAll(ctx, v, func(c *contents) {
 		if len(c.anchored) > 0 {
 			lists = append(lists, c.anchored)

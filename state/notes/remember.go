@@ -30,7 +30,7 @@ var errUnseen = errors.New("the note has anchors to confirm")
 
 // Remember saves a new note or a new version. A text that the scope already has is
 // that note again, confirmed against the code as it is now.
-func (b *Book) Remember(ctx context.Context, c Caller, d Draft) (protocol.Saved, error) {
+func (b *Store) Remember(ctx context.Context, c Caller, d Draft) (protocol.Saved, error) {
 	d.Title = strings.Join(strings.Fields(d.Title), " ")
 	if err := d.check(); err != nil {
 		return protocol.Saved{}, err

@@ -38,7 +38,7 @@ func TestABindingNeedsApprovalAndARestart(t *testing.T) {
 	s.equal(s.resolved("scout", "").Services, map[string][]string{"github": {"repo"}})
 	s.equal(s.view("acme").Copies["scout"], protocol.Copy{Name: "scout", Level: "root", Definition: "hub", State: "instance", Bound: []string{"github"}})
 	s.refuses(ask("twin", ""), protocol.CredentialUnbound)
-	s.refuses(Ask{Org: "globex", Instance: "scout"}, protocol.CredentialUnbound)
+	s.refuses(InstanceRef{Org: "globex", Instance: "scout"}, protocol.CredentialUnbound)
 
 	s.agents(`"twin": {"definition": "plain"}`) // the binding is now for an unknown name
 	s.boot()

@@ -135,7 +135,7 @@ func TestTheAuditLog(t *testing.T) {
 	s.refused(errorOf(s.ask("scout", "GET", s.home)), protocol.Forbidden)
 	s.revoke("github")
 	failure := protocol.Refuse(protocol.LaunchFailed, "%s/providers.json names /opt/bin/mine", s.home)
-	s.refused(s.Refused(s.Context(), Ask{Org: "globex", Instance: s.home}, failure), protocol.LaunchFailed, ": providers.json names mine")
+	s.refused(s.Refused(s.Context(), InstanceRef{Org: "globex", Instance: s.home}, failure), protocol.LaunchFailed, ": providers.json names mine")
 
 	all, err := s.Audit(s.Context(), "", 0, 100)
 	s.must(err)

@@ -49,8 +49,8 @@ func TestRootAgentsAreCopiedIntoEachOrganization(t *testing.T) {
 	s.equal(slices.Sorted(maps.Keys(s.view("globex").Copies)), []string{"odd", "scout"})
 	s.refuses(ask("scout", ""), protocol.CredentialUnbound, "scout", "github, vikunja") // though own has one
 	s.refuses(ask("pal", ""), protocol.CopyRefused, "assistant")
-	s.refuses(Ask{Org: "globex", Instance: "lander"}, protocol.NotFound, "excludeOrgs")
-	s.refuses(Ask{Org: s.home + "/orgs/acme", Instance: "lander"}, protocol.BadArgument)
+	s.refuses(InstanceRef{Org: "globex", Instance: "lander"}, protocol.NotFound, "excludeOrgs")
+	s.refuses(InstanceRef{Org: s.home + "/orgs/acme", Instance: "lander"}, protocol.BadArgument)
 }
 
 // A copy that skipped a check would resolve where the own instance beside it is refused.
@@ -83,7 +83,7 @@ func TestAgentsAreReadOnceAndOrganizationsAsTheyAre(t *testing.T) {
 	s.write("agents.json", "{\n  \"agents\": {\"x\": hunter2}}")
 	s.equal(s.resolved("lander", "").Model, "small")
 	s.org("newer", "")
-	s.refuses(Ask{Org: "newer", Instance: "lander"}, protocol.RestartRequired)
+	s.refuses(InstanceRef{Org: "newer", Instance: "lander"}, protocol.RestartRequired)
 
 	s.acme(`"roles": {"own": {"definition": "plain"}}`)
 	s.boot()

@@ -49,7 +49,7 @@ type Gate struct {
 	cfg      Config
 	vault    vault.Vault
 	log      audit.Log
-	fileBind approval.Filer[BindRequest]
+	fileBind approval.Submitter[BindRequest]
 	// booted returns what was there at boot, and waits only for that to be parsed.
 	booted func() *boot
 

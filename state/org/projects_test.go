@@ -17,8 +17,8 @@ func (s *site) projects(web string) {
 		"api": {"root": "$HOME/web/api/", "agents": {"own": {"vars": {"limits.authority": ["merge"]}}}}}`)
 }
 
-func (s *site) in(instance, project, folder string) Ask {
-	return Ask{"acme", instance, chart.Site{Project: project, Folders: []string{filepath.Join(s.home, folder)}}}
+func (s *site) in(instance, project, folder string) InstanceRef {
+	return InstanceRef{"acme", instance, chart.Workplace{Project: project, Folders: []string{filepath.Join(s.home, folder)}}}
 }
 
 func TestEntriesDefineNarrowAndExclude(t *testing.T) {
@@ -38,16 +38,16 @@ func TestEntriesDefineNarrowAndExclude(t *testing.T) {
 	tree := filepath.Join(s.home, "tree")
 	inWeb := protocol.Limits{Tools: []string{"read"}, Authority: []string{"comment", "merge"}}
 	for _, c := range []struct {
-		Ask
+		InstanceRef
 		want protocol.Limits
 	}{
 		{ask("own", "web"), inWeb},
 		{s.in("own", "", "web/docs"), inWeb},
-		{Ask{"acme", "own", chart.SiteOf("", tree, registry.Place{Root: tree, Main: filepath.Join(s.home, "web")})}, inWeb},
+		{InstanceRef{"acme", "own", chart.WorkplaceOf("", tree, registry.Location{Root: tree, Main: filepath.Join(s.home, "web")})}, inWeb},
 		{s.in("own", "", "web/api"), protocol.Limits{Tools: []string{"grep", "read"}, Authority: []string{"merge"}}},
 		{s.in("own", "", "website"), protocol.Limits{Tools: []string{"read"}, Authority: []string{"merge"}}},
 	} {
-		got, err := s.Resolve(s.Context(), c.Ask)
+		got, err := s.Resolve(s.Context(), c.InstanceRef)
 		s.must(err)
 		s.equal(got.Limits, c.want)
 	}
@@ -113,13 +113,13 @@ func TestAnEntryForARootAgentThatHasNoCopy(t *testing.T) {
 	s := newSite(t)
 	s.agents(`"lander": {"definition": "plain"}, "pal": {"definition": "assistant"}, "away": {"definition": "plain", "excludeOrgs": ["newer"]}`)
 	s.boot()
-	own := Ask{"newer", "own", chart.Site{Project: "web"}}
+	own := InstanceRef{"newer", "own", chart.Workplace{Project: "web"}}
 	enter := func(entry string) {
 		s.org("newer", `"roles": {"own": {"definition": "plain"}}, "projects": {"web": {"agents": {`+entry+`}}}`)
 	}
 	enter(`"lander": {"vars": {"limits.tools": ["read"]}}`)
 	s.must(errorOf(s.Resolve(s.Context(), own)))
-	s.refuses(Ask{"newer", "lander", own.Site}, protocol.RestartRequired)
+	s.refuses(InstanceRef{"newer", "lander", own.Workplace}, protocol.RestartRequired)
 	for entry, want := range map[string]string{
 		`"lander": {"vars": {"limits.tools": ["shell"]}}`: "widens",
 		`"pal": {"exclude": true}`:                        "an assistant is never copied",

@@ -13,13 +13,13 @@ import (
 // after a restart shows what a healthy service has to say.
 const viewPatience = time.Second
 
-// An Ask names an instance, and where it is to work.
-type Ask struct {
+// An InstanceRef names an instance, and where it is to work.
+type InstanceRef struct {
 	Org, Instance string
-	chart.Site
+	chart.Workplace
 }
 
-func (a Ask) holder() vault.Holder { return vault.Holder{Org: a.Org, Instance: a.Instance} }
+func (a InstanceRef) holder() vault.Holder { return vault.Holder{Org: a.Org, Instance: a.Instance} }
 
 // View describes an organization.
 func (g *Gate) View(ctx context.Context, org string) (protocol.OrgView, error) {
@@ -60,7 +60,7 @@ func (g *Gate) View(ctx context.Context, org string) (protocol.OrgView, error) {
 
 // Resolve returns what a launch would grant, or its refusal. It calls no service, and
 // opens no secret's file of the user's.
-func (g *Gate) Resolve(ctx context.Context, ask Ask) (protocol.Resolution, error) {
+func (g *Gate) Resolve(ctx context.Context, ask InstanceRef) (protocol.Resolution, error) {
 	_, m, _, err := g.resolve(ctx, ask)
 	if err != nil {
 		return protocol.Resolution{}, g.Discreet(err)
@@ -79,7 +79,7 @@ func (g *Gate) Resolve(ctx context.Context, ask Ask) (protocol.Resolution, error
 }
 
 // resolve returns an instance as it is now, with its credentials if it is a copy.
-func (g *Gate) resolve(ctx context.Context, ask Ask) (c *chart.Chart, m chart.Member, held credentials, err error) {
+func (g *Gate) resolve(ctx context.Context, ask InstanceRef) (c *chart.Chart, m chart.Member, held credentials, err error) {
 	if err = checkNames(ask.Instance); err == nil && ask.Project != "" {
 		err = checkNames(ask.Project)
 	}
@@ -89,7 +89,7 @@ func (g *Gate) resolve(ctx context.Context, ask Ask) (c *chart.Chart, m chart.Me
 	if err != nil {
 		return nil, m, nil, err
 	}
-	m, err = c.Resolve(ask.Instance, ask.Site)
+	m, err = c.Resolve(ask.Instance, ask.Workplace)
 	switch fault := g.booted().rootsFault; {
 	case err != nil && fault != "" && protocol.AsRefusal(err).Code == protocol.NotFound:
 		err = about(fault+": ", err)

@@ -156,7 +156,9 @@ func withScout(t *testing.T) *site {
 	return s
 }
 
-func ask(instance, project string) Ask { return Ask{"acme", instance, chart.Site{Project: project}} }
+func ask(instance, project string) InstanceRef {
+	return InstanceRef{"acme", instance, chart.Workplace{Project: project}}
+}
 
 func (s *site) resolved(instance, project string) protocol.Resolution {
 	s.Helper()
@@ -174,7 +176,7 @@ func (s *site) view(org string) protocol.OrgView {
 }
 
 // refuses checks that resolving and launching are refused alike.
-func (s *site) refuses(a Ask, code protocol.Code, parts ...string) {
+func (s *site) refuses(a InstanceRef, code protocol.Code, parts ...string) {
 	s.Helper()
 	s.refused(errorOf(s.Resolve(s.Context(), a)), code, parts...)
 	s.refused(errorOf(s.Prepare(s.Context(), a)), code, parts...)

@@ -18,7 +18,7 @@ import (
 type Ticket struct {
 	chart.Member
 	gate *Gate
-	ask  Ask
+	ask  InstanceRef
 	// revision is that of the organization's file, and digest that of all that is granted.
 	revision, digest [sha256.Size]byte
 	// generations has each credential's, by service.
@@ -26,7 +26,7 @@ type Ticket struct {
 }
 
 // Prepare resolves an instance, and proves its credentials with their services.
-func (g *Gate) Prepare(ctx context.Context, ask Ask) (*Ticket, error) {
+func (g *Gate) Prepare(ctx context.Context, ask InstanceRef) (*Ticket, error) {
 	t, held, err := g.issue(ctx, ask)
 	if err == nil {
 		err = cannotLaunch(ask.holder(), held.prove(ctx))
@@ -38,7 +38,7 @@ func (g *Gate) Prepare(ctx context.Context, ask Ask) (*Ticket, error) {
 }
 
 // issue returns the ticket that the ask would get now.
-func (g *Gate) issue(ctx context.Context, ask Ask) (*Ticket, credentials, error) {
+func (g *Gate) issue(ctx context.Context, ask InstanceRef) (*Ticket, credentials, error) {
 	c, m, held, err := g.resolve(ctx, ask)
 	if err == nil && m.Own {
 		held, err = gather(m, func(name string) (credential, error) { return g.own(c.File, m.Instance, name) })
@@ -114,7 +114,7 @@ func (t *Ticket) bindings() map[string]string {
 
 // Refused records a launch that the gate or the launcher refused, and returns what to
 // tell the caller.
-func (g *Gate) Refused(ctx context.Context, ask Ask, err error) error {
+func (g *Gate) Refused(ctx context.Context, ask InstanceRef, err error) error {
 	logged := err
 	if protocol.AsRefusal(err).Code == protocol.RunFailed {
 		logged = protocol.Refuse(protocol.RunFailed, "its program crashed at once") // and may have printed anything

@@ -5,7 +5,7 @@
 // of it is stored. Messages are, until they have been delivered. In a [Team], the board
 // also reports its worktrees' changes under a lease, and shows those that others report.
 //
-// A [Board] is safe for concurrent use. What every call does, [Board.Listen], touches
+// A [Tracker] is safe for concurrent use. What every call does, [Tracker.Listen], touches
 // only memory. Two goroutines do the slow work for it: one surveys the worktrees after
 // code has changed, and one talks to the store. Both sleep while nothing happens. In
 // a team a third renews the leases.
@@ -35,7 +35,7 @@ const (
 
 // Config is what a board works with.
 type Config struct {
-	Code  *code.Library
+	Code  *code.Workspaces
 	Store store.Store
 	// Team is nil unless the store is a team's. Now is then that store's clock.
 	Team *Team
@@ -68,8 +68,8 @@ func (c Client) name() string {
 	return cmp.Or(c.Agent.Name, graph.Clip([]byte(c.Program), widest), "a client")
 }
 
-// A Board follows the projects that have been called about.
-type Board struct {
+// A Tracker follows the projects that have been called about.
+type Tracker struct {
 	cfg     Config
 	stop    context.CancelFunc
 	running sync.WaitGroup
@@ -85,13 +85,13 @@ type Board struct {
 }
 
 // Open returns a board. It does no I/O.
-func Open(cfg Config) *Board {
+func Open(cfg Config) *Tracker {
 	cfg.Log = cmp.Or(cfg.Log, slog.New(slog.DiscardHandler))
 	if cfg.Changed == nil {
 		cfg.Changed = func(protocol.Topics) {}
 	}
 	ctx, stop := context.WithCancel(context.Background())
-	b := &Board{
+	b := &Tracker{
 		cfg: cfg, stop: stop, surveyDue: wake.New(), postDue: wake.New(), shareDue: wake.New(),
 		projects: map[string]*project{}, seats: map[string]*worktree{}, clients: map[string]*connection{},
 	}
@@ -104,13 +104,13 @@ func Open(cfg Config) *Board {
 }
 
 // Close stops the board, and takes the messages that it delivered out of the store.
-func (b *Board) Close() {
+func (b *Tracker) Close() {
 	b.stop()
 	b.running.Wait()
 }
 
 // peersChanged tells those who show the peers, here and on other machines. It never waits.
-func (b *Board) peersChanged() {
+func (b *Tracker) peersChanged() {
 	b.cfg.Changed(protocol.PeersTopic)
 	b.shareDue.Raise()
 }
@@ -123,7 +123,7 @@ type connection struct {
 
 // Join lists a client as connected until leave is called. What it leaves out is taken
 // from its calls.
-func (b *Board) Join(c Client) (leave func()) {
+func (b *Tracker) Join(c Client) (leave func()) {
 	joined := &connection{c, b.seat(c.Workspace)}
 	id := cmp.Or(c.ID, rand.Text())
 	defer b.peersChanged()
@@ -146,7 +146,7 @@ func (b *Board) Join(c Client) (leave func()) {
 }
 
 // locate returns the worktree around a folder, as the disk has it now.
-func (b *Board) locate(dir string) (*worktree, error) {
+func (b *Tracker) locate(dir string) (*worktree, error) {
 	history, ok := b.cfg.Code.Locate(dir)
 	if !ok {
 		_, err := b.cfg.Code.View(dir) // which says why not
@@ -177,7 +177,7 @@ func (b *Board) locate(dir string) (*worktree, error) {
 }
 
 // active returns the projects that someone attends to, and forgets those long unused.
-func (b *Board) active() []*project {
+func (b *Tracker) active() []*project {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	now := b.cfg.Now()
@@ -198,7 +198,7 @@ func (b *Board) active() []*project {
 }
 
 // forget needs the board's lock.
-func (b *Board) forget(key string) {
+func (b *Tracker) forget(key string) {
 	p := b.projects[key]
 	if p.mail.mirror.Close(); p.exchange != nil {
 		p.exchange.mirror.Close()

@@ -21,7 +21,7 @@ func (o *postOffice) forwardToTeam(ctx context.Context, from store.Zone) error {
 
 // forwardFromTeam takes over those that came along when a team's store was, but for the
 // ones to another machine's worktrees, whose paths may be in use here too.
-func (b *Board) forwardFromTeam(ctx context.Context, o *postOffice, history git.History) error {
+func (b *Tracker) forwardFromTeam(ctx context.Context, o *postOffice, history git.History) error {
 	if b.cfg.FormerTeam == nil {
 		return nil
 	}

@@ -41,7 +41,7 @@ type Listener struct {
 //
 // A call that names another folder is taken to work there, unless some client is
 // connected there: then it is only a visit, and must not take that client's news.
-func (b *Board) Listen(c Client, named string) Listener {
+func (b *Tracker) Listen(c Client, named string) Listener {
 	own, other := b.seat(c.Workspace), b.seat(named)
 	b.mu.Lock()
 	defer b.mu.Unlock()
@@ -70,7 +70,7 @@ func (b *Board) Listen(c Client, named string) Listener {
 	return l
 }
 
-func (b *Board) occupied(w *worktree) bool {
+func (b *Tracker) occupied(w *worktree) bool {
 	for _, c := range b.clients {
 		if c.worktree == w && !c.Editor {
 			return true
@@ -79,8 +79,8 @@ func (b *Board) occupied(w *worktree) bool {
 	return false
 }
 
-// seat is [Board.locate] from memory. It is nil for a folder in no project.
-func (b *Board) seat(dir string) *worktree {
+// seat is [Tracker.locate] from memory. It is nil for a folder in no project.
+func (b *Tracker) seat(dir string) *worktree {
 	b.mu.Lock()
 	w := b.seats[dir]
 	b.mu.Unlock()
@@ -91,7 +91,7 @@ func (b *Board) seat(dir string) *worktree {
 }
 
 // attend notes that someone in a worktree wants news. It needs the board's lock.
-func (b *Board) attend(w *worktree) {
+func (b *Tracker) attend(w *worktree) {
 	p := w.project
 	p.used = b.cfg.Now()
 	if !w.attended {

@@ -90,7 +90,7 @@ const (
 	teamPost = "team-messages:"
 )
 
-func (b *Board) newPostOffice(key, teamName string, history git.History) *postOffice {
+func (b *Tracker) newPostOffice(key, teamName string, history git.History) *postOffice {
 	o := &postOffice{store: b.cfg.Store, zone: store.Zone(ownPost + key), delivered: map[string]bool{}}
 	o.forward = func(ctx context.Context) error { return b.forwardFromTeam(ctx, o, history) }
 	arrived := func() {}
@@ -123,7 +123,7 @@ func (o *postOffice) take(wanted func(Message) bool) (taken []Message, left int)
 }
 
 // sync takes the delivered messages out of the store, and new ones in.
-func (b *Board) sync(ctx context.Context, o *postOffice) error {
+func (b *Tracker) sync(ctx context.Context, o *postOffice) error {
 	o.syncing.Lock()
 	defer o.syncing.Unlock()
 	if o.forward != nil {
@@ -163,7 +163,7 @@ func (b *Board) sync(ctx context.Context, o *postOffice) error {
 }
 
 // post syncs the offices that are due, and once more when the board closes.
-func (b *Board) post(ctx context.Context) {
+func (b *Tracker) post(ctx context.Context) {
 	for open := true; open; {
 		select {
 		case <-b.postDue:
@@ -182,7 +182,7 @@ func (b *Board) post(ctx context.Context) {
 	}
 }
 
-func (b *Board) dueOffices(open bool) (due []*postOffice) {
+func (b *Tracker) dueOffices(open bool) (due []*postOffice) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	for _, p := range b.projects {

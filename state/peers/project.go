@@ -25,7 +25,7 @@ const (
 
 // A project is the worktrees of one repository.
 type project struct {
-	board *Board
+	board *Tracker
 	// shared is any of its checkouts, for what they have in common.
 	shared    git.History
 	linked    bool // it can have other worktrees
@@ -44,7 +44,7 @@ type project struct {
 	refsMu   sync.Mutex
 	refs     files.Stamps
 	mainline int // counts the changes of refs
-	// looked are the refs and the worktrees as [Board.Look] last found them.
+	// looked are the refs and the worktrees as [Tracker.Look] last found them.
 	looked files.Stamps
 
 	// The board's lock guards the rest.
@@ -71,7 +71,7 @@ func (p picture) of(w *worktree) standing {
 	return standing{}
 }
 
-func newProject(b *Board, key, name string, history git.History) *project {
+func newProject(b *Tracker, key, name string, history git.History) *project {
 	p := &project{
 		board: b, shared: history, linked: key == history.CommonDir, name: name, mail: b.newPostOffice(key, name, history),
 		turn: semaphore.NewWeighted(1), meetings: map[string]string{}, worktrees: map[string]*worktree{},
@@ -206,7 +206,7 @@ func (p *project) meeting(ctx context.Context, a, b *footprint) (commit string, 
 	if ok {
 		return commit, nil
 	}
-	if commit, err = a.worktree.history.Meeting(ctx, a.base.Heads, b.base.Heads); err != nil {
+	if commit, err = a.worktree.history.MergeBase(ctx, a.base.Heads, b.base.Heads); err != nil {
 		return "", err
 	}
 	if len(p.meetings) >= remembered {
@@ -217,7 +217,7 @@ func (p *project) meeting(ctx context.Context, a, b *footprint) (commit string, 
 }
 
 // watch surveys the active projects after code has changed anywhere.
-func (b *Board) watch(ctx context.Context) {
+func (b *Tracker) watch(ctx context.Context) {
 	for ctx.Err() == nil {
 		select {
 		case <-b.cfg.Code.Changed():

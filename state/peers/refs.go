@@ -7,7 +7,7 @@ import (
 
 // Look announces a change of code if a project has gained or lost a worktree, or its main
 // branch has moved, since the last look. No view sees either.
-func (b *Board) Look() {
+func (b *Tracker) Look() {
 	for _, p := range b.active() {
 		p.refsMu.Lock()
 		if p.linked && p.looked.Outdated() {

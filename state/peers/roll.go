@@ -10,9 +10,9 @@ import (
 	"github.com/roost/roost/protocol"
 )
 
-// A Roll is a project's worktrees at one moment, with who is in each, as seen from
+// An Overview is a project's worktrees at one moment, with who is in each, as seen from
 // one of them. It never changes.
-type Roll struct {
+type Overview struct {
 	own     *worktree
 	picture picture
 	clients map[*worktree][]Client // agents first, then by name
@@ -20,12 +20,12 @@ type Roll struct {
 	machine Machine
 }
 
-// Roll returns the roll of the project around a folder, with every write and commit
+// Overview returns the roll of the project around a folder, with every write and commit
 // made before now.
-func (b *Board) Roll(ctx context.Context, dir string) (Roll, error) {
+func (b *Tracker) Overview(ctx context.Context, dir string) (Overview, error) {
 	w, err := b.locate(dir)
 	if err != nil {
-		return Roll{}, err
+		return Overview{}, err
 	}
 	now, err := w.project.survey(ctx, false)
 	b.mu.Lock()
@@ -34,8 +34,8 @@ func (b *Board) Roll(ctx context.Context, dir string) (Roll, error) {
 }
 
 // roll needs the board's lock.
-func (b *Board) roll(own *worktree, now picture) Roll {
-	r := Roll{own: own, picture: now, clients: map[*worktree][]Client{}}
+func (b *Tracker) roll(own *worktree, now picture) Overview {
+	r := Overview{own: own, picture: now, clients: map[*worktree][]Client{}}
 	if b.cfg.Team != nil {
 		r.machine = b.cfg.Team.Machine
 	}
@@ -62,10 +62,12 @@ func (b *Board) roll(own *worktree, now picture) Roll {
 }
 
 // Anonymous returns the roll without who is connected.
-func (r Roll) Anonymous() Roll { return Roll{own: r.own, picture: r.picture, machine: r.machine} }
+func (r Overview) Anonymous() Overview {
+	return Overview{own: r.own, picture: r.picture, machine: r.machine}
+}
 
 // name returns what a worktree is called: its first agent, or else its place.
-func (r Roll) name(w *worktree) string {
+func (r Overview) name(w *worktree) string {
 	if clients := r.clients[w]; len(clients) > 0 && clients[0].Agent.UID != "" {
 		return clients[0].Agent.Name
 	}
@@ -73,7 +75,7 @@ func (r Roll) name(w *worktree) string {
 }
 
 // place returns a worktree's branch, or else as much of its folder as tells it apart.
-func (r Roll) place(w *worktree) string {
+func (r Overview) place(w *worktree) string {
 	if w.isForeign() {
 		return r.teamPlace(w)
 	}
@@ -88,7 +90,7 @@ func (r Roll) place(w *worktree) string {
 
 // teamPlace returns what a worktree is called on any machine: BRANCH@MACHINE, or else
 // MACHINE:FOLDER.
-func (r Roll) teamPlace(w *worktree) string {
+func (r Overview) teamPlace(w *worktree) string {
 	if s := r.picture.of(w); s.footprint != nil && s.branch != "" {
 		if name := s.branch + "@" + r.machineOf(w).Name; len(r.called(name)) == 1 {
 			return name
@@ -97,12 +99,12 @@ func (r Roll) teamPlace(w *worktree) string {
 	return r.machineOf(w).Name + ":" + w.history.Dir
 }
 
-func (r Roll) machineOf(w *worktree) Machine { return cmp.Or(w.machine, r.machine) }
+func (r Overview) machineOf(w *worktree) Machine { return cmp.Or(w.machine, r.machine) }
 
 // called returns the worktrees that a name fits best: by its name in a team, by folder, by
 // branch, by the folder's last name, or by the program of a client there. Where one of
 // this clone fits a plain name, the foreign ones are not meant.
-func (r Roll) called(name string) []*worktree {
+func (r Overview) called(name string) []*worktree {
 	for _, fits := range []func(standing) bool{
 		func(s standing) bool {
 			machine := r.machineOf(s.worktree).Name
@@ -129,13 +131,13 @@ func (r Roll) called(name string) []*worktree {
 }
 
 // runs reports whether a client in a worktree calls itself program.
-func (r Roll) runs(w *worktree, program string) bool {
+func (r Overview) runs(w *worktree, program string) bool {
 	return slices.ContainsFunc(r.clients[w], func(c Client) bool { return c.Program == program })
 }
 
 // Peers returns the caller's own worktree, and then each that has a client or unmerged
 // changes, those with overlaps first. The caller must not change their Changing.
-func (r Roll) Peers() []protocol.Peer {
+func (r Overview) Peers() []protocol.Peer {
 	rank := func(s standing) int {
 		return slices.Index([]bool{s.worktree == r.own, len(s.overlaps) > 0, len(r.clients[s.worktree]) > 0, len(s.ids) > 0 || s.problem != ""}, true)
 	}
@@ -158,11 +160,11 @@ func (r Roll) Peers() []protocol.Peer {
 }
 
 // Overlaps returns those of the caller's own worktree.
-func (r Roll) Overlaps() []protocol.Overlap { return r.describe(r.picture.of(r.own).overlaps) }
+func (r Overview) Overlaps() []protocol.Overlap { return r.describe(r.picture.of(r.own).overlaps) }
 
 // Touching returns the other worktrees' changes to a symbol or to what is in it, and
 // their new uses of it: the overlaps that a change to it here could make.
-func (r Roll) Touching(id string) []protocol.Overlap {
+func (r Overview) Touching(id string) []protocol.Overlap {
 	var found []overlap
 	for _, s := range r.picture {
 		if s.worktree == r.own {
@@ -180,7 +182,7 @@ func (r Roll) Touching(id string) []protocol.Overlap {
 	return r.describe(found)
 }
 
-func (r Roll) describe(overlaps []overlap) []protocol.Overlap {
+func (r Overview) describe(overlaps []overlap) []protocol.Overlap {
 	described := make([]protocol.Overlap, len(overlaps))
 	for i, o := range overlaps {
 		described[i] = protocol.Overlap{ID: o.id, Kind: o.kind, With: r.name(o.with), Workspace: o.with.folder(), User: o.user, Change: o.change}

@@ -24,7 +24,7 @@ const (
 // A Draft is a message as its sender gives it.
 type Draft struct {
 	From Client
-	// Named is the folder that the call names, if any, as for [Board.Listen].
+	// Named is the folder that the call names, if any, as for [Tracker.Listen].
 	Named string
 	// To names a worktree, unless Agent is the agent that it names.
 	To    string
@@ -34,13 +34,13 @@ type Draft struct {
 }
 
 // Send stores a message for its recipient's next call in the sender's project.
-func (b *Board) Send(ctx context.Context, d Draft) (protocol.Sent, error) {
+func (b *Tracker) Send(ctx context.Context, d Draft) (protocol.Sent, error) {
 	if err := checkText(d.Text); err != nil {
 		return protocol.Sent{}, err
 	}
 	dir := cmp.Or(d.Named, d.From.Workspace)
 	behind := b.Hear(ctx, dir)
-	r, err := b.Roll(ctx, dir)
+	r, err := b.Overview(ctx, dir)
 	if err != nil {
 		return protocol.Sent{}, err
 	}
@@ -103,7 +103,7 @@ func (o *postOffice) file(tx store.Tx, m Message, to string) error {
 }
 
 // sign says whom a message is from. Its recipient is set already.
-func (r Roll) sign(m *Message, agent protocol.Agent, sender Listener) {
+func (r Overview) sign(m *Message, agent protocol.Agent, sender Listener) {
 	m.From = "unknown"
 	if w := sender.worktree; w != nil {
 		if m.From = r.place(w); r.machine.ID != "" {
@@ -119,7 +119,7 @@ func (r Roll) sign(m *Message, agent protocol.Agent, sender Listener) {
 }
 
 // direct says whom a message is for.
-func (r Roll) direct(m *Message, d Draft) error {
+func (r Overview) direct(m *Message, d Draft) error {
 	if d.Agent.UID != "" {
 		m.To = agentAddress(d.Agent.UID)
 		return nil
@@ -148,7 +148,7 @@ func (r Roll) direct(m *Message, d Draft) error {
 }
 
 // live returns the names under which the first few connected clients can be reached.
-func (r Roll) live() []string {
+func (r Overview) live() []string {
 	const most = 50
 	var names []string
 	for w, clients := range r.clients {

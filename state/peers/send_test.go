@@ -199,7 +199,7 @@ func BenchmarkListeningWithNoNews(b *testing.B) {
 	}
 }
 
-func quietBoard(b *testing.B) (*peers.Board, peers.Client) {
+func quietBoard(b *testing.B) (*peers.Tracker, peers.Client) {
 	client := peers.Client{Workspace: b.TempDir()}
 	library := must(code.Open(code.Config{RuntimeRoot: b.TempDir()}))
 	library.SetRoots([]string{client.Workspace})

@@ -32,7 +32,7 @@ type Team struct {
 	// Owner tells this owner from the others on its machine, and is its successor's too.
 	Owner string
 	// Project returns a name that all clones of a checkout have, on any machine.
-	Project func(context.Context, registry.Place) (string, error)
+	Project func(context.Context, registry.Location) (string, error)
 	// Fault is the store's. See [store.Remote].
 	Fault func() error
 }
@@ -55,11 +55,11 @@ type exchange struct {
 type foreignKey struct{ machine, dir string }
 
 // teamName returns what a team calls a checkout's project, or "" without a team.
-func (b *Board) teamName(team *Team, history git.History) string {
+func (b *Tracker) teamName(team *Team, history git.History) string {
 	if team == nil {
 		return ""
 	}
-	name, err := team.Project(context.Background(), history.Place)
+	name, err := team.Project(context.Background(), history.Location)
 	if err != nil {
 		b.cfg.Log.Warn("a project is not shared with the team", "project", history.Main, "cause", err)
 		name = digest([]byte(team.Machine.ID + history.Main))
@@ -67,7 +67,7 @@ func (b *Board) teamName(team *Team, history git.History) string {
 	return name + ":" + strings.TrimPrefix(history.Dir, history.Root)
 }
 
-func (b *Board) newExchange(name, key string) *exchange {
+func (b *Tracker) newExchange(name, key string) *exchange {
 	team := b.cfg.Team
 	x := &exchange{zone: store.Zone("team-peers:" + name), clone: digest([]byte(team.Machine.ID + "\x00" + team.Owner + "\x00" + key))}
 	x.mirror = store.NewMirror(b.cfg.Store, x.zone, newBulletin(func() { b.surveyDue.Raise() }))
@@ -84,7 +84,7 @@ func (x *exchange) live(now time.Time) (live []*report) {
 
 // Hear readies the next roll of the project around a folder to show the other machines,
 // which takes a moment the first time. It reports whether they may be out of date.
-func (b *Board) Hear(ctx context.Context, dir string) (behind bool) {
+func (b *Tracker) Hear(ctx context.Context, dir string) (behind bool) {
 	if b.cfg.Team == nil {
 		return false
 	}
@@ -135,7 +135,7 @@ func (p *project) foreign() (footprints []*footprint) {
 
 // share keeps the team told of each project's worktrees, and takes that back at the end.
 // It also notices the leases that run out, of which nothing else would tell.
-func (b *Board) share(ctx context.Context) {
+func (b *Tracker) share(ctx context.Context) {
 	tick := time.NewTicker(time.Second)
 	defer tick.Stop()
 	for ctx.Err() == nil {

@@ -126,7 +126,7 @@ func (w *worktree) since(ctx context.Context, tracker *changes.Tracker, commit s
 
 // Changes returns how a snapshot of the checkout at root differs from where it left a
 // revision, or with none the main branch.
-func (b *Board) Changes(ctx context.Context, root string, s *graph.Snapshot, revision string) (*changes.Set, git.Base, error) {
+func (b *Tracker) Changes(ctx context.Context, root string, s *graph.Snapshot, revision string) (*changes.Set, git.Base, error) {
 	w, err := b.locate(root)
 	if err != nil {
 		return nil, git.Base{}, err

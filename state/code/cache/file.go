@@ -29,7 +29,7 @@ type file struct {
 	size atomic.Int64             // of the file after the last commit
 	mu   sync.Mutex               // held to replace or close db
 	// mapped keeps the pages that were read from adding up in the process's size.
-	mapped spill.Shedder
+	mapped spill.Releaser
 }
 
 func openFile(path string, log *slog.Logger) *file {

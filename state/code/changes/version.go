@@ -64,7 +64,7 @@ func (v version) describe(p part) (Change, spelling) {
 	tokens := v.Tokens(v.path, p.code)
 	spelt := spell(tokens)
 	c := Change{Path: v.path, Qualified: p.Qualified, code: xxh3.HashString(string(spelt))}
-	if anatomy := v.Anatomy(v.path); anatomy != nil {
+	if anatomy := v.Structure(v.path); anatomy != nil {
 		c.signature = xxh3.HashString(anatomy.Signature(p.Kind, tokens))
 	}
 	return c, spelt
@@ -73,7 +73,7 @@ func (v version) describe(p part) (Change, spelling) {
 // loose splits the code outside any definition into its imports and the rest.
 func (v version) loose(code string) (imports []string, rest spelling) {
 	tokens := v.Tokens(v.path, code)
-	if anatomy := v.Anatomy(v.path); anatomy != nil {
+	if anatomy := v.Structure(v.path); anatomy != nil {
 		imports, tokens = anatomy.Loose(tokens)
 	}
 	return imports, spell(tokens)

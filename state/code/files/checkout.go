@@ -26,7 +26,7 @@ import (
 type Config struct {
 	// Root is the folder whose files are wanted: Place.Root, or one inside it.
 	Root  string
-	Place registry.Place
+	Place registry.Location
 	// Scratch is a folder outside the checkout where the barrier may keep a file.
 	Scratch string
 	// Private are canonical folders that are never part of a project.

@@ -15,7 +15,7 @@ const gitPatience = 10 * time.Second
 
 // A repository is asked what only git can say, about the files under dir.
 type repository struct {
-	place registry.Place
+	place registry.Location
 	dir   string
 }
 

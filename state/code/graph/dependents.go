@@ -158,7 +158,7 @@ func (d *dependents) users(ctx context.Context) error {
 		d.used = d.used || e.File.Holder(e.At) != d.of
 	}
 	for _, place := range w.Unresolved {
-		d.addUse(Edge{Place: place, Likely: true}, use, true)
+		d.addUse(Edge{Position: place, Likely: true}, use, true)
 	}
 	return nil
 }

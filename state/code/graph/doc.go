@@ -16,7 +16,7 @@ const longestDoc = 8 << 10
 // Doc returns a definition's docstring or doc comment, without the marks around it.
 func (s *Snapshot) Doc(symbol Symbol, text Text) string {
 	def, doc := symbol.Def, ""
-	if language, ok := s.Anatomy(symbol.File.Path).(lang.Docstrings); ok && def.At < def.End {
+	if language, ok := s.Structure(symbol.File.Path).(lang.Docstrings); ok && def.At < def.End {
 		doc = language.Docstring(text[def.At:def.End])
 	}
 	if doc == "" && def.Start < def.At {

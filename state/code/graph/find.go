@@ -155,14 +155,14 @@ func (s *Snapshot) titled(title string) (sections []Symbol) {
 func (s *Snapshot) near(name string) []string {
 	type guess struct {
 		Symbol
-		grade names.Grade
+		grade names.Quality
 		// shared is how much of the rest of the name agrees.
 		shared int
 	}
 	last := lastName(name)
 	words := names.Fold(strings.TrimSuffix(name, last)).Words()
 	var guesses []guess
-	add := func(symbol Symbol, grade names.Grade) {
+	add := func(symbol Symbol, grade names.Quality) {
 		g := guess{symbol, grade, 0}
 		if symbol.File.prose {
 			g.grade += names.Words + 1

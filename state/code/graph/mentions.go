@@ -42,14 +42,14 @@ func (s *Snapshot) Mentions(name string) (files int) {
 
 // Strays returns the uses of a name that mean nothing now, and so may have meant a
 // definition that the file at from has lost.
-func (s *Snapshot) Strays(ctx context.Context, from, name string) ([]Place, error) {
+func (s *Snapshot) Strays(ctx context.Context, from, name string) ([]Position, error) {
 	// Once a module is gone, it is taken for somebody else's.
 	stem := strings.TrimSuffix(path.Base(from), path.Ext(from))
 	foreign := func(t lang.Target) bool {
 		end, _ := endsWith(t.Qualified, stem+"."+name)
 		return t.External() && end && s.File(from) == nil
 	}
-	var places []Place
+	var places []Position
 	for _, f := range s.Mentioning(from, name) {
 		links, err := s.Links(ctx, f)
 		if err != nil {
@@ -58,7 +58,7 @@ func (s *Snapshot) Strays(ctx context.Context, from, name string) ([]Place, erro
 		for _, uses := range links.Named(name) {
 			for _, site := range uses.Sites {
 				if uses.Unresolved() || foreign(uses.Target) {
-					places = append(places, Place{f, int(site.At)})
+					places = append(places, Position{f, int(site.At)})
 				}
 			}
 		}

@@ -11,7 +11,7 @@ import (
 )
 
 // findImporters returns the import sites of each module of the tree.
-func (t *tree) findImporters() map[string][]Place {
+func (t *tree) findImporters() map[string][]Position {
 	imports := make([][]lang.Import, len(t.files))
 	_ = each(context.Background(), len(imports), func(i int) error { // which fails only if this does
 		if t.files[i].Facts != nil {
@@ -19,10 +19,10 @@ func (t *tree) findImporters() map[string][]Place {
 		}
 		return nil
 	})
-	sites := map[string][]Place{}
+	sites := map[string][]Position{}
 	for i, f := range t.entries {
 		for _, imported := range imports[i] {
-			sites[imported.Module] = append(sites[imported.Module], Place{f, int(imported.At)})
+			sites[imported.Module] = append(sites[imported.Module], Position{f, int(imported.At)})
 		}
 	}
 	return sites
@@ -39,7 +39,7 @@ func (w *walk) importersOf(of Symbol) {
 	}
 	w.imported[module] = true
 	for _, site := range w.importers()[module] {
-		w.Edges = append(w.Edges, Edge{Place: site, Of: of})
+		w.Edges = append(w.Edges, Edge{Position: site, Of: of})
 	}
 }
 
@@ -59,7 +59,7 @@ func (s *Snapshot) SameModule(f *File, other string) bool {
 
 // Importers returns the imports of a source file's module. The caller must not
 // change them.
-func (s *Snapshot) Importers(f *File) []Place {
+func (s *Snapshot) Importers(f *File) []Position {
 	t := s.trees[f.language]
 	return t.importers()[t.resolver().Module(&f.File)]
 }

@@ -115,12 +115,12 @@ func (s *Snapshot) Defining(name string) iter.Seq[Symbol] {
 }
 
 // Matching yields the definitions whose own name matches a query, in no order.
-func (s *Snapshot) Matching(query string) iter.Seq2[Symbol, names.Grade] {
+func (s *Snapshot) Matching(query string) iter.Seq2[Symbol, names.Quality] {
 	return s.graded(func(x names.Index) names.Matches { return x.Matching(query) })
 }
 
-func (s *Snapshot) graded(find func(names.Index) names.Matches) iter.Seq2[Symbol, names.Grade] {
-	return func(yield func(Symbol, names.Grade) bool) {
+func (s *Snapshot) graded(find func(names.Index) names.Matches) iter.Seq2[Symbol, names.Quality] {
+	return func(yield func(Symbol, names.Quality) bool) {
 		for _, t := range s.languages() {
 			for refs, grade := range find(t.names) {
 				for symbol := range t.defined(refs) {

@@ -11,15 +11,15 @@ import (
 	"github.com/roost/roost/state/code/trigram"
 )
 
-// A Place is an offset in a file.
-type Place struct {
+// A Position is an offset in a file.
+type Position struct {
 	File *File
 	At   int
 }
 
 // An Edge is a site that joins two symbols.
 type Edge struct {
-	Place
+	Position
 	// Of is the symbol that was traced, Depth steps from the first.
 	Of    Symbol
 	Depth int
@@ -45,7 +45,7 @@ type Trace struct {
 	// in source order.
 	Edges []Edge
 	// Unresolved are the sites that might be edges.
-	Unresolved []Place
+	Unresolved []Position
 	// External names the callees outside the checkout.
 	External []string
 	// Unparsed are the files that might have edges, had they been parsed whole.
@@ -86,13 +86,13 @@ func (s *Snapshot) Trace(ctx context.Context, from Symbol, relation protocol.Rel
 	slices.SortFunc(w.Unresolved, comparePlaces)
 	w.Unresolved = slices.Compact(w.Unresolved)
 	if len(w.Unresolved) > 0 { // a likely site may have an unknown target as well
-		shown := map[Place]bool{}
+		shown := map[Position]bool{}
 		for _, e := range w.Edges {
 			if e.Likely {
-				shown[e.Place] = true
+				shown[e.Position] = true
 			}
 		}
-		w.Unresolved = slices.DeleteFunc(w.Unresolved, func(p Place) bool { return shown[p] })
+		w.Unresolved = slices.DeleteFunc(w.Unresolved, func(p Position) bool { return shown[p] })
 	}
 	slices.Sort(w.External)
 	w.External = slices.Compact(w.External)
@@ -118,13 +118,13 @@ func compareEdges(a, b Edge) int {
 	if c := a.standing() - b.standing(); c != 0 {
 		return c
 	}
-	if a.Place != b.Place {
-		return comparePlaces(a.Place, b.Place)
+	if a.Position != b.Position {
+		return comparePlaces(a.Position, b.Position)
 	}
 	return cmp.Or(strings.Compare(a.Other().ID(), b.Other().ID()), strings.Compare(a.Of.ID(), b.Of.ID()))
 }
 
-func comparePlaces(a, b Place) int {
+func comparePlaces(a, b Position) int {
 	if a.File != b.File {
 		return comparePath(a.File, b.File.Path)
 	}
@@ -174,7 +174,7 @@ func (w *walk) implementations(ctx context.Context, of Symbol) error {
 	found, err := w.resolver().Implementations(ctx, of.lang())
 	for _, implementation := range found {
 		other := w.symbol(implementation)
-		w.Edges = append(w.Edges, Edge{Place: Place{other.File, int(other.Def.At)}, Of: of, other: other, Likely: implementation.Likely})
+		w.Edges = append(w.Edges, Edge{Position: Position{other.File, int(other.Def.At)}, Of: of, other: other, Likely: implementation.Likely})
 	}
 	return err
 }
@@ -193,7 +193,7 @@ func (w *walk) callees(ctx context.Context, of Symbol) error {
 			if site.Use == lang.Mention || !of.holds(site.At) {
 				continue
 			}
-			place := Place{of.File, int(site.At)}
+			place := Position{of.File, int(site.At)}
 			switch {
 			case uses.Unresolved():
 				w.Unresolved = append(w.Unresolved, place)
@@ -202,7 +202,7 @@ func (w *walk) callees(ctx context.Context, of Symbol) error {
 			default:
 				for _, other := range w.meanings(of.File, &uses.Target) {
 					value := site.Use == lang.Value
-					w.Edges = append(w.Edges, Edge{Place: place, Of: of, other: other, Likely: site.Likely || value, Value: value})
+					w.Edges = append(w.Edges, Edge{Position: place, Of: of, other: other, Likely: site.Likely || value, Value: value})
 				}
 			}
 		}

@@ -106,7 +106,7 @@ func (w *walk) addUnread(ctx context.Context, name string) error {
 			var start int
 			start, end = text.LineAround(at)
 			if next, _ := slices.BinarySearch(known, start); next == len(known) || known[next] > end {
-				w.Unresolved = append(w.Unresolved, Place{f, at})
+				w.Unresolved = append(w.Unresolved, Position{f, at})
 			}
 		}
 	}
@@ -121,7 +121,7 @@ func (w *walk) add(of Symbol, f *File, sites []lang.Site, via string) {
 		}
 		value := site.Use == lang.Value
 		w.Edges = append(w.Edges, Edge{
-			Place: Place{f, int(site.At)}, Of: of, Via: via, Value: value,
+			Position: Position{f, int(site.At)}, Of: of, Via: via, Value: value,
 			Likely: site.Likely || via != "" || callers && value,
 		})
 	}
@@ -131,7 +131,7 @@ func (w *walk) add(of Symbol, f *File, sites []lang.Site, via string) {
 // that is only mentioned may be a function that is passed on.
 func (w *walk) addUnresolved(f *File, sites []lang.Site) {
 	for _, site := range sites {
-		w.Unresolved = append(w.Unresolved, Place{f, int(site.At)})
+		w.Unresolved = append(w.Unresolved, Position{f, int(site.At)})
 	}
 }
 
@@ -165,7 +165,7 @@ type meaning struct {
 	of       Symbol
 	variants []lang.Symbol
 	asked    bool
-	dispatch func(*lang.Target) lang.Reach
+	dispatch func(*lang.Target) lang.Reachability
 }
 
 // is reports whether a target names the definition in some build of the file.
@@ -187,7 +187,7 @@ func (m *meaning) is(in *File, target *lang.Target) bool {
 		builds.Together(&in.File, &m.of.File.File)
 }
 
-func (m *meaning) reach(ctx context.Context, target *lang.Target) (lang.Reach, error) {
+func (m *meaning) reach(ctx context.Context, target *lang.Target) (lang.Reachability, error) {
 	if target.Receiver == "" {
 		return lang.Apart, nil
 	}

@@ -45,10 +45,10 @@ func (s *Snapshot) Tokens(path, code string) []string {
 	return lines
 }
 
-// Anatomy returns what the language of a path knows of the parts of code, or nil.
-func (s *Snapshot) Anatomy(path string) lang.Anatomy {
+// Structure returns what the language of a path knows of the parts of code, or nil.
+func (s *Snapshot) Structure(path string) lang.Structure {
 	if i := s.sourceLanguage(path); i != plain {
-		anatomy, _ := s.view.pool.languages[i].(lang.Anatomy)
+		anatomy, _ := s.view.pool.languages[i].(lang.Structure)
 		return anatomy
 	}
 	return nil

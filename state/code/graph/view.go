@@ -35,7 +35,7 @@ const (
 type View struct {
 	pool     *Pool
 	root     string
-	place    registry.Place
+	place    registry.Location
 	checkout *files.Checkout
 	wake     chan struct{}
 	stop     context.CancelFunc
@@ -87,8 +87,8 @@ func (v *View) Closed() bool {
 // Root returns the folder that the view shows.
 func (v *View) Root() string { return v.root }
 
-// Place returns the checkout that the view shows. Without git it is the declared root.
-func (v *View) Place() registry.Place { return v.place }
+// Location returns the checkout that the view shows. Without git it is the declared root.
+func (v *View) Location() registry.Location { return v.place }
 
 // Query calls ask with a snapshot that has every write made before now. It calls
 // it again, with a newer one, if a file that ask needed has changed since.

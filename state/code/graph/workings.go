@@ -12,7 +12,7 @@ import (
 type workings struct {
 	resolver  lang.Resolver
 	locks     sync.Map // of a unit's name to its lock
-	importers func() map[string][]Place
+	importers func() map[string][]Position
 	// rested is set if the links were found by an earlier resolver, whose expiry then
 	// counts as well as this one's.
 	rested   bool
@@ -40,7 +40,7 @@ func (t *tree) rest() {
 
 func (t *tree) resolver() lang.Resolver { return t.work.Load().resolver }
 
-func (t *tree) importers() map[string][]Place { return t.work.Load().importers() }
+func (t *tree) importers() map[string][]Position { return t.work.Load().importers() }
 
 func (t *tree) expired() bool {
 	return t != nil && slices.ContainsFunc(t.work.Load().expiries, func(expired func() bool) bool { return expired() })

@@ -28,8 +28,8 @@ const Unlimited = -1
 // allowance is how many files' links a walk may read from the disk.
 const allowance = 2000
 
-// A Reach is what depends on a change, nearest first.
-type Reach struct {
+// An Affected is what depends on a change, nearest first.
+type Affected struct {
 	Affected, Tests []*Step
 	// Guessed counts the other dependents, which only further guesses reach.
 	Guessed int
@@ -57,13 +57,13 @@ type Step struct {
 	contract bool
 }
 
-func newReach(s *graph.Snapshot) *Reach {
-	return &Reach{snapshot: s, seen: map[graph.Symbol]bool{}}
+func newReach(s *graph.Snapshot) *Affected {
+	return &Affected{snapshot: s, seen: map[graph.Symbol]bool{}}
 }
 
 // OfSymbols returns what depends on some symbols within depth steps. A type stands
 // for its members too, and a file for all that is in it.
-func OfSymbols(ctx context.Context, s *graph.Snapshot, symbols []graph.Symbol, depth int) (*Reach, error) {
+func OfSymbols(ctx context.Context, s *graph.Snapshot, symbols []graph.Symbol, depth int) (*Affected, error) {
 	r := newReach(s)
 	for _, symbol := range symbols {
 		r.start(symbol, true)
@@ -94,7 +94,7 @@ func members(s *graph.Snapshot, of graph.Symbol) []graph.Symbol {
 }
 
 // OfChanges returns all that depends on a checkout's changes.
-func OfChanges(ctx context.Context, s *graph.Snapshot, set *changes.Set) (*Reach, error) {
+func OfChanges(ctx context.Context, s *graph.Snapshot, set *changes.Set) (*Affected, error) {
 	r := newReach(s)
 	for _, c := range set.Changes {
 		if symbol, ok := c.Symbol(s); ok && c.Kind != protocol.Moved {
@@ -111,7 +111,7 @@ func OfChanges(ctx context.Context, s *graph.Snapshot, set *changes.Set) (*Reach
 	return r, r.walk(ctx, Unlimited)
 }
 
-func (r *Reach) start(symbol graph.Symbol, contract bool) {
+func (r *Affected) start(symbol graph.Symbol, contract bool) {
 	step := &Step{Dependent: graph.Dependent{Symbol: symbol}, contract: contract}
 	if symbol.Def != nil {
 		step.At = int(symbol.Def.At)
@@ -119,7 +119,7 @@ func (r *Reach) start(symbol graph.Symbol, contract bool) {
 	r.add(step)
 }
 
-func (r *Reach) add(step *Step) {
+func (r *Affected) add(step *Step) {
 	if !r.seen[step.Symbol] {
 		r.seen[step.Symbol], r.frontier = true, append(r.frontier, step)
 	}
@@ -127,7 +127,7 @@ func (r *Reach) add(step *Step) {
 
 // startRemoved adds the uses that a removal leaves dangling, and the type that has
 // lost a member, since another may be inherited in its place.
-func (r *Reach) startRemoved(ctx context.Context, c changes.Change) error {
+func (r *Affected) startRemoved(ctx context.Context, c changes.Change) error {
 	name, _, _ := strings.Cut(c.Qualified[strings.LastIndexByte(c.Qualified, '.')+1:], "~")
 	strays, err := r.snapshot.Strays(ctx, c.Path, name)
 	if err != nil {
@@ -150,7 +150,7 @@ func (r *Reach) startRemoved(ctx context.Context, c changes.Change) error {
 	return nil
 }
 
-func (r *Reach) walk(ctx context.Context, depth int) error {
+func (r *Affected) walk(ctx context.Context, depth int) error {
 	for ; len(r.frontier) > 0; depth-- {
 		steps := r.frontier
 		r.frontier = nil
@@ -192,7 +192,7 @@ func (r *Reach) walk(ctx context.Context, depth int) error {
 
 // afford reports whether a step is to be followed, and charges for it. One that is too
 // dear leaves the allowance to those after it, but what changed may overdraw it.
-func (r *Reach) afford(step *Step) bool {
+func (r *Affected) afford(step *Step) bool {
 	cost := r.snapshot.Reads(step.Symbol)
 	if cost > 0 && (r.spent >= allowance || r.spent+cost > allowance && !step.changed()) {
 		r.Unfollowed++
@@ -202,7 +202,7 @@ func (r *Reach) afford(step *Step) bool {
 	return true
 }
 
-func (r *Reach) dependents(ctx context.Context, of *Step) ([]graph.Dependent, error) {
+func (r *Affected) dependents(ctx context.Context, of *Step) ([]graph.Dependent, error) {
 	found, err := r.snapshot.Dependents(ctx, of.Symbol)
 	if err != nil || !of.contract {
 		return found, err
@@ -214,7 +214,7 @@ func (r *Reach) dependents(ctx context.Context, of *Step) ([]graph.Dependent, er
 func (s *Step) changed() bool { return s.on == nil && s.lost == "" }
 
 // advance makes the next frontier, in which what is certain comes first.
-func (r *Reach) advance(steps []*Step, next [][]graph.Dependent) {
+func (r *Affected) advance(steps []*Step, next [][]graph.Dependent) {
 	for _, likely := range []bool{false, true} {
 		for i, on := range steps {
 			for _, d := range next[i] {
@@ -241,7 +241,7 @@ func (s *Step) spares(d graph.Dependent) bool {
 
 // Commands returns the shell commands that run the tests, or with wide the whole
 // files or packages that have them.
-func (r *Reach) Commands(wide bool) ([]string, error) {
+func (r *Affected) Commands(wide bool) ([]string, error) {
 	tests := make([]graph.Symbol, len(r.Tests))
 	for i, test := range r.Tests {
 		tests[i] = test.Symbol
@@ -250,7 +250,7 @@ func (r *Reach) Commands(wide bool) ([]string, error) {
 }
 
 // Describe returns some of the steps as a tool shows them.
-func (r *Reach) Describe(steps []*Step) ([]protocol.Dependent, error) {
+func (r *Affected) Describe(steps []*Step) ([]protocol.Dependent, error) {
 	described := make([]protocol.Dependent, len(steps))
 	for i, step := range steps {
 		site, err := r.snapshot.Hit(step.File, step.At)

@@ -1,8 +1,8 @@
 package lang
 
-// Anatomy is implemented by a language that can name the parts of its code. Without
+// Structure is implemented by a language that can name the parts of its code. Without
 // it, every change to a definition is one to its body.
-type Anatomy interface {
+type Structure interface {
 	// Signature returns the part of a definition's tokens that its users must agree
 	// with. The tokens of a type come without those of its members.
 	Signature(kind Kind, tokens []string) string

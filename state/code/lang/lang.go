@@ -112,7 +112,7 @@ type Resolver interface {
 	// Dispatch returns a test for targets that have a Receiver and the name of
 	// method: might a use of that target reach method at run time, and does the
 	// target at least declare a method that this one implements?
-	Dispatch(ctx context.Context, method Symbol) (func(*Target) Reach, error)
+	Dispatch(ctx context.Context, method Symbol) (func(*Target) Reachability, error)
 	// Implementations returns every type or method that implements, extends or
 	// overrides s, directly or not, in any order.
 	Implementations(ctx context.Context, s Symbol) ([]Symbol, error)
@@ -126,13 +126,13 @@ type Resolver interface {
 	Qualifier(f *File) string
 }
 
-// Reach is how a dynamically dispatched target relates to a method.
-type Reach uint8
+// Reachability is how a dynamically dispatched target relates to a method.
+type Reachability uint8
 
 // The degrees of reach.
 const (
-	Apart    Reach = iota
-	Declares       // the method implements the target, but this receiver cannot hold its type
+	Apart    Reachability = iota
+	Declares              // the method implements the target, but this receiver cannot hold its type
 	// Unknown is for a receiver of a dependency's interface, such as error. It could
 	// hold the method's type, but as well any of countless others.
 	Unknown

@@ -10,8 +10,8 @@ type Static struct{}
 func (Static) Spellings(Symbol) []string { return nil }
 
 // Dispatch implements [Resolver].
-func (Static) Dispatch(context.Context, Symbol) (func(*Target) Reach, error) {
-	return func(*Target) Reach { return Apart }, nil
+func (Static) Dispatch(context.Context, Symbol) (func(*Target) Reachability, error) {
+	return func(*Target) Reachability { return Apart }, nil
 }
 
 // Implementations implements [Resolver].

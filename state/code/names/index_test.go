@@ -34,7 +34,7 @@ func source(content int, defined ...string) names.Source {
 }
 
 // grade says the slow way how a name matches a query.
-func grade(name, query string) (names.Grade, bool) {
+func grade(name, query string) (names.Quality, bool) {
 	words := names.Fold(query).Words()
 	own, asked := strings.Join(names.Fold(name).Words(), ""), strings.Join(words, "")
 	switch {
@@ -62,7 +62,7 @@ func TestAnIndexAgreesWithAScan(t *testing.T) {
 		all, index = append(all, added...), index.With(added, nil)
 
 		query := randomName(r)
-		want, got := map[[2]int]names.Grade{}, map[[2]int]names.Grade{}
+		want, got := map[[2]int]names.Quality{}, map[[2]int]names.Quality{}
 		var mentioning []names.Content
 		for _, s := range all {
 			for i, def := range s.Facts.Defs {

@@ -8,25 +8,25 @@ import (
 	"github.com/agnivade/levenshtein"
 )
 
-// A Grade is how well a name matches. Lower is better.
-type Grade uint8
+// A Quality is how well a name matches. Lower is better.
+type Quality uint8
 
 // The grades.
 const (
-	Exact  Grade = iota
-	Alike        // equal but for case and separators
-	Prefix       // starts with the query, folded
-	Words        // has each word of the query
+	Exact  Quality = iota
+	Alike          // equal but for case and separators
+	Prefix         // starts with the query, folded
+	Words          // has each word of the query
 )
 
 // Matches are the definitions of some names, each with its grade, in no order.
-type Matches = iter.Seq2[[]Ref, Grade]
+type Matches = iter.Seq2[[]Ref, Quality]
 
 // Matching returns the names that match a query.
 func (x Index) Matching(query string) Matches {
 	folded := Fold(query)
 	words := folded.Words()
-	return func(yield func([]Ref, Grade) bool) {
+	return func(yield func([]Ref, Quality) bool) {
 		for _, s := range x {
 			exact := s.entry(query)
 			if exact >= 0 && !yield(s.refsOf(exact), Exact) {
@@ -64,14 +64,14 @@ func (x Index) Matching(query string) Matches {
 func (x Index) Near(name string) Matches {
 	want := Fold(name).text
 	allowed, letters := min(1+len(want)/5, 3), letterSet(want)
-	return func(yield func([]Ref, Grade) bool) {
+	return func(yield func([]Ref, Quality) bool) {
 		for _, s := range x {
 			for n := range int32(len(s.entries) - 1) {
 				text := s.name(n).text
 				if gap := len(text) - len(want); gap > allowed || gap < -allowed || bits.OnesCount64(letterSet(text)^letters) > 2*allowed {
 					continue
 				}
-				if edits := levenshtein.ComputeDistance(want, text); edits <= allowed && !yield(s.refsOf(n), Grade(edits)) {
+				if edits := levenshtein.ComputeDistance(want, text); edits <= allowed && !yield(s.refsOf(n), Quality(edits)) {
 					return
 				}
 			}

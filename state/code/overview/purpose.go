@@ -16,7 +16,7 @@ const purposeWidth = 110
 func purpose(s *graph.Snapshot, own []*graph.File, dir string) (string, error) {
 	var reader files.Reader
 	for _, f := range own {
-		anatomy := s.Anatomy(f.Path)
+		anatomy := s.Structure(f.Path)
 		if f.Facts == nil || anatomy == nil || path.Dir(f.Path) != dir || s.Foreign(f) {
 			continue
 		}

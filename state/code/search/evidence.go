@@ -147,7 +147,7 @@ func closest(written string, candidates []*candidate, pathOf func(*candidate) st
 func (r *ranking) weighPhrases() error {
 	for _, phrase := range r.phrases {
 		trigrams, needle := trigram.QueryOf(phrase), newNeedle(phrase)
-		var places []graph.Place
+		var places []graph.Position
 		for _, c := range r.candidates {
 			if !c.MayHave(trigrams) {
 				continue
@@ -157,7 +157,7 @@ func (r *ranking) weighPhrases() error {
 				return err
 			}
 			if at := needle.index(text); at >= 0 {
-				places = append(places, graph.Place{File: c.File, At: at})
+				places = append(places, graph.Position{File: c.File, At: at})
 			}
 		}
 		for _, place := range places {

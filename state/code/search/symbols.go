@@ -65,7 +65,7 @@ func symbols(s *graph.Snapshot, q Query, in scope, sections bool, hits *protocol
 // matching yields each definition that matches a query, once. In a phrase such as
 // "DB.Close" or "session expiry", one part may match the name and the others the
 // type or package that it is in.
-func matching(s *graph.Snapshot, query string) iter.Seq2[graph.Symbol, names.Grade] {
+func matching(s *graph.Snapshot, query string) iter.Seq2[graph.Symbol, names.Quality] {
 	parts := strings.FieldsFunc(query, func(r rune) bool { return r == '.' || r == ' ' })
 	if len(parts) < 2 || len(parts) > maxParts {
 		return s.Matching(query)
@@ -74,7 +74,7 @@ func matching(s *graph.Snapshot, query string) iter.Seq2[graph.Symbol, names.Gra
 		parts = parts[len(parts)-1:]
 	}
 	words := names.Fold(query).Words()
-	grades := map[graph.Symbol]names.Grade{}
+	grades := map[graph.Symbol]names.Quality{}
 	for symbol, grade := range s.Matching(query) {
 		grades[symbol] = grade
 	}
@@ -113,7 +113,7 @@ const (
 
 // standing orders matches: by grade, then code before tests, vendored code and that of
 // other platforms, then types and functions before members, then short names first.
-func standing(s *graph.Snapshot, symbol graph.Symbol, grade names.Grade) int {
+func standing(s *graph.Snapshot, symbol graph.Symbol, grade names.Quality) int {
 	kind := 0
 	switch symbol.Def.Kind {
 	case lang.Method:

@@ -17,9 +17,9 @@ const (
 	idleAfter = time.Second
 )
 
-// A Shedder calls Shed when a mapping has made the process large, and when reading it has
+// A Releaser calls Shed when a mapping has made the process large, and when reading it has
 // ended. It costs nothing while the mapping is not read.
-type Shedder struct {
+type Releaser struct {
 	Shed func()
 
 	readers           atomic.Int32
@@ -27,7 +27,7 @@ type Shedder struct {
 }
 
 // Read says that the mapping is read until the result is called.
-func (s *Shedder) Read() (done func()) {
+func (s *Releaser) Read() (done func()) {
 	s.readers.Add(1)
 	if s.touched.Store(true); s.watching.CompareAndSwap(false, true) {
 		s.watch(0)
@@ -36,7 +36,7 @@ func (s *Shedder) Read() (done func()) {
 }
 
 // watch looks again soon at a mapping that has been idle for some time.
-func (s *Shedder) watch(idle time.Duration) {
+func (s *Releaser) watch(idle time.Duration) {
 	time.AfterFunc(lookEvery, func() {
 		switch {
 		case s.touched.Swap(false) || s.readers.Load() > 0:

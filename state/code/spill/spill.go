@@ -36,7 +36,7 @@ type File struct {
 	// scratch files lose their name at once, and so end with the process.
 	scratch bool
 	log     *slog.Logger
-	shedder Shedder
+	shedder Releaser
 	// mapped is set once.
 	mapped atomic.Pointer[[]byte]
 

@@ -19,7 +19,7 @@ const patience = 30 * time.Second
 // A History is the commits of one checkout. Reading it never touches the working
 // tree, so no filter or diff driver can run.
 type History struct {
-	registry.Place
+	registry.Location
 	// Dir is Place.Root or a folder in it. Paths are relative to it.
 	Dir string
 }
@@ -27,7 +27,7 @@ type History struct {
 func (h History) run(ctx context.Context, args ...string) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	return Run(ctx, h.Place, h.Dir, args...)
+	return Run(ctx, h.Location, h.Dir, args...)
 }
 
 // ask returns the words of git's answer, or none if that answer is no.
@@ -59,7 +59,7 @@ func (h History) Fork(ctx context.Context) (Base, error) {
 	if err != nil {
 		return base, err
 	}
-	fork, err := h.Meeting(ctx, tips, base.Heads)
+	fork, err := h.MergeBase(ctx, tips, base.Heads)
 	switch {
 	case tips == nil:
 		base.Reason = "HEAD, as there is no main branch"
@@ -88,7 +88,7 @@ func (h History) Named(ctx context.Context, revision string) (Base, error) {
 		return base, err
 	}
 	base.Reason = "where it left " + revision
-	if base.Commit, err = h.Meeting(ctx, tip, base.Heads); base.Commit == "" || base.Commit == tip[0] {
+	if base.Commit, err = h.MergeBase(ctx, tip, base.Heads); base.Commit == "" || base.Commit == tip[0] {
 		base.Commit, base.Reason = tip[0], revision
 	}
 	return base.noteMerge(), err
@@ -125,8 +125,8 @@ func (h History) Unmerged(ctx context.Context, base Base) ([]string, error) {
 	return h.ask(ctx, append(append([]string{"rev-list", "--topo-order", "--max-count=200", "^" + base.Commit}, base.Heads...), "--")...)
 }
 
-// Meeting returns the latest commit that one of tips shares with heads, or "".
-func (h History) Meeting(ctx context.Context, tips, heads []string) (string, error) {
+// MergeBase returns the latest commit that one of tips shares with heads, or "".
+func (h History) MergeBase(ctx context.Context, tips, heads []string) (string, error) {
 	var found []string
 	for _, tip := range tips {
 		if slices.Contains(heads, tip) {

@@ -10,7 +10,7 @@ import (
 
 // Committer returns the variables that give git the user's name and address for a
 // checkout where it cannot read the user's configuration. It leaves out what is not set.
-func Committer(ctx context.Context, place registry.Place) (env []string) {
+func Committer(ctx context.Context, place registry.Location) (env []string) {
 	if place.GitDir == "" {
 		return nil
 	}

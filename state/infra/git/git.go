@@ -23,7 +23,7 @@ import (
 
 // Run returns the output of a git command on a checkout, run in dir. The context
 // should have a deadline: git hangs if its configuration includes a FIFO.
-func Run(ctx context.Context, place registry.Place, dir string, args ...string) (string, error) {
+func Run(ctx context.Context, place registry.Location, dir string, args ...string) (string, error) {
 	cmd := exec.CommandContext(ctx, "git", append([]string{
 		"--no-pager", "--no-optional-locks", "-c", "core.fsmonitor=", "-c", "core.hooksPath=" + os.DevNull,
 		"--git-dir", place.GitDir, "--work-tree", place.Root,

@@ -29,9 +29,9 @@ func (s source) fault(at *hujson.Value, format string, args ...any) error {
 	return &misfit{line + 1, column + 1, fmt.Sprintf(format, args...)}
 }
 
-// Place gives a line and column to a fault that the caller found in a text that decoded:
+// Position gives a line and column to a fault that the caller found in a text that decoded:
 // those of the last of these nested keys that is there, or else of the whole value.
-func Place(text []byte, fault error, keys ...string) error {
+func Position(text []byte, fault error, keys ...string) error {
 	tree, err := hujson.Parse(append(slices.Clip(text), '\n'))
 	if err != nil {
 		return source(text).fault(&hujson.Value{}, "%v", fault) // there are only comments

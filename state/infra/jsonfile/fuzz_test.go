@@ -29,7 +29,7 @@ func FuzzDecode(f *testing.F) {
 		text = " " + strings.ToValidUTF8(text, "")
 		clean, err := Decode[sample]([]byte(text))
 		if err != nil {
-			if placed := Place([]byte(text[:min(len(text), deepest)]), err, "lists", "a"); !strings.HasPrefix(placed.Error(), "line ") {
+			if placed := Position([]byte(text[:min(len(text), deepest)]), err, "lists", "a"); !strings.HasPrefix(placed.Error(), "line ") {
 				t.Errorf("%v has no place", placed)
 			}
 			return

@@ -17,7 +17,7 @@ type Seeker struct {
 	Runtime Runtime
 	// Dir is the canonical folder that the client works in, and Place the checkout around it.
 	Dir   string
-	Place Place
+	Place Location
 }
 
 // Seek returns the seeker that works in dir. Its home is the canonical home folder.

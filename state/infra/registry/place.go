@@ -6,8 +6,8 @@ import (
 	"strings"
 )
 
-// A Place is the checkout around a folder. All its paths are canonical.
-type Place struct {
+// A Location is the checkout around a folder. All its paths are canonical.
+type Location struct {
 	// Root is the nearest folder at or above it that has a .git, or else the
 	// folder itself.
 	Root string
@@ -22,39 +22,39 @@ type Place struct {
 // Locate finds the checkout around dir by reading .git files; it never runs git.
 // A repository at home, the canonical home folder, or at / claims no folder below
 // it, since people keep their dotfiles there and not their projects.
-func Locate(dir, home string) (Place, error) {
+func Locate(dir, home string) (Location, error) {
 	dir, err := Canonical(dir)
 	if err != nil {
-		return Place{}, err
+		return Location{}, err
 	}
 	return Around(dir, home), nil
 }
 
 // Around is [Locate] for a folder whose path is already canonical.
-func Around(dir, home string) Place {
+func Around(dir, home string) Location {
 	for at := dir; at != home && at != filepath.Dir(at); at = filepath.Dir(at) {
 		if place, ok := Checkout(at); ok {
 			return place
 		}
 	}
-	return Place{Root: dir, Main: dir}
+	return Location{Root: dir, Main: dir}
 }
 
 // Checkout returns the checkout whose root is exactly the canonical folder root.
-func Checkout(root string) (Place, bool) {
+func Checkout(root string) (Location, bool) {
 	dotGit := filepath.Join(root, ".git")
 	info, err := os.Stat(dotGit)
 	if err != nil {
-		return Place{}, false
+		return Location{}, false
 	}
 	if info.IsDir() {
-		return Place{Root: root, Main: root, GitDir: dotGit, CommonDir: dotGit}, true
+		return Location{Root: root, Main: root, GitDir: dotGit, CommonDir: dotGit}, true
 	}
 	gitDir, ok := pointer(dotGit, "gitdir:")
 	if !ok {
-		return Place{}, false
+		return Location{}, false
 	}
-	place := Place{Root: root, Main: root, GitDir: gitDir, CommonDir: gitDir}
+	place := Location{Root: root, Main: root, GitDir: gitDir, CommonDir: gitDir}
 	if common, ok := pointer(filepath.Join(gitDir, "commondir"), ""); ok {
 		place.CommonDir = common
 	} else if parent := filepath.Dir(gitDir); filepath.Base(parent) == "worktrees" && filepath.Base(filepath.Dir(parent)) == ".git" {

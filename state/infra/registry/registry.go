@@ -2,7 +2,7 @@
 // charge: through files.
 //
 // A [Registry] is a folder with one entry per running owner. A [Runtime] is one
-// owner's own folder, with its lock, its token and its declared roots. A [Place] is
+// owner's own folder, with its lock, its token and its declared roots. A [Location] is
 // the checkout around a caller. [Registry.Discover] joins the three.
 //
 // Files are replaced by rename, so readers take no lock and never see half a write.

@@ -25,7 +25,7 @@ func TooBroad(dir, home string) bool { return dir == home || dir == filepath.Dir
 // Repository returns the root to declare for a client that works in place: the main
 // repository, so that its other worktrees come with it. It is "" where there is no
 // workspace.
-func Repository(place Place, home string) string {
+func Repository(place Location, home string) string {
 	if TooBroad(place.Root, home) {
 		return ""
 	}

@@ -28,13 +28,13 @@ const Roost = "/run/roost/roost"
 
 // Config describes a run's container.
 type Config struct {
-	provider.Enclosure
+	provider.ContainerOptions
 	// Inner drives the program.
 	Inner driver.Driver
 	// Name is unique to the run.
 	Name string
 	// Place is the checkout that the program works in.
-	Place registry.Place
+	Place registry.Location
 	// Folder is the run's own. Its subfolder home lasts from turn to turn.
 	Folder string
 	// Memory is the program's memory folder, or "". It can write there, at MemoryInside.

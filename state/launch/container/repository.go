@@ -12,7 +12,7 @@ import (
 //
 // An earlier run may have written the checkout's .git, so nothing is mounted on its
 // word alone: no symbolic link, and no repository that does not own up to the checkout.
-func gitMounts(place registry.Place) []mount {
+func gitMounts(place registry.Location) []mount {
 	dotGit := filepath.Join(place.Root, ".git")
 	var mounts []mount
 	add := func(writable bool, elements ...string) {
@@ -38,7 +38,7 @@ func gitMounts(place registry.Place) []mount {
 }
 
 // ownsUp reports whether a repository lists the checkout among its worktrees.
-func ownsUp(place registry.Place, dotGit string) bool {
+func ownsUp(place registry.Location, dotGit string) bool {
 	if filepath.Dir(place.GitDir) != filepath.Join(place.CommonDir, "worktrees") {
 		return false
 	}

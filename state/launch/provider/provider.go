@@ -71,11 +71,11 @@ type Provider struct {
 	// KeepsToTools vouches that a plain program uses no tool beyond those of a role.
 	KeepsToTools bool `json:"keeps_to_tools"`
 
-	Enclosure
+	ContainerOptions
 }
 
-// An Enclosure is what only the container path has.
-type Enclosure struct {
+// A ContainerOptions is what only the container path has.
+type ContainerOptions struct {
 	// Engine is "" where either podman or docker will do.
 	Engine Engine `json:"engine"`
 	Image  string `json:"image"`

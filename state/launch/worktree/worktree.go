@@ -23,12 +23,12 @@ type Worktree struct {
 	Dir    string `json:"dir"`
 	Branch string `json:"branch"`
 	// Origin is the checkout that it came from, which was then at the commit Base.
-	Origin registry.Place `json:"origin"`
-	Base   string         `json:"base"`
+	Origin registry.Location `json:"origin"`
+	Base   string            `json:"base"`
 }
 
 // Add makes a worktree in the folder parent, on a new branch at the origin's HEAD.
-func Add(ctx context.Context, origin registry.Place, parent, name string) (w Worktree, err error) {
+func Add(ctx context.Context, origin registry.Location, parent, name string) (w Worktree, err error) {
 	if origin.GitDir == "" {
 		return w, fmt.Errorf("%s is not in a git repository", origin.Root)
 	}
@@ -103,7 +103,7 @@ func (w Worktree) Remove(ctx context.Context) error {
 
 // leftBehind returns a worktree's HEAD, and each commit that it left while on no branch.
 // Those are known only to the worktree's own reflog.
-func leftBehind(ctx context.Context, place registry.Place) ([]string, error) {
+func leftBehind(ctx context.Context, place registry.Location) ([]string, error) {
 	head, err := run(ctx, place, "rev-parse", "--verify", "HEAD")
 	if err != nil {
 		return nil, err
@@ -119,7 +119,7 @@ func leftBehind(ctx context.Context, place registry.Place) ([]string, error) {
 }
 
 // open returns the worktree's place, and the options that turn its filters off.
-func (w Worktree) open(ctx context.Context) (registry.Place, []string, error) {
+func (w Worktree) open(ctx context.Context) (registry.Location, []string, error) {
 	place, ok := registry.Checkout(w.Dir)
 	if !ok || place.CommonDir != w.Origin.CommonDir {
 		return place, nil, fmt.Errorf("it is no longer a worktree of %s", w.Origin.Main)
@@ -137,7 +137,7 @@ func (w Worktree) delete(ctx context.Context, remove ...string) error {
 	return err
 }
 
-func run(ctx context.Context, place registry.Place, args ...string) (string, error) {
+func run(ctx context.Context, place registry.Location, args ...string) (string, error) {
 	out, err := git.Run(ctx, place, place.Root, args...)
 	return strings.TrimSpace(out), err
 }

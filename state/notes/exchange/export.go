@@ -17,7 +17,7 @@ import (
 // Export writes a file in dir for each note of a scope, or of all. It removes what an
 // earlier export wrote of notes that have since been forgotten, purged or retitled,
 // and touches no other file.
-func Export(ctx context.Context, book *notes.Book, c notes.Caller, dir string, scope protocol.Scope) (protocol.Exported, error) {
+func Export(ctx context.Context, book *notes.Store, c notes.Caller, dir string, scope protocol.Scope) (protocol.Exported, error) {
 	records, err := book.Records(ctx, c, scope)
 	if err != nil {
 		return protocol.Exported{}, err

@@ -62,7 +62,7 @@ type candidate struct {
 
 // Import merges the notes in a file, or in all files under a folder, into a book. What
 // is wrong with one file or line is reported, and does not stop the rest.
-func Import(ctx context.Context, book *notes.Book, c notes.Caller, path string, scope protocol.Scope) (protocol.Imported, error) {
+func Import(ctx context.Context, book *notes.Store, c notes.Caller, path string, scope protocol.Scope) (protocol.Imported, error) {
 	root, err := registry.Canonical(path)
 	if err != nil {
 		return protocol.Imported{}, protocol.Refuse(protocol.NotFound, "nothing can be imported from %.200q: %v", path, err)

@@ -69,7 +69,7 @@ func (d *Directory) Empty(ctx context.Context) (empty bool, err error) {
 }
 
 // Key returns the key of a checkout's project, without asking the store.
-func (d *Directory) Key(ctx context.Context, place registry.Place) (Key, error) {
+func (d *Directory) Key(ctx context.Context, place registry.Location) (Key, error) {
 	id, err := d.identify(ctx, place, false)
 	if err != nil {
 		return "", err
@@ -78,17 +78,17 @@ func (d *Directory) Key(ctx context.Context, place registry.Place) (Key, error) 
 }
 
 // Keys returns the key of a checkout's project, and then its aliases.
-func (d *Directory) Keys(ctx context.Context, place registry.Place) ([]Key, error) {
+func (d *Directory) Keys(ctx context.Context, place registry.Location) ([]Key, error) {
 	return d.keys(ctx, place, false)
 }
 
 // Enter is [Directory.Keys] for a checkout that is about to write. It leaves the
 // signs by which that checkout keeps its project.
-func (d *Directory) Enter(ctx context.Context, place registry.Place) ([]Key, error) {
+func (d *Directory) Enter(ctx context.Context, place registry.Location) ([]Key, error) {
 	return d.keys(ctx, place, true)
 }
 
-func (d *Directory) keys(ctx context.Context, place registry.Place, enter bool) ([]Key, error) {
+func (d *Directory) keys(ctx context.Context, place registry.Location, enter bool) ([]Key, error) {
 	id, err := d.identify(ctx, place, enter)
 	if err != nil {
 		return nil, err
@@ -156,7 +156,7 @@ func union(keys, more []Key) []Key {
 	return keys
 }
 
-func (d *Directory) identify(ctx context.Context, place registry.Place, enter bool) (*identity, error) {
+func (d *Directory) identify(ctx context.Context, place registry.Location, enter bool) (*identity, error) {
 	if last, ok := d.identities.Load(place); ok && last.(*identity).current(enter) {
 		return last.(*identity), nil
 	}

@@ -46,7 +46,7 @@ type identity struct {
 }
 
 type repository struct {
-	place registry.Place
+	place registry.Location
 	// stamp changes whenever the rest might.
 	stamp string
 	// signs know the repository again, the surest first. origin is the sign that its
@@ -58,7 +58,7 @@ type repository struct {
 }
 
 // identify reads the identity of the checkout at place. It runs git.
-func identify(ctx context.Context, place registry.Place) (*identity, error) {
+func identify(ctx context.Context, place registry.Location) (*identity, error) {
 	ctx, cancel := context.WithTimeout(ctx, gitPatience)
 	defer cancel()
 	id := &identity{}
@@ -101,7 +101,7 @@ func (id *identity) current(writing bool) bool {
 }
 
 // mayHaveBranch cannot see into packed refs or a reftable, so takes either for a branch.
-func mayHaveBranch(place registry.Place) bool {
+func mayHaveBranch(place registry.Location) bool {
 	for _, packed := range []string{"packed-refs", "reftable"} {
 		if _, err := os.Stat(filepath.Join(place.CommonDir, packed)); err == nil {
 			return true
@@ -112,14 +112,14 @@ func mayHaveBranch(place registry.Place) bool {
 }
 
 // home returns the folder that all checkouts of a repository share.
-func home(place registry.Place) string {
+func home(place registry.Location) string {
 	if place.GitDir == "" {
 		return place.Root
 	}
 	return place.CommonDir
 }
 
-func stamp(place registry.Place) string {
+func stamp(place registry.Location) string {
 	inode, born := birth(home(place))
 	var size, changed int64
 	if config, err := os.Stat(filepath.Join(place.CommonDir, "config")); place.GitDir != "" && err == nil {
@@ -144,7 +144,7 @@ func folderSign(dir string) string {
 	return hash("folder", fmt.Sprint(inode), dir)
 }
 
-func remoteOf(ctx context.Context, place registry.Place) (string, error) {
+func remoteOf(ctx context.Context, place registry.Location) (string, error) {
 	if place.GitDir == "" {
 		return "", nil
 	}
@@ -156,7 +156,7 @@ func remoteOf(ctx context.Context, place registry.Place) (string, error) {
 }
 
 // rootCommit returns the first commit of the main checkout, if it has one.
-func rootCommit(ctx context.Context, place registry.Place) string {
+func rootCommit(ctx context.Context, place registry.Location) string {
 	if place.GitDir == "" {
 		return ""
 	}
@@ -167,7 +167,7 @@ func rootCommit(ctx context.Context, place registry.Place) string {
 }
 
 // repositoryAt finds the repository, bare or not, that git would fetch from a path.
-func repositoryAt(path string) (registry.Place, bool) {
+func repositoryAt(path string) (registry.Location, bool) {
 	for _, dir := range []string{path, path + ".git"} {
 		dir, err := registry.Canonical(dir)
 		if err != nil {
@@ -177,10 +177,10 @@ func repositoryAt(path string) (registry.Place, bool) {
 			return place, true
 		}
 		if _, err := os.Stat(filepath.Join(dir, "objects")); err == nil {
-			return registry.Place{Root: dir, Main: dir, GitDir: dir, CommonDir: dir}, true
+			return registry.Location{Root: dir, Main: dir, GitDir: dir, CommonDir: dir}, true
 		}
 	}
-	return registry.Place{}, false
+	return registry.Location{}, false
 }
 
 func hash(parts ...string) string {

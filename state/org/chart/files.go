@@ -78,7 +78,7 @@ func (e entry) defines() bool { return e.Definition != "" && !e.Exclude }
 func ParseRoots(text []byte) (Roots, error) {
 	roots, err := jsonfile.Decode[Roots](text)
 	if err == nil && roots.Version != 1 && (roots.Version != 0 || roots.Agents != nil) {
-		err = jsonfile.Place(text, errors.New(`it needs "agentsVersion": 1`), "agentsVersion")
+		err = jsonfile.Position(text, errors.New(`it needs "agentsVersion": 1`), "agentsVersion")
 	}
 	if err = cmp.Or(err, checkNames(text, "agent", roots.Agents, "agents")); err != nil {
 		return Roots{}, err
@@ -90,7 +90,7 @@ func ParseRoots(text []byte) (Roots, error) {
 func ParseFile(text []byte) (*File, error) {
 	f, err := jsonfile.Decode[File](text)
 	if err == nil && f.Version != 1 {
-		err = jsonfile.Place(text, errors.New(`it needs "orgVersion": 1`), "orgVersion")
+		err = jsonfile.Position(text, errors.New(`it needs "orgVersion": 1`), "orgVersion")
 	}
 	err = cmp.Or(err, checkNames(text, "instance", f.Roles, "roles"), checkNames(text, "project", f.Projects, "projects"))
 	f.Revision, f.defined = sha256.Sum256(text), map[string][]claim{}
@@ -114,7 +114,7 @@ func ParseFile(text []byte) (*File, error) {
 func checkNames[V any](text []byte, kind string, named map[string]V, under ...string) error {
 	for name := range sorted(named) {
 		if err := role.CheckName(name); err != nil {
-			return jsonfile.Place(text, fmt.Errorf("the name of the %s %w", kind, err), append(under, name)...)
+			return jsonfile.Position(text, fmt.Errorf("the name of the %s %w", kind, err), append(under, name)...)
 		}
 	}
 	return nil

@@ -13,8 +13,8 @@ import (
 	"github.com/roost/roost/state/org/role"
 )
 
-// A Site is where an instance is to work.
-type Site struct {
+// A Workplace is where an instance is to work.
+type Workplace struct {
 	// Project is the one that the caller named, if any.
 	Project string
 	// Folders has the canonical workspace, and then its counterpart in the main checkout
@@ -22,9 +22,9 @@ type Site struct {
 	Folders []string
 }
 
-// SiteOf returns the site of a canonical workspace in the checkout at place.
-func SiteOf(project, workspace string, place registry.Place) Site {
-	site := Site{Project: project, Folders: []string{workspace}}
+// WorkplaceOf returns the site of a canonical workspace in the checkout at place.
+func WorkplaceOf(project, workspace string, place registry.Location) Workplace {
+	site := Workplace{Project: project, Folders: []string{workspace}}
 	if place.Main != place.Root {
 		site.Folders = append(site.Folders, place.Main+strings.TrimPrefix(workspace, place.Root))
 	}
@@ -32,7 +32,7 @@ func SiteOf(project, workspace string, place registry.Place) Site {
 }
 
 // Resolve returns an instance with the limits that it has at a site.
-func (c *Chart) Resolve(name string, site Site) (Member, error) {
+func (c *Chart) Resolve(name string, site Workplace) (Member, error) {
 	m, err := c.Member(name)
 	if err != nil {
 		return Member{}, err
@@ -177,7 +177,7 @@ func (c *Chart) holders(folders []string) (ids []string) {
 // checkRoot refuses a root that would silently hold nothing.
 func (p project) checkRoot(text []byte, id string) error {
 	if p.Root != "" && !filepath.IsAbs(registry.Expand(p.Root, "/")) {
-		return jsonfile.Place(text, fmt.Errorf("the root of project %s must be absolute, or start with ~/", id), "projects", id, "root")
+		return jsonfile.Position(text, fmt.Errorf("the root of project %s must be absolute, or start with ~/", id), "projects", id, "root")
 	}
 	return nil
 }

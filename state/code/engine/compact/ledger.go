@@ -8,37 +8,37 @@ import (
 	"github.com/roost/roost/state/code/lang"
 )
 
-// A Ledger gathers all the facts of a file, with its sketch as their private part.
-type Ledger struct {
+// A FactsBuilder gathers all the facts of a file, with its sketch as their private part.
+type FactsBuilder struct {
 	*Builder
 	Facts *lang.Facts
 	lines []uint32
 }
 
-// NewLedger returns the ledger of src, with room for about n nodes.
-func NewLedger(src []byte, n int) Ledger {
+// NewFactsBuilder returns the ledger of src, with room for about n nodes.
+func NewFactsBuilder(src []byte, n int) FactsBuilder {
 	lines := []uint32{0}
 	for i, c := range src {
 		if c == '\n' {
 			lines = append(lines, uint32(i+1))
 		}
 	}
-	return Ledger{newBuilder(n), &lang.Facts{}, lines}
+	return FactsBuilder{newBuilder(n), &lang.Facts{}, lines}
 }
 
-func (l *Ledger) line(at uint32) uint32 {
+func (l *FactsBuilder) line(at uint32) uint32 {
 	line, _ := slices.BinarySearch(l.lines, at+1)
 	return uint32(line)
 }
 
 // BrokenAt records the file's first syntax error.
-func (l *Ledger) BrokenAt(at uint32) {
+func (l *FactsBuilder) BrokenAt(at uint32) {
 	l.Facts.Problem = fmt.Sprintf("syntax error on line %d", l.line(at))
 }
 
 // Define records d, which needs no Qualified and no Line. It returns the number by
 // which a [Draft] refers to it.
-func (l *Ledger) Define(prefix string, d lang.Def) uint32 {
+func (l *FactsBuilder) Define(prefix string, d lang.Def) uint32 {
 	if d.Qualified = prefix + d.Name; prefix == "" {
 		d.Qualified = strings.Clone(d.Name) // facts must not keep the source alive
 	}
@@ -48,16 +48,16 @@ func (l *Ledger) Define(prefix string, d lang.Def) uint32 {
 }
 
 // Mention records that the file may have a link by a name.
-func (l *Ledger) Mention(name string) { l.Facts.Names = append(l.Facts.Names, lang.KeyOf(name)) }
+func (l *FactsBuilder) Mention(name string) { l.Facts.Names = append(l.Facts.Names, lang.KeyOf(name)) }
 
 // Use records a site of a name.
-func (l *Ledger) Use(name string, at uint32, id ID, access Access) {
+func (l *FactsBuilder) Use(name string, at uint32, id ID, access Access) {
 	l.Mention(name)
 	l.Sites = append(l.Sites, Site{At: at, Node: id, Access: access})
 }
 
 // Alias records that other files may reach something called of by name.
-func (l *Ledger) Alias(name, of string) {
+func (l *FactsBuilder) Alias(name, of string) {
 	if name != of {
 		l.Facts.Aliases = append(l.Facts.Aliases, lang.Alias{Name: strings.Clone(name), Of: strings.Clone(of)})
 		l.Mention(name)
@@ -66,7 +66,7 @@ func (l *Ledger) Alias(name, of string) {
 }
 
 // Table adds a table of names, which are sorted and distinct.
-func (l *Ledger) Table(names []string, binding func(name string) ID) ID {
+func (l *FactsBuilder) Table(names []string, binding func(name string) ID) ID {
 	entries := make([]ID, len(names))
 	for i, name := range names {
 		entries[i] = l.Named(Entry, name, binding(name))
@@ -75,7 +75,7 @@ func (l *Ledger) Table(names []string, binding func(name string) ID) ID {
 }
 
 // Close returns the finished facts of the file whose node is root.
-func (l *Ledger) Close(root ID) *lang.Facts {
+func (l *FactsBuilder) Close(root ID) *lang.Facts {
 	f := l.Facts
 	f.Finish()
 	f.Names, f.Defs = slices.Clone(f.Names), slices.Clone(f.Defs) // drop the spare capacity

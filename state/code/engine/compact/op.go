@@ -2,7 +2,7 @@
 // the expressions that decide what its names mean, and the sites that use them. Each
 // language has its own sorts of node, and calls the graph of a file its sketch.
 //
-// A [Ledger] makes the graph and encodes it as one string. A [Sketch] reads that
+// A [FactsBuilder] makes the graph and encodes it as one string. A [IR] reads that
 // string in place, so consulting a file costs no decoding and retains no memory.
 // The graph may have cycles.
 //

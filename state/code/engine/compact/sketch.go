@@ -24,8 +24,8 @@ func (op Op) headWords() uint32 {
 	return 1
 }
 
-// A Sketch reads what [Ledger.Close] wrote.
-type Sketch struct {
+// An IR reads what [FactsBuilder.Close] wrote.
+type IR struct {
 	// Surface is a hash of all that another file can learn from this one. It holds
 	// no offsets, so most edits inside a function leave it as it was.
 	Surface uint64
@@ -35,9 +35,9 @@ type Sketch struct {
 }
 
 // Open returns the sketch in encoded, in constant time.
-func Open(encoded string) *Sketch {
+func Open(encoded string) *IR {
 	d := lang.NewDecoder(encoded)
-	return &Sketch{
+	return &IR{
 		Surface: uint64(d.Uint()) | uint64(d.Uint())<<32,
 		wide:    d.Len() == 4,
 		words:   d.Text(),
@@ -47,7 +47,7 @@ func Open(encoded string) *Sketch {
 	}
 }
 
-func (s *Sketch) word(at ID) uint32 {
+func (s *IR) word(at ID) uint32 {
 	if s.wide {
 		w := s.words[4*at:][:4]
 		return uint32(w[0]) | uint32(w[1])<<8 | uint32(w[2])<<16 | uint32(w[3])<<24
@@ -57,13 +57,13 @@ func (s *Sketch) word(at ID) uint32 {
 }
 
 // Op returns what sort of node id is.
-func (s *Sketch) Op(id ID) Op { return Op(s.word(id) & (1<<opBits - 1)) }
+func (s *IR) Op(id ID) Op { return Op(s.word(id) & (1<<opBits - 1)) }
 
 // Len returns how many kids a node has.
-func (s *Sketch) Len(id ID) int { return int(s.word(id) >> opBits) }
+func (s *IR) Len(id ID) int { return int(s.word(id) >> opBits) }
 
 // Kid returns a node's kid at an index, or no node.
-func (s *Sketch) Kid(id ID, index int) ID {
+func (s *IR) Kid(id ID, index int) ID {
 	if index >= s.Len(id) {
 		return 0
 	}
@@ -71,10 +71,10 @@ func (s *Sketch) Kid(id ID, index int) ID {
 }
 
 // Number returns the number of a node that has one.
-func (s *Sketch) Number(id ID) int { return int(s.word(id + 1)) }
+func (s *IR) Number(id ID) int { return int(s.word(id + 1)) }
 
 // Text returns a node's text, or "" if its op has none.
-func (s *Sketch) Text(id ID) string {
+func (s *IR) Text(id ID) string {
 	if !s.Op(id).hasText() {
 		return ""
 	}
@@ -83,7 +83,7 @@ func (s *Sketch) Text(id ID) string {
 }
 
 // Lookup finds a name among the sorted [Entry] kids of table, and returns its binding.
-func (s *Sketch) Lookup(table ID, name string) (binding ID, ok bool) {
+func (s *IR) Lookup(table ID, name string) (binding ID, ok bool) {
 	i, ok := sort.Find(s.Len(table), func(i int) int { return strings.Compare(name, s.Text(s.Kid(table, i))) })
 	if !ok {
 		return 0, false
@@ -92,10 +92,10 @@ func (s *Sketch) Lookup(table ID, name string) (binding ID, ok bool) {
 }
 
 // Sites yields the uses of names in source order.
-func (s *Sketch) Sites() iter.Seq[Site] { return decodeSites(s.sites) }
+func (s *IR) Sites() iter.Seq[Site] { return decodeSites(s.sites) }
 
 // Imports yields the nodes of import statements in source order.
-func (s *Sketch) Imports() iter.Seq[Site] { return decodeSites(s.imports) }
+func (s *IR) Imports() iter.Seq[Site] { return decodeSites(s.imports) }
 
 func decodeSites(encoded string) iter.Seq[Site] {
 	return func(yield func(Site) bool) {

@@ -10,10 +10,10 @@ import (
 )
 
 // Dispatch implements [lang.Resolver].
-func (h *Hierarchy[C]) Dispatch(ctx context.Context, method lang.Symbol) (func(*lang.Target) lang.Reach, error) {
+func (h *Hierarchy[C]) Dispatch(ctx context.Context, method lang.Symbol) (func(*lang.Target) lang.Reachability, error) {
 	heirs, err := h.heirs(ctx, method)
 	if err != nil || len(heirs) == 0 {
-		return func(*lang.Target) lang.Reach { return lang.Apart }, err
+		return func(*lang.Target) lang.Reachability { return lang.Apart }, err
 	}
 	// A receiver of any ancestor's type may hold an heir, even when the method comes
 	// from a mixin that the ancestor knows nothing of.
@@ -28,7 +28,7 @@ func (h *Hierarchy[C]) Dispatch(ctx context.Context, method lang.Symbol) (func(*
 	}
 	_, member := heirs[0].provider(method.Def.Name)
 	own := Unnumbered(method.Def.Qualified)
-	return func(t *lang.Target) lang.Reach {
+	return func(t *lang.Target) lang.Reachability {
 		name := Unnumbered(t.Qualified)
 		otherAccessor := member.Accessors && t.Qualified[len(name):] != method.Def.Qualified[len(own):]
 		switch {
@@ -77,11 +77,11 @@ func (h *Hierarchy[C]) Implementations(ctx context.Context, s lang.Symbol) ([]la
 }
 
 // fitting returns the classes that have the members that base requires.
-func (h *Hierarchy[C]) fitting(ctx context.Context, base Lineage[C]) ([]Lineage[C], error) {
+func (h *Hierarchy[C]) fitting(ctx context.Context, base Ancestry[C]) ([]Ancestry[C], error) {
 	if len(base.Required) == 0 {
 		return nil, nil
 	}
-	var found []Lineage[C]
+	var found []Ancestry[C]
 	name := base.Required[0]
 	for _, f := range h.Tree.Mentioning(name) {
 		for _, l := range h.classes(f) {
@@ -90,7 +90,7 @@ func (h *Hierarchy[C]) fitting(ctx context.Context, base Lineage[C]) ([]Lineage[
 				if err != nil {
 					return nil, err
 				}
-				found = append(found, slices.DeleteFunc(family, func(c Lineage[C]) bool { return !base.fits(c) })...)
+				found = append(found, slices.DeleteFunc(family, func(c Ancestry[C]) bool { return !base.fits(c) })...)
 			}
 		}
 	}

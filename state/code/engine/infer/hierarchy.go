@@ -23,8 +23,8 @@ type Member struct {
 	Accessors bool
 }
 
-// A Lineage is a class with its ancestors in the checkout, itself first.
-type Lineage[C Class] struct {
+// An Ancestry is a class with its ancestors in the checkout, itself first.
+type Ancestry[C Class] struct {
 	Order []C
 	// IDs are those of Order, as a [lang.Target] has them for its Receiver.
 	IDs []string
@@ -34,7 +34,7 @@ type Lineage[C Class] struct {
 }
 
 // provider returns the id of the first class in l that has a member, and the member.
-func (l Lineage[C]) provider(name string) (string, Member) {
+func (l Ancestry[C]) provider(name string) (string, Member) {
 	for i, c := range l.Order {
 		if member, ok := c.Member(name); ok {
 			return l.IDs[i], member
@@ -44,7 +44,7 @@ func (l Lineage[C]) provider(name string) (string, Member) {
 }
 
 // fits reports whether a class has every member that l requires.
-func (l Lineage[C]) fits(class Lineage[C]) bool {
+func (l Ancestry[C]) fits(class Ancestry[C]) bool {
 	return len(l.Required) > 0 && len(class.Required) == 0 && !slices.ContainsFunc(l.Required, func(name string) bool {
 		id, _ := class.provider(name)
 		return id == ""
@@ -56,19 +56,19 @@ func (l Lineage[C]) fits(class Lineage[C]) bool {
 type Hierarchy[C Class] struct {
 	Tree lang.Tree
 	// Lineages returns the lineage of each class in a file.
-	Lineages func(*lang.File) []Lineage[C]
+	Lineages func(*lang.File) []Ancestry[C]
 	// Renamed, if set, returns the names that other files give to something that f
 	// calls name, where no [lang.Alias] can tell.
 	Renamed func(f *lang.File, name string) []string
 
-	byPath Memo[string, []Lineage[C]]
+	byPath Memo[string, []Ancestry[C]]
 }
 
-func (h *Hierarchy[C]) classes(f *lang.File) []Lineage[C] {
-	return h.byPath.Get(f.Path, func(string) []Lineage[C] { return h.Lineages(f) })
+func (h *Hierarchy[C]) classes(f *lang.File) []Ancestry[C] {
+	return h.byPath.Get(f.Path, func(string) []Ancestry[C] { return h.Lineages(f) })
 }
 
-func (h *Hierarchy[C]) withID(id string) Lineage[C] {
+func (h *Hierarchy[C]) withID(id string) Ancestry[C] {
 	if f := h.Tree.File(id[:max(0, strings.LastIndexByte(id, '#'))]); f != nil && f.Facts != nil {
 		for _, l := range h.classes(f) {
 			if l.IDs[0] == id {
@@ -76,11 +76,11 @@ func (h *Hierarchy[C]) withID(id string) Lineage[C] {
 			}
 		}
 	}
-	return Lineage[C]{}
+	return Ancestry[C]{}
 }
 
 // Around returns the lineage of the class that s is, or is a member of.
-func (h *Hierarchy[C]) Around(s lang.Symbol) (Lineage[C], bool) {
+func (h *Hierarchy[C]) Around(s lang.Symbol) (Ancestry[C], bool) {
 	if s.Def.Kind != lang.Method && s.Def.Kind != lang.Field {
 		l := h.withID(s.ID())
 		return l, l.Order != nil
@@ -90,7 +90,7 @@ func (h *Hierarchy[C]) Around(s lang.Symbol) (Lineage[C], bool) {
 			return l, true
 		}
 	}
-	return Lineage[C]{}, false
+	return Ancestry[C]{}, false
 }
 
 // Spread returns names with their aliases, and the aliases of those. It visits each
@@ -124,7 +124,7 @@ func (h *Hierarchy[C]) Spread(ctx context.Context, names []string, visit func(*l
 	return all, nil
 }
 
-func namesOf[C Class](lineages ...Lineage[C]) []string {
+func namesOf[C Class](lineages ...Ancestry[C]) []string {
 	var names []string
 	for _, l := range lineages {
 		if d := l.Order[0].Symbol().Def; d != nil {
@@ -136,8 +136,8 @@ func namesOf[C Class](lineages ...Lineage[C]) []string {
 
 // descendants returns base and the classes that extend it, directly or not. They are
 // in the files that mention its name, or one of also.
-func (h *Hierarchy[C]) descendants(ctx context.Context, base Lineage[C], also ...string) ([]Lineage[C], error) {
-	found := []Lineage[C]{base}
+func (h *Hierarchy[C]) descendants(ctx context.Context, base Ancestry[C], also ...string) ([]Ancestry[C], error) {
+	found := []Ancestry[C]{base}
 	_, err := h.Spread(ctx, append(namesOf(base), also...), func(f *lang.File) []string {
 		before := len(found)
 		for _, l := range h.classes(f) {
@@ -151,13 +151,13 @@ func (h *Hierarchy[C]) descendants(ctx context.Context, base Lineage[C], also ..
 }
 
 // heirs returns the classes whose instances get a member from its class.
-func (h *Hierarchy[C]) heirs(ctx context.Context, member lang.Symbol) ([]Lineage[C], error) {
+func (h *Hierarchy[C]) heirs(ctx context.Context, member lang.Symbol) ([]Ancestry[C], error) {
 	owner, ok := h.Around(member)
 	if !ok || owner.Order[0].Symbol() == member {
 		return nil, nil
 	}
 	all, err := h.descendants(ctx, owner)
-	return slices.DeleteFunc(all, func(l Lineage[C]) bool {
+	return slices.DeleteFunc(all, func(l Ancestry[C]) bool {
 		id, _ := l.provider(member.Def.Name)
 		return id != owner.IDs[0]
 	}), err

@@ -12,8 +12,8 @@ import (
 	"github.com/roost/roost/state/code/lang"
 )
 
-// A Question asks where something is, for the files of a folder.
-type Question struct {
+// A Lookup asks where something is, for the files of a folder.
+type Lookup struct {
 	Folder string // "" or ending in a slash
 	Name   string
 	// Search says that Name is looked for by the language's rules, and is no plain
@@ -21,18 +21,18 @@ type Question struct {
 	Search bool
 }
 
-// An Answer says where something is. "Absent" is an answer too, so adding a file that
+// A LookupResult says where something is. "Absent" is an answer too, so adding a file that
 // an import was waiting for changes the importer's inputs.
-type Answer interface {
+type LookupResult interface {
 	// Fingerprint hashes all that an evaluator can learn from the answer.
 	Fingerprint() uint64
 }
 
 // A Record is the questions that one evaluator has asked.
-type Record[A Answer] map[Question]A
+type Record[A LookupResult] map[Lookup]A
 
 // Ask returns find(q), and records it.
-func (r Record[A]) Ask(q Question, find func(Question) A) A {
+func (r Record[A]) Ask(q Lookup, find func(Lookup) A) A {
 	answer, ok := r[q]
 	if !ok {
 		answer = find(q)
@@ -44,7 +44,7 @@ func (r Record[A]) Ask(q Question, find func(Question) A) A {
 // Inputs encodes the questions and one checksum of their answers, as [lang.Links.Inputs].
 // Each folder is written as a change to the last.
 func (r Record[A]) Inputs() string {
-	questions := slices.SortedFunc(maps.Keys(r), func(a, b Question) int {
+	questions := slices.SortedFunc(maps.Keys(r), func(a, b Lookup) int {
 		return cmp.Or(strings.Compare(a.Folder, b.Folder), strings.Compare(a.Name, b.Name), a.flag()-b.flag())
 	})
 	var out lang.Encoder
@@ -67,26 +67,26 @@ func (r Record[A]) Inputs() string {
 }
 
 // StillAnswers reports whether find gives the questions in inputs the answers they had.
-func StillAnswers[A Answer](inputs string, find func(Question) A) bool {
+func StillAnswers[A LookupResult](inputs string, find func(Lookup) A) bool {
 	d := lang.NewDecoder(inputs)
 	var sum uint64
-	var q Question
+	var q Lookup
 	for range d.Len() {
 		head := d.Len()
-		q = Question{Folder: q.Folder[:head>>1] + d.Text(), Name: d.Text(), Search: head&1 == 1}
+		q = Lookup{Folder: q.Folder[:head>>1] + d.Text(), Name: d.Text(), Search: head&1 == 1}
 		sum += q.fingerprint(find(q).Fingerprint())
 	}
 	return sum == uint64(d.Uint())|uint64(d.Uint())<<32
 }
 
-func (q Question) flag() int {
+func (q Lookup) flag() int {
 	if q.Search {
 		return 1
 	}
 	return 0
 }
 
-func (q Question) fingerprint(answer uint64) uint64 {
+func (q Lookup) fingerprint(answer uint64) uint64 {
 	var buffer [256]byte
 	data := append(binary.LittleEndian.AppendUint64(buffer[:0], answer), byte(q.flag()))
 	return xxh3.Hash(append(append(append(data, q.Folder...), 0), q.Name...))

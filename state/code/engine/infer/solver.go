@@ -2,7 +2,7 @@
 // share: bounded evaluation, the record of a file's inputs, and class hierarchies.
 //
 // Such a resolver gives each file an evaluator of its own, which reaches other files
-// only by asking a [Question]. So links cannot depend on what was resolved before,
+// only by asking a [Lookup]. So links cannot depend on what was resolved before,
 // even where a cycle or a limit cuts evaluation short, and the questions asked are a
 // complete record of their inputs.
 //

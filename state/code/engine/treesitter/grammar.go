@@ -1,7 +1,7 @@
 // Package treesitter parses source with a tree-sitter grammar into an array that
 // Go can walk without calling C.
 //
-// A language names the node kinds and fields that it cares about in a [Vocabulary],
+// A language names the node kinds and fields that it cares about in a [NameTable],
 // and gets them back as its own constants. One C call parses a file and flattens
 // its tree. That call is bounded in time and depth, so a walker may recurse freely.
 //
@@ -28,8 +28,8 @@ const (
 	timePerByte = 2 * time.Microsecond
 )
 
-// A Vocabulary gives a language's own numbers to the names in its grammar.
-type Vocabulary struct {
+// A NameTable gives a language's own numbers to the names in its grammar.
+type NameTable struct {
 	// Nodes are the named nodes. Those left out are [Other].
 	Nodes map[string]Kind
 	// Tokens are keywords and punctuation. Those left out are [Dropped].
@@ -47,7 +47,7 @@ type Grammar struct {
 
 // Load prepares the grammar at language, which a grammar module's Language
 // function returns. It touches the grammar's tables, so call it on first need.
-func Load(language unsafe.Pointer, v Vocabulary) *Grammar {
+func Load(language unsafe.Pointer, v NameTable) *Grammar {
 	l := (*C.TSLanguage)(language)
 	g := &Grammar{
 		language: l,

@@ -18,7 +18,7 @@ const (
 const callee Field = 1
 
 func testGrammar() *Grammar {
-	return Load(python.Language(), Vocabulary{
+	return Load(python.Language(), NameTable{
 		Nodes:  map[string]Kind{"call": call, "identifier": identifier, "string": Dropped},
 		Tokens: map[string]Kind{",": comma},
 		Fields: map[string]Field{"function": callee},

@@ -2,7 +2,7 @@ package treesitter
 
 import "iter"
 
-// A Kind is a sort of node, as a [Vocabulary] numbers it.
+// A Kind is a sort of node, as a [NameTable] numbers it.
 type Kind uint8
 
 // The kinds that every language has, numbered as in flatten.h.
@@ -13,7 +13,7 @@ const (
 	FirstOwn             // the first number that a language may use
 )
 
-// A Field is the role of a node in its parent, as a [Vocabulary] numbers it from 1.
+// A Field is the role of a node in its parent, as a [NameTable] numbers it from 1.
 type Field uint8
 
 // An entry has the layout of flat_node in flatten.h.

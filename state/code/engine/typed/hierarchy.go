@@ -95,11 +95,11 @@ func (e *evaluator) overridable(s lang.Symbol) (ref, value) {
 	return n, e.eval(n.owner())
 }
 
-func (r *resolver) Dispatch(ctx context.Context, method lang.Symbol) (func(*lang.Target) lang.Reach, error) {
+func (r *resolver) Dispatch(ctx context.Context, method lang.Symbol) (func(*lang.Target) lang.Reachability, error) {
 	e := r.newEvaluator(r.unit(method.File))
 	member, owner := e.overridable(method)
 	if owner.kind != instance {
-		return func(*lang.Target) lang.Reach { return lang.Apart }, nil
+		return func(*lang.Target) lang.Reachability { return lang.Apart }, nil
 	}
 	family, err := e.family(ctx, owner)
 	// An heir may implement an interface with a method of a base that knows nothing of it.
@@ -121,7 +121,7 @@ func (r *resolver) Dispatch(ctx context.Context, method lang.Symbol) (func(*lang
 			}
 		}
 	}
-	return func(t *lang.Target) lang.Reach {
+	return func(t *lang.Target) lang.Reachability {
 		switch {
 		case !overridden[t.ID()]:
 			return lang.Apart

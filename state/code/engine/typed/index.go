@@ -22,7 +22,7 @@ type answer struct {
 	fingerprint uint64
 }
 
-// Fingerprint implements [infer.Answer].
+// Fingerprint implements [infer.LookupResult].
 func (a *answer) Fingerprint() uint64 { return a.fingerprint }
 
 func (a *answer) dependOn(u *unit) {
@@ -38,8 +38,8 @@ func (r *resolver) unit(f *lang.File) *unit {
 }
 
 // find answers a question, once for all the evaluators of a tree.
-func (r *resolver) find(q infer.Question) *answer {
-	return r.answers.Get(q, func(q infer.Question) *answer {
+func (r *resolver) find(q infer.Lookup) *answer {
+	return r.answers.Get(q, func(q infer.Lookup) *answer {
 		switch {
 		case q.Search:
 			return r.locate(q)
@@ -53,12 +53,12 @@ func (r *resolver) find(q infer.Question) *answer {
 }
 
 // fileQuestion asks for the files that a [ir.File] node means.
-func fileQuestion(n ref) infer.Question {
+func fileQuestion(n ref) infer.Lookup {
 	folder := infer.Parent(n.unit.file.Path)
-	return infer.Question{Folder: folder, Name: n.unit.file.Path[len(folder):] + "\x00" + n.text(), Search: true}
+	return infer.Lookup{Folder: folder, Name: n.unit.file.Path[len(folder):] + "\x00" + n.text(), Search: true}
 }
 
-func (r *resolver) locate(q infer.Question) *answer {
+func (r *resolver) locate(q infer.Lookup) *answer {
 	base, text, _ := strings.Cut(q.Name, "\x00")
 	files, namespace := r.locator().Locate(q.Folder+base, text)
 	a := &answer{namespace: namespace, fingerprint: xxh3.HashString(namespace)}
@@ -111,7 +111,7 @@ func (a *answer) add(key string, u *unit) {
 }
 
 // ask returns what is published under a key, and records that the file depends on it.
-func (e *evaluator) ask(key string) *answer { return e.asked.Ask(infer.Question{Name: key}, e.find) }
+func (e *evaluator) ask(key string) *answer { return e.asked.Ask(infer.Lookup{Name: key}, e.find) }
 
 func (e *evaluator) namespaceExists(full string) bool {
 	// Most names end no namespace, and then one question serves for every scope.

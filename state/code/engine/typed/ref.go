@@ -10,7 +10,7 @@ import (
 
 // A unit is a file with its sketch. A resolver has one for each file, so refs compare.
 type unit struct {
-	*compact.Sketch
+	*compact.IR
 	file *lang.File
 }
 

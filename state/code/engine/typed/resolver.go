@@ -15,7 +15,7 @@ type resolver struct {
 	tree    lang.Tree
 	locator func() Locator
 	units   sync.Map // *lang.File to *unit
-	answers infer.Memo[infer.Question, *answer]
+	answers infer.Memo[infer.Lookup, *answer]
 	headers *headers // nil unless [Rules.Header] is set
 }
 

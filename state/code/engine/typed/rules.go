@@ -101,7 +101,7 @@ type Conversions struct {
 // A Layout tells a language's code from the way it is laid out.
 type Layout interface {
 	lang.Tokenizer
-	lang.Anatomy
+	lang.Structure
 }
 
 // A Locator finds files by a language's own rules, in one tree. It is used by many

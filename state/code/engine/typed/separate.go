@@ -70,10 +70,10 @@ func (r separate) declared(s lang.Symbol) lang.Symbol {
 
 func (r separate) Entry(s lang.Symbol) (lang.Entry, error) { return r.resolver.Entry(r.declared(s)) }
 
-func (r separate) Dispatch(ctx context.Context, method lang.Symbol) (func(*lang.Target) lang.Reach, error) {
+func (r separate) Dispatch(ctx context.Context, method lang.Symbol) (func(*lang.Target) lang.Reachability, error) {
 	reach, err := r.resolver.Dispatch(ctx, r.declared(method))
 	var declarations infer.Memo[lang.Target, lang.Target]
-	return func(t *lang.Target) lang.Reach {
+	return func(t *lang.Target) lang.Reachability {
 		member := declarations.Get(*t, func(t lang.Target) lang.Target {
 			if f := r.tree.File(t.Path); f != nil && f.Facts.Def(t.Qualified) != nil {
 				s := r.declared(lang.Symbol{File: f, Def: f.Facts.Def(t.Qualified)})

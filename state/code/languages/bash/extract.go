@@ -23,7 +23,7 @@ func (l language) Extract(src []byte) (*lang.Facts, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := walker{Ledger: compact.NewLedger(src, len(tree.Root)/4), src: text, values: map[string]string{}, defined: map[string]bool{}}
+	w := walker{FactsBuilder: compact.NewFactsBuilder(src, len(tree.Root)/4), src: text, values: map[string]string{}, defined: map[string]bool{}}
 	if tree.Broken {
 		w.BrokenAt(tree.BrokenAt)
 	}
@@ -42,7 +42,7 @@ func (l language) parse(src []byte) (treesitter.Tree, string, error) {
 
 // A walker extracts one file.
 type walker struct {
-	compact.Ledger
+	compact.FactsBuilder
 	src string
 	// prefix names the function being read, and locals are its own variables.
 	prefix string

@@ -31,7 +31,7 @@ const (
 )
 
 func loadGrammar() *treesitter.Grammar {
-	return treesitter.Load(grammar.Language(), treesitter.Vocabulary{
+	return treesitter.Load(grammar.Language(), treesitter.NameTable{
 		Nodes: map[string]treesitter.Kind{
 			"function_definition": kFunction, "command": kCommand, "variable_assignment": kAssignment,
 			"declaration_command": kDeclaration, "for_statement": kFor, "comment": kComment,

@@ -11,7 +11,7 @@ import (
 	"github.com/roost/roost/state/code/lang"
 )
 
-// Signature implements [lang.Anatomy]. The names of parameters are no part of it.
+// Signature implements [lang.Structure]. The names of parameters are no part of it.
 func (*language) Signature(kind lang.Kind, tokens []string) string {
 	switch {
 	case len(tokens) == 0:
@@ -52,7 +52,7 @@ func functionSignature(tokens []string) string {
 	return b.String()
 }
 
-// Loose implements [lang.Anatomy].
+// Loose implements [lang.Structure].
 func (*language) Loose(tokens []string) (imports, rest []string) {
 	importing := false
 	for i, t := range tokens {
@@ -75,7 +75,7 @@ func (*language) Loose(tokens []string) (imports, rest []string) {
 	return imports, rest
 }
 
-// Preamble implements [lang.Anatomy].
+// Preamble implements [lang.Structure].
 func (*language) Preamble(_ string, src []byte) string {
 	file, _ := parser.ParseFile(token.NewFileSet(), "", src, parser.PackageClauseOnly|parser.ParseComments)
 	text := file.Doc.Text()

@@ -9,7 +9,7 @@ import (
 	"github.com/roost/roost/state/code/lang"
 )
 
-func (r *resolver) Dispatch(ctx context.Context, method lang.Symbol) (func(*lang.Target) lang.Reach, error) {
+func (r *resolver) Dispatch(ctx context.Context, method lang.Symbol) (func(*lang.Target) lang.Reachability, error) {
 	holders, err := r.holdersOf(ctx, method)
 	implemented := func(set fingerprint) bool {
 		return slices.ContainsFunc(holders, func(s shape) bool { return !s.isInterface && s.implements(set) })
@@ -18,8 +18,8 @@ func (r *resolver) Dispatch(ctx context.Context, method lang.Symbol) (func(*lang
 	if len(holders) > 0 && holders[0].isInterface {
 		holders = nil
 	}
-	known := map[string]lang.Reach{}
-	return func(t *lang.Target) lang.Reach {
+	known := map[string]lang.Reachability{}
+	return func(t *lang.Target) lang.Reachability {
 		reach, ok := known[t.Receiver]
 		if !ok {
 			static, declaring, foreign := decodeReceiver(t.Receiver)

@@ -9,7 +9,7 @@ import (
 	"github.com/roost/roost/state/code/lang"
 )
 
-// A Layout is the [lang.Tokenizer] and [lang.Anatomy] of one language.
+// A Layout is the [lang.Tokenizer] and [lang.Structure] of one language.
 type Layout struct {
 	// Imports are the words that start an import, which a semicolon ends. A directive
 	// such as "#include" ends with its line.
@@ -134,7 +134,7 @@ func isWordByte(c byte) bool {
 	return c == '_' || c == '$' || c >= 0x80 || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
 }
 
-// Signature implements [lang.Anatomy]: what stands before a body, or before a variable's
+// Signature implements [lang.Structure]: what stands before a body, or before a variable's
 // value. All of an alias is its signature.
 func (Layout) Signature(kind lang.Kind, tokens []string) string {
 	depth := 0
@@ -153,7 +153,7 @@ func (Layout) Signature(kind lang.Kind, tokens []string) string {
 	return strings.Join(tokens, " ")
 }
 
-// Loose implements [lang.Anatomy].
+// Loose implements [lang.Structure].
 func (l Layout) Loose(tokens []string) (imports, rest []string) {
 	for len(tokens) > 0 {
 		if !slices.Contains(l.Imports, tokens[0]) {
@@ -169,7 +169,7 @@ func (l Layout) Loose(tokens []string) (imports, rest []string) {
 	return imports, rest
 }
 
-// Preamble implements [lang.Anatomy]: the first "/**" comment of a file, or its "//!" lines.
+// Preamble implements [lang.Structure]: the first "/**" comment of a file, or its "//!" lines.
 func (l Layout) Preamble(path string, src []byte) string {
 	if !slices.Contains(l.PreambleFiles, path[strings.LastIndexByte(path, '/')+1:]) {
 		return ""

@@ -14,7 +14,7 @@ import (
 // A Writer builds the sketch of one file. Each Begin is matched by an [Writer.End],
 // and whatever is still open at the end of the file is ended there.
 type Writer struct {
-	compact.Ledger
+	compact.FactsBuilder
 	Source  string
 	Dialect string
 
@@ -56,7 +56,7 @@ type sharedKey struct {
 // NewWriter returns the writer of src, whose syntax is tree.
 func NewWriter(dialect string, src []byte, tree treesitter.Tree) *Writer {
 	w := &Writer{
-		Ledger: compact.NewLedger(src, len(tree.Root)/2), Source: string(src), Dialect: dialect,
+		FactsBuilder: compact.NewFactsBuilder(src, len(tree.Root)/2), Source: string(src), Dialect: dialect,
 		locals: map[local][]ID{}, shared: map[sharedKey]ID{}, published: table{}, originals: map[string]string{},
 	}
 	if tree.Broken {

@@ -9,7 +9,7 @@ import (
 	"github.com/roost/roost/state/code/lang"
 )
 
-// Signature implements [lang.Anatomy]: the header of a def or a class, without its
+// Signature implements [lang.Structure]: the header of a def or a class, without its
 // decorators, or a variable's annotation.
 func (language) Signature(kind lang.Kind, tokens []string) string {
 	for statement := range statements(tokens) {
@@ -39,7 +39,7 @@ func statements(tokens []string) iter.Seq[[]string] {
 	}
 }
 
-// Loose implements [lang.Anatomy].
+// Loose implements [lang.Structure].
 func (language) Loose(tokens []string) (imports, rest []string) {
 	for statement := range statements(tokens) {
 		keyword := slices.Index(statement, "import")
@@ -57,7 +57,7 @@ func (language) Loose(tokens []string) (imports, rest []string) {
 
 var docstring = lazily(`(?s)\A(?:\s*#[^\n]*\n)*\s*[rRuU]?(?:"""(.*?)"""|'''(.*?)''')`)
 
-// Preamble implements [lang.Anatomy].
+// Preamble implements [lang.Structure].
 func (language) Preamble(file string, src []byte) string {
 	if path.Base(file) != "__init__.py" {
 		return ""

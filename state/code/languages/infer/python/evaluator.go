@@ -39,7 +39,7 @@ func newEvaluator(l *locator, f *lang.File) *evaluator {
 func (e *evaluator) unit(f *lang.File) *unit {
 	u := e.units[f.Path]
 	if u == nil {
-		u = &unit{Sketch: ir.Open(f.Facts.Private), file: f, results: map[task]*result{}}
+		u = &unit{IR: ir.Open(f.Facts.Private), file: f, results: map[task]*result{}}
 		e.units[f.Path] = u
 	}
 	return u

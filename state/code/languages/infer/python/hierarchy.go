@@ -22,10 +22,10 @@ func (r ref) Member(name string) (infer.Member, bool) {
 }
 
 // lineages returns the lineage of each class in f.
-func (r *resolver) lineages(f *lang.File) []infer.Lineage[ref] {
+func (r *resolver) lineages(f *lang.File) []infer.Ancestry[ref] {
 	e := newEvaluator(r.locator, f)
 	list := ref{e.home, ir.Root}.kid(ir.FileClasses)
-	lineages := make([]infer.Lineage[ref], list.len())
+	lineages := make([]infer.Ancestry[ref], list.len())
 	for i := range lineages {
 		e.Refill()
 		l, n := &lineages[i], list.kid(i)

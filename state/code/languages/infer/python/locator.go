@@ -15,7 +15,7 @@ import (
 
 // A question asks where a module is. Its Name is a module in its Folder, or "" for
 // the folder itself; or, in a Search, a dotted name as a file there would import it.
-type question = infer.Question
+type question = infer.Lookup
 
 type placeKind uint8
 
@@ -38,7 +38,7 @@ type place struct {
 	inside question
 }
 
-// Fingerprint implements [infer.Answer].
+// Fingerprint implements [infer.LookupResult].
 func (p place) Fingerprint() uint64 {
 	seed := p.surface + uint64(p.kind)<<1
 	if p.guessed {

@@ -10,7 +10,7 @@ import (
 
 // A unit is a file as one evaluator sees it.
 type unit struct {
-	*compact.Sketch
+	*compact.IR
 	file    *lang.File
 	results map[task]*result
 }

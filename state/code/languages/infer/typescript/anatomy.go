@@ -9,7 +9,7 @@ import (
 	"github.com/roost/roost/state/code/languages/infer/typescript/locate"
 )
 
-// Signature implements [lang.Anatomy]: what stands before a function's or a class's
+// Signature implements [lang.Structure]: what stands before a function's or a class's
 // body, or before a variable's value. All of a type is its signature.
 func (*language) Signature(kind lang.Kind, tokens []string) string {
 	if kind == lang.Interface || kind == lang.Type {
@@ -32,7 +32,7 @@ func (*language) Signature(kind lang.Kind, tokens []string) string {
 	return strings.Join(tokens, " ")
 }
 
-// Loose implements [lang.Anatomy].
+// Loose implements [lang.Structure].
 func (*language) Loose(tokens []string) (imports, rest []string) {
 	for len(tokens) > 0 {
 		end := -1
@@ -52,7 +52,7 @@ func (*language) Loose(tokens []string) (imports, rest []string) {
 	return imports, rest
 }
 
-// Preamble implements [lang.Anatomy]: the opening comment of an index file, if a tag
+// Preamble implements [lang.Structure]: the opening comment of an index file, if a tag
 // says that it is about the module.
 func (*language) Preamble(file string, src []byte) string {
 	if stem, _ := locate.Split(file); path.Base(stem) != "index" {

@@ -11,7 +11,7 @@ import (
 )
 
 func TestSignature(t *testing.T) {
-	anatomy := typescript.New().(lang.Anatomy)
+	anatomy := typescript.New().(lang.Structure)
 	for _, c := range []struct {
 		kind       lang.Kind
 		code, want string
@@ -29,7 +29,7 @@ func TestSignature(t *testing.T) {
 }
 
 func TestLooseAndPreamble(t *testing.T) {
-	anatomy := typescript.New().(lang.Anatomy)
+	anatomy := typescript.New().(lang.Structure)
 	imports, rest := anatomy.Loose(layout.Strip("import a, { b as c } from 'x'; import('y')"))
 	if !slices.Equal(imports, []string{`"x" a`, `"x" b as c`}) || len(rest) != 4 {
 		t.Errorf("imports %q, rest %q", imports, rest)

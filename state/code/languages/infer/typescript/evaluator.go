@@ -14,7 +14,7 @@ type evaluator struct {
 	resolver *resolver
 	home     *unit
 	units    map[*lang.File]*unit
-	asked    infer.Record[*locate.Place]
+	asked    infer.Record[*locate.Resolution]
 	exports  map[export]*result
 	forced   map[instantiation]*result
 }
@@ -32,7 +32,7 @@ func (r *resolver) newEvaluator(f *lang.File) *evaluator {
 		Solver:   infer.NewSolver[set](),
 		resolver: r,
 		units:    map[*lang.File]*unit{},
-		asked:    infer.Record[*locate.Place]{},
+		asked:    infer.Record[*locate.Resolution]{},
 		exports:  map[export]*result{},
 		forced:   map[instantiation]*result{},
 	}
@@ -43,7 +43,7 @@ func (r *resolver) newEvaluator(f *lang.File) *evaluator {
 func (e *evaluator) unit(f *lang.File) *unit {
 	u := e.units[f]
 	if u == nil {
-		u = &unit{Sketch: compact.Open(f.Facts.Private), file: f, results: map[task]*result{}}
+		u = &unit{IR: compact.Open(f.Facts.Private), file: f, results: map[task]*result{}}
 		e.units[f] = u
 	}
 	return u

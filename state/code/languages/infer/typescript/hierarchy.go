@@ -45,10 +45,10 @@ func (r ref) shapeID() string {
 }
 
 // lineages returns the lineage of each shape in f.
-func (r *resolver) lineages(f *lang.File) []infer.Lineage[ref] {
+func (r *resolver) lineages(f *lang.File) []infer.Ancestry[ref] {
 	e := r.newEvaluator(f)
 	list := e.home.part(ir.FileShapes)
-	lineages := make([]infer.Lineage[ref], list.len())
+	lineages := make([]infer.Ancestry[ref], list.len())
 	for i := range lineages {
 		e.Refill()
 		l := &lineages[i]
@@ -82,7 +82,7 @@ type adopter struct {
 func (r *resolver) findAdopters() map[*lang.File][]adopter {
 	adopters := map[*lang.File][]adopter{}
 	for _, f := range r.Tree.Mentioning(ir.AdoptsDefault) {
-		list := (&unit{Sketch: compact.Open(f.Facts.Private)}).part(ir.FileAdopted)
+		list := (&unit{IR: compact.Open(f.Facts.Private)}).part(ir.FileAdopted)
 		for i := range list.len() {
 			for _, exporter := range r.locator.Find(locate.Module(f.Path, list.kid(i).kid(0).text())).Files {
 				adopters[exporter] = append(adopters[exporter], adopter{f, list.kid(i).text()})
@@ -95,7 +95,7 @@ func (r *resolver) findAdopters() map[*lang.File][]adopter {
 // renamed returns the names that f's importers give to its default export, if that is
 // what f calls name.
 func (r *resolver) renamed(f *lang.File, name string) []string {
-	if _, ok := (&unit{Sketch: compact.Open(f.Facts.Private)}).part(ir.FileDefaults).lookup(name); !ok {
+	if _, ok := (&unit{IR: compact.Open(f.Facts.Private)}).part(ir.FileDefaults).lookup(name); !ok {
 		return nil
 	}
 	var names []string

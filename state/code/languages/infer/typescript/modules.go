@@ -10,7 +10,7 @@ import (
 	"github.com/roost/roost/state/code/languages/infer/typescript/locate"
 )
 
-func (e *evaluator) ask(q infer.Question) *locate.Place {
+func (e *evaluator) ask(q infer.Lookup) *locate.Resolution {
 	return e.asked.Ask(q, e.resolver.locator.Find)
 }
 
@@ -20,7 +20,7 @@ func (e *evaluator) module(n ref) value {
 		return value{}
 	}
 	if n.text() == "" {
-		return value{kind: module, place: &locate.Place{Files: []*lang.File{n.unit.file}}}
+		return value{kind: module, place: &locate.Resolution{Files: []*lang.File{n.unit.file}}}
 	}
 	switch p := e.ask(locate.Module(n.unit.file.Path, n.text())); {
 	case len(p.Files) > 0:
@@ -74,7 +74,7 @@ type export struct {
 }
 
 // exported returns what the first of a module's files to export a name means by it.
-func (e *evaluator) exported(p *locate.Place, name string) set {
+func (e *evaluator) exported(p *locate.Resolution, name string) set {
 	for _, f := range p.Files {
 		u := e.unit(f)
 		if binding, ok := u.part(ir.FileExports).lookup(name); ok {

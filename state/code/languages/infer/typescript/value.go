@@ -11,7 +11,7 @@ import (
 
 // A unit is a file as one evaluator sees it.
 type unit struct {
-	*compact.Sketch
+	*compact.IR
 	file    *lang.File
 	results map[task]*result
 }
@@ -84,7 +84,7 @@ type value struct {
 	// receiver is the shape whose open instance a member was looked up on.
 	receiver ref
 	name     string
-	place    *locate.Place
+	place    *locate.Resolution
 	// env says what the variables within at and arguments stand for.
 	env *env
 }

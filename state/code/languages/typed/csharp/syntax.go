@@ -136,7 +136,7 @@ const (
 )
 
 func loadGrammar() *treesitter.Grammar {
-	return treesitter.Load(grammar.Language(), treesitter.Vocabulary{
+	return treesitter.Load(grammar.Language(), treesitter.NameTable{
 		Nodes: treesitter.ByName(nodeNames()),
 		Tokens: map[string]treesitter.Kind{
 			"this": this, "base": base, "static": staticToken, "global": globalToken, "params": paramsToken, "new": newToken,

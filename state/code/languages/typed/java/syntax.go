@@ -115,7 +115,7 @@ const (
 )
 
 func loadGrammar() *treesitter.Grammar {
-	return treesitter.Load(grammar.Language(), treesitter.Vocabulary{
+	return treesitter.Load(grammar.Language(), treesitter.NameTable{
 		Nodes: treesitter.ByName(nodeNames()),
 		Tokens: treesitter.ByName(map[treesitter.Kind][]string{
 			staticToken: {"static"}, privateToken: {"private"}, finalToken: {"final"}, abstractToken: {"abstract"}, newToken: {"new"},

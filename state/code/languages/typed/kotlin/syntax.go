@@ -95,7 +95,7 @@ const (
 )
 
 func loadGrammar() *treesitter.Grammar {
-	return treesitter.Load(grammar.Language(), treesitter.Vocabulary{
+	return treesitter.Load(grammar.Language(), treesitter.NameTable{
 		Nodes: treesitter.ByName(map[treesitter.Kind][]string{
 			treesitter.Dropped:   {"line_comment", "block_comment"},
 			identifier:           {"identifier"},

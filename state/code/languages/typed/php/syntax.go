@@ -94,7 +94,7 @@ const (
 )
 
 func loadGrammar() *treesitter.Grammar {
-	return treesitter.Load(grammar.LanguagePHP(), treesitter.Vocabulary{
+	return treesitter.Load(grammar.LanguagePHP(), treesitter.NameTable{
 		Nodes: treesitter.ByName(map[treesitter.Kind][]string{
 			treesitter.Dropped:   {"comment"},
 			plainName:            {"name"},

@@ -9,7 +9,7 @@ import (
 	"github.com/roost/roost/state/code/lang"
 )
 
-// A layout is the [lang.Tokenizer] and [lang.Anatomy] of Ruby. Only the grammar can tell
+// A layout is the [lang.Tokenizer] and [lang.Structure] of Ruby. Only the grammar can tell
 // a comment from a "#" in a literal.
 type layout struct{ grammar func() *treesitter.Grammar }
 

@@ -73,7 +73,7 @@ const (
 )
 
 func loadGrammar() *treesitter.Grammar {
-	return treesitter.Load(grammar.Language(), treesitter.Vocabulary{
+	return treesitter.Load(grammar.Language(), treesitter.NameTable{
 		Nodes: treesitter.ByName(map[treesitter.Kind][]string{
 			identifier:         {"identifier"},
 			constant:           {"constant"},

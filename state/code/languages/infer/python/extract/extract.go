@@ -1,4 +1,4 @@
-// Package extract turns Python source into facts, with a [compact.Sketch] as their
+// Package extract turns Python source into facts, with a [compact.IR] as their
 // private part.
 //
 // One walk of the syntax tree applies Python's scoping and follows control flow, so
@@ -33,11 +33,11 @@ func (e *Extractor) Extract(src []byte) (*lang.Facts, error) {
 		return nil, err
 	}
 	w := &walker{
-		Ledger:     compact.NewLedger(src, len(parsed.root)/2),
-		src:        string(parsed.src),
-		attributes: map[attributeKey]ir.ID{},
-		builtins:   map[string]ir.ID{},
-		flow:       flow{budget: 1<<20 + 100*len(parsed.root), tests: map[uint32]typeTest{}},
+		FactsBuilder: compact.NewFactsBuilder(src, len(parsed.root)/2),
+		src:          string(parsed.src),
+		attributes:   map[attributeKey]ir.ID{},
+		builtins:     map[string]ir.ID{},
+		flow:         flow{budget: 1<<20 + 100*len(parsed.root), tests: map[uint32]typeTest{}},
 	}
 	if parsed.broken {
 		w.BrokenAt(parsed.brokenAt)
@@ -53,7 +53,7 @@ func (e *Extractor) Extract(src []byte) (*lang.Facts, error) {
 
 // A walker extracts one file.
 type walker struct {
-	compact.Ledger
+	compact.FactsBuilder
 	flow
 
 	src string

@@ -106,7 +106,7 @@ const (
 )
 
 func loadGrammar() *treesitter.Grammar {
-	return treesitter.Load(grammar.Language(), treesitter.Vocabulary{
+	return treesitter.Load(grammar.Language(), treesitter.NameTable{
 		Nodes:  nodeKinds(),
 		Tokens: map[string]treesitter.Kind{"async": kAsync, "from": kFrom},
 		Fields: map[string]treesitter.Field{

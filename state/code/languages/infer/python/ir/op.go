@@ -21,7 +21,7 @@ const (
 )
 
 // Open returns the sketch in a file's private facts.
-func Open(private string) *compact.Sketch { return compact.Open(private) }
+func Open(private string) *compact.IR { return compact.Open(private) }
 
 // The ops with the index of a definition.
 const (

@@ -59,12 +59,12 @@ func (e *Extractor) ExtractDialect(dialect string, src []byte) (*lang.Facts, err
 		return nil, err
 	}
 	w := &walker{
-		Ledger:  compact.NewLedger(src, len(tree.Root)/2),
-		src:     string(src),
-		untyped: dialect == JavaScript,
-		opened:  map[string]*shape{},
-		shared:  map[sharedKey]id{},
-		module:  module{exports: members{}, globals: members{}, defaults: members{}, ambient: dialect == Declarations},
+		FactsBuilder: compact.NewFactsBuilder(src, len(tree.Root)/2),
+		src:          string(src),
+		untyped:      dialect == JavaScript,
+		opened:       map[string]*shape{},
+		shared:       map[sharedKey]id{},
+		module:       module{exports: members{}, globals: members{}, defaults: members{}, ambient: dialect == Declarations},
 	}
 	if tree.Broken {
 		w.BrokenAt(tree.BrokenAt)
@@ -82,7 +82,7 @@ func (e *Extractor) ExtractDialect(dialect string, src []byte) (*lang.Facts, err
 
 // A walker extracts one file.
 type walker struct {
-	compact.Ledger
+	compact.FactsBuilder
 	module
 	unsettled
 

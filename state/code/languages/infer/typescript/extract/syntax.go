@@ -164,7 +164,7 @@ const (
 )
 
 func loadGrammar(language unsafe.Pointer) *treesitter.Grammar {
-	return treesitter.Load(language, treesitter.Vocabulary{
+	return treesitter.Load(language, treesitter.NameTable{
 		Nodes: treesitter.ByName(nodeNames()), Tokens: treesitter.ByName(tokenNames()), Fields: treesitter.ByName(fieldNames()),
 	})
 }

@@ -19,8 +19,8 @@ import (
 	"github.com/roost/roost/state/code/languages/infer/typescript/ir"
 )
 
-// A Place is where a module or a global name is.
-type Place struct {
+// A Resolution is where a module or a global name is.
+type Resolution struct {
 	// Files are a module's source and then its declaration file, or all the files that
 	// declare a global name.
 	Files []*lang.File
@@ -32,14 +32,14 @@ type Place struct {
 	fingerprint uint64
 }
 
-// Fingerprint implements [infer.Answer].
-func (p *Place) Fingerprint() uint64 { return p.fingerprint }
+// Fingerprint implements [infer.LookupResult].
+func (p *Resolution) Fingerprint() uint64 { return p.fingerprint }
 
 // A Locator answers questions about one tree.
 type Locator struct {
 	tree      lang.Tree
 	documents *Documents
-	places    infer.Memo[infer.Question, *Place]
+	places    infer.Memo[infer.Lookup, *Resolution]
 	projects  infer.Memo[string, []project] // by folder
 	packages  func() map[string][]string    // folders, by name
 }
@@ -52,17 +52,17 @@ func New(tree lang.Tree, documents *Documents) *Locator {
 }
 
 // Module returns the question of what a specifier means in the file at a path.
-func Module(importer, specifier string) infer.Question {
-	return infer.Question{Folder: infer.Parent(importer), Name: specifier}
+func Module(importer, specifier string) infer.Lookup {
+	return infer.Lookup{Folder: infer.Parent(importer), Name: specifier}
 }
 
 // Global returns the question of who declares a global name.
-func Global(name string) infer.Question { return infer.Question{Name: name, Search: true} }
+func Global(name string) infer.Lookup { return infer.Lookup{Name: name, Search: true} }
 
 // Find answers a question.
-func (l *Locator) Find(q infer.Question) *Place {
-	return l.places.Get(q, func(q infer.Question) *Place {
-		var p Place
+func (l *Locator) Find(q infer.Lookup) *Resolution {
+	return l.places.Get(q, func(q infer.Lookup) *Resolution {
+		var p Resolution
 		if q.Search {
 			p.Files = l.tree.Mentioning(ir.DeclaresGlobal(q.Name))
 		} else {
@@ -85,19 +85,19 @@ func isRelative(specifier string) bool {
 	return first == "." || first == ".."
 }
 
-func (l *Locator) module(folder, specifier string) Place {
+func (l *Locator) module(folder, specifier string) Resolution {
 	if isRelative(specifier) {
 		if name := path.Base(specifier); name == "." || name == ".." || strings.HasSuffix(specifier, "/") {
-			return Place{Files: l.folder(path.Join(folder, specifier))}
+			return Resolution{Files: l.folder(path.Join(folder, specifier))}
 		}
-		return Place{Files: l.fileOrFolder(path.Join(folder, specifier))}
+		return Resolution{Files: l.fileOrFolder(path.Join(folder, specifier))}
 	}
 	files, mapped := l.mapped(folder, specifier)
 	if files != nil {
-		return Place{Files: files}
+		return Resolution{Files: files}
 	}
 	if strings.HasPrefix(specifier, "#") {
-		return Place{Files: l.privateImport(folder, specifier)}
+		return Resolution{Files: l.privateImport(folder, specifier)}
 	}
 	p := l.workspace(folder, specifier)
 	// No package can be named so: these are a bundler's aliases.

@@ -59,20 +59,20 @@ func sharedFolder(a, b string) string {
 }
 
 // workspace looks for a bare specifier among the checkout's own packages.
-func (l *Locator) workspace(folder, specifier string) Place {
+func (l *Locator) workspace(folder, specifier string) Resolution {
 	name, subpath := splitPackage(specifier)
 	root, ok := l.nearestPackage(folder, name)
 	if !ok {
-		return Place{Foreign: true}
+		return Resolution{Foreign: true}
 	}
 	version := l.Dependency(folder, name)
 	protocol, _, _ := strings.Cut(version, ":")
 	linked := strings.HasPrefix(folder, root) || protocol == "workspace" || protocol == "file" || protocol == "link" ||
 		l.isMember(sharedFolder(folder, root), root)
 	if !linked && version != "" { // a namesake of something installed
-		return Place{Foreign: true}
+		return Resolution{Foreign: true}
 	}
-	return Place{Files: l.entry(root, subpath), Guessed: !linked}
+	return Resolution{Files: l.entry(root, subpath), Guessed: !linked}
 }
 
 // Dependency returns the version of a package that the manifests above a folder ask for.

@@ -117,7 +117,7 @@ const (
 
 // load returns the grammar that a module's Language function gives.
 func load(language unsafe.Pointer) *treesitter.Grammar {
-	v := treesitter.Vocabulary{
+	v := treesitter.NameTable{
 		Tokens: map[string]treesitter.Kind{
 			"virtual": tVirtual, "namespace": tNamespace, "inline": tInline, "class": tScoped, "struct": tScoped, "...": kEllipsis,
 		},

@@ -126,7 +126,7 @@ const (
 
 // Grammar loads the grammar whose trees [File] reads.
 func Grammar() *treesitter.Grammar {
-	return treesitter.Load(grammar.Language(), treesitter.Vocabulary{
+	return treesitter.Load(grammar.Language(), treesitter.NameTable{
 		Nodes: map[string]treesitter.Kind{
 			"line_comment": treesitter.Dropped, "block_comment": treesitter.Dropped, "lifetime": treesitter.Dropped,
 			"label": treesitter.Dropped, "visibility_modifier": treesitter.Dropped, "mutable_specifier": treesitter.Dropped,
