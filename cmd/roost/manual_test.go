@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/bmatcuk/doublestar/v4"
 	"github.com/spf13/cobra"
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
@@ -35,7 +36,7 @@ type example struct {
 const shellLanguage = "sh"
 
 func readManual(t *testing.T) (manual []chapter) {
-	paths, err := filepath.Glob("../../docs/*.md")
+	paths, err := doublestar.FilepathGlob("../../docs/**/*.md")
 	must(t, err)
 	for _, path := range append(paths, "../../README.md") {
 		manual = append(manual, readChapter(t, path))

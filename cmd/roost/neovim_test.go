@@ -17,7 +17,7 @@ func TestNeovimWorksWithTheLinesOfTheDocs(t *testing.T) {
 		}
 		missing("needs Neovim 0.12; `source .ci/nvim` installs it: %v", err)
 	}
-	docs, err := os.ReadFile("../../docs/editors.md")
+	docs, err := os.ReadFile("../../docs/start/editors.md")
 	must(t, err)
 	block := func(language string) string {
 		_, rest, _ := strings.Cut(string(docs), "```"+language+"\n")

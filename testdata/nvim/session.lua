@@ -1,4 +1,4 @@
--- Works in Neovim as a person would, once the lines of docs/editors.md have set it up.
+-- Works in Neovim as a person would, once the lines of docs/start/editors.md have set it up.
 -- The working directory is the project, and $REMEMBER is the command that those docs give.
 
 local function await(what, holds)

@@ -39,7 +39,7 @@ const (
 type signals [allSignals]float32
 
 // score weighs the signals. The weights start from a logistic regression on the tuning
-// reports of docs/search.md. Those of names are raised, for the sake of short queries.
+// reports of docs/benchmarks/ranking.md. Those of names are raised, for the sake of short queries.
 func (s *signals) score() (sum float32) {
 	weights := signals{
 		fileWords: 2, fileTitle: 3, fileNames: 1, docWords: 3.5, docTitle: 1.7, fileName: 0.4, folderName: 0.5, pathTitle: 1.2,
