@@ -23,7 +23,7 @@ linters:
         store:
           list-mode: lax
           files: ["**/state/infra/store/**", "!$test"]
-          allow: [github.com/roost/roost/protocol, github.com/roost/roost/state/infra/store]
+          allow: [github.com/roost/roost/protocol, github.com/roost/roost/state/infra/bug, github.com/roost/roost/state/infra/store]
           deny: &rest
             - { pkg: github.com/roost/roost, desc: imports point down the list in docs/architecture.md }
         team:

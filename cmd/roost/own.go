@@ -15,6 +15,7 @@ import (
 	"github.com/roost/roost/server/attach"
 	"github.com/roost/roost/server/mcpserver"
 	"github.com/roost/roost/server/owner"
+	"github.com/roost/roost/state/infra/bug"
 	"github.com/roost/roost/state/infra/registry"
 )
 
@@ -26,6 +27,7 @@ func own(cmd *cobra.Command, s settings, f mcpserver.Handler, r role) (err error
 		return err
 	}
 	log := slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil))
+	bug.LogTo(log)
 	cfg := owner.Config{
 		Face: f, Registry: s.Registry, Channel: s.Channel, Runtime: s.Runtime, Home: s.Home, RoostHome: s.roostHome,
 		HTTP: r.serve, Port: r.port, Format: s.Format, ReadOnly: r.readOnly, Storage: s.Storage, Database: s.Database,

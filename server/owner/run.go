@@ -4,22 +4,23 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"runtime/debug"
 
 	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/server/mcpserver"
+	"github.com/roost/roost/state/infra/bug"
 	"github.com/roost/roost/tools"
 )
 
 // run runs a tool. Every transport ends here.
 func (o *Owner) run(ctx context.Context, from visitor, tool tools.Tool, arguments json.RawMessage) (outcome mcpserver.Outcome) {
+	// Many clients share this process, and one bad call must not end it.
+	var panicked error
 	defer func() {
-		// Many clients share this process, and one bad call must not end it.
-		if value := recover(); value != nil {
-			o.cfg.Log.Error("a tool panicked", "tool", tool.Name, "panic", value, "stack", string(debug.Stack()))
-			outcome = mcpserver.Refusal(protocol.Refuse(protocol.Internal, "%s failed: %v; this is a bug in roost, and the owner's log has the details", tool.Name, value))
+		if panicked != nil {
+			outcome = mcpserver.Refusal(protocol.Refuse(protocol.Internal, "%s failed on %v; the owner's log has the details", tool.Name, panicked))
 		}
 	}()
+	defer bug.Recover(&panicked)
 	if tool.Writes && o.cfg.ReadOnly {
 		return mcpserver.Refusal(readOnly(tool.Name))
 	}

@@ -1,9 +1,10 @@
 // Package cache is index.db: values that can be computed again, kept across runs.
 //
 // Nothing depends on a value being there, so no call fails. A file that is damaged
-// or of another format is replaced by an empty one, a value whose checksum is wrong
-// is a miss, and a write that the disk refuses is dropped. Writes are gathered and
-// committed in the background. A value unused for a month is deleted.
+// or was written by another build of roost is replaced by an empty one, so no key or
+// encoding needs a version. A value whose checksum is wrong is a miss, and a write that
+// the disk refuses is dropped. Writes are gathered and committed in the background. A
+// value unused for a month is deleted.
 //
 // A Cache is safe for concurrent use, by one process at a time.
 package cache

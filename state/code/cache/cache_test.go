@@ -60,7 +60,7 @@ func TestUnusedValuesExpire(t *testing.T) {
 	})
 }
 
-func TestAnotherFormatIsReplaced(t *testing.T) {
+func TestAnotherBuildsFileIsReplaced(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "index.db")
 	hasOther := func(create bool) (has bool) {
 		db, err := bbolt.Open(path, 0o600, nil)
@@ -70,9 +70,9 @@ func TestAnotherFormatIsReplaced(t *testing.T) {
 		defer db.Close()
 		if err := db.Update(func(tx *bbolt.Tx) (err error) {
 			if create {
-				_, err = tx.CreateBucket([]byte("roost-index-0"))
+				_, err = tx.CreateBucket([]byte("roost-index-1"))
 			}
-			has = tx.Bucket([]byte("roost-index-0")) != nil
+			has = tx.Bucket([]byte("roost-index-1")) != nil
 			return err
 		}); err != nil {
 			t.Fatal(err)
@@ -87,7 +87,7 @@ func TestAnotherFormatIsReplaced(t *testing.T) {
 		want(t, c, "key", "value")
 	})
 	if hasOther(false) {
-		t.Error("the other format's data is still there")
+		t.Error("the other build's data is still there")
 	}
 }
 

@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"log/slog"
 	"os"
-	"runtime/debug"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -14,14 +13,13 @@ import (
 	"go.etcd.io/bbolt"
 
 	"github.com/roost/roost/state/code/spill"
+	"github.com/roost/roost/state/infra/bug"
 )
-
-// bucket names the format: a file without it is another build's.
-const bucket = "roost-index-1"
 
 var errDamaged = errors.New("damaged")
 
-// A file is a bbolt database that replaces itself when it is found damaged.
+// A file is a bbolt database that replaces itself when it is found damaged. Its one
+// bucket is named for the build that wrote it.
 type file struct {
 	path string
 	log  *slog.Logger
@@ -58,8 +56,8 @@ func (f *file) open() error {
 			if err := f.whole(); err != nil {
 				return err
 			}
-			if first, _ := tx.Cursor().First(); first != nil && string(first) != bucket {
-				return errors.New("of another format")
+			if first, _ := tx.Cursor().First(); first != nil && string(first) != thisBuild() {
+				return errors.New("of another build")
 			}
 			return nil
 		})
@@ -105,7 +103,7 @@ func (f *file) replace(bad *bbolt.DB, cause error) {
 func (f *file) view(read func(*bbolt.Bucket)) {
 	f.use(func(db *bbolt.DB) error {
 		return db.View(func(tx *bbolt.Tx) error {
-			if b := tx.Bucket([]byte(bucket)); b != nil {
+			if b := tx.Bucket([]byte(thisBuild())); b != nil {
 				read(b)
 			}
 			return nil
@@ -116,7 +114,7 @@ func (f *file) view(read func(*bbolt.Bucket)) {
 func (f *file) update(write func(*bbolt.Bucket) error) {
 	f.use(func(db *bbolt.DB) error {
 		err := db.Update(func(tx *bbolt.Tx) error {
-			b, err := tx.CreateBucketIfNotExists([]byte(bucket))
+			b, err := tx.CreateBucketIfNotExists([]byte(thisBuild()))
 			if err != nil {
 				return err
 			}
@@ -158,17 +156,7 @@ func (f *file) shed() {
 	}
 }
 
-// guard turns the ways in which bbolt meets damage, a panic or a fault in its
-// memory map, into errDamaged.
-func guard(work func() error) (err error) {
-	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("%w: %v", errDamaged, cause)
-		}
-	}()
-	return work()
-}
+func guard(work func() error) error { return bug.GuardMapped(errDamaged, work) }
 
 func (f *file) close() error {
 	f.mu.Lock()

@@ -12,6 +12,7 @@ import (
 	"github.com/roost/roost/state/code/spill"
 	"github.com/roost/roost/state/code/trigram"
 	"github.com/roost/roost/state/code/words"
+	"github.com/roost/roost/state/infra/bug"
 )
 
 // plain is the language number of a file that is only text.
@@ -98,7 +99,7 @@ func (p *Pool) encodedFacts(key blobKey, text []byte, store bool) (_ string, err
 	if encoded, ok := p.cache.Get(p.cacheKey(key)); ok {
 		return encoded, nil
 	}
-	defer recoverAs(&err, p.log)
+	defer bug.Recover(&err)
 	facts, err := p.extract(key, text)
 	if err != nil {
 		return "", err
@@ -124,5 +125,5 @@ func (p *Pool) cacheKey(key blobKey) string {
 	if key.language != plain {
 		language = p.languages[key.language].Name()
 	}
-	return string(hash[:]) + language + key.dialect + "\x00"
+	return string(hash[:]) + language + "/" + key.dialect + "\x00"
 }

@@ -3,28 +3,24 @@ package graph
 import (
 	"context"
 	"encoding/gob"
-	"errors"
 	"fmt"
-	"runtime"
 	"strings"
 	"time"
 
 	"github.com/roost/roost/state/code/lang"
 	"github.com/roost/roost/state/code/names"
 	"github.com/roost/roost/state/code/spill"
-	"github.com/roost/roost/state/code/trigram"
 	"github.com/roost/roost/state/code/words"
 )
 
 const (
-	inventoryKey = "inventory/1"
+	inventoryKey = "inventory"
 	// A shelf is made anew when most of it has not been used for shelfLife.
 	shelfLife = 30 * 24 * time.Hour
 )
 
 // An inventory says where everything lies in a shelf's kept file. The cache holds it.
 type inventory struct {
-	Format   string
 	Taken    time.Time
 	Mark     spill.Mark
 	Blobs    []listed
@@ -41,21 +37,13 @@ type listed struct {
 	Filter, Facts, Words spill.Span
 }
 
-func (s *shelf) format() string {
-	format := []string{runtime.GOARCH, names.Version, trigram.Version, words.Version}
-	for _, language := range s.pool.languages {
-		format = append(format, language.Name())
-	}
-	return strings.Join(format, " ")
-}
-
 // save puts the inventory in the cache, unless that still has one of all that was spilled.
 func (s *shelf) save() {
 	if !s.opened.Load() {
 		return
 	}
 	// In this order, a segment's blobs are all listed, and the mark covers every span.
-	inv := inventory{Format: s.format(), Taken: time.Now()}
+	inv := inventory{Taken: time.Now()}
 	for _, c := range s.catalogs {
 		inv.Segments = append(inv.Segments, c.current().Stored(s.kept))
 	}
@@ -145,10 +133,7 @@ func (s *shelf) worthKeeping(inv inventory) error {
 			unused += l.Size
 		}
 	}
-	switch {
-	case inv.Format != s.format():
-		return errors.New("it is of another format")
-	case unused > all/2 || inv.Mark.Size > spill.Capacity/2:
+	if unused > all/2 || inv.Mark.Size > spill.Capacity/2 {
 		return fmt.Errorf("it has %d MB, much of them unused", inv.Mark.Size>>20)
 	}
 	return nil

@@ -2,9 +2,7 @@ package graph
 
 import (
 	"cmp"
-	"fmt"
 	"log/slog"
-	"runtime/debug"
 	"slices"
 	"sync"
 	"time"
@@ -177,14 +175,5 @@ func (p *Pool) retire(b *blob) {
 		if p.blobs[oldest.key] == nil {
 			p.cache.Drop(p.cacheKey(oldest.key))
 		}
-	}
-}
-
-// recoverAs turns a panic in a language into an error, so that one file cannot end
-// the owner.
-func recoverAs(err *error, log *slog.Logger) {
-	if cause := recover(); cause != nil {
-		log.Error("a language panicked", "cause", cause, "stack", string(debug.Stack()))
-		*err = fmt.Errorf("internal error: %v", cause)
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/roost/roost/state/code/lang"
+	"github.com/roost/roost/state/infra/bug"
 )
 
 func (t *tree) Links(ctx context.Context, files []*lang.File) ([]*lang.Links, error) {
@@ -116,7 +117,7 @@ func (t *tree) units(positions []int, lacks func(asked int) bool) []*unit {
 // resolveUnit hands the links of each of a unit's members to found.
 func (t *tree) resolveUnit(ctx context.Context, u *unit, found func(member, *lang.Links)) (err error) {
 	pool := t.view.pool
-	defer recoverAs(&err, pool.log)
+	defer bug.Recover(&err)
 	held, _ := t.work.Load().locks.LoadOrStore(u.name, semaphore.NewWeighted(1))
 	lock := held.(*semaphore.Weighted)
 	if err := lock.Acquire(ctx, 1); err != nil {

@@ -50,7 +50,7 @@ func (s *Snapshot) readWords(ctx context.Context, read *meter, proceed func() er
 // the cache keeps them only beside a shelf, which keeps its own.
 func (s *Snapshot) encodedWords(f *File, reader *files.Reader) (string, error) {
 	pool := s.view.pool
-	key, cached := pool.cacheKey(f.blob.blobKey)+"\x00"+words.Version, pool.shelf.opened.Load() && !f.blob.shelved() && f.pinned == nil
+	key, cached := pool.cacheKey(f.blob.blobKey)+"\x00words", pool.shelf.opened.Load() && !f.blob.shelved() && f.pinned == nil
 	if cached {
 		f.blob.wordsCached.Store(true)
 		if encoded, ok := pool.cache.Get(key); ok {

@@ -18,8 +18,7 @@ import (
 // A Language is one programming language. Its zero cost matters: making one must
 // load no grammar.
 type Language interface {
-	// Name identifies the language, with a version that changes whenever the same
-	// input would give other Facts or Links, such as "go/3".
+	// Name identifies the language, such as "go".
 	Name() string
 	// Role says what the file at a slash-separated path is to this language.
 	Role(path string) Role

@@ -6,9 +6,6 @@ import (
 	"github.com/roost/roost/state/code/spill"
 )
 
-// Version changes whenever the same sources would be spilled as other bytes.
-const Version = "1"
-
 // A Stored segment says where in its file a sealed one lies.
 type Stored struct {
 	Contents []Content

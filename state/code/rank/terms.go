@@ -5,8 +5,7 @@
 // letters. The scorer is BM25 over weighted fields, and knows nothing of how
 // postings are stored.
 //
-// A text's terms are a pure function of the text and of [Version]. Everything here
-// is safe for concurrent use.
+// A text's terms are a pure function of the text. Everything here is safe for concurrent use.
 package rank
 
 import (
@@ -21,9 +20,6 @@ import (
 
 	"github.com/roost/roost/state/code/names"
 )
-
-// Version changes whenever some text would give other terms. Stored terms carry it.
-const Version = "1"
 
 // A Term is the hash of a folded, stemmed word. A collision costs one stray match.
 type Term uint32

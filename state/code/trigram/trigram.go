@@ -11,9 +11,6 @@ import (
 	"math/bits"
 )
 
-// Version changes whenever the same text would get another filter.
-const Version = "1"
-
 // A Filter holds the trigrams of one text. The nil filter rules out nothing.
 type Filter []uint64
 

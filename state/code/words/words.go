@@ -25,8 +25,6 @@ const (
 	// A file with more definitions than mostDocs is a table too, and the rest of them are
 	// found by name only.
 	mostDocs = 1 << 13
-	// Version changes whenever some text would give another encoding.
-	Version = "1." + rank.Version
 )
 
 // A Doc is a definition's place in Facts.Defs plus one, or zero for the rest of the

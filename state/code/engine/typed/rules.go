@@ -8,7 +8,7 @@ import (
 
 // Rules describe a language. The first five are required.
 type Rules struct {
-	// Name is as [lang.Language] has it, such as "java/1".
+	// Name is as [lang.Language] has it, such as "java".
 	Name string
 	Role func(path string) lang.Role
 	// Grammar loads the grammar. It is called once, when a file first needs it.

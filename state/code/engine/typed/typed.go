@@ -19,9 +19,6 @@ import (
 	"github.com/roost/roost/state/code/lang"
 )
 
-// version is part of every language's name. It changes with what this package answers.
-const version = ".3"
-
 // PreludeDialect is the dialect in which [Rules.Prelude] is lowered.
 const PreludeDialect = "prelude"
 
@@ -39,7 +36,7 @@ func New(rules Rules) lang.Language {
 	return l
 }
 
-func (l *language) Name() string               { return l.rules.Name + version }
+func (l *language) Name() string               { return l.rules.Name }
 func (l *language) Role(path string) lang.Role { return l.rules.Role(path) }
 
 // Dialect implements [lang.Dialects].

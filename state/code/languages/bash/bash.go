@@ -24,7 +24,7 @@ type language struct{ grammar func() *treesitter.Grammar }
 // files whose first line names a shell.
 func New() lang.Language { return language{sync.OnceValue(loadGrammar)} }
 
-func (language) Name() string { return "bash/1" }
+func (language) Name() string { return "bash" }
 
 func (language) Role(file string) lang.Role {
 	switch path.Ext(file) {

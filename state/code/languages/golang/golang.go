@@ -35,7 +35,7 @@ func New(from Dependencies) lang.Language {
 	return &language{dependencies: &dependencies{Dependencies: from}}
 }
 
-func (*language) Name() string { return "go/4" }
+func (*language) Name() string { return "go" }
 
 func (*language) Role(file string) lang.Role {
 	switch name := path.Base(file); {

@@ -20,7 +20,7 @@ type language struct{}
 // New returns the language of .md, .markdown and .mdx files.
 func New() lang.Language { return language{} }
 
-func (language) Name() string { return "markdown/1" }
+func (language) Name() string { return "markdown" }
 
 func (language) Role(file string) lang.Role {
 	switch strings.ToLower(path.Ext(file)) {

@@ -8,12 +8,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime/debug"
 	"strconv"
 	"syscall"
 
 	"go.etcd.io/bbolt"
 
+	"github.com/roost/roost/state/infra/bug"
 	"github.com/roost/roost/state/infra/store"
 )
 
@@ -194,12 +194,4 @@ func (d *database) shred() error {
 }
 
 // survive reports as damage what bbolt meets with a panic or a fault in its memory map.
-func survive(work func() error) (err error) {
-	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("%w: %v", errDamaged, cause)
-		}
-	}()
-	return work()
-}
+func survive(work func() error) error { return bug.GuardMapped(errDamaged, work) }

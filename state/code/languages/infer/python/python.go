@@ -27,7 +27,7 @@ type language struct{ *extract.Extractor }
 // New returns the language of .py and .pyi files.
 func New() lang.Language { return language{extract.New()} }
 
-func (language) Name() string { return "python/5" }
+func (language) Name() string { return "python" }
 
 func (language) Role(file string) lang.Role {
 	switch {

@@ -39,7 +39,7 @@ func New() lang.Language {
 	return l
 }
 
-func (*language) Name() string { return "typescript/6" }
+func (*language) Name() string { return "typescript" }
 
 func (*language) Role(file string) lang.Role {
 	if _, extension := locate.Split(file); extension != "" {

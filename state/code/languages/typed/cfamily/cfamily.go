@@ -40,7 +40,7 @@ const (
 func New() lang.Language {
 	extractor := lower.New()
 	return typed.New(typed.Rules{
-		Name: "c/8",
+		Name: "c",
 		Role: func(file string) lang.Role {
 			if dialect(file) != "" || path.Ext(file) == ".h" {
 				return lang.Source

@@ -23,7 +23,7 @@ import (
 func New() lang.Language {
 	grammar := sync.OnceValue(loadGrammar)
 	return typed.New(typed.Rules{
-		Name: "ruby/1", Role: role, Grammar: grammar, Lower: lower, Layout: layout{grammar}, Locator: newLocator,
+		Name: "ruby", Role: role, Grammar: grammar, Lower: lower, Layout: layout{grammar}, Locator: newLocator,
 		Parse: func(g *treesitter.Grammar, _ string, src []byte) (treesitter.Tree, error) {
 			plain, _ := withoutHeredocs(src)
 			return g.Parse(plain)

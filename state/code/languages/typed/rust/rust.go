@@ -29,7 +29,7 @@ var prelude string
 func New() lang.Language {
 	grammar := sync.OnceValue(lower.Grammar)
 	return typed.New(typed.Rules{
-		Name:    "rust/1",
+		Name:    "rust",
 		Role:    role,
 		Grammar: grammar,
 		Lower: func(w *ir.Writer, root treesitter.Node) {
