@@ -1,6 +1,7 @@
 package search
 
 import (
+	"context"
 	"encoding/binary"
 	"regexp/syntax"
 	"slices"
@@ -13,6 +14,8 @@ import (
 // first reached. It is for one goroutine.
 type automaton struct {
 	program *syntax.Prog
+	// search ends the work: once it is done, nothing more is found.
+	search context.Context
 	// next has a row for each state, with the state that each byte leads to. A zero
 	// sends that byte down the slow path: it is new, ends a match, or needs context.
 	next    []state
@@ -46,8 +49,8 @@ const (
 	endOfLine = rune(-1)
 )
 
-func newAutomaton(program *syntax.Prog) *automaton {
-	a := &automaton{program: program, visited: make([]bool, len(program.Inst))}
+func newAutomaton(search context.Context, program *syntax.Prog) *automaton {
+	a := &automaton{program: program, search: search, visited: make([]bool, len(program.Inst))}
 	a.reset()
 	return a
 }
@@ -72,6 +75,9 @@ func (a *automaton) index(text []byte) int {
 		}
 		if i == len(text) {
 			break
+		}
+		if a.search.Err() != nil { // one slow step may run thousands of instructions
+			return -1
 		}
 		r, size := utf8.DecodeRune(text[i:])
 		if r == '\r' && i+1 < len(text) && text[i+1] == '\n' {

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"context"
 	"math/rand/v2"
 	"regexp"
 	"slices"
@@ -22,7 +23,7 @@ func matchingLines(t *testing.T, query string, mode Mode, text graph.Text) (line
 	if !p.needs.allow(trigram.Of(text).MayHave) {
 		return nil
 	}
-	for at := range p.matcher().matches(text) {
+	for at := range p.matcher(t.Context()).matches(text) {
 		lines = append(lines, text.Lines(0, at))
 	}
 	return lines
@@ -80,6 +81,20 @@ func TestMoreStatesThanAreKept(t *testing.T) {
 	const query = `a[ab]{14}$`
 	if got, want := matchingLines(t, query, Regex, text), linesWhere(string(text), regexp.MustCompile(query).MatchString); !slices.Equal(got, want) {
 		t.Errorf("%d lines, want %d", len(got), len(want))
+	}
+}
+
+func TestACancelledSearchStopsWithinALine(t *testing.T) {
+	p, err := compile(`a[ab]{14}$`, Regex)
+	if err != nil {
+		t.Fatal(err)
+	}
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	m := p.matcher(ctx)
+	states := len(m.automaton.states)
+	if at := m.next(graph.Text(strings.Repeat("aabab", 100))); at >= 0 || len(m.automaton.states) > states {
+		t.Errorf("it went on to offset %d, through %d states", at, len(m.automaton.states))
 	}
 }
 

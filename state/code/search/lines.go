@@ -26,7 +26,7 @@ func lines(ctx context.Context, s *graph.Snapshot, q Query, in scope, hits *prot
 	}
 	counts := make([]int, len(candidates))
 	err = graph.Parallel(ctx, len(candidates), func() func(int) error {
-		m, reader := p.matcher(), new(files.Reader)
+		m, reader := p.matcher(ctx), new(files.Reader)
 		return func(i int) error {
 			text, err := s.Skim(candidates[i], reader)
 			for range m.matches(text) {
@@ -39,7 +39,7 @@ func lines(ctx context.Context, s *graph.Snapshot, q Query, in scope, hits *prot
 		return err
 	}
 
-	m := p.matcher()
+	m := p.matcher(ctx)
 	for i, f := range candidates {
 		skip := q.Offset - hits.Total
 		hits.Total += counts[i]
@@ -52,7 +52,7 @@ func lines(ctx context.Context, s *graph.Snapshot, q Query, in scope, hits *prot
 		}
 		hits.Hits = appendHits(hits.Hits, f, text, m.matches(text), skip, q.Limit)
 	}
-	return nil
+	return ctx.Err()
 }
 
 // appendHits adds rows for the matches in one file after the first skip, up to limit.

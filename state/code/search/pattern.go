@@ -2,6 +2,7 @@ package search
 
 import (
 	"bytes"
+	"context"
 	"iter"
 	"regexp/syntax"
 	"strings"
@@ -70,10 +71,11 @@ type matcher struct {
 	automaton *automaton
 }
 
-func (p *pattern) matcher() *matcher {
+// matcher returns a matcher that may miss matches once ctx is done.
+func (p *pattern) matcher(ctx context.Context) *matcher {
 	m := &matcher{anchor: p.anchor}
 	if p.program != nil {
-		m.automaton = newAutomaton(p.program)
+		m.automaton = newAutomaton(ctx, p.program)
 	}
 	return m
 }
