@@ -19,6 +19,14 @@ type Lookup struct {
 	// Search says that Name is looked for by the language's rules, and is no plain
 	// path from Folder.
 	Search bool
+	// File, if set, is a file in Folder, and the question is where its export Name comes from.
+	File string
+}
+
+// Origin returns the question of where a name that f exports is declared.
+func Origin(f *lang.File, name string) Lookup {
+	folder := Parent(f.Path)
+	return Lookup{Folder: folder, File: f.Path[len(folder):], Name: name}
 }
 
 // A LookupResult says where something is. "Absent" is an answer too, so adding a file that
@@ -45,7 +53,7 @@ func (r Record[A]) Ask(q Lookup, find func(Lookup) A) A {
 // Each folder is written as a change to the last.
 func (r Record[A]) Inputs() string {
 	questions := slices.SortedFunc(maps.Keys(r), func(a, b Lookup) int {
-		return cmp.Or(strings.Compare(a.Folder, b.Folder), strings.Compare(a.Name, b.Name), a.flag()-b.flag())
+		return cmp.Or(strings.Compare(a.Folder, b.Folder), strings.Compare(a.Name, b.Name), strings.Compare(a.File, b.File), a.flag()-b.flag())
 	})
 	var out lang.Encoder
 	var sum uint64
@@ -58,6 +66,7 @@ func (r Record[A]) Inputs() string {
 		out.Len(len(last)<<1 | q.flag())
 		out.Text(q.Folder[len(last):])
 		out.Text(q.Name)
+		out.Text(q.File)
 		last = q.Folder
 		sum += q.fingerprint(r[q].Fingerprint())
 	}
@@ -73,7 +82,7 @@ func StillAnswers[A LookupResult](inputs string, find func(Lookup) A) bool {
 	var q Lookup
 	for range d.Len() {
 		head := d.Len()
-		q = Lookup{Folder: q.Folder[:head>>1] + d.Text(), Name: d.Text(), Search: head&1 == 1}
+		q = Lookup{Folder: q.Folder[:head>>1] + d.Text(), Name: d.Text(), File: d.Text(), Search: head&1 == 1}
 		sum += q.fingerprint(find(q).Fingerprint())
 	}
 	return sum == uint64(d.Uint())|uint64(d.Uint())<<32
@@ -89,7 +98,8 @@ func (q Lookup) flag() int {
 func (q Lookup) fingerprint(answer uint64) uint64 {
 	var buffer [256]byte
 	data := append(binary.LittleEndian.AppendUint64(buffer[:0], answer), byte(q.flag()))
-	return xxh3.Hash(append(append(append(data, q.Folder...), 0), q.Name...))
+	data = append(append(append(data, q.Folder...), q.File...), 0)
+	return xxh3.Hash(append(data, q.Name...))
 }
 
 // Parent returns the folder that holds a file or a folder.

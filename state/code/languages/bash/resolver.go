@@ -55,18 +55,17 @@ func (r *resolver) Resolve(ctx context.Context, files []*lang.File) ([]*lang.Lin
 }
 
 func (s *scripts) link(f *lang.File) lang.Sites {
-	own, sites := scope{}, lang.Sites{}
-	s.load(f, false, own, map[string]bool{})
-	inherited := sync.OnceValue(func() scope { return s.inherited(f) })
+	sites := lang.Sites{}
+	users := sync.OnceValue(func() []*lang.File { return s.users(f) })
 	sketch := compact.Open(f.Facts.Private)
 	for site := range sketch.Sites() {
 		key, use := name{sketch.Text(site.Node), lang.Function}, lang.Use(site.Access)
 		if sketch.Op(site.Node) == opVariable {
 			key.kind = lang.Var
 		}
-		meanings := own[key]
-		if meanings == nil {
-			meanings = inherited()[key]
+		meanings := s.meanings(f, key)
+		if meanings == nil && s.defined[key] != nil {
+			meanings = s.inherited(users(), key)
 		}
 		if len(meanings) > maxMeanings {
 			meanings = nil

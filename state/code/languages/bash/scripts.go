@@ -1,6 +1,7 @@
 package bash
 
 import (
+	"math"
 	"path"
 	"slices"
 	"strings"
@@ -8,6 +9,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/roost/roost/state/code/engine/compact"
+	"github.com/roost/roost/state/code/engine/infer"
 	"github.com/roost/roost/state/code/lang"
 )
 
@@ -16,6 +18,8 @@ type scripts struct {
 	tree               lang.Tree
 	byName             map[string][]*lang.File
 	sources, sourcedBy map[string][]sourcing
+	defined            map[name]map[*lang.File][]*lang.Def
+	wildcards          infer.Wildcards
 	// digest is the hash of all that one script can learn of the others.
 	digest string
 }
@@ -30,8 +34,16 @@ type sourcing struct {
 
 func readScripts(tree lang.Tree) *scripts {
 	s := &scripts{tree: tree, byName: map[string][]*lang.File{}, sources: map[string][]sourcing{}, sourcedBy: map[string][]sourcing{}}
+	s.wildcards.Parts, s.defined = s.scopeParts, map[name]map[*lang.File][]*lang.Def{}
 	for _, f := range tree.Files() {
 		s.byName[path.Base(f.Path)] = append(s.byName[path.Base(f.Path)], f)
+		for i, def := range f.Facts.Defs {
+			n := name{def.Name, def.Kind}
+			if s.defined[n] == nil {
+				s.defined[n] = map[*lang.File][]*lang.Def{}
+			}
+			s.defined[n][f] = append(s.defined[n][f], &f.Facts.Defs[i])
+		}
 	}
 	var surface lang.Encoder
 	for _, f := range tree.Files() {
@@ -103,52 +115,56 @@ type name struct {
 	kind lang.Kind
 }
 
-// A scope has the definitions that a name may mean. Several are all in one file, or else
-// come from different scripts that source the same library.
-type scope map[name][]lang.Symbol
+func (n name) String() string { return n.kind.String() + " " + n.text }
 
-// load adds what a script defines to a scope, in the order in which the shell would.
-func (s *scripts) load(f *lang.File, guessed bool, into scope, loaded map[string]bool) {
-	if loaded[f.Path] {
-		return
-	}
-	loaded[f.Path] = true
+// scopeParts implements [infer.Wildcards.Parts], in the order in which the shell would load them.
+func (s *scripts) scopeParts(f *lang.File, _ bool) (parts []infer.Part) {
 	sources := s.sources[f.Path]
-	for i := range f.Facts.Defs {
-		def := &f.Facts.Defs[i]
-		for ; len(sources) > 0 && sources[0].at < def.Start; sources = sources[1:] {
-			s.load(sources[0].file, guessed || sources[0].guessed, into, loaded)
+	sourceUpTo := func(at uint32) {
+		for ; len(sources) > 0 && sources[0].at < at; sources = sources[1:] {
+			parts = append(parts, infer.Part{Include: sources[0].file, Guessed: sources[0].guessed})
 		}
-		key := name{def.Name, def.Kind}
-		if earlier := into[key]; len(earlier) > 0 && earlier[0].File != f {
-			into[key] = nil
+	}
+	for _, def := range f.Facts.Defs {
+		sourceUpTo(def.Start)
+		parts = append(parts, infer.Part{Name: name{def.Name, def.Kind}.String()})
+	}
+	sourceUpTo(math.MaxUint32)
+	return parts
+}
+
+// meanings returns the definitions that a name has once f has run. Several are all in one file.
+func (s *scripts) meanings(f *lang.File, n name) (symbols []lang.Symbol) {
+	if p := s.wildcards.Find(f, n.String()); p != nil {
+		for _, def := range s.defined[n][p.File] {
+			symbols = append(symbols, lang.Symbol{File: p.File, Def: def, Likely: p.Guessed})
 		}
-		into[key] = append(into[key], lang.Symbol{File: f, Def: def, Likely: guessed})
 	}
-	for _, source := range sources {
-		s.load(source.file, guessed || source.guessed, into, loaded)
-	}
+	return symbols
 }
 
 // maxUsers bounds the scripts that are asked what a library's free names mean.
 const maxUsers = 64
 
-// inherited returns what the scripts that source f, directly or not, give it.
-func (s *scripts) inherited(f *lang.File) scope {
-	all, users := scope{}, []*lang.File{f}
-	for i := 0; i < len(users); i++ {
+// users returns the scripts that source f, directly or not.
+func (s *scripts) users(f *lang.File) []*lang.File {
+	users := []*lang.File{f}
+	for i := 0; i < len(users) && len(users) <= maxUsers; i++ {
 		for _, source := range s.sourcedBy[users[i].Path] {
 			if len(users) <= maxUsers && !slices.Contains(users, source.from) {
 				users = append(users, source.from)
 			}
 		}
 	}
-	for _, user := range users[1:] {
-		own := scope{}
-		s.load(user, true, own, map[string]bool{})
-		for key, symbols := range own {
-			if !slices.Contains(all[key], symbols[0]) {
-				all[key] = append(all[key], symbols...)
+	return users[1:]
+}
+
+// inherited returns what a name means to any of users, which is only likely for their library.
+func (s *scripts) inherited(users []*lang.File, n name) (all []lang.Symbol) {
+	for _, user := range users {
+		for _, symbol := range s.meanings(user, n) {
+			if symbol.Likely = true; len(all) <= maxMeanings && !slices.Contains(all, symbol) {
+				all = append(all, symbol)
 			}
 		}
 	}

@@ -31,7 +31,9 @@ const (
 type place struct {
 	kind    placeKind
 	file    *lang.File
-	surface uint64 // of file's sketch
+	surface uint64 // of file's IR
+	// name is what file calls the export that an [infer.Origin] asked about.
+	name string
 	// guessed says that nothing shows the place to be on the importer's path.
 	guessed bool
 	// inside is the question that leads to a package's modules.
@@ -47,7 +49,7 @@ func (p place) Fingerprint() uint64 {
 	if p.file == nil {
 		return seed
 	}
-	return xxh3.HashStringSeed(p.file.Path, seed)
+	return xxh3.HashStringSeed(p.file.Path, xxh3.HashStringSeed(p.name, seed))
 }
 
 // child returns the question for a module of the package at p.
@@ -67,11 +69,15 @@ type locator struct {
 	paths   infer.Memo[string, []string] // by folder
 	ownName infer.Memo[string, bool]
 	sources func() sourceRoots
+
+	wildcards infer.Wildcards
+	origins   infer.Origins
 }
 
 func newLocator(tree lang.Tree) *locator {
 	l := &locator{tree: tree}
 	l.sources = sync.OnceValue(l.survey)
+	l.wildcards.Parts, l.origins.Next = l.scopeParts, l.nextExport
 	return l
 }
 
@@ -79,6 +85,9 @@ func (l *locator) find(q question) place {
 	return l.places.Get(q, func(q question) place {
 		if q.Search {
 			return l.search(q)
+		}
+		if q.File != "" {
+			return l.export(l.tree.File(q.Folder+q.File), q.Name)
 		}
 		return l.probe(q.Folder + q.Name)
 	})

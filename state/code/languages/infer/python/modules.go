@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/roost/roost/state/code/engine/infer"
+	"github.com/roost/roost/state/code/lang"
 	"github.com/roost/roost/state/code/languages/infer/python/ir"
 )
 
@@ -115,8 +116,8 @@ func (e *evaluator) global(u *unit, name string) set {
 	if ir.IsBuiltin(name) {
 		return set{{kind: foreign, name: name}}
 	}
-	if folder := infer.Parent(u.file.Path); strings.HasPrefix(u.file.Path[len(folder):], "__init__.") {
-		return moduleAt(e.ask(question{Folder: folder, Name: name}))
+	if sub := e.ownSubmodule(u.file, name); sub != nil {
+		return sub
 	}
 	return anything()
 }
@@ -124,39 +125,31 @@ func (e *evaluator) global(u *unit, name string) set {
 // moduleName returns what u binds name to, itself or by a star import, or nothing.
 func (e *evaluator) moduleName(u *unit, name string) set {
 	file := ref{u, ir.Root}
-	if binding, ok := file.kid(ir.FileTable).lookup(name); ok {
+	binding, ok := file.kid(ir.FileTable).lookup(name)
+	if ok && binding.op() != ir.From {
 		return e.denote(binding)
 	}
-	if file.kid(ir.FileStars).len() == 0 {
+	if !ok && file.kid(ir.FileStars).len() == 0 {
 		return nil
 	}
-	return e.starred(u, name, map[*unit]bool{})
+	origin := e.ask(infer.Origin(u.file, name))
+	if origin.file == nil {
+		if ok { // packages import it from each other, and one means its submodule
+			return e.denote(binding)
+		}
+		return nil
+	}
+	if binding, ok := (ref{e.unit(origin.file), ir.Root}).kid(ir.FileTable).lookup(origin.name); ok {
+		return e.denote(binding).guessedIf(origin.guessed)
+	}
+	return e.ownSubmodule(origin.file, origin.name).guessedIf(origin.guessed)
 }
 
-// starred searches u's star imports, of which the last wins.
-func (e *evaluator) starred(u *unit, name string, seen map[*unit]bool) set {
-	seen[u] = true
-	stars := ref{u, ir.Root}.kid(ir.FileStars)
-	for i := stars.len() - 1; i >= 0; i-- {
-		p := e.locate(stars.kid(i))
-		if p.file == nil || seen[e.unit(p.file)] {
-			continue
-		}
-		file := ref{e.unit(p.file), ir.Root}
-		all := file.kid(ir.FileAll)
-		_, listed := all.lookup(name)
-		if !listed && (all.id != 0 || strings.HasPrefix(name, "_")) {
-			continue
-		}
-		var found set
-		if binding, ok := file.kid(ir.FileTable).lookup(name); ok {
-			found = e.denote(binding)
-		} else if found = e.starred(file.unit, name, seen); found == nil && listed {
-			found = e.submodule(p, name)
-		}
-		if len(found) > 0 {
-			return found.guessedIf(p.guessed)
-		}
+// ownSubmodule returns a module of the package whose __init__ file is f, or nothing.
+func (e *evaluator) ownSubmodule(f *lang.File, name string) set {
+	folder := infer.Parent(f.Path)
+	if !strings.HasPrefix(f.Path[len(folder):], "__init__.") {
+		return nil
 	}
-	return nil
+	return e.submodule(place{kind: regular, inside: question{Folder: folder}}, name)
 }

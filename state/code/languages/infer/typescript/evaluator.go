@@ -15,7 +15,6 @@ type evaluator struct {
 	home     *unit
 	units    map[*lang.File]*unit
 	asked    infer.Record[*locate.Resolution]
-	exports  map[export]*result
 	forced   map[instantiation]*result
 }
 
@@ -33,7 +32,6 @@ func (r *resolver) newEvaluator(f *lang.File) *evaluator {
 		resolver: r,
 		units:    map[*lang.File]*unit{},
 		asked:    infer.Record[*locate.Resolution]{},
-		exports:  map[export]*result{},
 		forced:   map[instantiation]*result{},
 	}
 	e.home = e.unit(f)

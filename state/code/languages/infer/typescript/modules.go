@@ -26,7 +26,7 @@ func (e *evaluator) module(n ref) value {
 	case len(p.Files) > 0:
 		return value{kind: module, place: p, likely: p.Guessed}
 	case p.Foreign:
-		return value{kind: foreign, name: strings.TrimPrefix(n.text(), "node:")}
+		return library(n.text())
 	}
 	return value{}
 }
@@ -67,42 +67,33 @@ func (e *evaluator) imported(n ref) set {
 
 func (v value) isTypedef() bool { return v.kind == declaration && v.at.op() == ir.Typedef }
 
-// An export is a name in a module.
-type export struct {
-	unit *unit
-	name string
-}
-
 // exported returns what the first of a module's files to export a name means by it.
 func (e *evaluator) exported(p *locate.Resolution, name string) set {
 	for _, f := range p.Files {
 		u := e.unit(f)
-		if binding, ok := u.part(ir.FileExports).lookup(name); ok {
+		binding, ok := u.part(ir.FileExports).lookup(name)
+		if ok && binding.op() != ir.From {
 			return e.denote(binding)
 		}
-		if name == ir.Default || u.part(ir.FileStars).len() == 0 {
+		if !ok && u.part(ir.FileStars).len() == 0 {
 			continue
 		}
-		if found := solve(e, e.exports, export{u, name}, func(*result) set { return e.starred(u, name) }); len(found) > 0 {
-			return found
+		switch origin := e.ask(infer.Origin(f, name)); {
+		case len(origin.Files) > 0:
+			binding, _ = e.unit(origin.Files[0]).part(ir.FileExports).lookup(origin.Name)
+			return e.denote(binding).guessedIf(origin.Guessed)
+		case origin.Foreign:
+			return e.member(library(origin.Name), name)
+		case origin.Name != "":
+			return anything()
 		}
 	}
 	return nil
 }
 
-// starred looks for a name behind a file's "export *". A library may have any name,
-// so it counts only if the checkout's modules lack this one.
-func (e *evaluator) starred(u *unit, name string) set {
-	var elsewhere set
-	for i, stars := 0, u.part(ir.FileStars); i < stars.len(); i++ {
-		m := e.module(stars.kid(i))
-		found := e.member(m, name).guessedIf(m.likely)
-		if found.has(declaration) || found.has(module) {
-			return found
-		}
-		elsewhere = elsewhere.with(found...)
-	}
-	return elsewhere
+// library returns a module from outside the checkout.
+func library(specifier string) value {
+	return value{kind: foreign, name: strings.TrimPrefix(specifier, "node:")}
 }
 
 // global returns what a name means that its file does not declare.

@@ -19,11 +19,14 @@ import (
 	"github.com/roost/roost/state/code/languages/infer/typescript/ir"
 )
 
-// A Resolution is where a module or a global name is.
+// A Resolution is where a module, a global name or an export is.
 type Resolution struct {
 	// Files are a module's source and then its declaration file, or all the files that
-	// declare a global name.
+	// declare a global name, or the one that declares an export.
 	Files []*lang.File
+	// Name is what that file calls the export. With no file, it is the specifier of a module
+	// outside the checkout that may have it.
+	Name string
 	// Foreign says that a module without files is a library's, and is not merely missing.
 	Foreign bool
 	// Guessed says that nothing shows the files to be within the importer's reach.
@@ -42,12 +45,15 @@ type Locator struct {
 	places    infer.Memo[infer.Lookup, *Resolution]
 	projects  infer.Memo[string, []project] // by folder
 	packages  func() map[string][]string    // folders, by name
+	wildcards infer.Wildcards
+	origins   infer.Origins
 }
 
 // New returns the locator of a tree. It does no work until it is asked.
 func New(tree lang.Tree, documents *Documents) *Locator {
 	l := &Locator{tree: tree, documents: documents}
 	l.packages = sync.OnceValue(l.surveyPackages)
+	l.wildcards.Parts, l.origins.Next = l.scopeParts, l.nextExport
 	return l
 }
 
@@ -63,15 +69,20 @@ func Global(name string) infer.Lookup { return infer.Lookup{Name: name, Search: 
 func (l *Locator) Find(q infer.Lookup) *Resolution {
 	return l.places.Get(q, func(q infer.Lookup) *Resolution {
 		var p Resolution
-		if q.Search {
+		switch {
+		case q.Search:
 			p.Files = l.tree.Mentioning(ir.DeclaresGlobal(q.Name))
-		} else {
+		case q.File == "":
 			p = l.module(q.Folder, q.Name)
+		default:
+			if f := l.tree.File(q.Folder + q.File); f != nil && f.Facts != nil {
+				p = l.export(f, q.Name)
+			}
 		}
-		if p.Foreign {
-			p.fingerprint = 1
+		if p.fingerprint = xxh3.HashString(p.Name); p.Foreign {
+			p.fingerprint++
 		} else if p.Guessed {
-			p.fingerprint = 2
+			p.fingerprint += 2
 		}
 		for _, f := range p.Files {
 			p.fingerprint = xxh3.HashStringSeed(f.Path, 31*p.fingerprint+compact.Open(f.Facts.Private).Surface)

@@ -165,7 +165,7 @@ func (l *Locator) privateImport(folder, specifier string) []*lang.File {
 func (l *Locator) target(root string, targets []string) []*lang.File {
 	var declarations []*lang.File
 	for _, target := range targets {
-		for _, candidate := range l.origins(root, path.Join(root, target)) {
+		for _, candidate := range l.builtFrom(root, path.Join(root, target)) {
 			files := l.file(candidate)
 			if files == nil {
 				files = l.file(path.Join(candidate, "index"))
@@ -182,9 +182,9 @@ func (l *Locator) target(root string, targets []string) []*lang.File {
 	return declarations
 }
 
-// origins returns a package's file, and where it may have been built from: by the
+// builtFrom returns a package's file, and where it may have been built from: by the
 // project's outDir and rootDir, or else under src without its first folders.
-func (l *Locator) origins(root, file string) []string {
+func (l *Locator) builtFrom(root, file string) []string {
 	origins := []string{file}
 	stem, _ := Split(file)
 	if root = path.Clean(root) + "/"; root == "./" {
