@@ -217,7 +217,7 @@ func (t *Tracker) read(ctx context.Context, s *graph.Snapshot, some []versions) 
 				after.text, after.facts = string(text), f.Facts
 			}
 			if j := slices.Index(blobs, v.before); j >= 0 {
-				before.text = strings.TrimPrefix(contents[j], byteOrderMark)
+				before.text = string(s.AsRead(v.path, []byte(strings.TrimPrefix(contents[j], byteOrderMark))))
 				if before.facts, _ = s.FactsOf(v.path, []byte(before.text)); before.facts == nil {
 					diffs[i] = opaque(v)
 					return nil

@@ -67,7 +67,7 @@ func (v *View) fetch(f *File, reader *files.Reader) (_ Text, read bool, _ error)
 		return *text, false, nil
 	}
 	text, err := reader.Read(v.abs(f.Path))
-	if err == nil && xxh3.Hash128(text) == f.Hash {
+	if text = v.pool.asRead(f.language, text); err == nil && xxh3.Hash128(text) == f.Hash {
 		return text, true, nil
 	}
 	v.checkout.Suspect(f.Path)

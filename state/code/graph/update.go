@@ -122,6 +122,7 @@ func (v *View) load(reader *files.Reader, path string, from origin) *File {
 		return nil
 	}
 	f := v.pool.fileAt(path, text)
+	text = v.pool.asRead(f.language, text)
 	if f.unread = err; err == nil {
 		v.pool.fill(f, text, from)
 	}
@@ -134,6 +135,7 @@ func (v *View) load(reader *files.Reader, path string, from origin) *File {
 // buffer returns a file whose text is on no disk.
 func (p *Pool) buffer(path string, text Text) *File {
 	f := p.fileAt(path, text)
+	text = p.asRead(f.language, text)
 	f.pinned = append(Text{}, text...)
 	p.fill(f, text, unsaved)
 	return f
@@ -149,6 +151,14 @@ func (p *Pool) fileAt(path string, text []byte) *File {
 		}
 	}
 	return f
+}
+
+// asRead returns a text with the line ends that its language has.
+func (p *Pool) asRead(language int, text []byte) []byte {
+	if language == plain {
+		return text
+	}
+	return lang.UnifyLineEnds(p.languages[language], text)
 }
 
 func roleOf(language lang.Language, path string, text []byte) lang.Role {

@@ -18,6 +18,11 @@ func (s *Snapshot) sourceLanguage(path string) int {
 // IsSource reports whether a file at path would be parsed.
 func (s *Snapshot) IsSource(path string) bool { return s.sourceLanguage(path) != plain }
 
+// AsRead returns another version of the file at path with the line ends that a snapshot gives it.
+func (s *Snapshot) AsRead(path string, text []byte) []byte {
+	return s.view.pool.asRead(s.sourceLanguage(path), text)
+}
+
 // FactsOf returns the facts of another version of the source file at path.
 func (s *Snapshot) FactsOf(path string, text []byte) (*lang.Facts, error) {
 	pool := s.view.pool

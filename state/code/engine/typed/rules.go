@@ -17,6 +17,8 @@ type Rules struct {
 	Lower  func(w *ir.Writer, root treesitter.Node)
 	Layout Layout
 
+	// CREndsLine is as [lang.LineEnds] has it.
+	CREndsLine bool
 	// Dialect is as [lang.Dialects] has it.
 	Dialect func(path string) string
 	// Parse stands in for the grammar's own, to mend source. Offsets must not move.

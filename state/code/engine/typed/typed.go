@@ -39,6 +39,9 @@ func New(rules Rules) lang.Language {
 func (l *language) Name() string               { return l.rules.Name }
 func (l *language) Role(path string) lang.Role { return l.rules.Role(path) }
 
+// CREndsLine implements [lang.LineEnds].
+func (l *language) CREndsLine() bool { return l.rules.CREndsLine }
+
 // Dialect implements [lang.Dialects].
 func (l *language) Dialect(path string) string {
 	if l.rules.Dialect == nil {

@@ -22,6 +22,9 @@ func New() lang.Language { return language{} }
 
 func (language) Name() string { return "markdown" }
 
+// CREndsLine implements [lang.LineEnds].
+func (language) CREndsLine() bool { return true }
+
 func (language) Role(file string) lang.Role {
 	switch strings.ToLower(path.Ext(file)) {
 	case ".md", ".markdown", ".mdx":

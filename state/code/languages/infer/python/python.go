@@ -29,6 +29,9 @@ func New() lang.Language { return language{extract.New()} }
 
 func (language) Name() string { return "python" }
 
+// CREndsLine implements [lang.LineEnds].
+func (language) CREndsLine() bool { return true }
+
 func (language) Role(file string) lang.Role {
 	switch {
 	case strings.HasSuffix(file, ".py"), strings.HasSuffix(file, ".pyi"):

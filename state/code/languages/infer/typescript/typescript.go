@@ -41,6 +41,9 @@ func New() lang.Language {
 
 func (*language) Name() string { return "typescript" }
 
+// CREndsLine implements [lang.LineEnds].
+func (*language) CREndsLine() bool { return true }
+
 func (*language) Role(file string) lang.Role {
 	if _, extension := locate.Split(file); extension != "" {
 		return lang.Source

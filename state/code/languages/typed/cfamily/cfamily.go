@@ -40,7 +40,7 @@ const (
 func New() lang.Language {
 	extractor := lower.New()
 	return typed.New(typed.Rules{
-		Name: "c",
+		Name: "c", CREndsLine: true,
 		Role: func(file string) lang.Role {
 			if dialect(file) != "" || path.Ext(file) == ".h" {
 				return lang.Source

@@ -25,7 +25,7 @@ var prelude string
 // New returns the language of .kt and .kts files.
 func New() lang.Language {
 	return typed.New(typed.Rules{
-		Name: "kotlin", Role: role, Grammar: loadGrammar, Parse: newParse(), Lower: lower, Prelude: prelude,
+		Name: "kotlin", CREndsLine: true, Role: role, Grammar: loadGrammar, Parse: newParse(), Lower: lower, Prelude: prelude,
 		Layout:      layout{braces.Layout{NestedComments: true, Literal: backticked}},
 		Lookup:      typed.Lookup{Implicit: []string{"kotlin"}, Root: "kotlin.Any", Overloads: true, InheritsOverloads: true, Receivers: true},
 		Conversions: typed.Conversions{Array: "kotlin.Array", Converts: converts},

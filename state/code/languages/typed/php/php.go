@@ -19,7 +19,7 @@ import (
 // New returns the language of .php and .phtml files.
 func New() lang.Language {
 	return typed.New(typed.Rules{
-		Name: "php", Role: role, Grammar: loadGrammar, Lower: lower,
+		Name: "php", CREndsLine: true, Role: role, Grammar: loadGrammar, Lower: lower,
 		Layout:  braces.Layout{Imports: []string{"use", "require", "require_once", "include", "include_once"}, HashComments: true, Literal: literal},
 		Locator: func(tree lang.Tree) typed.Locator { return locator{tree} },
 		Lookup:  typed.Lookup{MethodsApart: true, ExplicitSelf: true, Loads: true},
