@@ -20,11 +20,14 @@ const (
 )
 
 // Find returns the one symbol that name means: an id, Name, Type.Name,
-// Type::Name, package.Name, path:line or a path. It never settles for a near name.
+// Type::Name, Type#name, package.Name, path:line or a path. It never settles for a near name.
 func (s *Snapshot) Find(name string) (Symbol, error) {
 	name = strings.TrimSpace(name)
 	if f := s.File(name); f != nil {
 		return s.inFile(name, wholeFile)
+	}
+	if owner, member, _ := strings.Cut(name, "#"); member != "" && s.File(owner) == nil && s.hasDefinition(strings.ReplaceAll(owner, "::", ".")) {
+		name = owner + "." + member // as Ruby and Javadoc write a method
 	}
 	if i := strings.LastIndexByte(name, '#'); i > 0 {
 		return s.inFile(name[:i], func(f *File) (Symbol, error) { return s.byID(f, name[i+1:]) })
@@ -45,7 +48,7 @@ func (s *Snapshot) Find(name string) (Symbol, error) {
 	case len(matches) == 1:
 		return matches[0], nil
 	case len(matches) > 1:
-		return Symbol{}, ambiguous(name, likeliest(matches), len(matches))
+		return Symbol{}, s.ambiguousSymbols(name, matches)
 	case strings.Contains(name, "/") && !s.hasDefinition(lastName(name)) || strings.HasPrefix(name, "..") || s.exists(name):
 		return s.inFile(name, wholeFile)
 	}
@@ -200,24 +203,29 @@ func notFound(message string, near []string) error {
 	return refusal
 }
 
-// likeliest returns the ids of the first few symbols, top-level ones first.
-func likeliest(symbols []Symbol) []string {
+// ambiguousSymbols refuses a name with the id and the signature of its first few
+// definitions, top-level ones first.
+func (s *Snapshot) ambiguousSymbols(name string, symbols []Symbol) error {
 	slices.SortFunc(symbols, func(a, b Symbol) int {
 		return cmp.Or(strings.Count(a.Def.Qualified, ".")-strings.Count(b.Def.Qualified, "."), a.Compare(b))
 	})
-	var ids []string
+	var ids, rows []string
 	for _, symbol := range symbols[:min(len(symbols), maxCandidates)] {
-		ids = append(ids, symbol.ID())
+		text, err := s.Text(symbol.File)
+		if err != nil {
+			return err
+		}
+		ids, rows = append(ids, symbol.ID()), append(rows, "\n"+symbol.ID()+": "+symbol.Signature(text))
 	}
-	return ids
+	return ambiguous(name, ids, strings.Join(rows, ""), len(symbols))
 }
 
-func ambiguous(name string, ids []string, total int) error {
-	more := ""
+// ambiguous refuses a name that has total matches. listing shows those that ids has.
+func ambiguous(name string, ids []string, listing string, total int) error {
 	if total > len(ids) {
-		more = fmt.Sprintf(", and %d more that search lists", total-len(ids))
+		listing += fmt.Sprintf("\nand %d more that search lists", total-len(ids))
 	}
-	refusal := protocol.Refuse(protocol.Ambiguous, "%q has %d matches; pass one of these ids: %s%s", name, total, strings.Join(ids, ", "), more)
+	refusal := protocol.Refuse(protocol.Ambiguous, "%q has %d matches; pass one of these ids:%s", name, total, listing)
 	refusal.Candidates = ids
 	return refusal
 }

@@ -108,7 +108,8 @@ func (s *Snapshot) FindModule(name string) (Symbol, error) {
 		exact = tails
 	}
 	if len(exact) > 1 {
-		return Symbol{}, ambiguous(name, firstPaths(exact, func(*File) bool { return true }), len(exact))
+		paths := firstPaths(exact, func(*File) bool { return true })
+		return Symbol{}, ambiguous(name, paths, "\n"+strings.Join(paths, "\n"), len(exact))
 	}
 	return Symbol{File: exact[0]}, nil
 }
