@@ -20,6 +20,7 @@ import (
 	"github.com/roost/roost/state/code/cache"
 	"github.com/roost/roost/state/code/files"
 	"github.com/roost/roost/state/code/graph"
+	"github.com/roost/roost/state/code/history"
 	"github.com/roost/roost/state/infra/registry"
 )
 
@@ -50,6 +51,9 @@ func (cfg Config) scratch() string { return filepath.Join(cfg.RuntimeRoot, "barr
 
 // A Workspaces holds the views of the declared roots and their worktrees.
 type Workspaces struct {
+	// History reads the commits of the views.
+	History *history.Reader
+
 	cfg     Config
 	cache   *cache.Cache
 	pool    *graph.Pool
@@ -77,7 +81,7 @@ func Open(cfg Config) (*Workspaces, error) {
 	cfg.Log = cmp.Or(cfg.Log, slog.New(slog.DiscardHandler))
 	cfg.Private = canonical(append(slices.Clone(cfg.Private), cfg.RuntimeRoot))
 	store := cache.Open(filepath.Join(cfg.RuntimeRoot, "index.db"), cfg.Log)
-	l := &Workspaces{cfg: cfg, cache: store, stop: make(chan struct{}), views: map[string]*openView{}}
+	l := &Workspaces{History: history.NewReader(store, cfg.Log), cfg: cfg, cache: store, stop: make(chan struct{}), views: map[string]*openView{}}
 	l.pool = graph.NewPool(graph.Config{
 		Languages: languages(cfg.Home), Cache: store, Budget: cfg.Budget, Dir: cfg.RuntimeRoot, Published: cfg.Published, Log: cfg.Log,
 	})
@@ -219,5 +223,6 @@ func (l *Workspaces) Close() error {
 	l.mu.Unlock()
 	close(l.stop)
 	l.running.Wait()
+	l.History.Close()
 	return errors.Join(l.pool.Close(), l.cache.Close())
 }

@@ -24,6 +24,10 @@ import (
 // Run returns the output of a git command on a checkout, run in dir. The context
 // should have a deadline: git hangs if its configuration includes a FIFO.
 func Run(ctx context.Context, place registry.Location, dir string, args ...string) (string, error) {
+	return output(command(ctx, place, dir, args...), args)
+}
+
+func command(ctx context.Context, place registry.Location, dir string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, "git", append([]string{
 		"--no-pager", "--no-optional-locks", "-c", "core.fsmonitor=", "-c", "core.hooksPath=" + os.DevNull,
 		"--git-dir", place.GitDir, "--work-tree", place.Root,
@@ -33,6 +37,11 @@ func Run(ctx context.Context, place registry.Location, dir string, args ...strin
 		return strings.HasPrefix(v, "GIT_") && !strings.HasPrefix(v, "GIT_CONFIG_")
 	})
 	cmd.Env = append(cmd.Env, "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=")
+	return cmd
+}
+
+// output runs cmd, and names args in its error.
+func output(cmd *exec.Cmd, args []string) (string, error) {
 	out, err := cmd.Output()
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
 		err = fmt.Errorf("%w: %s", err, bytes.TrimSpace(exit.Stderr))
