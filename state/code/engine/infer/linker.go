@@ -2,7 +2,6 @@ package infer
 
 import (
 	"context"
-	"iter"
 	"slices"
 
 	"github.com/roost/roost/state/code/engine/compact"
@@ -12,14 +11,28 @@ import (
 // MaxAliases bounds a chain of variables that each name the next.
 const MaxAliases = 8
 
+// A SiteLinker is a language's evaluator of one file, with the rules that turn values into links.
+type SiteLinker interface {
+	// LinkSite gives targets to the [Linker]'s current site.
+	LinkSite()
+	Refill()        // from its [Solver]
+	Inputs() string // from its [Record]
+}
+
 // ResolveEach is [lang.Resolver.Resolve] for a language that resolves each file alone.
-func ResolveEach(ctx context.Context, files []*lang.File, resolve func(*lang.File) *lang.Links) ([]*lang.Links, error) {
+func ResolveEach(ctx context.Context, files []*lang.File, newLinker func(*lang.File, *Linker) SiteLinker) ([]*lang.Links, error) {
 	links := make([]*lang.Links, len(files))
 	for i, f := range files {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		links[i] = resolve(f)
+		l := &Linker{home: f, sites: lang.Sites{}}
+		language := newLinker(f, l)
+		for l.Site = range compact.Open(f.Facts.Private).Sites() {
+			language.Refill()
+			language.LinkSite()
+		}
+		links[i] = &lang.Links{Uses: l.sites.Uses(), Inputs: language.Inputs()}
 	}
 	return links, nil
 }
@@ -30,15 +43,6 @@ type Linker struct {
 	Site  compact.Site
 	home  *lang.File
 	sites lang.Sites
-}
-
-// Link calls link at each of a file's sites, and returns all that it added.
-func (l *Linker) Link(home *lang.File, sites iter.Seq[compact.Site], link func()) []lang.Uses {
-	l.home, l.sites = home, lang.Sites{}
-	for l.Site = range sites {
-		link()
-	}
-	return l.sites.Uses()
 }
 
 // Add gives the site a target.

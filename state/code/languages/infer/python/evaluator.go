@@ -9,10 +9,10 @@ import (
 // An evaluator works out values for the sites of one file.
 type evaluator struct {
 	infer.Solver[set]
+	infer.Record[place]
 	locator *locator
 	home    *unit
 	units   map[string]*unit
-	asked   infer.Record[place]
 	orders  map[ref][]value
 }
 
@@ -28,7 +28,7 @@ func newEvaluator(l *locator, f *lang.File) *evaluator {
 	e := &evaluator{
 		locator: l,
 		units:   map[string]*unit{},
-		asked:   infer.Record[place]{},
+		Record:  infer.Record[place]{},
 		orders:  map[ref][]value{},
 		Solver:  infer.NewSolver[set](),
 	}

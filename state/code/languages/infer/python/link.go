@@ -12,20 +12,12 @@ import (
 // A linker turns what one site denotes into targets.
 type linker struct {
 	*evaluator
-	infer.Linker
+	*infer.Linker
 }
 
-// link returns the links of the evaluator's file.
-func (e *evaluator) link() *lang.Links {
-	l := linker{evaluator: e}
-	uses := l.Link(e.home.file, e.home.Sites(), func() {
-		e.Refill()
-		l.linkSite(ref{e.home, l.Site.Node})
-	})
-	return &lang.Links{Uses: uses, Inputs: e.asked.Inputs()}
-}
-
-func (l *linker) linkSite(n ref) {
+// LinkSite implements [infer.SiteLinker]. A name that may mean something unknown is also unresolved.
+func (l *linker) LinkSite() {
+	n := ref{l.home, l.Site.Node}
 	denoted := l.denote(n)
 	l.linkAll(denoted, false, 0)
 	if len(denoted) == 0 || slices.ContainsFunc(denoted, value.isUnknown) {

@@ -9,7 +9,7 @@ import (
 )
 
 func (e *evaluator) ask(q question) place {
-	return e.asked.Ask(q, e.locator.find)
+	return e.Ask(q, e.locator.find)
 }
 
 // locate returns the place of a Module node.

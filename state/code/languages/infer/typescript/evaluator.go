@@ -11,10 +11,10 @@ import (
 // An evaluator works out values for the sites of one file.
 type evaluator struct {
 	infer.Solver[set]
+	infer.Record[*locate.Resolution]
 	resolver *resolver
 	home     *unit
 	units    map[*lang.File]*unit
-	asked    infer.Record[*locate.Resolution]
 	forced   map[instantiation]*result
 }
 
@@ -31,7 +31,7 @@ func (r *resolver) newEvaluator(f *lang.File) *evaluator {
 		Solver:   infer.NewSolver[set](),
 		resolver: r,
 		units:    map[*lang.File]*unit{},
-		asked:    infer.Record[*locate.Resolution]{},
+		Record:   infer.Record[*locate.Resolution]{},
 		forced:   map[instantiation]*result{},
 	}
 	e.home = e.unit(f)

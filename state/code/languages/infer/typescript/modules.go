@@ -11,7 +11,7 @@ import (
 )
 
 func (e *evaluator) ask(q infer.Lookup) *locate.Resolution {
-	return e.asked.Ask(q, e.resolver.locator.Find)
+	return e.Ask(q, e.resolver.locator.Find)
 }
 
 // module returns what a Module node means.

@@ -86,7 +86,7 @@ type resolver struct {
 func (*resolver) Unit(f *lang.File) string { return f.Path }
 
 func (r *resolver) Resolve(ctx context.Context, files []*lang.File) ([]*lang.Links, error) {
-	return infer.ResolveEach(ctx, files, func(f *lang.File) *lang.Links { return r.newEvaluator(f).link() })
+	return infer.ResolveEach(ctx, files, func(f *lang.File, l *infer.Linker) infer.SiteLinker { return &linker{r.newEvaluator(f), l} })
 }
 
 func (r *resolver) Current(_ *lang.File, links *lang.Links) bool {
