@@ -27,7 +27,7 @@ type exportArguments struct {
 }
 
 func runExport(ctx context.Context, req request, args exportArguments) (protocol.Exported, error) {
-	c, err := req.noteKeeper(ctx, args.forAgent)
+	c, err := req.noteAdmin(ctx, args.forAgent)
 	if err != nil {
 		return protocol.Exported{}, err
 	}

@@ -28,7 +28,7 @@ type importArguments struct {
 }
 
 func runImport(ctx context.Context, req request, args importArguments) (protocol.Imported, error) {
-	c, err := req.noteKeeper(ctx, args.forAgent)
+	c, err := req.noteAdmin(ctx, args.forAgent)
 	if err != nil {
 		return protocol.Imported{}, err
 	}

@@ -23,7 +23,7 @@ type memoryHistoryArguments struct {
 }
 
 func runMemoryHistory(ctx context.Context, req request, args memoryHistoryArguments) (protocol.History, error) {
-	c, err := req.keeperOf(ctx, args.ID, args.forAgent)
+	c, err := req.noteAdminFor(ctx, args.ID, args.forAgent)
 	if err != nil {
 		return protocol.History{}, err
 	}

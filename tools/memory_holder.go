@@ -7,10 +7,10 @@ import (
 	"github.com/roost/roost/state/notes"
 )
 
-// keeperOf is noteKeeper for one note. If the user has no such note and names no agent,
+// noteAdminFor is noteAdmin for one note. If the user has no such note and names no agent,
 // it finds the agent that has, so that an id is enough.
-func (r request) keeperOf(ctx context.Context, id string, args forAgent) (notes.Caller, error) {
-	c, err := r.noteKeeper(ctx, args)
+func (r request) noteAdminFor(ctx context.Context, id string, args forAgent) (notes.Caller, error) {
+	c, err := r.noteAdmin(ctx, args)
 	if err != nil || c.Agent != "" || r.Caller.Standing != protocol.AsUser {
 		return c, err
 	}

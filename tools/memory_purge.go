@@ -25,7 +25,7 @@ type memoryPurgeArguments struct {
 }
 
 func runMemoryPurge(ctx context.Context, req request, args memoryPurgeArguments) (protocol.Purged, error) {
-	c, err := req.keeperOf(ctx, args.ID, args.forAgent)
+	c, err := req.noteAdminFor(ctx, args.ID, args.forAgent)
 	if err != nil {
 		return protocol.Purged{}, err
 	}

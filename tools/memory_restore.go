@@ -25,7 +25,7 @@ type memoryRestoreArguments struct {
 }
 
 func runMemoryRestore(ctx context.Context, req request, args memoryRestoreArguments) (protocol.Saved, error) {
-	c, err := req.keeperOf(ctx, args.ID, args.forAgent)
+	c, err := req.noteAdminFor(ctx, args.ID, args.forAgent)
 	if err != nil {
 		return protocol.Saved{}, err
 	}

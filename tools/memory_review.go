@@ -25,10 +25,10 @@ type memoryReviewArguments struct {
 func runMemoryReview(ctx context.Context, req request, args memoryReviewArguments) (protocol.Notes, error) {
 	var c notes.Caller
 	var err error
-	if keeper := (forAgent{args.Agent, args.inWorkspace}); args.ID != "" {
-		c, err = req.keeperOf(ctx, args.ID, keeper)
+	if target := (forAgent{args.Agent, args.inWorkspace}); args.ID != "" {
+		c, err = req.noteAdminFor(ctx, args.ID, target)
 	} else {
-		c, err = req.noteKeeper(ctx, keeper)
+		c, err = req.noteAdmin(ctx, target)
 	}
 	if err != nil {
 		return protocol.Notes{}, err

@@ -21,9 +21,9 @@ type forAgent struct {
 	inWorkspace
 }
 
-// noteKeeper is noteCaller for such a tool, which only the user may call. The author
+// noteAdmin is noteCaller for such a tool, which only the user may call. The author
 // stays the caller.
-func (r request) noteKeeper(ctx context.Context, args forAgent) (notes.Caller, error) {
+func (r request) noteAdmin(ctx context.Context, args forAgent) (notes.Caller, error) {
 	c, err := r.noteCaller(args.inWorkspace)
 	if err != nil || args.Agent == "" {
 		return c, err
@@ -33,7 +33,7 @@ func (r request) noteKeeper(ctx context.Context, args forAgent) (notes.Caller, e
 	return c, err
 }
 
-// noteCaller describes the caller to the book. One that is in no project still has
+// noteCaller describes the caller to the notes store. One that is in no project still has
 // the notes of its agent and of the user.
 func (r request) noteCaller(in inWorkspace) (notes.Caller, error) {
 	view, err := r.view(in.Workspace)
@@ -54,7 +54,7 @@ func (r request) noteCallerIn(view *graph.View) notes.Caller {
 }
 
 // glance starts to fetch the notes for a tool that shows code. It is nil where there
-// are none to be had: without a book, or for an agent that has lost its token.
+// are none to be had: without a notes store, or for an agent that has lost its token.
 func (r request) glance(view *graph.View) *notes.Lookup {
 	if r.Notes == nil || r.Caller.Standing == protocol.AsUnproven {
 		return nil

@@ -15,7 +15,7 @@ import (
 	"github.com/roost/roost/tools"
 )
 
-// withNotes returns a function that gives the text of a call in a checkout with a book.
+// withNotes returns a function that gives the text of a call in a checkout with a notes store.
 func withNotes(t *testing.T) func(caller protocol.Caller, name, arguments string) string {
 	c := newCheckout(t, shop)
 	c.env.Notes = notes.Open(notes.Config{Store: bolt.New(filepath.Join(t.TempDir(), "store.db")), Now: time.Now})

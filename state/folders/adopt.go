@@ -11,20 +11,20 @@ import (
 	"github.com/roost/roost/state/notes"
 )
 
-func (k *Syncer) reviewAdoption(ctx context.Context, c Selector) (approval.Proposal, error) {
-	agent, r, err := k.chosen(ctx, c, "adoptable", func(l list) []row { return l.Adoptable })
+func (sy *Syncer) reviewAdoption(ctx context.Context, c Selector) (approval.Proposal, error) {
+	agent, r, err := sy.chosen(ctx, c, "adoptable", func(l list) []row { return l.Adoptable })
 	if err != nil {
 		return approval.Proposal{}, err
 	}
-	disk, err := k.look(r.Dir)
+	disk, err := sy.readFolder(r.Dir)
 	if err != nil || disk.digest() != r.Content {
 		return approval.Proposal{}, protocol.Refuse(protocol.Conflict, "the content of %q has changed since it was listed; call memory_folders for a new list", r.Dir)
 	}
-	f, err := k.folder(ctx, r.Key)
+	f, err := sy.folder(ctx, r.Key)
 	if err != nil {
 		return approval.Proposal{}, err
 	}
-	strays, err := k.strays(ctx, agent.UID, disk)
+	strays, err := sy.strays(ctx, agent.UID, disk)
 	if err != nil {
 		return approval.Proposal{}, err
 	}
@@ -32,7 +32,7 @@ func (k *Syncer) reviewAdoption(ctx context.Context, c Selector) (approval.Propo
 	if f.SetAsideFrom != "" {
 		facts = append(facts, protocol.Fact{Label: "set aside from", Value: f.SetAsideFrom})
 	}
-	others, _, err := k.names(ctx, f.others(agent.UID))
+	others, _, err := sy.names(ctx, f.others(agent.UID))
 	if err != nil {
 		return approval.Proposal{}, err
 	}
@@ -46,7 +46,7 @@ func (k *Syncer) reviewAdoption(ctx context.Context, c Selector) (approval.Propo
 		Question: fmt.Sprintf("Copy a folder's memory into %s's record?", agent.Name),
 		Facts:    facts,
 		// What is copied is the very snapshot that was checked.
-		Perform: func(ctx context.Context) (protocol.Ruling, error) { return k.adopt(ctx, agent, f, disk, strays) },
+		Perform: func(ctx context.Context) (protocol.Ruling, error) { return sy.adopt(ctx, agent, f, disk, strays) },
 	}, nil
 }
 
@@ -61,7 +61,7 @@ func summary(names []string) string {
 
 // adopt copies strays into the record. Where that has another text at a path, both are
 // kept. The folder's keeps the path only if the agent works in that folder, as in a sync.
-func (k *Syncer) adopt(ctx context.Context, agent protocol.Agent, f folder, disk snapshot, strays []string) (protocol.Ruling, error) {
+func (sy *Syncer) adopt(ctx context.Context, agent protocol.Agent, f folder, disk snapshot, strays []string) (protocol.Ruling, error) {
 	inUse := f.heldBy(agent.UID)
 	write := func(d notes.FileTx, name string) error {
 		winner := disk.files[name]
@@ -77,14 +77,14 @@ func (k *Syncer) adopt(ctx context.Context, agent protocol.Agent, f folder, disk
 		}
 		return keepBeside(d, name, loser)
 	}
-	err := k.writeRecord(agent, strays, disk, write, func(batch func(store.Tx) error) error {
-		return k.cfg.Store.Update(ctx, notes.FileZones(agent.UID), batch)
+	err := sy.writeRecord(agent, strays, disk, write, func(batch func(store.Tx) error) error {
+		return sy.cfg.Store.Update(ctx, notes.FileZones(agent.UID), batch)
 	})
 	if err != nil {
 		return protocol.Ruling{}, err
 	}
 	if inUse {
-		k.syncOrLog(ctx, agent.UID, f.Dir) // before another file appears, and renews the doubt
+		sy.syncOrLog(ctx, agent.UID, f.Dir) // before another file appears, and renews the notExclusive
 	}
 	return protocol.Ruling{Outcome: fmt.Sprintf("copied into %s's record: %s", agent.Name, summary(strays)), Changed: len(strays) > 0}, nil
 }

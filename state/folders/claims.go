@@ -92,12 +92,12 @@ func (f folder) nests(g folder) bool {
 	return false
 }
 
-// An atlas is the folders by key. It is a [store.Replica].
-type atlas map[string]folder
+// A folderMap is the folders by key. It is a [store.Replica].
+type folderMap map[string]folder
 
-func (a atlas) Reset() { clear(a) }
+func (a folderMap) Reset() { clear(a) }
 
-func (a atlas) Apply(change store.Change) {
+func (a folderMap) Apply(change store.Change) {
 	if change.Value == nil {
 		delete(a, change.Key)
 		return
@@ -110,8 +110,8 @@ func (a atlas) Apply(change store.Change) {
 }
 
 // folder returns a folder that must not be changed. One that is unknown has no claims.
-func (k *Syncer) folder(ctx context.Context, key string) (f folder, err error) {
-	err = k.claims.Read(ctx, func(a atlas) error {
+func (sy *Syncer) folder(ctx context.Context, key string) (f folder, err error) {
+	err = sy.claims.Read(ctx, func(a folderMap) error {
 		f = a[key]
 		return f.fault
 	})
@@ -119,8 +119,8 @@ func (k *Syncer) folder(ctx context.Context, key string) (f folder, err error) {
 }
 
 // edit changes a folder's record. It starts from blank if there is none yet.
-func (k *Syncer) edit(ctx context.Context, blank folder, change func(store.Tx, *folder) error) error {
-	return k.cfg.Store.Update(ctx, []store.Zone{claimsZone, syncedZone}, func(tx store.Tx) error {
+func (sy *Syncer) edit(ctx context.Context, blank folder, change func(store.Tx, *folder) error) error {
+	return sy.cfg.Store.Update(ctx, []store.Zone{claimsZone, syncedZone}, func(tx store.Tx) error {
 		f, found, err := store.GetJSON[folder](tx, claimsZone, blank.Key)
 		if !found {
 			f = blank
@@ -160,17 +160,17 @@ func (f *folder) unclaim(tx store.Tx, uid string) error {
 }
 
 // claim records the claims of some agents, after clearing those of agents that are gone.
-func (k *Syncer) claim(ctx context.Context, dir string, uids []string) error {
-	before, err := k.folder(ctx, keyOf(dir))
+func (sy *Syncer) claim(ctx context.Context, dir string, uids []string) error {
+	before, err := sy.folder(ctx, keyOf(dir))
 	if err != nil {
 		return err
 	}
 	// A UID never comes back, so this cannot go stale.
-	_, gone, err := k.names(ctx, slices.Collect(maps.Keys(before.Claims)))
+	_, gone, err := sy.names(ctx, slices.Collect(maps.Keys(before.Claims)))
 	if err != nil {
 		return err
 	}
-	return k.edit(ctx, newFolder(dir), func(tx store.Tx, f *folder) error {
+	return sy.edit(ctx, newFolder(dir), func(tx store.Tx, f *folder) error {
 		for _, uid := range gone {
 			if err := f.unclaim(tx, uid); err != nil {
 				return err
@@ -178,7 +178,7 @@ func (k *Syncer) claim(ctx context.Context, dir string, uids []string) error {
 		}
 		claimants := len(f.Claims)
 		for _, uid := range uids {
-			f.Claims[uid], f.Known[uid] = k.cfg.Now().UnixMilli(), true
+			f.Claims[uid], f.Known[uid] = sy.cfg.Now().UnixMilli(), true
 		}
 		if len(f.Claims) == claimants {
 			return nil
@@ -194,7 +194,7 @@ func (k *Syncer) claim(ctx context.Context, dir string, uids []string) error {
 // editEach changes the folders that match, and counts them. One that cannot be read is
 // left as it is, and is in doubt for everyone.
 func editEach(tx store.Tx, matches func(folder) bool, change func(*folder) error) (edited int, err error) {
-	all := atlas{}
+	all := folderMap{}
 	err = tx.Scan(claimsZone, "", func(key string, value []byte) bool {
 		all.Apply(store.Change{Key: key, Value: value})
 		return true
@@ -210,9 +210,9 @@ func editEach(tx store.Tx, matches func(folder) bool, change func(*folder) error
 }
 
 // names returns the names of those agents that exist, and the UIDs of those that do not.
-func (k *Syncer) names(ctx context.Context, uids []string) (names, gone []string, err error) {
+func (sy *Syncer) names(ctx context.Context, uids []string) (names, gone []string, err error) {
 	for _, uid := range uids {
-		switch agent, err := k.cfg.Agents.Resolve(ctx, uid); {
+		switch agent, err := sy.cfg.Agents.Resolve(ctx, uid); {
 		case agents.IsNotFound(err):
 			gone = append(gone, uid)
 		case err != nil:
@@ -226,8 +226,8 @@ func (k *Syncer) names(ctx context.Context, uids []string) (names, gone []string
 
 // Drop ends the claims of an agent that was deleted. It touches no file. After a fault,
 // which it logs, the next launch in each folder does the same.
-func (k *Syncer) Drop(ctx context.Context, uid string) {
-	err := k.cfg.Store.Update(ctx, []store.Zone{claimsZone, syncedZone}, func(tx store.Tx) error {
+func (sy *Syncer) Drop(ctx context.Context, uid string) {
+	err := sy.cfg.Store.Update(ctx, []store.Zone{claimsZone, syncedZone}, func(tx store.Tx) error {
 		_, err := editEach(tx, func(f folder) bool { return f.knows(uid) }, func(f *folder) error {
 			delete(f.Known, uid)
 			return f.unclaim(tx, uid)
@@ -235,7 +235,7 @@ func (k *Syncer) Drop(ctx context.Context, uid string) {
 		return err
 	})
 	if err != nil {
-		k.cfg.Log.Warn("could not drop the claims of a deleted agent", "agent", uid, "error", err)
+		sy.cfg.Log.Warn("could not drop the claims of a deleted agent", "agent", uid, "error", err)
 	}
 }
 
@@ -245,8 +245,8 @@ func (f folder) knows(uid string) bool {
 }
 
 // known returns the folders that an agent has used or been offered, in the order of their keys.
-func (k *Syncer) known(ctx context.Context, uid string) (known []folder, err error) {
-	err = k.claims.Read(ctx, func(a atlas) error {
+func (sy *Syncer) known(ctx context.Context, uid string) (known []folder, err error) {
+	err = sy.claims.Read(ctx, func(a folderMap) error {
 		for _, key := range slices.Sorted(maps.Keys(a)) {
 			if a[key].knows(uid) {
 				known = append(known, a[key])
@@ -257,40 +257,40 @@ func (k *Syncer) known(ctx context.Context, uid string) (known []folder, err err
 	return known, err
 }
 
-// A doubt is why a folder counts as shared. It completes "it is not synced, since".
-type doubt string
+// A notExclusive is why a folder counts as shared. It completes "it is not synced, since".
+type notExclusive string
 
-func (d doubt) Error() string { return string(d) }
+func (d notExclusive) Error() string { return string(d) }
 
 const (
-	notClaimed  doubt = "this agent's claim on it has ended"
-	hasRivals   doubt = "another agent claims it too"
-	hasNested   doubt = "it holds, or lies in, a folder that another agent claims"
-	hasVisitors doubt = "another agent is still running in it"
-	hasStrays   doubt = "it has files that were there before the first claim, and that nobody has adopted"
+	notClaimed  notExclusive = "this agent's claim on it has ended"
+	otherClaim  notExclusive = "another agent claims it too"
+	nestedClaim notExclusive = "it holds, or lies in, a folder that another agent claims"
+	otherRun    notExclusive = "another agent is still running in it"
+	hasStrays   notExclusive = "it has files that were there before the first claim, and that nobody has adopted"
 )
 
 // exclusive returns a folder if nobody but the agent can be writing to it, and else a
-// [doubt] or a fault.
-func (k *Syncer) exclusive(ctx context.Context, uid, key string) (f folder, err error) {
-	err = k.claims.Read(ctx, func(a atlas) error {
+// [notExclusive] or a fault.
+func (sy *Syncer) exclusive(ctx context.Context, uid, key string) (f folder, err error) {
+	err = sy.claims.Read(ctx, func(a folderMap) error {
 		switch f = a[key]; {
 		case f.fault != nil:
 			return f.fault
 		case !f.claimedBy(uid):
 			return notClaimed
 		case len(f.Claims) > 1:
-			return hasRivals
+			return otherClaim
 		}
 		for _, g := range a {
 			if f.nests(g) {
-				return hasNested
+				return nestedClaim
 			}
 		}
 		return nil
 	})
 	if err == nil {
-		err = k.porch(key).clearFor(uid)
+		err = sy.lockDir(key).checkSole(uid)
 	}
 	return f, err
 }

@@ -43,7 +43,7 @@ func TestAClaimThatTheStoreMissedStillCounts(t *testing.T) {
 	// Bob arrives, and writes, between two of ada's passes.
 	m.write("a", texts{"x.md": "edited"})
 	m.once("after committing", func() {
-		check(other.porch(keyOf(m.at("a"))).knock(m.bob))
+		check(other.lockDir(keyOf(m.at("a"))).addPending(m.bob))
 		m.write("a", texts{"bob.md": "bob's"})
 	})
 	m.launch(m.ada, "a")
@@ -142,22 +142,22 @@ func TestWhichFolderALaunchGets(t *testing.T) {
 	m.write("repo/tree", texts{"x": ""})
 	check(os.Symlink(m.at("elsewhere"), m.at("repo/link")))
 	check(os.Symlink("missing/../loop", m.at("repo/loop")))
-	both := func(dir string) site { return site{dir: dir, seen: dir} }
+	both := func(dir string) location { return location{dir: dir, seen: dir} }
 	for name, c := range map[string]struct {
 		Launch
-		want    site
+		want    location
 		refusal string
 	}{
 		"none":             {},
 		"workspace":        {Launch: Launch{MemoryDir: "{workspace}/m"}, want: both(m.at("repo/tree/m"))},
 		"repo":             {Launch: Launch{MemoryDir: "{repo}/m"}, want: both(m.at("repo/m"))},
 		"home":             {Launch: Launch{MemoryDir: "{home}/m"}, want: both(m.at("home/m"))},
-		"link":             {Launch: Launch{MemoryDir: "../link/m"}, want: site{dir: m.at("elsewhere/m"), seen: m.at("repo/link/m")}},
-		"nameable":         {Launch: Launch{MemoryDir: "~/m", Nameable: true}, want: site{private, private, m.at("home/m")}},
-		"claude":           {Launch: Launch{Claude: true}, want: site{private, private, m.at("home/.claude") + claude}},
+		"link":             {Launch: Launch{MemoryDir: "../link/m"}, want: location{dir: m.at("elsewhere/m"), seen: m.at("repo/link/m")}},
+		"nameable":         {Launch: Launch{MemoryDir: "~/m", Nameable: true}, want: location{private, private, m.at("home/m")}},
+		"claude":           {Launch: Launch{Claude: true}, want: location{private, private, m.at("home/.claude") + claude}},
 		"claude, usual":    {Launch: Launch{Claude: true, Choice: protocol.UsualMemory, ClaudeConfig: m.at("work")}, want: both(m.at("work") + claude)},
 		"claude, moved":    {Launch: Launch{Claude: true, Choice: protocol.UsualMemory, ClaudeConfig: m.at("moved")}, want: both(m.at("home/kept"))},
-		"container":        {Launch: Launch{MemoryDir: "{home}/m", ContainerHome: "/run/home"}, want: site{private, "/run/home/m", m.at("home/m")}},
+		"container":        {Launch: Launch{MemoryDir: "{home}/m", ContainerHome: "/run/home"}, want: location{private, "/run/home/m", m.at("home/m")}},
 		"container's link": {Launch: Launch{MemoryDir: "{repo}/link", ContainerHome: "/run/home"}, refusal: "symlink"},
 		"loop":             {Launch: Launch{MemoryDir: "{repo}/loop"}, refusal: "too many"},
 		"too broad":        {Launch: Launch{MemoryDir: "{repo}"}, refusal: "holds the workspace"},

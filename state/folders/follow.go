@@ -22,16 +22,16 @@ const (
 
 // Follow keeps a run's folder in step with the agent's record. stop syncs it a last
 // time, and may be called more than once.
-func (k *Syncer) Follow(uid, dir string) (stop func()) {
-	leave, err := k.porch(keyOf(dir)).attend(uid)
+func (sy *Syncer) Follow(uid, dir string) (stop func()) {
+	leave, err := sy.lockDir(keyOf(dir)).markRun(uid)
 	if err != nil {
-		k.cfg.Log.Warn("other owners cannot see a run in a memory folder", "folder", dir, "error", err)
+		sy.cfg.Log.Warn("other owners cannot see a run in a memory folder", "folder", dir, "error", err)
 	}
-	ctx, cancel := context.WithCancel(k.life)
-	done := k.start(func() {
+	ctx, cancel := context.WithCancel(sy.life)
+	done := sy.start(func() {
 		defer leave()
-		k.follow(ctx, uid, dir)
-		k.syncOrLog(context.WithoutCancel(ctx), uid, dir)
+		sy.follow(ctx, uid, dir)
+		sy.syncOrLog(context.WithoutCancel(ctx), uid, dir)
 	})
 	return func() {
 		cancel()
@@ -40,7 +40,7 @@ func (k *Syncer) Follow(uid, dir string) (stop func()) {
 	}
 }
 
-func (k *Syncer) follow(ctx context.Context, uid, dir string) {
+func (sy *Syncer) follow(ctx context.Context, uid, dir string) {
 	tick := time.NewTicker(pollEvery)
 	defer tick.Stop()
 	var seen, synced uint64
@@ -50,10 +50,10 @@ func (k *Syncer) follow(ctx context.Context, uid, dir string) {
 			return
 		case <-tick.C:
 		}
-		if now := k.pulse(ctx, uid, dir); now != seen {
+		if now := sy.fingerprint(ctx, uid, dir); now != seen {
 			seen, due = now, time.Now().Add(quiet)
 		} else if now != synced && !time.Now().Before(due) {
-			if k.syncOrLog(ctx, uid, dir) {
+			if sy.syncOrLog(ctx, uid, dir) {
 				synced = now
 			} else {
 				due = time.Now().Add(5 * quiet)
@@ -62,20 +62,20 @@ func (k *Syncer) follow(ctx context.Context, uid, dir string) {
 	}
 }
 
-// pulse changes whenever a sync might have something to do. It opens no file, and
+// fingerprint changes whenever a sync might have something to do. It opens no file, and
 // takes no turn at the store unless that has changed.
-func (k *Syncer) pulse(ctx context.Context, uid, dir string) uint64 {
+func (sy *Syncer) fingerprint(ctx context.Context, uid, dir string) uint64 {
 	hash := xxh3.New()
-	f, err := k.exclusive(ctx, uid, keyOf(dir))
+	f, err := sy.exclusive(ctx, uid, keyOf(dir))
 	if fmt.Fprintln(hash, f.Files, err); err != nil {
 		return hash.Sum64()
 	}
-	files, err := k.cfg.Notes.Files(ctx, uid)
+	files, err := sy.cfg.Notes.Files(ctx, uid)
 	fmt.Fprintln(hash, err)
 	for _, f := range files {
 		fmt.Fprintln(hash, f.Path, f.Version)
 	}
-	t, err := k.openTree(dir)
+	t, err := sy.openTree(dir)
 	if err == nil {
 		defer t.Close()
 		err = t.walk(func(name string, info fs.FileInfo, fault error) error {
@@ -90,15 +90,15 @@ func (k *Syncer) pulse(ctx context.Context, uid, dir string) uint64 {
 }
 
 // syncOrLog reports whether all was done that can be until something changes.
-func (k *Syncer) syncOrLog(ctx context.Context, uid, dir string) bool {
+func (sy *Syncer) syncOrLog(ctx context.Context, uid, dir string) bool {
 	ctx, cancel := context.WithTimeout(ctx, syncLimit)
 	defer cancel()
-	report, err := k.sync(ctx, uid, dir)
-	if _, shared := errors.AsType[doubt](err); shared || errors.Is(err, context.Canceled) {
+	report, err := sy.sync(ctx, uid, dir)
+	if _, shared := errors.AsType[notExclusive](err); shared || errors.Is(err, context.Canceled) {
 		return true
 	}
 	for _, notice := range report.notices(dir, err) {
-		k.cfg.Log.Warn(notice, "agent", uid)
+		sy.cfg.Log.Warn(notice, "agent", uid)
 	}
 	return err == nil
 }

@@ -44,24 +44,24 @@ type Selector struct {
 }
 
 // List returns an agent's claims and the folders that it could adopt, under a new id.
-func (k *Syncer) List(ctx context.Context, uid string) (protocol.MemoryFolders, error) {
+func (sy *Syncer) List(ctx context.Context, uid string) (protocol.MemoryFolders, error) {
 	shown := protocol.MemoryFolders{
 		ListID: "list_" + strings.ToLower(rand.Text()[:12]), AgentUID: uid,
 		Folders: []protocol.ClaimedFolder{}, Adoptable: []protocol.AdoptableFolder{},
 	}
-	known, err := k.known(ctx, uid)
+	known, err := sy.known(ctx, uid)
 	if err != nil {
 		return shown, err
 	}
 	slices.SortStableFunc(known, func(a, b folder) int { return cmp.Compare(a.Dir, b.Dir) })
-	kept := list{Agent: uid, Expires: k.cfg.Now().Add(listLife)}
+	kept := list{Agent: uid, Expires: sy.cfg.Now().Add(listLife)}
 	for _, f := range known {
-		found, err := k.survey(ctx, uid, f)
+		found, err := sy.inspect(ctx, uid, f)
 		if err != nil {
 			return shown, err
 		}
 		if f.claimedBy(uid) {
-			claimed, err := k.describe(ctx, uid, f, found)
+			claimed, err := sy.describe(ctx, uid, f, found)
 			if err != nil {
 				return shown, err
 			}
@@ -74,37 +74,37 @@ func (k *Syncer) List(ctx context.Context, uid string) (protocol.MemoryFolders, 
 		}
 	}
 	shown.Total = len(shown.Folders) + len(shown.Adoptable)
-	return shown, k.cfg.Store.Update(ctx, []store.Zone{listsZone}, func(tx store.Tx) error {
-		if err := store.Expire(tx, listsZone, "", k.expired); err != nil {
+	return shown, sy.cfg.Store.Update(ctx, []store.Zone{listsZone}, func(tx store.Tx) error {
+		if err := store.Expire(tx, listsZone, "", sy.expired); err != nil {
 			return err
 		}
 		return store.PutJSON(tx, listsZone, shown.ListID, kept)
 	})
 }
 
-func (k *Syncer) expired(l list) bool { return !k.cfg.Now().Before(l.Expires) }
+func (sy *Syncer) expired(l list) bool { return !sy.cfg.Now().Before(l.Expires) }
 
-// A survey is a folder's content, with the files in it that an agent could adopt.
-type survey struct {
+// An inspection is a folder's content, with the files in it that an agent could adopt.
+type inspection struct {
 	snapshot
 	strays []string
 	// unreadable is why nothing is known of the content.
 	unreadable error
 }
 
-// survey finds no strays in a folder that is being synced: its files are its claimant's.
-func (k *Syncer) survey(ctx context.Context, uid string, f folder) (s survey, err error) {
+// inspect finds no strays in a folder that is being synced: its files are its claimant's.
+func (sy *Syncer) inspect(ctx context.Context, uid string, f folder) (s inspection, err error) {
 	if f.Dir == "" || f.Files == own && !f.claimedBy(uid) {
 		return s, nil
 	}
-	if s.snapshot, s.unreadable = k.look(f.Dir); s.unreadable == nil && f.Files != own {
-		s.strays, err = k.strays(ctx, uid, s.snapshot)
+	if s.snapshot, s.unreadable = sy.readFolder(f.Dir); s.unreadable == nil && f.Files != own {
+		s.strays, err = sy.strays(ctx, uid, s.snapshot)
 	}
 	return s, err
 }
 
-func (k *Syncer) describe(ctx context.Context, uid string, f folder, found survey) (protocol.ClaimedFolder, error) {
-	others, _, err := k.names(ctx, f.others(uid))
+func (sy *Syncer) describe(ctx context.Context, uid string, f folder, found inspection) (protocol.ClaimedFolder, error) {
+	others, _, err := sy.names(ctx, f.others(uid))
 	if err != nil {
 		return protocol.ClaimedFolder{}, err
 	}
@@ -112,8 +112,8 @@ func (k *Syncer) describe(ctx context.Context, uid string, f folder, found surve
 	if f.Dir != "" {
 		claimed.Dir = &f.Dir
 	}
-	_, why := k.exclusive(ctx, uid, f.Key)
-	if _, shared := errors.AsType[doubt](why); why != nil && !shared {
+	_, why := sy.exclusive(ctx, uid, f.Key)
+	if _, shared := errors.AsType[notExclusive](why); why != nil && !shared {
 		return claimed, why
 	}
 	if why == nil && f.Files == unvetted && len(found.strays) > 0 {
@@ -126,9 +126,9 @@ func (k *Syncer) describe(ctx context.Context, uid string, f folder, found surve
 }
 
 // chosen returns the agent and the row that a choice names, among the rows of one kind.
-func (k *Syncer) chosen(ctx context.Context, c Selector, kind string, rows func(list) []row) (protocol.Agent, row, error) {
+func (sy *Syncer) chosen(ctx context.Context, c Selector, kind string, rows func(list) []row) (protocol.Agent, row, error) {
 	var l list
-	err := k.cfg.Store.View(ctx, []store.Zone{listsZone}, func(r store.Reader) (err error) {
+	err := sy.cfg.Store.View(ctx, []store.Zone{listsZone}, func(r store.Reader) (err error) {
 		if c.List != "" && len(c.List) <= store.LongestName {
 			l, _, err = store.GetJSON[list](r, listsZone, c.List)
 		}
@@ -136,12 +136,12 @@ func (k *Syncer) chosen(ctx context.Context, c Selector, kind string, rows func(
 	})
 	switch among := rows(l); {
 	case err != nil:
-	case l.Agent != c.Agent || k.expired(l):
+	case l.Agent != c.Agent || sy.expired(l):
 		err = protocol.Refuse(protocol.UnknownList, "this agent has no list %.40q; a list lives 30 minutes, so call memory_folders for a new one", c.List)
 	case c.Index < 0 || c.Index >= len(among):
 		err = protocol.Refuse(protocol.BadChoice, "the index %d is not among the %d %s folders of that list, which count from 0; see memory_folders", c.Index, len(among), kind)
 	default:
-		agent, err := k.cfg.Agents.Resolve(ctx, c.Agent)
+		agent, err := sy.cfg.Agents.Resolve(ctx, c.Agent)
 		return agent, among[c.Index], err
 	}
 	return protocol.Agent{}, row{}, err

@@ -26,7 +26,7 @@ import (
 // texts are files by path.
 type texts = map[string]string
 
-// A machine is one channel's keeper on a real store, with the agents ada and bob.
+// A machine is one channel's syncer on a real store, with the agents ada and bob.
 type machine struct {
 	*testing.T
 	*Syncer
@@ -94,9 +94,9 @@ func (m machine) at(path string) string { return filepath.Join(m.root, path) }
 // launch enters a folder, and returns the notices. It outwaits a machine that is too
 // busy for the budget.
 func (m machine) launch(uid, dir string) string {
-	stay := m.Enter(m.Context(), Launch{Agent: uid, Workspace: m.at("repo"), Repo: m.at("repo"), MemoryDir: m.at(dir)})
+	entered := m.Enter(m.Context(), Launch{Agent: uid, Workspace: m.at("repo"), Repo: m.at("repo"), MemoryDir: m.at(dir)})
 	m.tasks.Wait()
-	return strings.Join(stay.Notices, "\n")
+	return strings.Join(entered.Notices, "\n")
 }
 
 // holding returns a machine on which ada has synced some files in the folder a.

@@ -23,7 +23,7 @@ func TestNoTextIsLostAndNoneReachesTheWrongAgent(t *testing.T) {
 			m := newMachine(t)
 			w := &world{
 				machine: m, channels: []machine{m, m.otherChannel()}, random: rand.New(rand.NewPCG(seed, 0)),
-				names: map[string]string{m.ada: "ada", m.bob: "bob"}, standing: map[string]bool{}, pattern: regexp.MustCompile(`<(ada|bob) \d+>`),
+				names: map[string]string{m.ada: "ada", m.bob: "bob"}, live: map[string]bool{}, pattern: regexp.MustCompile(`<(ada|bob) \d+>`),
 			}
 			for w.step = 0; w.step < 120 && !t.Failed(); w.step++ {
 				w.act()
@@ -43,8 +43,8 @@ type world struct {
 	names    map[string]string
 	pattern  *regexp.Regexp
 	runs     []run
-	// standing has the texts that no agent has overwritten or deleted.
-	standing      map[string]bool
+	// live has the texts that no agent has overwritten or deleted.
+	live          map[string]bool
 	step, written int
 }
 
@@ -82,7 +82,7 @@ func (w *world) launchRun(r run) {
 	r.channel.down.Store(w.random.IntN(4) == 0)
 	r.channel.launch(r.uid, r.dir)
 	r.channel.down.Store(false)
-	r.leave = must(r.channel.porch(keyOf(w.at(r.dir))).attend(r.uid))
+	r.leave = must(r.channel.lockDir(keyOf(w.at(r.dir))).markRun(r.uid))
 	w.runs = append(w.runs, r)
 }
 
@@ -108,13 +108,13 @@ func (w *world) newText(uid, replaced string) string {
 	w.retract(replaced)
 	w.written++
 	text := fmt.Sprintf("<%s %d>", w.names[uid], w.written)
-	w.standing[text] = true
+	w.live[text] = true
 	return text
 }
 
 func (w *world) retract(content string) {
 	for _, text := range w.pattern.FindAllString(content, -1) {
-		delete(w.standing, text)
+		delete(w.live, text)
 	}
 }
 
@@ -179,7 +179,7 @@ func (w *world) verify() {
 		present.WriteString(held)
 	}
 	fmt.Fprint(&present, w.read("both"), w.read("roost/memory/aside"))
-	for text := range w.standing {
+	for text := range w.live {
 		if !strings.Contains(present.String(), text) {
 			w.Errorf("after step %d, %s is lost", w.step, text)
 		}

@@ -15,10 +15,10 @@ import (
 
 // Purge erases a note. One of an agent's own takes with it the notes that conflicts made
 // of its versions, and every copy of them in a folder that the agent has ever used.
-func (k *Syncer) Purge(ctx context.Context, c notes.Caller, id string) (protocol.Purged, error) {
+func (sy *Syncer) Purge(ctx context.Context, c notes.Caller, id string) (protocol.Purged, error) {
 	purged := protocol.Purged{ID: id}
 	if c.Agent != "" && notes.IsID(id) {
-		known, err := k.known(ctx, c.Agent)
+		known, err := sy.known(ctx, c.Agent)
 		if err != nil {
 			return purged, err
 		}
@@ -27,17 +27,17 @@ func (k *Syncer) Purge(ctx context.Context, c notes.Caller, id string) (protocol
 		locking, cancel := context.WithTimeout(ctx, syncLimit)
 		defer cancel()
 		for _, f := range known {
-			unlock, err := k.porch(f.Key).lock(locking)
+			unlock, err := sy.lockDir(f.Key).lock(locking)
 			if err != nil {
 				return purged, err
 			}
 			defer unlock()
 		}
-		if err := k.purgeCopies(ctx, c, known, &purged); err != nil {
+		if err := sy.purgeCopies(ctx, c, known, &purged); err != nil {
 			return purged, err
 		}
 	}
-	_, err := k.cfg.Notes.Purge(ctx, c, id)
+	_, err := sy.cfg.Notes.Purge(ctx, c, id)
 	return purged, err
 }
 
@@ -68,9 +68,9 @@ func lineages(r store.Reader, uid, id string) ([]lineage, error) {
 	return all, nil
 }
 
-func (k *Syncer) purgeCopies(ctx context.Context, c notes.Caller, known []folder, purged *protocol.Purged) error {
+func (sy *Syncer) purgeCopies(ctx context.Context, c notes.Caller, known []folder, purged *protocol.Purged) error {
 	var all []lineage
-	err := k.cfg.Store.View(ctx, notes.FileZones(c.Agent), func(r store.Reader) (err error) {
+	err := sy.cfg.Store.View(ctx, notes.FileZones(c.Agent), func(r store.Reader) (err error) {
 		all, err = lineages(r, c.Agent, purged.ID)
 		return err
 	})
@@ -81,7 +81,7 @@ func (k *Syncer) purgeCopies(ctx context.Context, c notes.Caller, known []folder
 	for _, f := range known {
 		for _, l := range all {
 			at := filepath.Join(f.Dir, l.path)
-			switch err := k.removeCopy(ctx, c.Agent, f, l); {
+			switch err := sy.removeCopy(ctx, c.Agent, f, l); {
 			case err == nil:
 				purged.Removed = append(purged.Removed, at)
 			case !errors.Is(err, fs.ErrNotExist):
@@ -94,22 +94,22 @@ func (k *Syncer) purgeCopies(ctx context.Context, c notes.Caller, known []folder
 			}
 		}
 	}
-	err = k.cfg.Store.Update(ctx, []store.Zone{syncedZone}, func(tx store.Tx) error { return store.DeleteKeys(tx, syncedZone, forgotten) })
+	err = sy.cfg.Store.Update(ctx, []store.Zone{syncedZone}, func(tx store.Tx) error { return store.DeleteKeys(tx, syncedZone, forgotten) })
 	// The note itself goes last, so that a retry still finds the others through it.
 	c.Key = ""
 	for i := len(all) - 1; err == nil && i > 0; i-- {
-		_, err = k.cfg.Notes.Purge(ctx, c, all[i].id)
+		_, err = sy.cfg.Notes.Purge(ctx, c, all[i].id)
 	}
 	return err
 }
 
 // removeCopy deletes a note's file from a folder. Where another could have written that
 // file, it does so only if it is one of the note's versions.
-func (k *Syncer) removeCopy(ctx context.Context, uid string, f folder, l lineage) error {
+func (sy *Syncer) removeCopy(ctx context.Context, uid string, f folder, l lineage) error {
 	if f.Dir == "" {
 		return errors.New("it may be in a folder whose path was not recorded")
 	}
-	t, err := k.openTree(f.Dir)
+	t, err := sy.openTree(f.Dir)
 	if err != nil {
 		return err
 	}
@@ -130,7 +130,7 @@ func (k *Syncer) removeCopy(ctx context.Context, uid string, f folder, l lineage
 	if err != nil {
 		return err
 	}
-	now, shared := k.exclusive(ctx, uid, f.Key)
+	now, shared := sy.exclusive(ctx, uid, f.Key)
 	switch isVersion := slices.Contains(l.texts, found.content); {
 	case !isVersion && (!used || now.Files == own && !now.claimedBy(uid)):
 		return fs.ErrNotExist // a namesake

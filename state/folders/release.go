@@ -11,21 +11,21 @@ import (
 	"github.com/roost/roost/state/infra/store"
 )
 
-func (k *Syncer) reviewRelease(ctx context.Context, c Selector) (approval.Proposal, error) {
-	agent, r, err := k.chosen(ctx, c, "claimed", func(l list) []row { return l.Claimed })
+func (sy *Syncer) reviewRelease(ctx context.Context, c Selector) (approval.Proposal, error) {
+	agent, r, err := sy.chosen(ctx, c, "claimed", func(l list) []row { return l.Claimed })
 	if err != nil {
 		return approval.Proposal{}, err
 	}
-	f, err := k.folder(ctx, r.Key)
+	f, err := sy.folder(ctx, r.Key)
 	if err != nil {
 		return approval.Proposal{}, err
 	}
 	others := f.others(agent.UID)
-	names, _, err := k.names(ctx, others)
+	names, _, err := sy.names(ctx, others)
 	return approval.Proposal{
 		Question: fmt.Sprintf("Release %s's claim on a memory folder?", agent.Name),
 		Facts:    append(r.facts(agent), protocol.Fact{Label: "then held by", Value: holders(f, names)}),
-		Perform:  func(ctx context.Context) (protocol.Ruling, error) { return k.release(ctx, agent, r.Key, others) },
+		Perform:  func(ctx context.Context) (protocol.Ruling, error) { return sy.release(ctx, agent, r.Key, others) },
 	}, err
 }
 
@@ -43,15 +43,15 @@ func holders(f folder, names []string) string {
 }
 
 // release ends a claim, provided that the other claimants are those whom the person saw.
-func (k *Syncer) release(ctx context.Context, agent protocol.Agent, key string, others []string) (ruling protocol.Ruling, err error) {
+func (sy *Syncer) release(ctx context.Context, agent protocol.Agent, key string, others []string) (ruling protocol.Ruling, err error) {
 	ctx, cancel := context.WithTimeout(ctx, syncLimit)
 	defer cancel()
-	unlock, err := k.porch(key).lock(ctx)
+	unlock, err := sy.lockDir(key).lock(ctx)
 	if err != nil {
 		return ruling, err
 	}
 	defer unlock()
-	err = k.edit(ctx, folder{Key: key}, func(tx store.Tx, f *folder) error {
+	err = sy.edit(ctx, folder{Key: key}, func(tx store.Tx, f *folder) error {
 		if !slices.Equal(f.others(agent.UID), others) {
 			return protocol.Refuse(protocol.Conflict, "the folder's claims changed in this very instant, so none was released; call memory_release again")
 		}

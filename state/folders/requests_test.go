@@ -83,9 +83,9 @@ func TestAnAgentReturnsToAFolderThatHoldsOnlyItsOwn(t *testing.T) {
 // offering gives ada a private folder, and the user's files in the usual one.
 func (m machine) offering(files texts) {
 	m.write("usual", files)
-	stay := m.Enter(m.Context(), Launch{Agent: m.ada, Workspace: m.at("repo"), MemoryDir: m.at("usual"), Nameable: true})
+	entered := m.Enter(m.Context(), Launch{Agent: m.ada, Workspace: m.at("repo"), MemoryDir: m.at("usual"), Nameable: true})
 	m.tasks.Wait()
-	m.mentions(stay.Dir, m.ada)
+	m.mentions(entered.Dir, m.ada)
 }
 
 func TestAnAdoptionCopiesWhatWasListed(t *testing.T) {

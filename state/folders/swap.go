@@ -88,7 +88,7 @@ func (t tree) apply(s swap) error {
 		}
 		_ = t.Chmod(s.draft, info.Mode().Perm()) // some file systems have no modes
 	}
-	if err := t.place(s.draft, s.path); err != nil {
+	if err := t.moveIfFree(s.draft, s.path); err != nil {
 		return overtakenIf(err, fs.ErrExist)
 	}
 	t.between("after placing")
@@ -121,8 +121,8 @@ func (t tree) remove(held, name string) error {
 	return err
 }
 
-// place moves a file to a path, and fails with [fs.ErrExist] if that is taken.
-func (t tree) place(from, to string) error {
+// moveIfFree moves a file to a path, and fails with [fs.ErrExist] if that is taken.
+func (t tree) moveIfFree(from, to string) error {
 	if err := t.MkdirAll(path.Dir(to), privateDir); err != nil {
 		return err
 	}
@@ -140,17 +140,17 @@ func (t tree) place(from, to string) error {
 // still the text that was seen, and else kept beside the newcomer.
 func (t tree) settle(held string) error {
 	seen, name, _ := strings.Cut(strings.TrimPrefix(held, heldDir+"/"), "/")
-	if _, err := t.Lstat(cmp.Or(name, ".")); errors.Is(err, fs.ErrNotExist) && t.place(held, name) == nil {
+	if _, err := t.Lstat(cmp.Or(name, ".")); errors.Is(err, fs.ErrNotExist) && t.moveIfFree(held, name) == nil {
 		return nil
 	}
 	if _, unchanged := t.still(held, digest(seen)); unchanged {
 		return t.Remove(held)
 	}
 	unique := digestOf(rand.Text())
-	if t.place(held, conflictPath(name, unique)) == nil {
+	if t.moveIfFree(held, conflictPath(name, unique)) == nil {
 		return nil
 	}
-	return t.place(held, conflictPath(path.Base(held), unique)) // its subfolder has become a file
+	return t.moveIfFree(held, conflictPath(path.Base(held), unique)) // its subfolder has become a file
 }
 
 // tidy ends the swaps that were begun, by this process or by one that crashed.

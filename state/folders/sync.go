@@ -32,18 +32,18 @@ type report struct {
 }
 
 // sync brings a folder and an agent's record into step. First it records the claims of
-// those who have knocked, and of the given claimants. A shared folder gives a [doubt].
-func (k *Syncer) sync(ctx context.Context, uid, dir string, claimants ...string) (report, error) {
-	s := &session{Syncer: k, dir: dir, key: keyOf(dir), report: report{skipped: map[string]string{}}}
-	unlock, err := k.porch(s.key).lock(ctx)
+// those who have knocked, and of the given claimants. A shared folder gives a [notExclusive].
+func (sy *Syncer) sync(ctx context.Context, uid, dir string, claimants ...string) (report, error) {
+	s := &session{Syncer: sy, dir: dir, key: keyOf(dir), report: report{skipped: map[string]string{}}}
+	unlock, err := sy.lockDir(s.key).lock(ctx)
 	if err != nil {
 		return report{}, err
 	}
 	defer unlock()
-	if err := s.answerKnocks(ctx, claimants); err != nil {
+	if err := s.recordPendingClaims(ctx, claimants); err != nil {
 		return report{}, err
 	}
-	if s.agent, err = k.cfg.Agents.Resolve(ctx, uid); agents.IsNotFound(err) {
+	if s.agent, err = sy.cfg.Agents.Resolve(ctx, uid); agents.IsNotFound(err) {
 		return report{}, notClaimed
 	} else if err != nil {
 		return report{}, err
@@ -52,16 +52,16 @@ func (k *Syncer) sync(ctx context.Context, uid, dir string, claimants ...string)
 	return s.report, err
 }
 
-func (s *session) answerKnocks(ctx context.Context, claimants []string) error {
-	p := s.porch(s.key)
-	knocks, err := p.agents(knockPrefix)
-	if claimants = append(knocks, claimants...); err != nil || len(claimants) == 0 {
+func (s *session) recordPendingClaims(ctx context.Context, claimants []string) error {
+	p := s.lockDir(s.key)
+	pending, err := p.agents(pendingPrefix)
+	if claimants = append(pending, claimants...); err != nil || len(claimants) == 0 {
 		return err
 	}
 	s.between("before claiming")
 	err = s.claim(ctx, s.dir, claimants)
-	for i := 0; err == nil && i < len(knocks); i++ {
-		err = p.answer(knocks[i])
+	for i := 0; err == nil && i < len(pending); i++ {
+		err = p.removePending(pending[i])
 	}
 	return err
 }
@@ -174,13 +174,13 @@ func (s *session) capture(d notes.FileTx, name string, inFolder file, last diges
 	if err != nil {
 		return err
 	}
-	return s.remember(d.Tx, name, inFolder)
+	return s.putMark(d.Tx, name, inFolder)
 }
 
 // deliver changes the folder, and reports whether that has to be looked at again.
 func (s *session) deliver(ctx context.Context, swaps []swap) (changed bool, err error) {
 	for batch := range slices.Chunk(swaps, batchFiles) {
-		if err := s.porch(s.key).clearFor(s.agent.UID); err != nil {
+		if err := s.lockDir(s.key).checkSole(s.agent.UID); err != nil {
 			return false, err
 		}
 		failed, err := s.tree.change(batch)
@@ -191,7 +191,7 @@ func (s *session) deliver(ctx context.Context, swaps []swap) (changed bool, err 
 			changed, err = true, s.commit(ctx, func(tx store.Tx) (err error) {
 				for i := 0; err == nil && i < len(batch); i++ {
 					if failed[batch[i].path] == nil {
-						err = s.remember(tx, batch[i].path, batch[i].next)
+						err = s.putMark(tx, batch[i].path, batch[i].next)
 					}
 				}
 				return err
@@ -234,10 +234,10 @@ func (s *session) inBatches(ctx context.Context, names []string, disk snapshot, 
 }
 
 // writeRecord calls write for each of some files, in as many transactions as they need.
-func (k *Syncer) writeRecord(agent protocol.Agent, names []string, disk snapshot, write func(notes.FileTx, string) error, transact func(func(store.Tx) error) error) error {
+func (sy *Syncer) writeRecord(agent protocol.Agent, names []string, disk snapshot, write func(notes.FileTx, string) error, transact func(func(store.Tx) error) error) error {
 	for batch := range batches(names, disk) {
 		err := transact(func(tx store.Tx) error {
-			d := notes.FileTx{Tx: tx, Agent: agent.UID, Author: agent.Name, Now: k.cfg.Now()}
+			d := notes.FileTx{Tx: tx, Agent: agent.UID, Author: agent.Name, Now: sy.cfg.Now()}
 			err := d.Prefetch(batch)
 			for i := 0; err == nil && i < len(batch); i++ {
 				err = write(d, batch[i])

@@ -224,11 +224,11 @@ func TestALaunchWaitsOneSecondAtMost(t *testing.T) {
 		m := machineIn(t)
 		m.launch(m.ada, "a")
 		m.write("a", texts{"x.md": "x"})
-		unlock := must(m.porch(keyOf(m.at("a"))).lock(t.Context()))
+		unlock := must(m.lockDir(keyOf(m.at("a"))).lock(t.Context()))
 		start := time.Now()
-		stay := m.Enter(t.Context(), Launch{Agent: m.ada, Workspace: m.at("repo"), MemoryDir: m.at("a")})
-		if waited := time.Since(start); waited != time.Second || stay.Dir != m.at("a") {
-			t.Errorf("it waited %v for %+v", waited, stay)
+		entered := m.Enter(t.Context(), Launch{Agent: m.ada, Workspace: m.at("repo"), MemoryDir: m.at("a")})
+		if waited := time.Since(start); waited != time.Second || entered.Dir != m.at("a") {
+			t.Errorf("it waited %v for %+v", waited, entered)
 		}
 		unlock()
 		m.tasks.Wait()
@@ -269,7 +269,7 @@ func TestALaunchBringsWhatARunElsewhereHasJustWritten(t *testing.T) {
 		other.launch(m.ada, "b")
 		m.expect("the next folder", m.read("b"), texts{"x.md": "x"})
 
-		defer must(m.porch(keyOf(m.at("a"))).lock(t.Context()))()
+		defer must(m.lockDir(keyOf(m.at("a"))).lock(t.Context()))()
 		if notices := other.launch(m.ada, "c"); notices != "" {
 			t.Errorf("a busy folder held up another: %s", notices)
 		}

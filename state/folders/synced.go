@@ -34,14 +34,14 @@ func (s *session) lastSync(ctx context.Context, disk snapshot, record map[string
 		err := forgetSyncs(tx, s.key)
 		for name := range synced {
 			if err == nil {
-				err = s.remember(tx, name, disk.files[name])
+				err = s.putMark(tx, name, disk.files[name])
 			}
 		}
 		return err
 	})
 }
 
-func (s *session) remember(tx store.Tx, name string, synced file) error {
+func (s *session) putMark(tx store.Tx, name string, synced file) error {
 	if synced.digest == "" {
 		return tx.Delete(syncedZone, s.key+"/"+name)
 	}

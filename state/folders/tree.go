@@ -36,7 +36,7 @@ type tree struct {
 }
 
 // openTree refuses a canonical path that has become a symlink since it was claimed.
-func (k *Syncer) openTree(dir string) (tree, error) {
+func (sy *Syncer) openTree(dir string) (tree, error) {
 	now, err := registry.Canonical(dir)
 	if err != nil {
 		return tree{}, err
@@ -45,7 +45,7 @@ func (k *Syncer) openTree(dir string) (tree, error) {
 		return tree{}, fmt.Errorf("it has become a link to %q", now)
 	}
 	root, err := os.OpenRoot(dir)
-	return tree{root, k.between}, err
+	return tree{root, sy.between}, err
 }
 
 // A file is a text with its digest. The zero file is one that does not exist.
@@ -209,9 +209,9 @@ func (t tree) readFile(name string) (file, error) {
 	return f, nil
 }
 
-// look takes a snapshot of a folder, and changes nothing. One that is missing is empty.
-func (k *Syncer) look(dir string) (snapshot, error) {
-	t, err := k.openTree(dir)
+// readFolder takes a snapshot of a folder, and changes nothing. One that is missing is empty.
+func (sy *Syncer) readFolder(dir string) (snapshot, error) {
+	t, err := sy.openTree(dir)
 	if err != nil {
 		return snapshot{}, absentIsFine(err)
 	}

@@ -16,9 +16,9 @@ import (
 
 // strays returns the files of a snapshot that an agent's record has never held, at their
 // path or beside it.
-func (k *Syncer) strays(ctx context.Context, uid string, disk snapshot) (strays []string, err error) {
+func (sy *Syncer) strays(ctx context.Context, uid string, disk snapshot) (strays []string, err error) {
 	for batch := range batches(inOrder(disk.files), disk) {
-		err := k.cfg.Store.View(ctx, notes.FileZones(uid), func(r store.Reader) error {
+		err := sy.cfg.Store.View(ctx, notes.FileZones(uid), func(r store.Reader) error {
 			for _, name := range batch {
 				if held, err := everHeld(r, uid, name, disk.files[name]); err != nil {
 					return err
@@ -73,7 +73,7 @@ func (s *session) vet(ctx context.Context, f folder) error {
 		}
 		for name, kept := range disk.files {
 			if err == nil {
-				err = s.remember(tx, name, kept)
+				err = s.putMark(tx, name, kept)
 			}
 		}
 		return err

@@ -10,26 +10,26 @@ import (
 
 // Anchored are the notes about code that a caller may see, at one moment.
 type Anchored struct {
-	visit visit
-	lists [][]*note
+	access access
+	lists  [][]*note
 	// behind is set if a team's store is out of reach.
 	behind bool
 }
 
 // Anchored returns them for a caller with a view. Unlike a [Lookup], it waits for them to be loaded.
-func (b *Store) Anchored(ctx context.Context, c Caller) (Anchored, error) {
-	return b.gather(ctx, c, false)
+func (st *Store) Anchored(ctx context.Context, c Caller) (Anchored, error) {
+	return st.gather(ctx, c, false)
 }
 
-func (b *Store) gather(ctx context.Context, c Caller, hurried bool) (a Anchored, err error) {
+func (st *Store) gather(ctx context.Context, c Caller, noWait bool) (a Anchored, err error) {
 	// Whoever anchors a note enters a project, so until then there is nothing to look up.
-	empty, err := b.projects.Empty(ctx)
+	empty, err := st.projects.Empty(ctx)
 	if empty || err != nil {
 		return a, err
 	}
-	if a.visit, err = b.reading(ctx, c); err == nil {
-		a.visit.behind, a.visit.hurried = &a.behind, hurried
-		a.lists, err = b.anchored(ctx, a.visit)
+	if a.access, err = st.reading(ctx, c); err == nil {
+		a.access.behind, a.access.noWait = &a.behind, noWait
+		a.lists, err = st.anchored(ctx, a.access)
 	}
 	return a, err
 }
@@ -37,8 +37,8 @@ func (b *Store) gather(ctx context.Context, c Caller, hurried bool) (a Anchored,
 // In returns the notes about a file, about what it defines, and about what it has lost.
 // Its only errors are the snapshot's.
 func (a Anchored) In(s *graph.Snapshot, f *graph.File) ([]protocol.Note, error) {
-	j := judge{a.visit, s}
-	matches, err := j.matching(a.lists, func(tie *anchor.Anchor) bool {
+	ch := checker{a.access, s}
+	matches, err := ch.matching(a.lists, func(tie *anchor.Anchor) bool {
 		return tie.MayConcern(s, anchor.Target{Symbol: graph.Symbol{File: f}})
 	}, func(tie *anchor.Anchor, found anchor.Finding) float32 {
 		if found.File == f || found.Freshness == protocol.Gone && tie.Path == f.Path {
@@ -49,5 +49,5 @@ func (a Anchored) In(s *graph.Snapshot, f *graph.File) ([]protocol.Note, error) 
 	if err != nil {
 		return nil, err
 	}
-	return ranking{matches}.page(j, 0, len(matches))
+	return ranking{matches}.page(ch, 0, len(matches))
 }

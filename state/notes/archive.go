@@ -34,12 +34,12 @@ type Record struct {
 func (r Record) Last() *Version { return r.Versions[len(r.Versions)-1] }
 
 // Records returns the notes of one scope, or of all, that the caller can recall.
-func (b *Store) Records(ctx context.Context, c Caller, scope protocol.Scope) (records []Record, err error) {
-	v, err := b.readingScope(ctx, c, scope)
+func (st *Store) Records(ctx context.Context, c Caller, scope protocol.Scope) (records []Record, err error) {
+	acc, err := st.readingScope(ctx, c, scope)
 	if err != nil {
 		return nil, err
 	}
-	all, err := b.all(ctx, v)
+	all, err := st.all(ctx, acc)
 	if err != nil {
 		return nil, err
 	}
@@ -47,29 +47,29 @@ func (b *Store) Records(ctx context.Context, c Caller, scope protocol.Scope) (re
 	for i, m := range all {
 		ids[i] = m.id
 	}
-	err = b.inBatches(ctx, v, ids, func(l ledger, id string) error {
-		n, err := l.find(id) // it may have changed since it was listed
+	err = st.inBatches(ctx, acc, ids, func(rd reader, id string) error {
+		n, err := rd.find(id) // it may have changed since it was listed
 		if err != nil || n.Version == nil || n.Forgotten {
 			return err
 		}
-		versions, err := l.history(n)
-		records = append(records, Record{ID: n.id, Scope: n.shelf.scope, Versions: versions})
+		versions, err := rd.history(n)
+		records = append(records, Record{ID: n.id, Scope: n.collection.scope, Versions: versions})
 		return err
 	})
 	return records, err
 }
 
 // Dropped returns those of ids that were the caller's notes, and are forgotten or purged.
-func (b *Store) Dropped(ctx context.Context, c Caller, ids []string) (dropped []string, err error) {
-	v, err := b.reading(ctx, c)
+func (st *Store) Dropped(ctx context.Context, c Caller, ids []string) (dropped []string, err error) {
+	acc, err := st.reading(ctx, c)
 	if err != nil {
 		return nil, err
 	}
-	err = b.inBatches(ctx, v, ids, func(l ledger, id string) error {
-		n, err := l.find(id)
+	err = st.inBatches(ctx, acc, ids, func(rd reader, id string) error {
+		n, err := rd.find(id)
 		var purged bool
 		if err == nil && n.Version == nil {
-			purged, err = l.purged(id)
+			purged, err = rd.purged(id)
 		}
 		if purged || n.Version != nil && n.Forgotten {
 			dropped = append(dropped, id)
@@ -79,13 +79,13 @@ func (b *Store) Dropped(ctx context.Context, c Caller, ids []string) (dropped []
 	return dropped, err
 }
 
-func (b *Store) inBatches(ctx context.Context, v visit, ids []string, read func(l ledger, id string) error) (err error) {
+func (st *Store) inBatches(ctx context.Context, acc access, ids []string, read func(rd reader, id string) error) (err error) {
 	for batch := range slices.Chunk(ids, batchNotes) {
-		err = b.cfg.Store.View(ctx, v.zones(), func(r store.Reader) error {
-			l := ledger{r, v.shelves}
-			err := l.prefetch(batch, nil)
+		err = st.cfg.Store.View(ctx, acc.zones(), func(r store.Reader) error {
+			rd := reader{r, acc.collections}
+			err := rd.prefetch(batch, nil)
 			for i := 0; err == nil && i < len(batch); i++ {
-				err = read(l, batch[i])
+				err = read(rd, batch[i])
 			}
 			return err
 		})
@@ -103,26 +103,26 @@ type Outcome struct {
 	Refused error
 }
 
-// Merge adds what the records have and the book lacks, and removes nothing. So merging
+// Merge adds what the records have and the store lacks, and removes nothing. So merging
 // again, as after an error, does no harm.
-func (b *Store) Merge(ctx context.Context, c Caller, records []Record) ([]Outcome, error) {
-	v, err := b.writing(ctx, c)
+func (st *Store) Merge(ctx context.Context, c Caller, records []Record) ([]Outcome, error) {
+	acc, err := st.writing(ctx, c)
 	if err != nil {
 		return nil, err
 	}
 	outcomes, step := make([]Outcome, len(records)), protocol.Pace(ctx)
 	for i, r := range records {
 		step("tying notes to code", i, len(records))
-		outcomes[i].Refused = v.admit(ctx, r)
+		outcomes[i].Refused = acc.admit(ctx, r)
 	}
 	for next := 0; err == nil && next < len(records); {
 		step("saving notes", next, len(records))
-		err = b.cfg.Store.Update(ctx, v.zones(), func(tx store.Tx) (err error) {
+		err = st.cfg.Store.Update(ctx, acc.zones(), func(tx store.Tx) (err error) {
 			end := min(next+batchNotes, len(records))
-			err = v.prefetch(tx, records[next:end])
+			err = acc.prefetch(tx, records[next:end])
 			for size, began := 0, time.Now(); err == nil && next < end && size < batchBytes && time.Since(began) < batchTime; next++ {
 				if outcomes[next].Refused == nil {
-					outcomes[next], err = v.merge(tx, records[next])
+					outcomes[next], err = acc.merge(tx, records[next])
 					size += len(records[next].Last().Text)
 				}
 			}
@@ -133,39 +133,39 @@ func (b *Store) Merge(ctx context.Context, c Caller, records []Record) ([]Outcom
 }
 
 // prefetch spares a merge several round trips for each record.
-func (v visit) prefetch(tx store.Tx, records []Record) error {
+func (acc access) prefetch(tx store.Tx, records []Record) error {
 	var ids, past []string
 	for _, r := range records {
 		ids, past = append(ids, r.ID), append(past, purgedKey(r.ID), textKey(r.Last().Text))
 	}
-	return ledger{tx, v.shelves}.prefetch(ids, past)
+	return reader{tx, acc.collections}.prefetch(ids, past)
 }
 
 // admit checks a record and readies it. A file proves no author.
-func (v visit) admit(ctx context.Context, r Record) error {
-	_, err := v.within(r.Scope)
+func (acc access) admit(ctx context.Context, r Record) error {
+	_, err := acc.within(r.Scope)
 	for i := 0; err == nil && i < len(r.Versions); i++ {
 		version := r.Versions[i]
-		version.Author = Author{Name: cmp.Or(version.Name, v.Author.Name)}
+		version.Author = Author{Name: cmp.Or(version.Name, acc.Author.Name)}
 		err = version.check()
 	}
 	if err == nil && r.Foreign {
-		r.Last().Anchors, err = v.anchors(ctx, Draft{Text: r.Last().Text}, r.Scope, nil)
+		r.Last().Anchors, err = acc.anchors(ctx, Draft{Text: r.Last().Text}, r.Scope, nil)
 	}
 	return err
 }
 
-func (v visit) merge(tx store.Tx, r Record) (Outcome, error) {
-	l := ledger{tx, v.shelves}
-	n, err := l.find(r.ID)
+func (acc access) merge(tx store.Tx, r Record) (Outcome, error) {
+	rd := reader{tx, acc.collections}
+	n, err := rd.find(r.ID)
 	if err != nil {
 		return Outcome{}, err
 	}
 	if n.Version == nil {
-		l.shelves, _ = v.within(r.Scope) // admit has checked it
-		return add(tx, l, r)
+		rd.collections, _ = acc.within(r.Scope) // admit has checked it
+		return add(tx, rd, r)
 	}
-	known, err := l.history(n)
+	known, err := rd.history(n)
 	if err != nil {
 		return Outcome{}, err
 	}
@@ -180,9 +180,9 @@ func (v visit) merge(tx store.Tx, r Record) (Outcome, error) {
 }
 
 // add saves a record whose id is new, unless it was purged or is here under another.
-func add(tx store.Tx, l ledger, r Record) (Outcome, error) {
+func add(tx store.Tx, rd reader, r Record) (Outcome, error) {
 	last := r.Last()
-	purged, err := l.purged(r.ID)
+	purged, err := rd.purged(r.ID)
 	if err != nil {
 		return Outcome{}, err
 	}
@@ -190,11 +190,11 @@ func add(tx store.Tx, l ledger, r Record) (Outcome, error) {
 	if purged {
 		return Outcome{Refused: protocol.Refuse(protocol.Conflict, "its note %s was purged; delete this copy too, or save what is harmless in it as a new note", r.ID)}, nil
 	}
-	twin, err := l.withText(last.Text)
+	twin, err := rd.withText(last.Text)
 	if err != nil || twin.Version != nil && (r.Foreign && (twin.Title == "" || twin.Title == last.Title) || len(r.Versions) == 1 && twin.repeats(last)) {
 		return Outcome{}, err
 	}
-	return Outcome{Added: true}, extend(tx, note{id: r.ID, shelf: l.shelves[0]}, r.Versions)
+	return Outcome{Added: true}, extend(tx, note{id: r.ID, collection: rd.collections[0]}, r.Versions)
 }
 
 func extend(tx store.Tx, n note, versions []*Version) (err error) {

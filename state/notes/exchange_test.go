@@ -18,24 +18,24 @@ import (
 	"github.com/roost/roost/state/notes/exchange"
 )
 
-func (d desk) export(to desk) protocol.Exported {
+func (d fixture) export(to fixture) protocol.Exported {
 	d.Helper()
-	return must(exchange.Export(d.Context(), d.book, d.caller(), to.dir, ""))(d)
+	return must(exchange.Export(d.Context(), d.notes, d.caller(), to.dir, ""))(d)
 }
 
 // imports asserts how many notes an import adds, updates and leaves, and its problems.
-func (d desk) imports(path, want string) []protocol.Skipped {
+func (d fixture) imports(path, want string) []protocol.Skipped {
 	d.Helper()
-	r := must(exchange.Import(d.Context(), d.book, d.caller(), path, ""))(d)
+	r := must(exchange.Import(d.Context(), d.notes, d.caller(), path, ""))(d)
 	if got := fmt.Sprint(r.Added, r.Updated, r.Unchanged, len(r.Problems)); got != want {
 		d.Errorf("got %+v, want %s", r, want)
 	}
 	return r.Problems
 }
 
-func (d desk) emptyStore() desk { return d.on(bolt.New(filepath.Join(d.TempDir(), "store.db"))) }
+func (d fixture) emptyStore() fixture { return d.on(bolt.New(filepath.Join(d.TempDir(), "store.db"))) }
 
-func (d desk) rewrite(change func(string) string) {
+func (d fixture) rewrite(change func(string) string) {
 	for _, entry := range must(os.ReadDir(d.dir))(d) {
 		d.writeFile(entry.Name(), change(string(must(os.ReadFile(filepath.Join(d.dir, entry.Name())))(d))))
 	}
@@ -54,7 +54,7 @@ func savings(t *testing.T) []func(string) string {
 }
 
 func TestAnExportReadsBackWhole(t *testing.T) {
-	d := newDesk(t, shop)
+	d := newFixture(t, shop)
 	id := d.save(notes.Draft{Text: "first", Title: "a: b # c", About: []string{"DB.Close", "db"}}).ID
 	d.save(notes.Draft{Text: "---\nroost: 1\n---\n日本語 `stop`", ID: id, Version: 1})
 	d.save(notes.Draft{Text: "\n  exact\r\ntext \n", Scope: protocol.UserScope})
@@ -73,7 +73,7 @@ func TestAnExportReadsBackWhole(t *testing.T) {
 }
 
 func TestAnyTextSurvivesAnExport(t *testing.T) {
-	d := newDesk(t, "")
+	d := newFixture(t, "")
 	text := rapid.OneOf(rapid.String(), rapid.StringMatching(`(---|\n|\r| |\t|: |"|\\|#|\x00|\x{85}|\x{2028}|\x{FEFF}|a){1,12}`)).
 		Filter(func(s string) bool { return notes.Plain(strings.TrimSpace(s)) != "" })
 	for seed := range 150 {
@@ -89,7 +89,7 @@ func TestAnyTextSurvivesAnExport(t *testing.T) {
 }
 
 func TestAnEditedExportIsANewVersionAndAnOldOneIsNot(t *testing.T) {
-	d := newDesk(t, "").as("ada")
+	d := newFixture(t, "").as("ada")
 	out, id := d.at("out"), d.remember("one")
 	d.export(out)
 	d.save(notes.Draft{Text: "two", ID: id, Version: 1})
@@ -104,12 +104,12 @@ func TestAnEditedExportIsANewVersionAndAnOldOneIsNot(t *testing.T) {
 }
 
 func TestDroppedNotesStayDropped(t *testing.T) {
-	d := newDesk(t, "")
+	d := newFixture(t, "")
 	out := d.at("out")
 	forgotten, purged, retitled := d.remember("forgotten"), d.remember("purged"), d.remember("retitled")
 	d.export(out)
-	must(d.book.Forget(t.Context(), d.caller(), forgotten))(t)
-	must(d.book.Purge(t.Context(), d.caller(), purged))(t)
+	must(d.notes.Forget(t.Context(), d.caller(), forgotten))(t)
+	must(d.notes.Purge(t.Context(), d.caller(), purged))(t)
 	d.imports(out.dir, "0 0 2 1")
 	d.sees("retitled")
 
@@ -122,7 +122,7 @@ func TestDroppedNotesStayDropped(t *testing.T) {
 }
 
 func TestExportFollowsNoLinkOutOfItsFolder(t *testing.T) {
-	d := newDesk(t, "-- precious --\nkept\n")
+	d := newFixture(t, "-- precious --\nkept\n")
 	out := d.at("out")
 	check(t, os.Symlink(filepath.Join(d.dir, "precious"), filepath.Join(out.dir, d.remember("x")+".md")))
 	d.export(out)
@@ -155,7 +155,7 @@ not a note
 `
 
 func TestOtherProgramsFilesImportHoweverTheyWereSaved(t *testing.T) {
-	d := newDesk(t, shop)
+	d := newFixture(t, shop)
 	want := map[string]string{
 		"Memory index":  "# Memory index\n- [Closing](closing.md)",
 		"Closing order": "Rule: flush first\n\nCall `DB.Close` last.\n\ntype: feedback",
@@ -186,10 +186,10 @@ func TestOtherProgramsFilesImportHoweverTheyWereSaved(t *testing.T) {
 }
 
 func TestABadFileIsReportedAndTheRestImported(t *testing.T) {
-	d := newDesk(t, "")
+	d := newFixture(t, "")
 	in := d.at("in")
-	d.refused(failure(exchange.Import(t.Context(), d.book, d.caller(), in.dir, "")), protocol.BadArgument, "no notes")
-	d.refused(failure(exchange.Import(t.Context(), d.book, d.caller(), in.dir+"/none", "")), protocol.NotFound)
+	d.refused(failure(exchange.Import(t.Context(), d.notes, d.caller(), in.dir, "")), protocol.BadArgument, "no notes")
+	d.refused(failure(exchange.Import(t.Context(), d.notes, d.caller(), in.dir+"/none", "")), protocol.NotFound)
 	files := map[string][2]string{
 		"empty.md":    {"", "empty"},
 		"large.md":    {strings.Repeat("x", 1<<20+1), "1 MiB"},
@@ -212,12 +212,12 @@ func TestABadFileIsReportedAndTheRestImported(t *testing.T) {
 }
 
 func TestAPurgedSecretStaysOutWhenItsFileChanges(t *testing.T) {
-	d := newDesk(t, "")
+	d := newFixture(t, "")
 	in := d.at("in")
 	const secret = `{"type":"entity","name":"Key","observations":["hunter2"]}` + "\n"
 	in.writeFile("memory.jsonl", secret)
 	d.imports(in.dir, "1 0 0 0")
-	must(d.book.Purge(t.Context(), d.caller(), d.recall(notes.Query{})[0].ID))(t)
+	must(d.notes.Purge(t.Context(), d.caller(), d.recall(notes.Query{})[0].ID))(t)
 	in.writeFile("memory.jsonl", secret+`{"type":"entity","name":"Other"}`)
 	check(t, os.Chtimes(filepath.Join(in.dir, "memory.jsonl"), time.Time{}, time.Now().Add(time.Hour)))
 	d.imports(in.dir, "1 0 0 1")

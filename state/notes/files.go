@@ -23,7 +23,7 @@ type File struct {
 	Version       int
 }
 
-func agentShelf(uid string) shelf { return shelf{protocol.AgentScope, uid} }
+func agentCollection(uid string) collection { return collection{protocol.AgentScope, uid} }
 
 // FileID returns the id of the note that an agent's file stands for.
 func FileID(uid, path string) string {
@@ -37,7 +37,7 @@ func FileID(uid, path string) string {
 // path is the inverse of [FileID]. A note that was imported from another agent's
 // export names a file that does not lead back to it.
 func (n note) path() string {
-	if n.File != "" && FileID(n.shelf.owner, n.File) == n.id {
+	if n.File != "" && FileID(n.collection.owner, n.File) == n.id {
 		return n.File
 	}
 	return rememberedPrefix + n.id + rememberedSuffix
@@ -51,8 +51,8 @@ func (v *Version) content() string {
 }
 
 // Files returns all of an agent's own notes.
-func (b *Store) Files(ctx context.Context, uid string) (files []File, err error) {
-	err = b.readAll(ctx, visit{shelves: []shelf{agentShelf(uid)}}, func(c *contents) {
+func (st *Store) Files(ctx context.Context, uid string) (files []File, err error) {
+	err = st.readAll(ctx, access{collections: []collection{agentCollection(uid)}}, func(c *replica) {
 		for _, n := range c.notes {
 			if n != nil {
 				files = append(files, File{n.path(), n.content(), n.Number})
@@ -64,18 +64,18 @@ func (b *Store) Files(ctx context.Context, uid string) (files []File, err error)
 
 // FileZones returns the zones that a transaction on an agent's files must name.
 func FileZones(uid string) []store.Zone {
-	return visit{shelves: []shelf{agentShelf(uid)}}.zones()
+	return access{collections: []collection{agentCollection(uid)}}.zones()
 }
 
 // FileHistory returns the path of an agent's note and all that it has ever held. The
 // path is "" if there is no such note.
 func FileHistory(r store.Reader, uid, id string) (path string, contents []string, err error) {
-	l := ledger{r, []shelf{agentShelf(uid)}}
-	n, err := l.find(id)
+	rd := reader{r, []collection{agentCollection(uid)}}
+	n, err := rd.find(id)
 	if err != nil || n.Version == nil {
 		return "", nil, err
 	}
-	versions, err := l.history(n)
+	versions, err := rd.history(n)
 	if err != nil {
 		return "", nil, err
 	}
@@ -95,25 +95,25 @@ type FileTx struct {
 	Now           time.Time
 }
 
-func (d FileTx) find(path string) (note, error) {
-	n := note{id: FileID(d.Agent, path), shelf: agentShelf(d.Agent)}
-	found, err := ledger{d.Tx, []shelf{n.shelf}}.find(n.id)
+func (f FileTx) find(path string) (note, error) {
+	n := note{id: FileID(f.Agent, path), collection: agentCollection(f.Agent)}
+	found, err := reader{f.Tx, []collection{n.collection}}.find(n.id)
 	n.Version = found.Version
 	return n, err
 }
 
 // Prefetch spares a round trip for each file that is about to be read or written.
-func (d FileTx) Prefetch(paths []string) error {
+func (f FileTx) Prefetch(paths []string) error {
 	ids := make([]string, len(paths))
 	for i, path := range paths {
-		ids[i] = FileID(d.Agent, path)
+		ids[i] = FileID(f.Agent, path)
 	}
-	return ledger{d.Tx, []shelf{agentShelf(d.Agent)}}.prefetch(ids, nil)
+	return reader{f.Tx, []collection{agentCollection(f.Agent)}}.prefetch(ids, nil)
 }
 
 // Get returns a file's content, and whether there is such a file.
-func (d FileTx) Get(path string) (content string, found bool, err error) {
-	n, err := d.find(path)
+func (f FileTx) Get(path string) (content string, found bool, err error) {
+	n, err := f.find(path)
 	if err != nil || n.Version == nil || n.Forgotten {
 		return "", false, err
 	}
@@ -121,27 +121,27 @@ func (d FileTx) Get(path string) (content string, found bool, err error) {
 }
 
 // Put makes content the file's newest version. The note keeps its title and anchors.
-func (d FileTx) Put(path, content string) error {
-	n, err := d.find(path)
+func (f FileTx) Put(path, content string) error {
+	n, err := f.find(path)
 	if err != nil {
 		return err
 	}
-	next := Version{Title: path, File: path, Text: content, Author: Author{Name: d.Author}, Saved: d.Now.UTC()}
+	next := Version{Title: path, File: path, Text: content, Author: Author{Name: f.Author}, Saved: f.Now.UTC()}
 	if !utf8.ValidString(content) {
 		next.Text, next.Raw = strings.ToValidUTF8(content, "?"), []byte(content)
 	}
 	if n.Version != nil {
 		next.Title, next.Anchors = n.Title, n.Anchors
 	}
-	_, err = supersede(d.Tx, n, next)
+	_, err = supersede(f.Tx, n, next)
 	return err
 }
 
 // Remove hides a file behind a tombstone, if it is there.
-func (d FileTx) Remove(path string) error {
-	n, err := d.find(path)
+func (f FileTx) Remove(path string) error {
+	n, err := f.find(path)
 	if err == nil && n.Version != nil && !n.Forgotten {
-		_, err = supersede(d.Tx, n, Version{Title: n.Title, Forgotten: true, Author: Author{Name: d.Author}, Saved: d.Now.UTC()})
+		_, err = supersede(f.Tx, n, Version{Title: n.Title, Forgotten: true, Author: Author{Name: f.Author}, Saved: f.Now.UTC()})
 	}
 	return err
 }

@@ -23,7 +23,7 @@ func TestFreshness(t *testing.T) {
 				state, name, _ := strings.Cut(f.Name, "/")
 				states[state].Files = append(states[state].Files, txtar.File{Name: name, Data: f.Data})
 			}
-			d := newDesk(t, string(txtar.Format(states["before"]))).commit()
+			d := newFixture(t, string(txtar.Format(states["before"]))).commit()
 			ids := map[string]string{}
 			for line := range strings.Lines(string(archive.Comment)) {
 				if words := strings.Fields(line); len(words) > 0 && words[0] != "#" {
@@ -68,7 +68,7 @@ func (d *DB) flush() error { return nil }
 `
 
 func TestAChangeShowsItsDiffUntilTheNoteIsConfirmed(t *testing.T) {
-	d := newDesk(t, shop)
+	d := newFixture(t, shop)
 	id, edited := d.remember("flushes", "DB.Close"), d.remember("draft", "DB.Close")
 	d.write(editedDB)
 	const diff = "-func (d *DB) Close() error { return d.flush() }\n+func (d *DB) Close() error { d.open = false; return d.flush() }\n"
@@ -87,7 +87,7 @@ func TestAChangeShowsItsDiffUntilTheNoteIsConfirmed(t *testing.T) {
 }
 
 func TestEachWorktreeHasItsOwnFreshness(t *testing.T) {
-	d := newDesk(t, shop).commit()
+	d := newFixture(t, shop).commit()
 	id := d.remember("flushes", "DB.Close")
 	d.git("worktree add ../branch")
 	branch := d.at("branch")
@@ -98,7 +98,7 @@ func TestEachWorktreeHasItsOwnFreshness(t *testing.T) {
 }
 
 func TestVeryLongCodeIsJudgedByItsDigest(t *testing.T) {
-	d := newDesk(t, "")
+	d := newFixture(t, "")
 	table := "package p\n\nvar table = []int{\n" + strings.Repeat("1234567,\n", 10_000)
 	d.writeFile("p.go", table+"}\n")
 	id := d.remember("sorted", "table")
@@ -110,7 +110,7 @@ func TestVeryLongCodeIsJudgedByItsDigest(t *testing.T) {
 }
 
 func TestCodeAsPeopleSaveIt(t *testing.T) {
-	d := newDesk(t, "")
+	d := newFixture(t, "")
 	const source = "# caf\xe9\ndef naïve():\n    return 'caf\xe9'\n"
 	d.writeFile("ünï cödé/日本語.py", source)
 	id := d.remember("一応 `naïve`")
@@ -121,7 +121,7 @@ func TestCodeAsPeopleSaveIt(t *testing.T) {
 }
 
 func TestAnchorsComeFromAboutAndFromBackticks(t *testing.T) {
-	d := newDesk(t, shop)
+	d := newFixture(t, shop)
 	saved := d.save(notes.Draft{Text: "`stop()` needs `Close`, `nothing`, `go.mod` and `db.DB`.\n```\n`flush`\n```", About: []string{"db/", "DB"}})
 	if got := fmt.Sprint(saved.Anchors); got != "[db db/db.go#DB main.go#stop go.mod]" {
 		t.Errorf("got %s", got)
@@ -138,7 +138,7 @@ func TestAnchorsComeFromAboutAndFromBackticks(t *testing.T) {
 }
 
 func TestBackticksAreReadAsMarkdownHasThem(t *testing.T) {
-	d := newDesk(t, shop)
+	d := newFixture(t, shop)
 	for text, want := range map[string]string{
 		"``stop`` and `` flush ``":              "[main.go#stop db/db.go#DB.flush]",
 		"```x``` and\n`stop`":                   "[main.go#stop]",
@@ -154,7 +154,7 @@ func TestBackticksAreReadAsMarkdownHasThem(t *testing.T) {
 }
 
 func TestAboutMustNameOneThing(t *testing.T) {
-	d := newDesk(t, shop)
+	d := newFixture(t, shop)
 	about := func(name string) error { return failure(d.try(notes.Draft{Text: "x", About: []string{name}})) }
 	d.refused(about("Close"), protocol.Ambiguous, "db/db.go#DB.Close", "main.go#Tx.Close")
 	d.refused(about("flusch"), protocol.NotFound, "db/db.go#DB.flush")
@@ -165,7 +165,7 @@ func TestAboutMustNameOneThing(t *testing.T) {
 }
 
 func TestCodeOfAnotherProjectIsNotJudged(t *testing.T) {
-	d := newDesk(t, shop)
+	d := newFixture(t, shop)
 	id := d.save(notes.Draft{Text: "mine", Scope: protocol.UserScope, About: []string{"DB.Close"}}).ID
 	other := d.at("other")
 	other.write(shop)

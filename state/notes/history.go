@@ -9,18 +9,18 @@ import (
 )
 
 // History returns every version of a note, newest first.
-func (b *Store) History(ctx context.Context, c Caller, id string) (described []protocol.Note, err error) {
-	v, err := b.reading(ctx, c)
+func (st *Store) History(ctx context.Context, c Caller, id string) (described []protocol.Note, err error) {
+	acc, err := st.reading(ctx, c)
 	if err != nil {
 		return nil, err
 	}
-	err = b.cfg.Store.View(ctx, v.zones(), func(r store.Reader) error {
-		l := ledger{r, v.shelves}
-		n, err := l.need(id)
+	err = st.cfg.Store.View(ctx, acc.zones(), func(r store.Reader) error {
+		rd := reader{r, acc.collections}
+		n, err := rd.need(id)
 		if err != nil {
 			return err
 		}
-		versions, err := l.history(n)
+		versions, err := rd.history(n)
 		if err != nil {
 			return err
 		}
@@ -33,11 +33,11 @@ func (b *Store) History(ctx context.Context, c Caller, id string) (described []p
 }
 
 // Forget hides a note behind a tombstone.
-func (b *Store) Forget(ctx context.Context, c Caller, id string) (protocol.Saved, error) {
-	return b.change(ctx, c, id, func(tx store.Tx, n note) (_ protocol.Saved, err error) {
+func (st *Store) Forget(ctx context.Context, c Caller, id string) (protocol.Saved, error) {
+	return st.change(ctx, c, id, func(tx store.Tx, n note) (_ protocol.Saved, err error) {
 		unchanged := n.Forgotten
 		if !unchanged {
-			n, err = supersede(tx, n, Version{Title: n.Title, Forgotten: true, Author: c.Author, Saved: b.cfg.Now().UTC()})
+			n, err = supersede(tx, n, Version{Title: n.Title, Forgotten: true, Author: c.Author, Saved: st.cfg.Now().UTC()})
 		}
 		return n.saved(unchanged), err
 	})
@@ -45,9 +45,9 @@ func (b *Store) Forget(ctx context.Context, c Caller, id string) (protocol.Saved
 
 // Restore makes an earlier version the last one again, with its own author and its own
 // record of the code. Number 0 means the last that is not a tombstone.
-func (b *Store) Restore(ctx context.Context, c Caller, id string, number int) (protocol.Saved, error) {
-	return b.change(ctx, c, id, func(tx store.Tx, n note) (protocol.Saved, error) {
-		versions, err := ledger{Reader: tx}.history(n)
+func (st *Store) Restore(ctx context.Context, c Caller, id string, number int) (protocol.Saved, error) {
+	return st.change(ctx, c, id, func(tx store.Tx, n note) (protocol.Saved, error) {
+		versions, err := reader{Reader: tx}.history(n)
 		if err != nil {
 			return protocol.Saved{}, err
 		}
@@ -58,7 +58,7 @@ func (b *Store) Restore(ctx context.Context, c Caller, id string, number int) (p
 				return n.saved(true), nil
 			default:
 				again := *version
-				again.Saved = b.cfg.Now().UTC()
+				again.Saved = st.cfg.Now().UTC()
 				n, err = supersede(tx, n, again)
 				return n.saved(false), err
 			}
@@ -68,20 +68,20 @@ func (b *Store) Restore(ctx context.Context, c Caller, id string, number int) (p
 }
 
 // Purge removes every version of a note, and wipes them from the store's disk.
-func (b *Store) Purge(ctx context.Context, c Caller, id string) (protocol.Saved, error) {
-	return b.change(ctx, c, id, func(tx store.Tx, n note) (protocol.Saved, error) {
-		versions, err := ledger{Reader: tx}.history(n)
+func (st *Store) Purge(ctx context.Context, c Caller, id string) (protocol.Saved, error) {
+	return st.change(ctx, c, id, func(tx store.Tx, n note) (protocol.Saved, error) {
+		versions, err := reader{Reader: tx}.history(n)
 		for i := 0; err == nil && i < len(versions); i++ {
 			err = releaseText(tx, n, versions[i].Text)
 		}
 		if err == nil {
-			err = store.DeleteAll(tx, n.shelf.past(), versionsKey(id))
+			err = store.DeleteAll(tx, n.collection.past(), versionsKey(id))
 		}
 		if err == nil {
-			err = tx.Delete(n.shelf.latest(), id)
+			err = tx.Delete(n.collection.latest(), id)
 		}
 		if err == nil {
-			err = store.PutJSON(tx, n.shelf.past(), purgedKey(id), b.cfg.Now().UTC())
+			err = store.PutJSON(tx, n.collection.past(), purgedKey(id), st.cfg.Now().UTC())
 		}
 		tx.Shred()
 		return protocol.Saved{ID: id}, err
@@ -89,13 +89,13 @@ func (b *Store) Purge(ctx context.Context, c Caller, id string) (protocol.Saved,
 }
 
 // change runs write, once for the caller's key, on the last version of a note.
-func (b *Store) change(ctx context.Context, c Caller, id string, write func(store.Tx, note) (protocol.Saved, error)) (protocol.Saved, error) {
-	v, err := b.reading(ctx, c)
+func (st *Store) change(ctx context.Context, c Caller, id string, write func(store.Tx, note) (protocol.Saved, error)) (protocol.Saved, error) {
+	acc, err := st.reading(ctx, c)
 	if err != nil {
 		return protocol.Saved{}, err
 	}
-	return store.Once(ctx, b.cfg.Store, c.Key, v.zones(), func(tx store.Tx) (protocol.Saved, error) {
-		n, err := ledger{tx, v.shelves}.need(id)
+	return store.Once(ctx, st.cfg.Store, c.Key, acc.zones(), func(tx store.Tx) (protocol.Saved, error) {
+		n, err := reader{tx, acc.collections}.need(id)
 		if err != nil {
 			return protocol.Saved{}, err
 		}

@@ -31,13 +31,13 @@ type index struct {
 	// full it is only read.
 	filling  sync.Mutex
 	postings map[rank.Term][]posting
-	lengths  [][fieldCount]int32 // by place
+	lengths  [][fieldCount]int32 // by position
 	totals   [fieldCount]int
 }
 
 type posting struct {
-	place  int32
-	counts [fieldCount]uint8
+	position int32
+	counts   [fieldCount]uint8
 }
 
 func (x *index) fill(notes []*note, tokenizer *rank.Tokenizer) {
@@ -47,13 +47,13 @@ func (x *index) fill(notes []*note, tokenizer *rank.Tokenizer) {
 		x.postings = map[rank.Term][]posting{}
 	}
 	var terms []rank.Term
-	for place := len(x.lengths); place < len(notes); place++ {
+	for position := len(x.lengths); position < len(notes); position++ {
 		x.lengths = append(x.lengths, [fieldCount]int32{})
 		add := func(field int, text string) {
 			terms = tokenizer.Append(terms[:0], text)
-			x.add(int32(place), field, terms)
+			x.add(int32(position), field, terms)
 		}
-		if n := notes[place]; n != nil {
+		if n := notes[position]; n != nil {
 			add(inTitle, n.Title)
 			add(inText, n.Text)
 			for _, a := range n.Anchors {
@@ -63,13 +63,13 @@ func (x *index) fill(notes []*note, tokenizer *rank.Tokenizer) {
 	}
 }
 
-func (x *index) add(place int32, field int, terms []rank.Term) {
-	x.lengths[place][field] += int32(len(terms))
+func (x *index) add(position int32, field int, terms []rank.Term) {
+	x.lengths[position][field] += int32(len(terms))
 	x.totals[field] += len(terms)
 	for _, term := range terms {
 		list := x.postings[term]
-		if len(list) == 0 || list[len(list)-1].place != place {
-			list = append(list, posting{place: place})
+		if len(list) == 0 || list[len(list)-1].position != position {
+			list = append(list, posting{position: position})
 			x.postings[term] = list
 		}
 		if count := &list[len(list)-1].counts[field]; *count < math.MaxUint8 {
@@ -78,7 +78,7 @@ func (x *index) add(place int32, field int, terms []rank.Term) {
 	}
 }
 
-// A wordSearch scores notes on several shelves as if they were on one. Each shelf is
+// A wordSearch scores notes in several collections as if they were on one. Each collection is
 // first counted, and then scored.
 type wordSearch struct {
 	terms  []rank.Term
@@ -101,8 +101,8 @@ func (w *wordSearch) count(x *index) {
 	}
 }
 
-// score appends the notes of a shelf that have any of the terms.
-func (w *wordSearch) score(matches []match, c *contents) []match {
+// score appends the notes of a collection that have any of the terms.
+func (w *wordSearch) score(matches []match, c *replica) []match {
 	fields, scores := fields(), make([]float32, len(c.notes))
 	var averages [fieldCount]float32
 	for field, total := range w.totals {
@@ -114,14 +114,14 @@ func (w *wordSearch) score(matches []match, c *contents) []match {
 		for _, p := range c.words.postings[term] {
 			var evidence float32
 			for field, count := range p.counts {
-				evidence += fields[field].Evidence(int(count), int(c.words.lengths[p.place][field]), averages[field])
+				evidence += fields[field].Evidence(int(count), int(c.words.lengths[p.position][field]), averages[field])
 			}
-			scores[p.place] += rank.Score(rarity, evidence)
+			scores[p.position] += rank.Score(rarity, evidence)
 		}
 	}
-	for place, score := range scores {
-		if score > 0 && c.notes[place] != nil {
-			matches = append(matches, match{c.notes[place], score})
+	for position, score := range scores {
+		if score > 0 && c.notes[position] != nil {
+			matches = append(matches, match{c.notes[position], score})
 		}
 	}
 	return matches

@@ -27,7 +27,7 @@ func TestALongImportAndALongCopyReportTheirProgress(t *testing.T) {
 	slow := func() store.Store { return slowStore{bolt.New(filepath.Join(t.TempDir(), "store.db"))} }
 	from, to := slow(), slow()
 	defer to.Close()
-	d := newDesk(t, shop).on(from)
+	d := newFixture(t, shop).on(from)
 	var lines strings.Builder
 	for i := range 501 {
 		fmt.Fprintf(&lines, `{"type":"entity","name":"e%d","observations":["fact %[1]d"]}`+"\n", i)
@@ -36,7 +36,7 @@ func TestALongImportAndALongCopyReportTheirProgress(t *testing.T) {
 	var heard []protocol.Progress
 	ctx := protocol.WithProgress(t.Context(), func(p protocol.Progress) { heard = append(heard, p) })
 
-	must(exchange.Import(ctx, d.book, d.caller(), filepath.Join(d.dir, "memory.jsonl"), ""))(t)
+	must(exchange.Import(ctx, d.notes, d.caller(), filepath.Join(d.dir, "memory.jsonl"), ""))(t)
 	if !slices.Contains(heard, protocol.Progress{Message: "saving notes", Done: 500, Total: 501}) {
 		t.Errorf("the import reported %v", heard)
 	}

@@ -10,13 +10,13 @@ import (
 	"github.com/roost/roost/state/notes"
 )
 
-func (d desk) moveTo(name string) desk {
+func (d fixture) moveTo(name string) fixture {
 	check(d, os.Rename(d.dir, filepath.Join(d.top, name)))
 	return d.at(name)
 }
 
 func TestAProjectKeepsItsNotesThroughItsLife(t *testing.T) {
-	d := newDesk(t, shop)
+	d := newFixture(t, shop)
 	d.remember("folder")
 	d = d.moveTo("moved")
 	d.git("init")
@@ -47,7 +47,7 @@ func TestAProjectKeepsItsNotesThroughItsLife(t *testing.T) {
 }
 
 func TestARestoredRepositoryIsKnownByItsHistoryAndPlace(t *testing.T) {
-	d := newDesk(t, shop).commit()
+	d := newFixture(t, shop).commit()
 	d.remember("kept")
 	backup := d.moveTo("backup")
 	check(t, os.CopyFS(d.dir, os.DirFS(backup.dir)))
@@ -55,7 +55,7 @@ func TestARestoredRepositoryIsKnownByItsHistoryAndPlace(t *testing.T) {
 }
 
 func TestAFirstCommitIsNoticedThoughItsBranchWasPacked(t *testing.T) {
-	d := newDesk(t, shop)
+	d := newFixture(t, shop)
 	d.git("init")
 	d.remember("unborn")
 	d.git("commit --allow-empty -m first")
@@ -67,9 +67,9 @@ func TestAFirstCommitIsNoticedThoughItsBranchWasPacked(t *testing.T) {
 }
 
 func TestProjectsNeverMix(t *testing.T) {
-	template := newDesk(t, shop).commit()
+	template := newFixture(t, shop).commit()
 	template.remember("template")
-	made := func(name string) desk {
+	made := func(name string) fixture {
 		d := template.at(name)
 		check(t, os.CopyFS(d.dir, os.DirFS(template.dir)))
 		return d
@@ -89,7 +89,7 @@ func TestProjectsNeverMix(t *testing.T) {
 }
 
 func TestClonesOfATemplatePartWays(t *testing.T) {
-	d := newDesk(t, shop)
+	d := newFixture(t, shop)
 	a, b := d.at("a").commit(), d.at("b").commit()
 	a.git("remote add origin https://example.org/template")
 	a.remember("before")
@@ -104,7 +104,7 @@ func TestClonesOfATemplatePartWays(t *testing.T) {
 }
 
 func TestWorktreesOfABareRepositoryShareNotes(t *testing.T) {
-	d := newDesk(t, shop).commit()
+	d := newFixture(t, shop).commit()
 	d.git("clone --bare . ../bare.git")
 	bare := d.at("bare.git")
 	bare.git("remote remove origin")
@@ -116,7 +116,7 @@ func TestWorktreesOfABareRepositoryShareNotes(t *testing.T) {
 }
 
 func TestScopes(t *testing.T) {
-	d := newDesk(t, shop)
+	d := newFixture(t, shop)
 	ada := d.as("ada")
 	ada.remember("project")
 	private := ada.save(notes.Draft{Text: "agent", Scope: protocol.AgentScope}).ID
@@ -125,12 +125,12 @@ func TestScopes(t *testing.T) {
 	ada.sees("user", "agent", "project")
 	ada.want(ada.recall(notes.Query{Scope: protocol.AgentScope}), "agent")
 	ada.otherOwner().at("other").sees("user", "agent")
-	for _, other := range []desk{d, d.as("bob")} {
+	for _, other := range []fixture{d, d.as("bob")} {
 		other.sees("user", "project")
 		c := other.caller()
-		d.refused(failure(d.book.Recall(t.Context(), c, notes.Query{ID: private})), protocol.NotFound)
-		d.refused(failure(d.book.History(t.Context(), c, private)), protocol.NotFound)
-		d.refused(failure(d.book.Purge(t.Context(), c, private)), protocol.NotFound)
+		d.refused(failure(d.notes.Recall(t.Context(), c, notes.Query{ID: private})), protocol.NotFound)
+		d.refused(failure(d.notes.History(t.Context(), c, private)), protocol.NotFound)
+		d.refused(failure(d.notes.Purge(t.Context(), c, private)), protocol.NotFound)
 		d.refused(failure(other.try(notes.Draft{Text: "x", ID: private, Version: 1})), protocol.NotFound)
 	}
 	d.refused(failure(d.try(notes.Draft{Text: "x", Scope: protocol.AgentScope})), protocol.Forbidden, "token")
@@ -140,6 +140,6 @@ func TestScopes(t *testing.T) {
 	}
 
 	nowhere := notes.Caller{NoView: protocol.Refuse(protocol.NoWorkspace, "none")}
-	d.want(must(d.book.Recall(t.Context(), nowhere, notes.Query{Limit: 9}))(t).Notes, "user")
-	d.refused(failure(d.book.Remember(t.Context(), nowhere, notes.Draft{Text: "x"})), protocol.NoWorkspace)
+	d.want(must(d.notes.Recall(t.Context(), nowhere, notes.Query{Limit: 9}))(t).Notes, "user")
+	d.refused(failure(d.notes.Remember(t.Context(), nowhere, notes.Draft{Text: "x"})), protocol.NoWorkspace)
 }

@@ -41,16 +41,16 @@ func (r *ranking) Pop() any {
 // joined adds nearness to the scores for words, of which the best counts as much as
 // being about the very code that was asked for.
 func (r ranking) joined(near []match) ranking {
-	places := make(map[string]int, len(near))
+	positions := make(map[string]int, len(near))
 	for i, m := range near {
-		places[m.id] = i
+		positions[m.id] = i
 	}
 	var best float32
 	for _, m := range r.matches {
 		best = max(best, m.score)
 	}
 	for _, m := range r.matches {
-		if i, ok := places[m.id]; ok {
+		if i, ok := positions[m.id]; ok {
 			near[i].score += m.score / best
 		} else {
 			near = append(near, match{m.note, m.score / best})
@@ -73,7 +73,7 @@ func trust(freshness protocol.Freshness) float32 {
 // page returns a page of the matches in their final order. Freshness can only lower a
 // score, so it is worked out only for the notes that could still reach the page. The
 // matches are reordered, but all stay.
-func (r ranking) page(j judge, offset, limit int) ([]protocol.Note, error) {
+func (r ranking) page(ch checker, offset, limit int) ([]protocol.Note, error) {
 	type judged struct {
 		match
 		described protocol.Note
@@ -82,7 +82,7 @@ func (r ranking) page(j judge, offset, limit int) ([]protocol.Note, error) {
 	size := min(offset, len(r.matches)) + limit
 	for heap.Init(&r); r.Len() > 0 && (len(best) < size || size > 0 && r.matches[0].compare(best[size-1].match) < 0); {
 		m := heap.Pop(&r).(match)
-		described, err := j.describe(m.note)
+		described, err := ch.describe(m.note)
 		if err != nil {
 			return nil, err
 		}
@@ -98,10 +98,10 @@ func (r ranking) page(j judge, offset, limit int) ([]protocol.Note, error) {
 }
 
 // stale returns the matches whose code has changed or is gone.
-func (r ranking) stale(j judge) (ranking, error) {
+func (r ranking) stale(ch checker) (ranking, error) {
 	var kept ranking
 	for _, m := range r.matches {
-		described, err := j.describe(m.note)
+		described, err := ch.describe(m.note)
 		if err != nil {
 			return ranking{}, err
 		}
@@ -113,12 +113,12 @@ func (r ranking) stale(j judge) (ranking, error) {
 }
 
 // widenDiffs replaces the start of each diff on a page of the matches with the whole.
-func (r ranking) widenDiffs(j judge, page []protocol.Note) (err error) {
+func (r ranking) widenDiffs(ch checker, page []protocol.Note) (err error) {
 	for _, described := range page {
 		n := r.matches[slices.IndexFunc(r.matches, func(m match) bool { return m.id == described.ID })]
 		for i, a := range n.Anchors {
 			if shown := &described.Anchors[i]; shown.Diff != "" {
-				if shown.Diff, err = a.Diff(j.snapshot); err != nil {
+				if shown.Diff, err = a.Diff(ch.snapshot); err != nil {
 					return err
 				}
 			}

@@ -25,19 +25,19 @@ type Query struct {
 
 // Recall returns one page of the notes that match, best first, each judged against
 // the caller's checkout.
-func (b *Store) Recall(ctx context.Context, c Caller, q Query) (protocol.Notes, error) {
+func (st *Store) Recall(ctx context.Context, c Caller, q Query) (protocol.Notes, error) {
 	var behind bool
-	found, err := b.recall(ctx, c, q, &behind)
+	found, err := st.recall(ctx, c, q, &behind)
 	found.Behind = behind
 	return found, err
 }
 
-func (b *Store) recall(ctx context.Context, c Caller, q Query, behind *bool) (protocol.Notes, error) {
-	v, err := b.readingScope(ctx, c, q.Scope)
+func (st *Store) recall(ctx context.Context, c Caller, q Query, behind *bool) (protocol.Notes, error) {
+	acc, err := st.readingScope(ctx, c, q.Scope)
 	if err != nil {
 		return protocol.Notes{}, err
 	}
-	v.behind = behind
+	acc.behind = behind
 	var r ranking
 	switch words := strings.TrimSpace(q.Words); {
 	case q.ID != "" && (words != "" || len(q.About) > 0):
@@ -47,15 +47,15 @@ func (b *Store) recall(ctx context.Context, c Caller, q Query, behind *bool) (pr
 	case len(q.About) > maxAnchors:
 		err = protocol.Refuse(protocol.TooLarge, "about has %d names, and may have %d; name their file or folder instead", len(q.About), maxAnchors)
 	case q.ID != "":
-		r.matches, err = b.withID(ctx, v, q.ID)
+		r.matches, err = st.withID(ctx, acc, q.ID)
 	case words != "":
-		r.matches, err = b.withWords(ctx, v, words)
+		r.matches, err = st.withWords(ctx, acc, words)
 	case len(q.About) == 0:
-		r.matches, err = b.all(ctx, v)
+		r.matches, err = st.all(ctx, acc)
 	}
 	var anchored [][]*note
 	if err == nil && len(q.About) > 0 {
-		anchored, err = b.anchored(ctx, v)
+		anchored, err = st.anchored(ctx, acc)
 	}
 	if err != nil {
 		return protocol.Notes{}, err
@@ -64,44 +64,44 @@ func (b *Store) recall(ctx context.Context, c Caller, q Query, behind *bool) (pr
 	// A page on which no note is about code does not wait for the index.
 	var result protocol.Notes
 	if len(q.About) == 0 {
-		if result, err = r.answer(judge{visit: v}, q); !errors.Is(err, errNoSnapshot) {
+		if result, err = r.answer(checker{access: acc}, q); !errors.Is(err, errNoSnapshot) {
 			return result, err
 		}
 	}
 	err = c.View.Query(ctx, func(s *graph.Snapshot) (err error) {
-		j, r := judge{v, s}, r
+		ch, r := checker{acc, s}, r
 		if len(q.About) > 0 {
-			near, err := j.near(ctx, anchored, q.About)
+			near, err := ch.near(ctx, anchored, q.About)
 			if err != nil {
 				return err
 			}
 			r = r.joined(near)
 		}
-		result, err = r.answer(j, q)
+		result, err = r.answer(ch, q)
 		return err
 	})
 	return result, err
 }
 
 // answer returns the page of the matches that a query asks for.
-func (r ranking) answer(j judge, q Query) (result protocol.Notes, err error) {
+func (r ranking) answer(ch checker, q Query) (result protocol.Notes, err error) {
 	if q.Stale {
-		if r, err = r.stale(j); err != nil {
+		if r, err = r.stale(ch); err != nil {
 			return result, err
 		}
 	}
 	result = protocol.Notes{Total: len(r.matches), Offset: q.Offset}
-	if result.Notes, err = r.page(j, q.Offset, q.Limit); err == nil && q.WholeDiffs {
-		err = r.widenDiffs(j, result.Notes)
+	if result.Notes, err = r.page(ch, q.Offset, q.Limit); err == nil && q.WholeDiffs {
+		err = r.widenDiffs(ch, result.Notes)
 	}
 	return result, err
 }
 
-func (b *Store) withID(ctx context.Context, v visit, id string) (matches []match, err error) {
+func (st *Store) withID(ctx context.Context, acc access, id string) (matches []match, err error) {
 	refusal := noSuchNote(id)
-	err = b.readAll(ctx, v, func(c *contents) {
-		if place, ok := c.places[id]; ok && matches == nil {
-			matches = []match{{note: c.notes[place]}}
+	err = st.readAll(ctx, acc, func(c *replica) {
+		if position, ok := c.positions[id]; ok && matches == nil {
+			matches = []match{{note: c.notes[position]}}
 		} else if c.forgotten[id] {
 			refusal = protocol.Refuse(protocol.NotFound, "%s was forgotten; the user can see it with memory_history, and bring it back with memory_restore", id)
 		}
@@ -109,35 +109,35 @@ func (b *Store) withID(ctx context.Context, v visit, id string) (matches []match
 	if err != nil || matches != nil {
 		return matches, err
 	}
-	if v.behind == nil {
+	if acc.behind == nil {
 		return nil, refusal
 	}
-	if *v.behind {
+	if *acc.behind {
 		return nil, store.Unavailable("the team's store is out of reach, so notes may be behind, and %.40q is not among those at hand; see status", id)
 	}
-	v.behind = nil // an id can travel faster than the news of its note
-	return b.withID(ctx, v, id)
+	acc.behind = nil // an id can travel faster than the news of its note
+	return st.withID(ctx, acc, id)
 }
 
-func (b *Store) withWords(ctx context.Context, v visit, words string) (matches []match, err error) {
-	search := newWordSearch(b.tokenizer.Query(words))
-	err = b.readAll(ctx, v, func(c *contents) {
-		c.words.fill(c.notes, b.tokenizer)
+func (st *Store) withWords(ctx context.Context, acc access, words string) (matches []match, err error) {
+	search := newWordSearch(st.tokenizer.Query(words))
+	err = st.readAll(ctx, acc, func(c *replica) {
+		c.words.fill(c.notes, st.tokenizer)
 		search.count(c.words)
 	})
 	if err != nil {
 		return nil, err
 	}
-	err = b.readAll(ctx, v, func(c *contents) {
-		c.words.fill(c.notes, b.tokenizer)
+	err = st.readAll(ctx, acc, func(c *replica) {
+		c.words.fill(c.notes, st.tokenizer)
 		matches = search.score(matches, c)
 	})
 	return matches, err
 }
 
-func (b *Store) all(ctx context.Context, v visit) (matches []match, err error) {
-	err = b.readAll(ctx, v, func(c *contents) {
-		matches = slices.Grow(matches, len(c.places))
+func (st *Store) all(ctx context.Context, acc access) (matches []match, err error) {
+	err = st.readAll(ctx, acc, func(c *replica) {
+		matches = slices.Grow(matches, len(c.positions))
 		for _, n := range c.notes {
 			if n != nil {
 				matches = append(matches, match{note: n})
@@ -147,9 +147,9 @@ func (b *Store) all(ctx context.Context, v visit) (matches []match, err error) {
 	return matches, err
 }
 
-// anchored returns the notes that have anchors, in a list for each shelf with any.
-func (b *Store) anchored(ctx context.Context, v visit) (lists [][]*note, err error) {
-	err = b.readAll(ctx, v, func(c *contents) {
+// anchored returns the notes that have anchors, in a list for each collection with any.
+func (st *Store) anchored(ctx context.Context, acc access) (lists [][]*note, err error) {
+	err = st.readAll(ctx, acc, func(c *replica) {
 		if len(c.anchored) > 0 {
 			lists = append(lists, c.anchored)
 		}

@@ -11,7 +11,7 @@ import (
 )
 
 func TestRecallRanksByWords(t *testing.T) {
-	d := newDesk(t, shop)
+	d := newFixture(t, shop)
 	d.save(notes.Draft{Text: "in the title", Title: "Retries"})
 	for _, text := range []string{"retrying needs backoff", "retry once", "see maxRetryCount", "Le café", "关闭数据库连接"} {
 		d.remember(text)
@@ -32,7 +32,7 @@ func TestRecallRanksByWords(t *testing.T) {
 }
 
 func TestRecallFollowsEdits(t *testing.T) {
-	d := newDesk(t, "")
+	d := newFixture(t, "")
 	d.remember("steady")
 	id := d.remember("word0")
 	for version := 1; version < 8; version++ {
@@ -44,27 +44,27 @@ func TestRecallFollowsEdits(t *testing.T) {
 }
 
 func TestRecallRanksByNearness(t *testing.T) {
-	d := newDesk(t, shop)
+	d := newFixture(t, shop)
 	for _, about := range []string{"DB.Close", "db/db.go", "DB.flush", "stop", "db", "Unrelated", "Tx.Close"} {
 		d.remember("on "+about, about)
 	}
 	d.want(d.recall(notes.Query{About: []string{"DB.Close"}}), "on DB.Close", "on db/db.go", "on stop", "on DB.flush", "on db")
 	d.want(d.recall(notes.Query{About: []string{"main.go"}}), "on Tx.Close", "on stop")
 	d.want(d.recall(notes.Query{About: []string{"Tx"}, Words: "close"}), "on Tx.Close", "on DB.Close")
-	d.refused(failure(d.book.Recall(t.Context(), d.caller(), notes.Query{About: []string{"stopp"}})), protocol.NotFound)
+	d.refused(failure(d.notes.Recall(t.Context(), d.caller(), notes.Query{About: []string{"stopp"}})), protocol.NotFound)
 
 	d.write(editedDB)
 	d.want(d.recall(notes.Query{About: []string{"Unrelated"}}), "on Unrelated")
 }
 
 func TestFreshNotesComeFirstOnEveryPage(t *testing.T) {
-	d := newDesk(t, "-- p.go --\npackage p\nfunc A() {}\nfunc B() {}\nfunc C() {}\n")
+	d := newFixture(t, "-- p.go --\npackage p\nfunc A() {}\nfunc B() {}\nfunc C() {}\n")
 	for _, name := range []string{"A", "B", "C"} {
 		d.remember("lock "+name, name)
 	}
 	d.writeFile("p.go", "package p\nfunc A() {}\nfunc B() { A() }\n")
 	for offset, want := range []string{"lock A", "lock B", "lock C"} {
-		page := must(d.book.Recall(t.Context(), d.caller(), notes.Query{Words: "lock", Offset: offset, Limit: 1}))(t)
+		page := must(d.notes.Recall(t.Context(), d.caller(), notes.Query{Words: "lock", Offset: offset, Limit: 1}))(t)
 		if d.want(page.Notes, want); page.Total != 3 {
 			t.Errorf("the total is %d", page.Total)
 		}
@@ -74,7 +74,7 @@ func TestFreshNotesComeFirstOnEveryPage(t *testing.T) {
 }
 
 func TestCodeComesWithItsNotes(t *testing.T) {
-	d := newDesk(t, shop)
+	d := newFixture(t, shop)
 	d.want(d.shown("DB.Close"))
 	for _, about := range []string{"DB.Close", "DB.open", "db/db.go", "db", "stop"} {
 		d.otherOwner().remember("on "+about, about)
@@ -87,7 +87,7 @@ func TestCodeComesWithItsNotes(t *testing.T) {
 }
 
 func TestCodeDoesNotWaitForTheStore(t *testing.T) {
-	d := newDesk(t, shop)
+	d := newFixture(t, shop)
 	d.remember("late", "stop")
 	held, release := make(chan struct{}), make(chan struct{})
 	go func() {
@@ -100,7 +100,7 @@ func TestCodeDoesNotWaitForTheStore(t *testing.T) {
 	<-held
 	cold, began := d.otherOwner(), time.Now()
 	for range 30 {
-		if shown := cold.glance("stop"); !shown.NotesBehind {
+		if shown := cold.lookup("stop"); !shown.NotesBehind {
 			t.Errorf("got %+v from a locked store", shown)
 		}
 	}
@@ -109,7 +109,7 @@ func TestCodeDoesNotWaitForTheStore(t *testing.T) {
 	}
 	close(release)
 	d.want(cold.shown("stop"), "late")
-	d.want(d.on(store.Off{}).glance("stop").Notes)
+	d.want(d.on(store.Off{}).lookup("stop").Notes)
 }
 
 func TestQuotedTextCannotStartALine(t *testing.T) {
@@ -125,6 +125,6 @@ func TestQuotedTextCannotEraseItsMark(t *testing.T) {
 }
 
 func TestRecallTakesSoManyNames(t *testing.T) {
-	d := newDesk(t, shop)
-	d.refused(failure(d.book.Recall(t.Context(), d.caller(), notes.Query{About: make([]string, 65)})), protocol.TooLarge, "about has 65 names")
+	d := newFixture(t, shop)
+	d.refused(failure(d.notes.Recall(t.Context(), d.caller(), notes.Query{About: make([]string, 65)})), protocol.TooLarge, "about has 65 names")
 }

@@ -30,37 +30,37 @@ var errUnseen = errors.New("the note has anchors to confirm")
 
 // Remember saves a new note or a new version. A text that the scope already has is
 // that note again, confirmed against the code as it is now.
-func (b *Store) Remember(ctx context.Context, c Caller, d Draft) (protocol.Saved, error) {
+func (st *Store) Remember(ctx context.Context, c Caller, d Draft) (protocol.Saved, error) {
 	d.Title = strings.Join(strings.Fields(d.Title), " ")
 	if err := d.check(); err != nil {
 		return protocol.Saved{}, err
 	}
-	v, err := b.writing(ctx, c)
+	acc, err := st.writing(ctx, c)
 	if err != nil {
 		return protocol.Saved{}, err
 	}
-	shelves := v.shelves
+	collections := acc.collections
 	if d.ID == "" {
-		if shelves, err = v.within(cmp.Or(d.Scope, protocol.ProjectScope)); err != nil {
+		if collections, err = acc.within(cmp.Or(d.Scope, protocol.ProjectScope)); err != nil {
 			return protocol.Saved{}, err
 		}
 	}
 	// Code is read outside the transaction, which others wait for. Most saves are of
 	// new notes, so the first attempt assumes that there is no earlier version.
-	seen := note{shelf: shelves[0]}
+	seen := note{collection: collections[0]}
 	var earlier []*anchor.Anchor
 	for {
-		anchors, err := v.anchors(ctx, d, seen.shelf.scope, earlier)
+		anchors, err := acc.anchors(ctx, d, seen.collection.scope, earlier)
 		if err != nil {
 			return protocol.Saved{}, err
 		}
-		saved, err := store.Once(ctx, b.cfg.Store, c.Key, v.zones(), func(tx store.Tx) (protocol.Saved, error) {
-			l := ledger{tx, shelves}
-			last, err := d.last(l)
+		saved, err := store.Once(ctx, st.cfg.Store, c.Key, acc.zones(), func(tx store.Tx) (protocol.Saved, error) {
+			rd := reader{tx, collections}
+			last, err := d.last(rd)
 			if err != nil {
 				return protocol.Saved{}, err
 			}
-			had, err := l.lastAnchors(last)
+			had, err := rd.lastAnchors(last)
 			if err != nil {
 				return protocol.Saved{}, err
 			}
@@ -68,7 +68,7 @@ func (b *Store) Remember(ctx context.Context, c Caller, d Draft) (protocol.Saved
 				seen, earlier = last, had
 				return protocol.Saved{}, errUnseen
 			}
-			return d.save(tx, last, Version{Title: d.Title, Text: d.Text, Author: c.Author, Saved: b.cfg.Now().UTC(), Anchors: anchors})
+			return d.save(tx, last, Version{Title: d.Title, Text: d.Text, Author: c.Author, Saved: st.cfg.Now().UTC(), Anchors: anchors})
 		})
 		if !errors.Is(err, errUnseen) {
 			return saved, err
@@ -89,15 +89,15 @@ func (d Draft) check() error {
 }
 
 // last returns the note that the draft continues, or a new one with no version.
-func (d Draft) last(l ledger) (note, error) {
+func (d Draft) last(rd reader) (note, error) {
 	if d.ID == "" {
-		n, err := l.withText(d.Text)
+		n, err := rd.withText(d.Text)
 		if err == nil && n.Version == nil {
-			n = note{id: newID(), shelf: l.shelves[0]}
+			n = note{id: newID(), collection: rd.collections[0]}
 		}
 		return n, err
 	}
-	n, err := l.need(d.ID)
+	n, err := rd.need(d.ID)
 	switch {
 	case err != nil:
 		return n, err
@@ -107,8 +107,8 @@ func (d Draft) last(l ledger) (note, error) {
 		const shown = 20_000
 		return n, protocol.Refuse(protocol.Conflict, "%s is at version %d, not %d; merge your edit and pass version %d. Its text now, quoted from %q:\n%s",
 			n.id, n.Number, d.Version, n.Number, n.Name, Quote(graph.Clip([]byte(n.Text), shown)))
-	case d.Scope != "" && d.Scope != n.shelf.scope:
-		return n, protocol.Refuse(protocol.BadArgument, "%s has the scope %s, which an edit keeps; save a new note and forget this one", n.id, n.shelf.scope)
+	case d.Scope != "" && d.Scope != n.collection.scope:
+		return n, protocol.Refuse(protocol.BadArgument, "%s has the scope %s, which an edit keeps; save a new note and forget this one", n.id, n.collection.scope)
 	}
 	return n, nil
 }
@@ -130,21 +130,21 @@ func (d Draft) save(tx store.Tx, last note, next Version) (protocol.Saved, error
 
 // anchors returns what a draft is about in the code as it is now, given what its note
 // was about.
-func (v visit) anchors(ctx context.Context, d Draft, scope protocol.Scope, earlier []*anchor.Anchor) (anchors []*anchor.Anchor, err error) {
+func (acc access) anchors(ctx context.Context, d Draft, scope protocol.Scope, earlier []*anchor.Anchor) (anchors []*anchor.Anchor, err error) {
 	if d.ID != "" && d.About != nil {
 		earlier = slices.DeleteFunc(slices.Clone(earlier), func(a *anchor.Anchor) bool { return !a.Mentioned })
 	}
 	mentions := anchor.Mentions(d.Text)
 	switch {
-	case v.View == nil && len(d.About) > 0:
-		return nil, v.NoView
-	case v.View == nil || len(d.About)+len(earlier)+len(mentions) == 0:
+	case acc.View == nil && len(d.About) > 0:
+		return nil, acc.NoView
+	case acc.View == nil || len(d.About)+len(earlier)+len(mentions) == 0:
 		return earlier, nil
 	}
-	err = v.View.Query(ctx, func(s *graph.Snapshot) error {
-		t := tying{visit: v, snapshot: s, scope: scope}
-		err := t.tie(d.About, earlier, mentions)
-		anchors = t.anchors
+	err = acc.View.Query(ctx, func(s *graph.Snapshot) error {
+		ab := anchorBuilder{access: acc, snapshot: s, scope: scope}
+		err := ab.build(d.About, earlier, mentions)
+		anchors = ab.anchors
 		return err
 	})
 	return anchors, err

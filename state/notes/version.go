@@ -82,14 +82,14 @@ func Plain(text string) string {
 // A note is a version in its place.
 type note struct {
 	*Version
-	id    string
-	shelf shelf
+	id         string
+	collection collection
 }
 
 // describe returns the note without a judgement of its anchors.
 func (n note) describe() protocol.Note {
 	described := protocol.Note{
-		ID: n.id, Version: n.Number, Title: n.Title, Text: n.Text, Scope: n.shelf.scope, Forgotten: n.Forgotten,
+		ID: n.id, Version: n.Number, Title: n.Title, Text: n.Text, Scope: n.collection.scope, Forgotten: n.Forgotten,
 		Author: n.Name, Verified: n.Verified, SavedAtMS: n.Saved.UnixMilli(), Anchors: make([]protocol.Anchor, len(n.Anchors)),
 	}
 	for i, a := range n.Anchors {

@@ -16,7 +16,7 @@ import (
 )
 
 func TestEveryEditIsAVersion(t *testing.T) {
-	d := newDesk(t, "")
+	d := newFixture(t, "")
 	id := d.save(notes.Draft{Text: "one", Title: "Count"}).ID
 	d.otherOwner().save(notes.Draft{Text: "two", ID: id, Version: 1})
 	d.refused(failure(d.try(notes.Draft{Text: "late", ID: id, Version: 1})), protocol.Conflict, "version 2", "> two")
@@ -27,7 +27,7 @@ func TestEveryEditIsAVersion(t *testing.T) {
 }
 
 func TestANoteIsItsTextAndNotItsTitle(t *testing.T) {
-	d := newDesk(t, "")
+	d := newFixture(t, "")
 	first, second := d.save(notes.Draft{Text: "a\nb", Title: "Same"}), d.save(notes.Draft{Text: "c", Title: "Same"})
 	again := d.otherOwner().save(notes.Draft{Text: "a\r\nb\r\n"})
 	if first.ID == second.ID || again.ID != first.ID || again.Version != 1 || !again.Unchanged {
@@ -39,56 +39,56 @@ func TestANoteIsItsTextAndNotItsTitle(t *testing.T) {
 }
 
 func TestForgettingIsUndone(t *testing.T) {
-	d := newDesk(t, shop)
+	d := newFixture(t, shop)
 	ctx, c := t.Context(), d.caller()
 	id := d.remember("one", "stop")
 	d.save(notes.Draft{Text: "two", ID: id, Version: 1})
-	must(d.book.Forget(ctx, c, id))(t)
-	if again := must(d.book.Forget(ctx, c, id))(t); !again.Unchanged || !d.history(id)[0].Forgotten {
+	must(d.notes.Forget(ctx, c, id))(t)
+	if again := must(d.notes.Forget(ctx, c, id))(t); !again.Unchanged || !d.history(id)[0].Forgotten {
 		t.Errorf("got %+v and %+v", again, d.history(id))
 	}
 	d.sees()
 	d.want(d.shown("stop"))
-	d.refused(failure(d.book.Recall(ctx, c, notes.Query{ID: id})), protocol.NotFound, "memory_restore")
+	d.refused(failure(d.notes.Recall(ctx, c, notes.Query{ID: id})), protocol.NotFound, "memory_restore")
 	d.refused(failure(d.try(notes.Draft{Text: "x", ID: id, Version: 3})), protocol.Conflict, "forgotten")
-	d.refused(failure(d.book.Restore(ctx, c, id, 3)), protocol.NotFound, "no version 3")
+	d.refused(failure(d.notes.Restore(ctx, c, id, 3)), protocol.NotFound, "no version 3")
 
-	must(d.book.Restore(ctx, c, id, 0))(t)
+	must(d.notes.Restore(ctx, c, id, 0))(t)
 	d.want(d.shown("stop"), "two")
-	must(d.book.Restore(ctx, c, id, 1))(t)
+	must(d.notes.Restore(ctx, c, id, 1))(t)
 	d.want(d.history(id), "one", "two", "", "two", "one")
 }
 
 func TestPurgeLeavesNothingOnDisk(t *testing.T) {
-	d := newDesk(t, "")
+	d := newFixture(t, "")
 	other := d.otherOwner()
 	d.remember("harmless")
 	id := d.save(notes.Draft{Text: strings.Repeat("hunter2 ", 2000), Title: "hunter2"}).ID
 	d.save(notes.Draft{Text: "hunter2, shorter", ID: id, Version: 1})
 	other.want(other.recall(notes.Query{Words: "hunter2"}), "hunter2, shorter")
-	must(d.book.Forget(t.Context(), d.caller(), id))(t)
-	must(d.book.Purge(t.Context(), d.caller(), id))(t)
+	must(d.notes.Forget(t.Context(), d.caller(), id))(t)
+	must(d.notes.Purge(t.Context(), d.caller(), id))(t)
 
 	other.sees("harmless")
-	d.refused(failure(d.book.History(t.Context(), d.caller(), id)), protocol.NotFound)
+	d.refused(failure(d.notes.History(t.Context(), d.caller(), id)), protocol.NotFound)
 	if stored := must(os.ReadFile(d.storePath()))(t); bytes.Contains(stored, []byte("hunter2")) || !bytes.Contains(stored, []byte("harmless")) {
 		t.Error("the file must have the other note, and nothing of this one")
 	}
 }
 
 func TestARetriedEditIsMadeOnce(t *testing.T) {
-	d := newDesk(t, "")
+	d := newFixture(t, "")
 	id, c := d.remember("one"), d.caller()
 	c.Key = protocol.NewWriteKey(time.Now())
 	for range 2 {
-		if saved := must(d.book.Remember(t.Context(), c, notes.Draft{Text: "two", ID: id, Version: 1}))(t); saved.Version != 2 {
+		if saved := must(d.notes.Remember(t.Context(), c, notes.Draft{Text: "two", ID: id, Version: 1}))(t); saved.Version != 2 {
 			t.Errorf("got %+v", saved)
 		}
 	}
 }
 
 func TestBadDraftsAreRefused(t *testing.T) {
-	d := newDesk(t, shop)
+	d := newFixture(t, shop)
 	largest := strings.Repeat("x", 1<<20)
 	id := d.remember(largest)
 	for code, drafts := range map[protocol.Code][]notes.Draft{
@@ -126,7 +126,7 @@ func (tx *fullTx) Put(zone store.Zone, key string, value []byte) error {
 }
 
 func TestAWriteThatFailsAtAnyStepChangesNothing(t *testing.T) {
-	d := newDesk(t, "")
+	d := newFixture(t, "")
 	id := d.remember("one")
 	for room := range 3 {
 		full := d.on(fullStore{d.otherOwner().store, room})
@@ -137,9 +137,9 @@ func TestAWriteThatFailsAtAnyStepChangesNothing(t *testing.T) {
 }
 
 func TestAForgottenNoteThatIsSavedAgainKeepsItsAnchors(t *testing.T) {
-	d := newDesk(t, shop)
+	d := newFixture(t, shop)
 	id := d.remember("flushes", "DB.Close")
-	must(d.book.Forget(t.Context(), d.caller(), id))(t)
+	must(d.notes.Forget(t.Context(), d.caller(), id))(t)
 	d.write(editedDB)
 	d.remember("flushes")
 	if n := d.note(id); n.Freshness != protocol.Fresh {
@@ -149,6 +149,6 @@ func TestAForgottenNoteThatIsSavedAgainKeepsItsAnchors(t *testing.T) {
 }
 
 func TestAByteOrderMarkAloneIsAnEmptyText(t *testing.T) {
-	d := newDesk(t, "")
+	d := newFixture(t, "")
 	d.refused(failure(d.try(notes.Draft{Text: "\uFEFF\r\n"})), protocol.BadArgument, "empty")
 }

@@ -56,7 +56,7 @@ func TestTheBaseIsWhereTheBranchLeftMain(t *testing.T) {
 func TestTheMainBranchIsTheOneThatOriginNames(t *testing.T) {
 	origin := newRepository(t, shop)
 	origin.git("branch", "--move", "develop")
-	d := origin.desk("clone")
+	d := origin.checkout("clone")
 	origin.git("clone", ".", d.caller.Workspace)
 	d.git("switch", "--create", "work")
 	d.git("branch", "--delete", "develop")
@@ -102,7 +102,7 @@ func TestAShallowCloneFallsBackToHEAD(t *testing.T) {
 	work := origin.branch("work")
 	work.edit("db/db.go", "return 1", "return 2")
 	work.commit()
-	d := origin.desk("clone")
+	d := origin.checkout("clone")
 	origin.git("clone", "--depth", "1", "--no-single-branch", "--branch", "work", "file://"+origin.caller.Workspace, d.caller.Workspace)
 	d.edit("app/app.go", "idle() {}", "idle() { return }")
 	d.says("impact", "shallow clone): 1\nbody app/app.go#idle")

@@ -10,7 +10,7 @@ import (
 )
 
 // forwardToTeam takes over the messages that came along when an embedded store was copied.
-func (o *postOffice) forwardToTeam(ctx context.Context, from store.Zone) error {
+func (o *mailbox) forwardToTeam(ctx context.Context, from store.Zone) error {
 	return o.takeOver(ctx, from, func(m *Message) bool {
 		if !strings.HasPrefix(string(m.To), string(agentAddress(""))) {
 			m.Machine = o.machine
@@ -21,26 +21,26 @@ func (o *postOffice) forwardToTeam(ctx context.Context, from store.Zone) error {
 
 // forwardFromTeam takes over those that came along when a team's store was, but for the
 // ones to another machine's worktrees, whose paths may be in use here too.
-func (b *Tracker) forwardFromTeam(ctx context.Context, o *postOffice, history git.History) error {
-	if b.cfg.FormerTeam == nil {
+func (t *Tracker) forwardFromTeam(ctx context.Context, o *mailbox, history git.History) error {
+	if t.cfg.FormerTeam == nil {
 		return nil
 	}
-	if copied, err := o.store.Zones(ctx, teamPost); err != nil || len(copied) == 0 {
+	if copied, err := o.store.Zones(ctx, teamMailZone); err != nil || len(copied) == 0 {
 		return err
 	}
-	team, err := b.cfg.FormerTeam()
+	team, err := t.cfg.FormerTeam()
 	if err != nil {
 		return err
 	}
-	return o.takeOver(ctx, store.Zone(teamPost+b.teamName(team, history)), func(m *Message) bool {
+	return o.takeOver(ctx, store.Zone(teamMailZone+t.teamName(team, history)), func(m *Message) bool {
 		ours := m.Machine == "" || m.Machine == team.Machine.ID
 		m.Machine = ""
 		return ours
 	})
 }
 
-// takeOver moves to the office those of a zone's messages that readdress accepts.
-func (o *postOffice) takeOver(ctx context.Context, from store.Zone, readdress func(*Message) bool) error {
+// takeOver moves to the mailbox those of a zone's messages that readdress accepts.
+func (o *mailbox) takeOver(ctx context.Context, from store.Zone, readdress func(*Message) bool) error {
 	return o.store.Update(ctx, []store.Zone{o.zone, from}, func(tx store.Tx) error {
 		var messages []Message
 		err := store.ScanJSON(tx, from, "", func(_ string, m Message) { messages = append(messages, m) })

@@ -42,7 +42,7 @@ type report struct {
 	Clients []Client    `json:"clients,omitempty"`
 	Problem string      `json:"problem,omitempty"`
 	Set     changes.Set `json:"set"`
-	// Commits and Since are those of its [standing].
+	// Commits and Since are those of its [worktreeState].
 	Commits []string               `json:"commits,omitempty"`
 	Since   map[string]changes.Set `json:"since,omitempty"`
 }
@@ -58,7 +58,7 @@ func abridged(set *changes.Set) changes.Set {
 	}
 }
 
-func newReport(machine Machine, s standing, clients []Client) report {
+func newReport(machine Machine, s worktreeState, clients []Client) report {
 	r := report{
 		Machine: machine, Dir: s.worktree.history.Dir, Branch: s.branch, Problem: s.problem,
 		Set: abridged(s.set), Commits: s.commits, Since: map[string]changes.Set{},
@@ -72,25 +72,25 @@ func newReport(machine Machine, s standing, clients []Client) report {
 	return r
 }
 
-// A bulletin is a project's leases and reports. It is a [store.Replica].
-type bulletin struct {
+// A teamRecords is a project's leases and reports. It is a [store.Replica].
+type teamRecords struct {
 	leases  map[string]lease
 	reports map[string]*report
 	// reported is called when a report comes or goes.
 	reported func()
 }
 
-func newBulletin(reported func()) *bulletin {
-	return &bulletin{map[string]lease{}, map[string]*report{}, reported}
+func newTeamRecords(reported func()) *teamRecords {
+	return &teamRecords{map[string]lease{}, map[string]*report{}, reported}
 }
 
-func (b *bulletin) Reset() {
+func (b *teamRecords) Reset() {
 	clear(b.leases)
 	clear(b.reports)
 }
 
 // Apply drops a record that it cannot read, as it does one that was deleted.
-func (b *bulletin) Apply(change store.Change) {
+func (b *teamRecords) Apply(change store.Change) {
 	if clone, isLease := strings.CutPrefix(change.Key, leasePrefix); isLease {
 		b.leases[clone], _ = store.Decode[lease]("", change.Key, change.Value)
 		if change.Value == nil {
@@ -107,7 +107,7 @@ func (b *bulletin) Apply(change store.Change) {
 }
 
 // live returns the reports of the other clones whose leases hold, in a steady order.
-func (b *bulletin) live(own string, now time.Time) (live []*report) {
+func (b *teamRecords) live(own string, now time.Time) (live []*report) {
 	for _, clone := range slices.Sorted(maps.Keys(b.leases)) {
 		if l := b.leases[clone]; clone != own && now.Before(l.Expires) {
 			for _, key := range l.Reports {

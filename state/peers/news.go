@@ -41,25 +41,25 @@ type Listener struct {
 //
 // A call that names another folder is taken to work there, unless some client is
 // connected there: then it is only a visit, and must not take that client's news.
-func (b *Tracker) Listen(c Client, named string) Listener {
-	own, other := b.seat(c.Workspace), b.seat(named)
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	joined := b.clients[c.ID]
+func (t *Tracker) Listen(c Client, named string) Listener {
+	own, other := t.worktreeOf(c.Workspace), t.worktreeOf(named)
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	joined := t.clients[c.ID]
 	if joined != nil {
 		before := *joined
 		joined.Program, joined.Agent, joined.worktree = cmp.Or(c.Program, joined.Program), cmp.Or(c.Agent, joined.Agent), own
 		if *joined != before {
-			b.peersChanged()
+			t.peersChanged()
 		}
 	}
-	if other != nil && !b.occupied(other) {
+	if other != nil && !t.occupied(other) {
 		own = other
 	}
 	if own == nil {
 		return Listener{}
 	}
-	b.attend(own)
+	t.markWatched(own)
 	l := Listener{worktree: own, self: own.address()}
 	if joined != nil {
 		l.self, l.program, l.editor = clientAddress(c.ID), joined.Program, joined.Editor
@@ -70,8 +70,8 @@ func (b *Tracker) Listen(c Client, named string) Listener {
 	return l
 }
 
-func (b *Tracker) occupied(w *worktree) bool {
-	for _, c := range b.clients {
+func (t *Tracker) occupied(w *worktree) bool {
+	for _, c := range t.clients {
 		if c.worktree == w && !c.Editor {
 			return true
 		}
@@ -79,28 +79,28 @@ func (b *Tracker) occupied(w *worktree) bool {
 	return false
 }
 
-// seat is [Tracker.locate] from memory. It is nil for a folder in no project.
-func (b *Tracker) seat(dir string) *worktree {
-	b.mu.Lock()
-	w := b.seats[dir]
-	b.mu.Unlock()
+// worktreeOf is [Tracker.locate] from memory. It is nil for a folder in no project.
+func (t *Tracker) worktreeOf(dir string) *worktree {
+	t.mu.Lock()
+	w := t.byFolder[dir]
+	t.mu.Unlock()
 	if w == nil && dir != "" {
-		w, _ = b.locate(dir) // the call itself says why not, if it matters
+		w, _ = t.locate(dir) // the call itself says why not, if it matters
 	}
 	return w
 }
 
-// attend notes that someone in a worktree wants news. It needs the board's lock.
-func (b *Tracker) attend(w *worktree) {
+// markWatched notes that someone in a worktree wants news. It needs the tracker's lock.
+func (t *Tracker) markWatched(w *worktree) {
 	p := w.project
-	p.used = b.cfg.Now()
-	if !w.attended {
-		w.attended = true
-		b.surveyDue.Raise()
+	p.used = t.cfg.Now()
+	if !w.watched {
+		w.watched = true
+		t.scanDue.Raise()
 	}
-	if !b.cfg.ReadOnly && p.used.Sub(p.mail.asked) >= postEvery {
+	if !t.cfg.ReadOnly && p.used.Sub(p.mail.asked) >= mailEvery {
 		p.mail.asked, p.mail.due = p.used, true
-		b.postDue.Raise()
+		t.mailDue.Raise()
 	}
 }
 
@@ -110,29 +110,29 @@ func (l Listener) Take() (news News) {
 	if w == nil {
 		return news
 	}
-	p, b := w.project, w.project.board
-	b.mu.Lock()
-	defer b.mu.Unlock()
+	p, t := w.project, w.project.tracker
+	t.mu.Lock()
+	defer t.mu.Unlock()
 	if len(w.overlaps) == 0 && len(p.mail.waiting) == 0 {
 		return news
 	}
 	if fresh := w.tell(l.self); fresh != nil && !l.editor {
-		news.Overlaps = b.roll(w, p.picture).describe(fresh)
+		news.Overlaps = t.overview(w, p.state).describe(fresh)
 	}
 	if news.Messages, news.Waiting = p.mail.take(l.wants); news.Messages != nil {
-		b.postDue.Raise()
+		t.mailDue.Raise()
 	}
 	return news
 }
 
-// wants reports whether a message is the listener's. It needs the board's lock.
+// wants reports whether a message is the listener's. It needs the tracker's lock.
 func (l Listener) wants(m Message) bool {
 	w := l.worktree
 	if m.To != w.address() {
 		return m.To == l.self
 	}
 	// A command typed in a shell must not take what a client connected there waits for.
-	passing := l.self == w.address() && w.project.board.occupied(w)
+	passing := l.self == w.address() && w.project.tracker.occupied(w)
 	return !passing && m.Except != l.self && (m.Program == "" && !l.editor || m.Program != "" && m.Program == l.program)
 }
 

@@ -106,9 +106,9 @@ func (f *footprint) brokenBy(c changes.Change) []string {
 	return f.users[c.BaseID()]
 }
 
-// collide returns the picture of some footprints. The caller holds the turn.
-func (p *project) collide(ctx context.Context, footprints []*footprint) (picture, error) {
-	now := make(picture, len(footprints))
+// collide returns the projectState of some footprints. The caller holds p.scanning.
+func (p *project) collide(ctx context.Context, footprints []*footprint) (projectState, error) {
+	now := make(projectState, len(footprints))
 	for i, a := range footprints {
 		now[i].footprint = a
 		for j, b := range footprints[:i] {
@@ -138,7 +138,7 @@ func (p *project) between(ctx context.Context, a, b *footprint) (ofA, ofB []over
 	if ofA == nil || !a.hasCommits() || !b.hasCommits() {
 		return ofA, ofB, nil
 	}
-	shared, err := p.meeting(ctx, a, b)
+	shared, err := p.mergeBase(ctx, a, b)
 	if err != nil || shared == "" || shared == a.base.Commit || shared == b.base.Commit {
 		return ofA, ofB, err
 	}
@@ -157,7 +157,7 @@ func (p *project) between(ctx context.Context, a, b *footprint) (ofA, ofB []over
 // across is [project.between] for a foreign worktree and one that is here. Only its own
 // machine can tell what the first has changed since a shared commit. That machine finds the
 // same commit and adds those changes to its report, and until then there is no overlap.
-func across(ctx context.Context, foreign *footprint, own *standing) (ofForeign, ofOwn []overlap, err error) {
+func across(ctx context.Context, foreign *footprint, own *worktreeState) (ofForeign, ofOwn []overlap, err error) {
 	ofForeign, ofOwn = overlaps(foreign, own.footprint)
 	shared := latestShared(foreign.commits, own.commits)
 	if ofForeign == nil || shared == "" {

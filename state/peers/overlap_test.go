@@ -9,12 +9,12 @@ import (
 	"github.com/roost/roost/protocol"
 )
 
-func twoBranches(t *testing.T) (main, a, b desk) {
+func twoBranches(t *testing.T) (main, a, b checkout) {
 	main = newRepository(t, shop)
 	return main, main.branch("a"), main.branch("b")
 }
 
-func (d desk) peers(want ...string) {
+func (d checkout) peers(want ...string) {
 	d.Helper()
 	lists(d, d.result("peers").Value.(protocol.Peers).Agents, func(p protocol.Peer) string {
 		return strings.Join(append(append([]string{p.Name}, p.Clients...), p.Changing...), " ")
@@ -50,7 +50,7 @@ func TestAWorktreeThatIsGoneDropsOut(t *testing.T) {
 
 func TestAWorktreeThatIsNotFilledYetRemovesNothing(t *testing.T) {
 	main := newRepository(t, shop)
-	half := main.desk("half")
+	half := main.checkout("half")
 	main.git("worktree", "add", "--no-checkout", half.caller.Workspace)
 	half.write("-- app/app.go --\n")
 	main.peers("main")

@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	// rest is the least time between surveys that nobody asked for.
+	// rest is the least time between scans that nobody asked for.
 	rest = 100 * time.Millisecond
 	// atOnce bounds the worktrees that are looked at together, and so the git processes.
 	atOnce = 32
@@ -25,21 +25,21 @@ const (
 
 // A project is the worktrees of one repository.
 type project struct {
-	board *Tracker
+	tracker *Tracker
 	// shared is any of its checkouts, for what they have in common.
 	shared    git.History
 	linked    bool // it can have other worktrees
 	baselines changes.Baselines
-	mail      *postOffice
-	// name is what its team calls it. Without a team it is "", and exchange is nil.
+	mail      *mailbox
+	// name is what its team calls it. Without a team it is "", and teamLink is nil.
 	name     string
-	exchange *exchange
+	teamLink *teamLink
 
-	// turn is held for a survey, and guards the next three fields.
-	turn     *semaphore.Weighted
-	listed   files.Stamps
-	members  []*worktree
-	meetings map[string]string // by two worktrees' heads
+	// scanning is held for a scan, and guards the next three fields.
+	scanning   *semaphore.Weighted
+	listed     files.Stamps
+	members    []*worktree
+	mergeBases map[string]string // by two worktrees' heads
 
 	refsMu   sync.Mutex
 	refs     files.Stamps
@@ -47,42 +47,42 @@ type project struct {
 	// looked are the refs and the worktrees as [Tracker.Look] last found them.
 	looked files.Stamps
 
-	// The board's lock guards the rest.
+	// The tracker's lock guards the rest.
 	worktrees map[string]*worktree // by root
-	picture   picture
+	state     projectState
 	used      time.Time
 }
 
-// A picture is every worktree's standing at one moment. It never changes.
-type picture []standing
+// A projectState is every worktree's worktreeState at one moment. It never changes.
+type projectState []worktreeState
 
-// A standing is what a worktree changes, and where that collides with others.
-type standing struct {
+// A worktreeState is what a worktree changes, and where that collides with others.
+type worktreeState struct {
 	*footprint
 	overlaps []overlap
 	// since has its changes since each commit that it shares with a foreign worktree.
 	since map[string]*changes.Set
 }
 
-func (p picture) of(w *worktree) standing {
-	if i := slices.IndexFunc(p, func(s standing) bool { return s.worktree == w }); i >= 0 {
+func (p projectState) of(w *worktree) worktreeState {
+	if i := slices.IndexFunc(p, func(s worktreeState) bool { return s.worktree == w }); i >= 0 {
 		return p[i]
 	}
-	return standing{}
+	return worktreeState{}
 }
 
-func newProject(b *Tracker, key, name string, history git.History) *project {
+func newProject(t *Tracker, key, name string, history git.History) *project {
 	p := &project{
-		board: b, shared: history, linked: key == history.CommonDir, name: name, mail: b.newPostOffice(key, name, history),
-		turn: semaphore.NewWeighted(1), meetings: map[string]string{}, worktrees: map[string]*worktree{},
+		tracker: t, shared: history, linked: key == history.CommonDir, name: name, mail: t.newMailbox(key, name, history),
+		scanning: semaphore.NewWeighted(1), mergeBases: map[string]string{}, worktrees: map[string]*worktree{},
 	}
-	if b.cfg.Team != nil {
-		p.exchange = b.newExchange(name, key)
+	if t.cfg.Team != nil {
+		p.teamLink = t.newTeamLink(name, key)
 	}
 	return p
 }
 
-// worktree returns the one for a checkout. The caller holds the board's lock.
+// worktree returns the one for a checkout. The caller holds the tracker's lock.
 func (p *project) worktree(history git.History) *worktree {
 	w := p.worktrees[history.Dir]
 	if w == nil || w.history != history {
@@ -94,10 +94,10 @@ func (p *project) worktree(history git.History) *worktree {
 
 // list brings the members up to date: git's worktrees, and any that a caller is in.
 func (p *project) list() {
-	b := p.board
-	b.mu.Lock()
+	t := p.tracker
+	t.mu.Lock()
 	known := maps.Clone(p.worktrees)
-	b.mu.Unlock()
+	t.mu.Unlock()
 	if len(known) == len(p.members) && !p.listed.Outdated() &&
 		!slices.ContainsFunc(p.members, func(w *worktree) bool { return known[w.history.Dir] != w || w.lost.Load() }) {
 		return
@@ -113,12 +113,12 @@ func (p *project) list() {
 	slices.Sort(roots)
 	var found []git.History
 	for _, root := range slices.Compact(roots) {
-		if h, ok := b.cfg.Code.Locate(root); ok && h.Dir == root && h.CommonDir == p.shared.CommonDir {
+		if h, ok := t.cfg.Code.Locate(root); ok && h.Dir == root && h.CommonDir == p.shared.CommonDir {
 			found = append(found, h)
 		}
 	}
-	b.mu.Lock()
-	defer b.mu.Unlock()
+	t.mu.Lock()
+	defer t.mu.Unlock()
 	p.members = nil
 	for _, history := range found {
 		p.members = append(p.members, p.worktree(history))
@@ -126,33 +126,33 @@ func (p *project) list() {
 	for root, w := range known {
 		if p.worktrees[root] == w && !slices.Contains(p.members, w) {
 			delete(p.worktrees, root)
-			clear(b.seats)
+			clear(t.byFolder)
 		}
 	}
 }
 
-// survey returns a picture that has every write and commit made before now. With
+// scan returns a projectState that has every write and commit made before now. With
 // lazily it stops, and returns nothing, as soon as nobody who listens can have an overlap,
 // unless a team is to be told of the changes.
-func (p *project) survey(ctx context.Context, lazily bool) (picture, error) {
-	if err := p.turn.Acquire(ctx, 1); err != nil {
+func (p *project) scan(ctx context.Context, lazily bool) (projectState, error) {
+	if err := p.scanning.Acquire(ctx, 1); err != nil {
 		return nil, err
 	}
-	defer p.turn.Release(1)
+	defer p.scanning.Release(1)
 	p.list()
-	if lazily && p.exchange == nil && !p.mayOverlap(ctx) {
+	if lazily && p.teamLink == nil && !p.mayOverlap(ctx) {
 		return p.publish(nil), ctx.Err()
 	}
 	footprints := append(p.look(ctx, p.members), p.foreign()...)
-	p.board.mu.Lock()
-	last := p.picture
-	p.board.mu.Unlock()
-	if ctx.Err() != nil || slices.EqualFunc(last, footprints, func(s standing, f *footprint) bool { return s.footprint == f }) {
+	p.tracker.mu.Lock()
+	last := p.state
+	p.tracker.mu.Unlock()
+	if ctx.Err() != nil || slices.EqualFunc(last, footprints, func(s worktreeState, f *footprint) bool { return s.footprint == f }) {
 		return last, ctx.Err()
 	}
 	// Half of a checkout or a rebase would make news of overlaps that never were.
 	if lazily && slices.ContainsFunc(p.members, func(w *worktree) bool { return w.history.Busy() }) {
-		p.board.surveyDue.Raise()
+		p.tracker.scanDue.Raise()
 		return last, nil
 	}
 	now, err := p.collide(ctx, footprints)
@@ -164,10 +164,10 @@ func (p *project) survey(ctx context.Context, lazily bool) (picture, error) {
 
 // mayOverlap spares the indexing of other worktrees while no listener changes anything.
 func (p *project) mayOverlap(ctx context.Context) bool {
-	p.board.mu.Lock()
-	attended := slices.DeleteFunc(slices.Clone(p.members), func(w *worktree) bool { return !w.attended })
-	p.board.mu.Unlock()
-	return len(p.members) > 1 && slices.ContainsFunc(p.look(ctx, attended), func(f *footprint) bool { return len(f.ids) > 0 })
+	p.tracker.mu.Lock()
+	watched := slices.DeleteFunc(slices.Clone(p.members), func(w *worktree) bool { return !w.watched })
+	p.tracker.mu.Unlock()
+	return len(p.members) > 1 && slices.ContainsFunc(p.look(ctx, watched), func(f *footprint) bool { return len(f.ids) > 0 })
 }
 
 // look passes the worktrees' barriers together, so that their waits overlap.
@@ -186,11 +186,11 @@ func (p *project) look(ctx context.Context, worktrees []*worktree) []*footprint 
 	return footprints
 }
 
-func (p *project) publish(now picture) picture {
-	p.board.mu.Lock()
-	defer p.board.mu.Unlock()
-	if p.picture = now; p.exchange != nil {
-		p.board.peersChanged()
+func (p *project) publish(now projectState) projectState {
+	p.tracker.mu.Lock()
+	defer p.tracker.mu.Unlock()
+	if p.state = now; p.teamLink != nil {
+		p.tracker.peersChanged()
 	}
 	for _, w := range p.worktrees {
 		w.setOverlaps(now.of(w).overlaps)
@@ -198,36 +198,36 @@ func (p *project) publish(now picture) picture {
 	return now
 }
 
-// meeting returns the last commit that two worktrees share.
-func (p *project) meeting(ctx context.Context, a, b *footprint) (commit string, err error) {
+// mergeBase returns the last commit that two worktrees share.
+func (p *project) mergeBase(ctx context.Context, a, b *footprint) (commit string, err error) {
 	const remembered = 1024
 	key := strings.Join(slices.Concat(a.base.Heads, []string{"/"}, b.base.Heads), " ")
-	commit, ok := p.meetings[key]
+	commit, ok := p.mergeBases[key]
 	if ok {
 		return commit, nil
 	}
 	if commit, err = a.worktree.history.MergeBase(ctx, a.base.Heads, b.base.Heads); err != nil {
 		return "", err
 	}
-	if len(p.meetings) >= remembered {
-		clear(p.meetings)
+	if len(p.mergeBases) >= remembered {
+		clear(p.mergeBases)
 	}
-	p.meetings[key] = commit
+	p.mergeBases[key] = commit
 	return commit, nil
 }
 
-// watch surveys the active projects after code has changed anywhere.
-func (b *Tracker) watch(ctx context.Context) {
+// watch scans the active projects after code has changed anywhere.
+func (t *Tracker) watch(ctx context.Context) {
 	for ctx.Err() == nil {
 		select {
-		case <-b.cfg.Code.Changed():
-		case <-b.surveyDue:
+		case <-t.cfg.Code.Changed():
+		case <-t.scanDue:
 		case <-ctx.Done():
 			return
 		}
-		for _, p := range b.active() {
-			if _, err := p.survey(ctx, true); err != nil && ctx.Err() == nil {
-				b.cfg.Log.Warn("overlaps are not known", "project", p.shared.Main, "cause", err)
+		for _, p := range t.active() {
+			if _, err := p.scan(ctx, true); err != nil && ctx.Err() == nil {
+				t.cfg.Log.Warn("overlaps are not known", "project", p.shared.Main, "cause", err)
 			}
 		}
 		select {

@@ -7,12 +7,12 @@ import (
 
 // Look announces a change of code if a project has gained or lost a worktree, or its main
 // branch has moved, since the last look. No view sees either.
-func (b *Tracker) Look() {
-	for _, p := range b.active() {
+func (t *Tracker) Look() {
+	for _, p := range t.active() {
 		p.refsMu.Lock()
 		if p.linked && p.looked.Outdated() {
 			p.looked = files.Stamp(append(p.shared.SharedRefs(), p.shared.WorktreeList())...)
-			b.cfg.Changed(protocol.CodeTopic)
+			t.cfg.Changed(protocol.CodeTopic)
 		}
 		p.refsMu.Unlock()
 	}

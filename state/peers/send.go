@@ -34,17 +34,17 @@ type Draft struct {
 }
 
 // Send stores a message for its recipient's next call in the sender's project.
-func (b *Tracker) Send(ctx context.Context, d Draft) (protocol.Sent, error) {
+func (t *Tracker) Send(ctx context.Context, d Draft) (protocol.Sent, error) {
 	if err := checkText(d.Text); err != nil {
 		return protocol.Sent{}, err
 	}
 	dir := cmp.Or(d.Named, d.From.Workspace)
-	behind := b.Hear(ctx, dir)
-	r, err := b.Overview(ctx, dir)
+	behind := t.Hear(ctx, dir)
+	r, err := t.Overview(ctx, dir)
 	if err != nil {
 		return protocol.Sent{}, err
 	}
-	m := Message{ID: "msg_" + strings.ToLower(rand.Text()[:12]), Text: d.Text, Sent: b.cfg.Now()}
+	m := Message{ID: "msg_" + strings.ToLower(rand.Text()[:12]), Text: d.Text, Sent: t.cfg.Now()}
 	if err := r.direct(&m, d); err != nil && behind {
 		return protocol.Sent{}, store.Unavailable("the team's store is out of reach, so it is not known who %.100q is; see status", d.To)
 	} else if err != nil {
@@ -52,13 +52,13 @@ func (b *Tracker) Send(ctx context.Context, d Draft) (protocol.Sent, error) {
 	}
 	// The sender is where its news would come from, so naming the worktree of another
 	// client does not let it speak as that one.
-	r.sign(&m, d.From.Agent, b.Listen(d.From, d.Named))
+	r.sign(&m, d.From.Agent, t.Listen(d.From, d.Named))
 	o := r.own.project.mail
 	sent, err := store.Once(ctx, o.store, d.Key, []store.Zone{o.zone}, func(tx store.Tx) (protocol.Sent, error) {
 		return protocol.Sent{ID: m.ID, To: d.To}, o.file(tx, m, d.To)
 	})
 	if err == nil {
-		_ = b.sync(ctx, o) // it is stored, so a later sync will find it
+		_ = t.sync(ctx, o) // it is stored, so a later sync will find it
 	}
 	return sent, err
 }
@@ -77,7 +77,7 @@ func checkText(text string) error {
 }
 
 // file adds a message unless its mailbox is full, and drops those that have expired.
-func (o *postOffice) file(tx store.Tx, m Message, to string) error {
+func (o *mailbox) file(tx store.Tx, m Message, to string) error {
 	var expired []string
 	waiting := 0
 	err := tx.Scan(o.zone, "", func(id string, value []byte) bool {
@@ -106,8 +106,8 @@ func (o *postOffice) file(tx store.Tx, m Message, to string) error {
 func (r Overview) sign(m *Message, agent protocol.Agent, sender Listener) {
 	m.From = "unknown"
 	if w := sender.worktree; w != nil {
-		if m.From = r.place(w); r.machine.ID != "" {
-			m.From = r.teamPlace(w)
+		if m.From = r.label(w); r.machine.ID != "" {
+			m.From = r.teamLabel(w)
 		}
 		if m.To == w.address() && m.Machine == r.machine.ID {
 			m.Except = sender.self
@@ -153,7 +153,7 @@ func (r Overview) live() []string {
 	var names []string
 	for w, clients := range r.clients {
 		for _, c := range clients {
-			names = append(names, cmp.Or(c.Agent.Name, r.place(w)))
+			names = append(names, cmp.Or(c.Agent.Name, r.label(w)))
 		}
 	}
 	slices.Sort(names)

@@ -13,7 +13,7 @@ import (
 	"github.com/roost/roost/state/peers"
 )
 
-func (d desk) hears(want string) {
+func (d checkout) hears(want string) {
 	d.Helper()
 	if got := d.news(); got != want {
 		d.Errorf("got %q\nwant %q", got, want)
@@ -100,7 +100,9 @@ func TestALookAtAnotherWorktreeDoesNotTakeItsClientsNews(t *testing.T) {
 	a, _ = a.join("1")
 	main.result(`send {"to": "a", "text": "for a"}`)
 	main.result(`send {"to": "b", "text": "for b"}`)
-	visit := func(d desk) []string { return main.result(`peers {"workspace": "` + d.caller.Workspace + `"}`).News }
+	visit := func(d checkout) []string {
+		return main.result(`peers {"workspace": "` + d.caller.Workspace + `"}`).News
+	}
 	if ofA, ofB := visit(a), visit(b); ofA != nil || len(ofB) != 1 || !strings.Contains(a.news(), "for a") {
 		t.Errorf("visits gave %q and %q", ofA, ofB)
 	}
@@ -108,13 +110,13 @@ func TestALookAtAnotherWorktreeDoesNotTakeItsClientsNews(t *testing.T) {
 
 func TestClientsOfOneWorktreeGetOnlyTheirOwnMessages(t *testing.T) {
 	shell, a, _ := twoBranches(t)
-	client := func(program string) desk {
+	client := func(program string) checkout {
 		d, _ := shell.join(program)
 		d.caller.Client = program
 		d.hears("")
 		return d
 	}
-	sends := func(d desk, to string) {
+	sends := func(d checkout, to string) {
 		t.Helper()
 		if news := d.result(`send {"to": "` + to + `", "text": "x"}`).News; news != nil {
 			t.Errorf("the sender got %q", news)
@@ -193,9 +195,9 @@ func TestCodeToolsDoNotWaitForTheStore(t *testing.T) {
 }
 
 func BenchmarkListeningWithNoNews(b *testing.B) {
-	board, client := quietBoard(b)
+	tracker, client := quietBoard(b)
 	for b.Loop() {
-		board.Listen(client, "").Take()
+		tracker.Listen(client, "").Take()
 	}
 }
 
@@ -203,10 +205,10 @@ func quietBoard(b *testing.B) (*peers.Tracker, peers.Client) {
 	client := peers.Client{Workspace: b.TempDir()}
 	library := must(code.Open(code.Config{RuntimeRoot: b.TempDir()}))
 	library.SetRoots([]string{client.Workspace})
-	board := peers.Open(peers.Config{Code: library, Store: store.Off{}, Now: time.Now})
+	tracker := peers.Open(peers.Config{Code: library, Store: store.Off{}, Now: time.Now})
 	b.Cleanup(func() {
-		board.Close()
+		tracker.Close()
 		_ = library.Close()
 	})
-	return board, client
+	return tracker, client
 }

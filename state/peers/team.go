@@ -22,11 +22,11 @@ const (
 	renewEvery = leaseLife / 3
 	// sharePace is the least time between two writes of reports, and between two fetches.
 	sharePace = 250 * time.Millisecond
-	// firstHearing bounds the wait of a call that needs the other machines' reports.
-	firstHearing = time.Second
+	// firstFetch bounds the wait of a call that needs the other machines' reports.
+	firstFetch = time.Second
 )
 
-// A Team is how a board reaches those of other machines, through its store.
+// A Team is how a tracker reaches those of other machines, through its store.
 type Team struct {
 	Machine Machine
 	// Owner tells this owner from the others on its machine, and is its successor's too.
@@ -37,15 +37,15 @@ type Team struct {
 	Fault func() error
 }
 
-// An exchange is one clone's part in what a team knows of its project.
-type exchange struct {
+// A teamLink is one clone's part in what a team knows of its project.
+type teamLink struct {
 	zone   store.Zone
 	clone  string
-	mirror *store.Mirror[*bulletin]
+	mirror *store.Mirror[*teamRecords]
 
-	// The project's turn guards abroad, which has each worktree of another clone.
-	abroad map[foreignKey]*footprint
-	// The board's lock guards shown, the reports that the picture was made of.
+	// The project's scanning semaphore guards remote, which has each worktree of another clone.
+	remote map[foreignKey]*footprint
+	// The tracker's lock guards shown, the reports that the projectState was made of.
 	shown []*report
 	// Only the goroutine that shares uses the rest.
 	sent    []string
@@ -55,69 +55,69 @@ type exchange struct {
 type foreignKey struct{ machine, dir string }
 
 // teamName returns what a team calls a checkout's project, or "" without a team.
-func (b *Tracker) teamName(team *Team, history git.History) string {
+func (t *Tracker) teamName(team *Team, history git.History) string {
 	if team == nil {
 		return ""
 	}
 	name, err := team.Project(context.Background(), history.Location)
 	if err != nil {
-		b.cfg.Log.Warn("a project is not shared with the team", "project", history.Main, "cause", err)
+		t.cfg.Log.Warn("a project is not shared with the team", "project", history.Main, "cause", err)
 		name = digest([]byte(team.Machine.ID + history.Main))
 	}
 	return name + ":" + strings.TrimPrefix(history.Dir, history.Root)
 }
 
-func (b *Tracker) newExchange(name, key string) *exchange {
-	team := b.cfg.Team
-	x := &exchange{zone: store.Zone("team-peers:" + name), clone: digest([]byte(team.Machine.ID + "\x00" + team.Owner + "\x00" + key))}
-	x.mirror = store.NewMirror(b.cfg.Store, x.zone, newBulletin(func() { b.surveyDue.Raise() }))
+func (t *Tracker) newTeamLink(name, key string) *teamLink {
+	team := t.cfg.Team
+	x := &teamLink{zone: store.Zone("team-peers:" + name), clone: digest([]byte(team.Machine.ID + "\x00" + team.Owner + "\x00" + key))}
+	x.mirror = store.NewMirror(t.cfg.Store, x.zone, newTeamRecords(func() { t.scanDue.Raise() }))
 	x.mirror.Pace = sharePace
 	return x
 }
 
 func digest(data []byte) string { return fmt.Sprintf("%x", xxh3.Hash128(data).Bytes()) }
 
-func (x *exchange) live(now time.Time) (live []*report) {
-	x.mirror.Glimpse(func(b *bulletin) { live = b.live(x.clone, now) })
+func (x *teamLink) live(now time.Time) (live []*report) {
+	x.mirror.Glimpse(func(b *teamRecords) { live = b.live(x.clone, now) })
 	return live
 }
 
-// Hear readies the next roll of the project around a folder to show the other machines,
+// Hear readies the next overview of the project around a folder to show the other machines,
 // which takes a moment the first time. It reports whether they may be out of date.
-func (b *Tracker) Hear(ctx context.Context, dir string) (behind bool) {
-	if b.cfg.Team == nil {
+func (t *Tracker) Hear(ctx context.Context, dir string) (behind bool) {
+	if t.cfg.Team == nil {
 		return false
 	}
-	w, err := b.locate(dir)
+	w, err := t.locate(dir)
 	if err != nil {
-		return false // the roll says why
+		return false // the overview says why
 	}
-	mirror := w.project.exchange.mirror
-	if mirror.Glimpse(func(*bulletin) {}) {
-		return b.cfg.Team.Fault() != nil
+	mirror := w.project.teamLink.mirror
+	if mirror.Glimpse(func(*teamRecords) {}) {
+		return t.cfg.Team.Fault() != nil
 	}
-	ctx, cancel := context.WithTimeout(ctx, firstHearing)
+	ctx, cancel := context.WithTimeout(ctx, firstFetch)
 	defer cancel()
-	behind, _ = mirror.Recent(ctx, func(*bulletin) error { return nil })
+	behind, _ = mirror.Recent(ctx, func(*teamRecords) error { return nil })
 	return behind
 }
 
 // foreign returns the footprints of other clones' worktrees, from memory. A worktree stays
 // the same one while it is reported, so that no overlap with it is news twice. The caller
-// holds the turn.
+// holds p.scanning.
 func (p *project) foreign() (footprints []*footprint) {
-	x, b := p.exchange, p.board
+	x, t := p.teamLink, p.tracker
 	if x == nil {
 		return nil
 	}
-	live, abroad := x.live(b.cfg.Now()), map[foreignKey]*footprint{}
+	live, remote := x.live(t.cfg.Now()), map[foreignKey]*footprint{}
 	for _, r := range live {
 		// The owner of another channel may follow the same worktrees.
 		key := foreignKey{r.Machine.ID, r.Dir}
-		if abroad[key] != nil || key.machine == b.cfg.Team.Machine.ID && slices.ContainsFunc(p.members, func(w *worktree) bool { return w.history.Dir == r.Dir }) {
+		if remote[key] != nil || key.machine == t.cfg.Team.Machine.ID && slices.ContainsFunc(p.members, func(w *worktree) bool { return w.history.Dir == r.Dir }) {
 			continue
 		}
-		f := x.abroad[key]
+		f := x.remote[key]
 		if f == nil {
 			f = &footprint{worktree: &worktree{project: p, history: git.History{Dir: r.Dir}, machine: r.Machine}}
 		}
@@ -125,35 +125,35 @@ func (p *project) foreign() (footprints []*footprint) {
 			f = newFootprint(f.worktree, position{branch: r.Branch, commits: r.Commits}, &r.Set)
 			f.report, f.problem = r, r.Problem
 		}
-		abroad[key], footprints = f, append(footprints, f)
+		remote[key], footprints = f, append(footprints, f)
 	}
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	x.abroad, x.shown = abroad, live
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	x.remote, x.shown = remote, live
 	return footprints
 }
 
 // share keeps the team told of each project's worktrees, and takes that back at the end.
 // It also notices the leases that run out, of which nothing else would tell.
-func (b *Tracker) share(ctx context.Context) {
+func (t *Tracker) share(ctx context.Context) {
 	tick := time.NewTicker(time.Second)
 	defer tick.Stop()
 	for ctx.Err() == nil {
 		changed := false
 		select {
-		case <-b.shareDue:
+		case <-t.shareDue:
 			changed = true
 		case <-tick.C:
 		case <-ctx.Done():
 		}
-		for _, p := range b.active() {
-			live := p.exchange.live(b.cfg.Now())
-			b.mu.Lock()
-			if !slices.Equal(live, p.exchange.shown) {
-				b.surveyDue.Raise()
+		for _, p := range t.active() {
+			live := p.teamLink.live(t.cfg.Now())
+			t.mu.Lock()
+			if !slices.Equal(live, p.teamLink.shown) {
+				t.scanDue.Raise()
 			}
-			b.mu.Unlock()
-			if changed || time.Since(p.exchange.renewed) >= renewEvery {
+			t.mu.Unlock()
+			if changed || time.Since(p.teamLink.renewed) >= renewEvery {
 				p.announce(ctx, p.reports())
 			}
 		}
@@ -162,22 +162,22 @@ func (b *Tracker) share(ctx context.Context) {
 		case <-ctx.Done():
 		}
 	}
-	for _, p := range b.active() {
+	for _, p := range t.active() {
 		p.announce(context.WithoutCancel(ctx), nil)
 	}
 }
 
 // reports returns, by key, one for each worktree that has a client or changes.
 func (p *project) reports() map[string][]byte {
-	b := p.board
-	b.mu.Lock()
-	r := b.roll(&worktree{project: p}, p.picture)
-	b.mu.Unlock()
+	t := p.tracker
+	t.mu.Lock()
+	r := t.overview(&worktree{project: p}, p.state)
+	t.mu.Unlock()
 	reports := map[string][]byte{}
-	for _, s := range r.picture {
+	for _, s := range r.state {
 		if clients := r.clients[s.worktree]; !s.worktree.isForeign() && len(clients)+len(s.ids) > 0 {
-			encoded, _ := json.Marshal(newReport(b.cfg.Team.Machine, s, clients)) // plain data always encodes
-			reports[reportPrefix+p.exchange.clone+"/"+digest(encoded)] = encoded
+			encoded, _ := json.Marshal(newReport(t.cfg.Team.Machine, s, clients)) // plain data always encodes
+			reports[reportPrefix+p.teamLink.clone+"/"+digest(encoded)] = encoded
 		}
 	}
 	return reports
@@ -186,20 +186,20 @@ func (p *project) reports() map[string][]byte {
 // announce writes the reports if they have changed or their lease is due. After a
 // failure it is due again at the next tick.
 func (p *project) announce(ctx context.Context, reports map[string][]byte) {
-	b, x, keys := p.board, p.exchange, slices.Sorted(maps.Keys(reports))
-	if b.cfg.ReadOnly || slices.Equal(keys, x.sent) && (keys == nil || time.Since(x.renewed) < renewEvery) {
+	t, x, keys := p.tracker, p.teamLink, slices.Sorted(maps.Keys(reports))
+	if t.cfg.ReadOnly || slices.Equal(keys, x.sent) && (keys == nil || time.Since(x.renewed) < renewEvery) {
 		return
 	}
-	err := b.cfg.Team.Fault()
+	err := t.cfg.Team.Fault()
 	if err == nil {
-		err = b.cfg.Store.Update(ctx, []store.Zone{x.zone}, func(tx store.Tx) error {
-			now := b.cfg.Now()
+		err = t.cfg.Store.Update(ctx, []store.Zone{x.zone}, func(tx store.Tx) error {
+			now := t.cfg.Now()
 			return renew(tx, x.zone, x.clone, reports, now, now.Add(leaseLife))
 		})
 	}
 	if err != nil {
 		x.renewed = time.Time{}
-		b.cfg.Log.Debug("the team is not told of a project's changes", "project", p.shared.Main, "cause", err)
+		t.cfg.Log.Debug("the team is not told of a project's changes", "project", p.shared.Main, "cause", err)
 		return
 	}
 	x.sent, x.renewed = keys, time.Now()

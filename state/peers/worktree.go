@@ -25,7 +25,7 @@ type worktree struct {
 	// lost is set when the last look failed, or found it empty.
 	lost atomic.Bool
 
-	// The project's turn guards these two.
+	// The project's scanning semaphore guards these two.
 	view *graph.View
 	last *footprint
 
@@ -34,8 +34,8 @@ type worktree struct {
 	mainline int
 	position position
 
-	// The board's lock guards the rest.
-	attended bool
+	// The tracker's lock guards the rest.
+	watched  bool
 	overlaps []overlap
 	// told has the overlaps that each listener has had, all of them among overlaps.
 	told map[address]map[overlap]bool
@@ -77,7 +77,7 @@ func (w *worktree) locate(ctx context.Context, mainline int) (now position, err 
 	if now.branch, err = w.history.Branch(ctx); err != nil {
 		return now, err
 	}
-	if now.base, err = w.history.Fork(ctx); err == nil && w.project.exchange != nil && now.hasCommits() {
+	if now.base, err = w.history.Fork(ctx); err == nil && w.project.teamLink != nil && now.hasCommits() {
 		now.commits, err = w.history.Unmerged(ctx, now.base)
 	}
 	if err == nil {
@@ -109,7 +109,7 @@ func (w *worktree) look(ctx context.Context, mainline int) *footprint {
 
 func (w *worktree) since(ctx context.Context, tracker *changes.Tracker, commit string) (set *changes.Set, err error) {
 	if w.view == nil || w.view.Closed() {
-		if w.view, err = w.project.board.cfg.Code.View(w.history.Dir); err != nil {
+		if w.view, err = w.project.tracker.cfg.Code.View(w.history.Dir); err != nil {
 			return nil, err
 		}
 	}
@@ -126,8 +126,8 @@ func (w *worktree) since(ctx context.Context, tracker *changes.Tracker, commit s
 
 // Changes returns how a snapshot of the checkout at root differs from where it left a
 // revision, or with none the main branch.
-func (b *Tracker) Changes(ctx context.Context, root string, s *graph.Snapshot, revision string) (*changes.Set, git.Base, error) {
-	w, err := b.locate(root)
+func (t *Tracker) Changes(ctx context.Context, root string, s *graph.Snapshot, revision string) (*changes.Set, git.Base, error) {
+	w, err := t.locate(root)
 	if err != nil {
 		return nil, git.Base{}, err
 	}

@@ -17,8 +17,8 @@ import (
 // Export writes a file in dir for each note of a scope, or of all. It removes what an
 // earlier export wrote of notes that have since been forgotten, purged or retitled,
 // and touches no other file.
-func Export(ctx context.Context, book *notes.Store, c notes.Caller, dir string, scope protocol.Scope) (protocol.Exported, error) {
-	records, err := book.Records(ctx, c, scope)
+func Export(ctx context.Context, st *notes.Store, c notes.Caller, dir string, scope protocol.Scope) (protocol.Exported, error) {
+	records, err := st.Records(ctx, c, scope)
 	if err != nil {
 		return protocol.Exported{}, err
 	}
@@ -45,7 +45,7 @@ func Export(ctx context.Context, book *notes.Store, c notes.Caller, dir string, 
 		}
 		delete(earlier, r.ID)
 	}
-	dropped, err := book.Dropped(ctx, c, slices.Collect(maps.Keys(earlier)))
+	dropped, err := st.Dropped(ctx, c, slices.Collect(maps.Keys(earlier)))
 	if err != nil {
 		return result, err
 	}

@@ -60,9 +60,9 @@ type candidate struct {
 	isGraph    bool
 }
 
-// Import merges the notes in a file, or in all files under a folder, into a book. What
+// Import merges the notes in a file, or in all files under a folder, into a store. What
 // is wrong with one file or line is reported, and does not stop the rest.
-func Import(ctx context.Context, book *notes.Store, c notes.Caller, path string, scope protocol.Scope) (protocol.Imported, error) {
+func Import(ctx context.Context, st *notes.Store, c notes.Caller, path string, scope protocol.Scope) (protocol.Imported, error) {
 	root, err := registry.Canonical(path)
 	if err != nil {
 		return protocol.Imported{}, protocol.Refuse(protocol.NotFound, "nothing can be imported from %.200q: %v", path, err)
@@ -86,7 +86,7 @@ func Import(ctx context.Context, book *notes.Store, c notes.Caller, path string,
 			return protocol.Imported{}, err
 		}
 	}
-	outcomes, err := book.Merge(ctx, c, r.records)
+	outcomes, err := st.Merge(ctx, c, r.records)
 	if err != nil {
 		return protocol.Imported{}, err
 	}

@@ -45,7 +45,7 @@ type Directory struct {
 	store            store.Store
 	mirror, teams    *store.Mirror[records]
 	readOnly, inTeam bool
-	// identities holds the last *identity of each registry.Place.
+	// identities holds the last *identity of each registry.Location.
 	identities sync.Map
 }
 
@@ -69,8 +69,8 @@ func (d *Directory) Empty(ctx context.Context) (empty bool, err error) {
 }
 
 // Key returns the key of a checkout's project, without asking the store.
-func (d *Directory) Key(ctx context.Context, place registry.Location) (Key, error) {
-	id, err := d.identify(ctx, place, false)
+func (d *Directory) Key(ctx context.Context, loc registry.Location) (Key, error) {
+	id, err := d.identify(ctx, loc, false)
 	if err != nil {
 		return "", err
 	}
@@ -78,18 +78,18 @@ func (d *Directory) Key(ctx context.Context, place registry.Location) (Key, erro
 }
 
 // Keys returns the key of a checkout's project, and then its aliases.
-func (d *Directory) Keys(ctx context.Context, place registry.Location) ([]Key, error) {
-	return d.keys(ctx, place, false)
+func (d *Directory) Keys(ctx context.Context, loc registry.Location) ([]Key, error) {
+	return d.keys(ctx, loc, false)
 }
 
 // Enter is [Directory.Keys] for a checkout that is about to write. It leaves the
 // signs by which that checkout keeps its project.
-func (d *Directory) Enter(ctx context.Context, place registry.Location) ([]Key, error) {
-	return d.keys(ctx, place, true)
+func (d *Directory) Enter(ctx context.Context, loc registry.Location) ([]Key, error) {
+	return d.keys(ctx, loc, true)
 }
 
-func (d *Directory) keys(ctx context.Context, place registry.Location, enter bool) ([]Key, error) {
-	id, err := d.identify(ctx, place, enter)
+func (d *Directory) keys(ctx context.Context, loc registry.Location, enter bool) ([]Key, error) {
+	id, err := d.identify(ctx, loc, enter)
 	if err != nil {
 		return nil, err
 	}
@@ -156,13 +156,13 @@ func union(keys, more []Key) []Key {
 	return keys
 }
 
-func (d *Directory) identify(ctx context.Context, place registry.Location, enter bool) (*identity, error) {
-	if last, ok := d.identities.Load(place); ok && last.(*identity).current(enter) {
+func (d *Directory) identify(ctx context.Context, loc registry.Location, enter bool) (*identity, error) {
+	if last, ok := d.identities.Load(loc); ok && last.(*identity).current(enter) {
 		return last.(*identity), nil
 	}
-	id, err := identify(ctx, place)
+	id, err := identify(ctx, loc)
 	if err == nil {
-		d.identities.Store(place, id)
+		d.identities.Store(loc, id)
 	}
 	return id, err
 }

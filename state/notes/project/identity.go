@@ -46,7 +46,7 @@ type identity struct {
 }
 
 type repository struct {
-	place registry.Location
+	loc registry.Location
 	// stamp changes whenever the rest might.
 	stamp string
 	// signs know the repository again, the surest first. origin is the sign that its
@@ -57,33 +57,33 @@ type repository struct {
 	unborn bool
 }
 
-// identify reads the identity of the checkout at place. It runs git.
-func identify(ctx context.Context, place registry.Location) (*identity, error) {
+// identify reads the identity of the checkout at loc. It runs git.
+func identify(ctx context.Context, loc registry.Location) (*identity, error) {
 	ctx, cancel := context.WithTimeout(ctx, gitPatience)
 	defer cancel()
 	id := &identity{}
 	for id.key == "" {
-		r := repository{place: place, stamp: stamp(place), signs: []string{folderSign(home(place))}, origin: folderSign(place.Main)}
-		remote, err := remoteOf(ctx, place)
+		r := repository{loc: loc, stamp: stamp(loc), signs: []string{folderSign(home(loc))}, origin: folderSign(loc.Main)}
+		remote, err := remoteOf(ctx, loc)
 		if err != nil {
 			return nil, err
 		}
 		switch address, local := parseRemote(remote); {
 		case remote == "" || len(id.repositories) == maxClones:
-			id.key = Key(hash("local", home(place), r.signs[0]))
-			if root := rootCommit(ctx, place); root != "" {
-				r.signs = append(r.signs, hash("history", root, place.CommonDir))
+			id.key = Key(hash("local", home(loc), r.signs[0]))
+			if root := rootCommit(ctx, loc); root != "" {
+				r.signs = append(r.signs, hash("history", root, loc.CommonDir))
 			} else {
-				r.unborn = place.GitDir != ""
+				r.unborn = loc.GitDir != ""
 			}
 		case !local:
 			id.key = Key(hash("remote", address))
 		default:
 			if !filepath.IsAbs(address) {
-				address = filepath.Join(place.Main, address)
+				address = filepath.Join(loc.Main, address)
 			}
 			var found bool
-			if place, found = repositoryAt(address); !found {
+			if loc, found = repositoryAt(address); !found {
 				id.key = Key(hash("missing", filepath.Clean(address)))
 			}
 		}
@@ -96,35 +96,35 @@ func identify(ctx context.Context, place registry.Location) (*identity, error) {
 // few system calls. For a writer it also notices a first commit, which adds a sign.
 func (id *identity) current(writing bool) bool {
 	return !slices.ContainsFunc(id.repositories, func(r repository) bool {
-		return r.stamp != stamp(r.place) || writing && r.unborn && mayHaveBranch(r.place)
+		return r.stamp != stamp(r.loc) || writing && r.unborn && mayHaveBranch(r.loc)
 	})
 }
 
 // mayHaveBranch cannot see into packed refs or a reftable, so takes either for a branch.
-func mayHaveBranch(place registry.Location) bool {
+func mayHaveBranch(loc registry.Location) bool {
 	for _, packed := range []string{"packed-refs", "reftable"} {
-		if _, err := os.Stat(filepath.Join(place.CommonDir, packed)); err == nil {
+		if _, err := os.Stat(filepath.Join(loc.CommonDir, packed)); err == nil {
 			return true
 		}
 	}
-	branches, _ := os.ReadDir(filepath.Join(place.CommonDir, "refs", "heads"))
+	branches, _ := os.ReadDir(filepath.Join(loc.CommonDir, "refs", "heads"))
 	return len(branches) > 0
 }
 
 // home returns the folder that all checkouts of a repository share.
-func home(place registry.Location) string {
-	if place.GitDir == "" {
-		return place.Root
+func home(loc registry.Location) string {
+	if loc.GitDir == "" {
+		return loc.Root
 	}
-	return place.CommonDir
+	return loc.CommonDir
 }
 
-func stamp(place registry.Location) string {
-	inode, born := birth(home(place))
+func stamp(loc registry.Location) string {
+	inode, born := birth(home(loc))
 	var size, changed int64
-	if config, err := os.Stat(filepath.Join(place.CommonDir, "config")); place.GitDir != "" && err == nil {
+	if config, err := os.Stat(filepath.Join(loc.CommonDir, "config")); loc.GitDir != "" && err == nil {
 		// Git replaces the file, so a new inode shows a change within one tick of the clock.
-		replaced, _ := birth(filepath.Join(place.CommonDir, "config"))
+		replaced, _ := birth(filepath.Join(loc.CommonDir, "config"))
 		size, changed = config.Size(), config.ModTime().UnixNano()^int64(replaced)
 	}
 	return fmt.Sprint(inode, born, size, changed)
@@ -144,25 +144,25 @@ func folderSign(dir string) string {
 	return hash("folder", fmt.Sprint(inode), dir)
 }
 
-func remoteOf(ctx context.Context, place registry.Location) (string, error) {
-	if place.GitDir == "" {
+func remoteOf(ctx context.Context, loc registry.Location) (string, error) {
+	if loc.GitDir == "" {
 		return "", nil
 	}
-	listing, err := git.Run(ctx, place, place.Root, "remote", "-v")
+	listing, err := git.Run(ctx, loc, loc.Root, "remote", "-v")
 	if err != nil && !errors.Is(err, exec.ErrNotFound) {
-		return "", fmt.Errorf("cannot tell which project %s is: %w", place.Root, err)
+		return "", fmt.Errorf("cannot tell which project %s is: %w", loc.Root, err)
 	}
 	return chooseRemote(listing), nil
 }
 
 // rootCommit returns the first commit of the main checkout, if it has one.
-func rootCommit(ctx context.Context, place registry.Location) string {
-	if place.GitDir == "" {
+func rootCommit(ctx context.Context, loc registry.Location) string {
+	if loc.GitDir == "" {
 		return ""
 	}
-	place.GitDir = place.CommonDir
+	loc.GitDir = loc.CommonDir
 	// Before the first commit this fails, and the folder's sign serves alone.
-	root, _ := git.Run(ctx, place, place.Root, "rev-list", "--first-parent", "--max-parents=0", "HEAD", "--")
+	root, _ := git.Run(ctx, loc, loc.Root, "rev-list", "--first-parent", "--max-parents=0", "HEAD", "--")
 	return strings.TrimSpace(root)
 }
 
@@ -173,8 +173,8 @@ func repositoryAt(path string) (registry.Location, bool) {
 		if err != nil {
 			continue
 		}
-		if place, ok := registry.Checkout(strings.TrimSuffix(dir, string(filepath.Separator)+".git")); ok {
-			return place, true
+		if loc, ok := registry.Checkout(strings.TrimSuffix(dir, string(filepath.Separator)+".git")); ok {
+			return loc, true
 		}
 		if _, err := os.Stat(filepath.Join(dir, "objects")); err == nil {
 			return registry.Location{Root: dir, Main: dir, GitDir: dir, CommonDir: dir}, true

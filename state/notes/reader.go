@@ -11,15 +11,15 @@ import (
 	"github.com/roost/roost/state/notes/anchor"
 )
 
-// A ledger is some shelves within a transaction. Besides each note's last version in
-// its latest zone, a shelf has these records in its past zone:
+// A reader is some collections within a transaction. Besides each note's last version in
+// its latest zone, a collection has these records in its past zone:
 //
 //	version/ID/NUMBER  an earlier version
 //	text/DIGEST        the id of the note that has this text, or had it when forgotten
 //	purged/ID          when the note was purged, so that no import can bring it back
-type ledger struct {
+type reader struct {
 	store.Reader
-	shelves []shelf
+	collections []collection
 }
 
 func versionsKey(id string) string            { return "version/" + id + "/" }
@@ -28,9 +28,9 @@ func textKey(text string) string              { return "text/" + digest(Plain(te
 func purgedKey(id string) string              { return "purged/" + id }
 
 // find returns the last version of a note. Its Version is nil if there is none.
-func (l ledger) find(id string) (note, error) {
-	for _, s := range l.shelves {
-		if version, found, err := store.GetJSON[*Version](l, s.latest(), id); found || err != nil {
+func (rd reader) find(id string) (note, error) {
+	for _, s := range rd.collections {
+		if version, found, err := store.GetJSON[*Version](rd, s.latest(), id); found || err != nil {
 			return note{version, id, s}, err
 		}
 	}
@@ -38,17 +38,17 @@ func (l ledger) find(id string) (note, error) {
 }
 
 // prefetch spares a round trip for each note that is about to be found, and for each of some keys of the past.
-func (l ledger) prefetch(ids, past []string) (err error) {
-	for i := 0; err == nil && i < len(l.shelves); i++ {
-		err = cmp.Or(store.Prefetch(l.Reader, l.shelves[i].latest(), ids), store.Prefetch(l.Reader, l.shelves[i].past(), past))
+func (rd reader) prefetch(ids, past []string) (err error) {
+	for i := 0; err == nil && i < len(rd.collections); i++ {
+		err = cmp.Or(store.Prefetch(rd.Reader, rd.collections[i].latest(), ids), store.Prefetch(rd.Reader, rd.collections[i].past(), past))
 	}
 	return err
 }
 
 // need is find for a note that the caller named.
-func (l ledger) need(id string) (n note, err error) {
+func (rd reader) need(id string) (n note, err error) {
 	if IsID(id) {
-		n, err = l.find(id)
+		n, err = rd.find(id)
 	}
 	if err == nil && n.Version == nil {
 		err = noSuchNote(id)
@@ -61,10 +61,10 @@ func noSuchNote(id string) error {
 }
 
 // withText returns the note that has a text, like find.
-func (l ledger) withText(text string) (note, error) {
+func (rd reader) withText(text string) (note, error) {
 	key := textKey(text)
-	for _, s := range l.shelves {
-		id, err := l.Get(s.past(), key)
+	for _, s := range rd.collections {
+		id, err := rd.Get(s.past(), key)
 		if err != nil {
 			return note{}, err
 		}
@@ -72,7 +72,7 @@ func (l ledger) withText(text string) (note, error) {
 			continue
 		}
 		// The record outlives a tombstone, after which another version may be restored.
-		if n, err := l.find(string(id)); err != nil || n.Version != nil && (n.Forgotten || Plain(n.Text) == Plain(text)) {
+		if n, err := rd.find(string(id)); err != nil || n.Version != nil && (n.Forgotten || Plain(n.Text) == Plain(text)) {
 			return n, err
 		}
 	}
@@ -80,14 +80,14 @@ func (l ledger) withText(text string) (note, error) {
 }
 
 // history returns all versions of a note, oldest first.
-func (l ledger) history(n note) (versions []*Version, err error) {
+func (rd reader) history(n note) (versions []*Version, err error) {
 	if n.Number == 1 { // as most are, which spares a team's store a round trip for each
 		return []*Version{n.Version}, nil
 	}
 	var fault error
-	err = l.Scan(n.shelf.past(), versionsKey(n.id), func(key string, value []byte) bool {
+	err = rd.Scan(n.collection.past(), versionsKey(n.id), func(key string, value []byte) bool {
 		var version *Version
-		version, fault = store.Decode[*Version](n.shelf.past(), key, value)
+		version, fault = store.Decode[*Version](n.collection.past(), key, value)
 		versions = append(versions, version)
 		return fault == nil
 	})
@@ -95,14 +95,14 @@ func (l ledger) history(n note) (versions []*Version, err error) {
 }
 
 // lastAnchors returns the anchors of a note, or those that it had before it was forgotten.
-func (l ledger) lastAnchors(n note) ([]*anchor.Anchor, error) {
+func (rd reader) lastAnchors(n note) ([]*anchor.Anchor, error) {
 	if n.Version == nil {
 		return nil, nil
 	}
 	if !n.Forgotten {
 		return n.Anchors, nil
 	}
-	versions, err := l.history(n)
+	versions, err := rd.history(n)
 	if err != nil {
 		return nil, err
 	}
@@ -114,9 +114,9 @@ func (l ledger) lastAnchors(n note) ([]*anchor.Anchor, error) {
 	return nil, nil
 }
 
-func (l ledger) purged(id string) (bool, error) {
-	for _, s := range l.shelves {
-		if when, err := l.Get(s.past(), purgedKey(id)); when != nil || err != nil {
+func (rd reader) purged(id string) (bool, error) {
+	for _, s := range rd.collections {
+		if when, err := rd.Get(s.past(), purgedKey(id)); when != nil || err != nil {
 			return when != nil, err
 		}
 	}
@@ -126,7 +126,7 @@ func (l ledger) purged(id string) (bool, error) {
 // supersede makes next the last version of a note, which may have none yet. It gives
 // next a number above the last, unless it has one.
 func supersede(tx store.Tx, n note, next Version) (note, error) {
-	past := n.shelf.past()
+	past := n.collection.past()
 	next.Number = max(next.Number, 1)
 	if n.Version != nil {
 		next.Number, next.File = max(next.Number, n.Number+1), cmp.Or(n.File, next.File)
@@ -145,14 +145,14 @@ func supersede(tx store.Tx, n note, next Version) (note, error) {
 		}
 	}
 	n.Version = &next
-	return n, store.PutJSON(tx, n.shelf.latest(), n.id, n.Version)
+	return n, store.PutJSON(tx, n.collection.latest(), n.id, n.Version)
 }
 
 // releaseText ends a note's claim to a text, if it has the claim.
 func releaseText(tx store.Tx, n note, text string) error {
-	id, err := tx.Get(n.shelf.past(), textKey(text))
+	id, err := tx.Get(n.collection.past(), textKey(text))
 	if err != nil || string(id) != n.id {
 		return err
 	}
-	return tx.Delete(n.shelf.past(), textKey(text))
+	return tx.Delete(n.collection.past(), textKey(text))
 }

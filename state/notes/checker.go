@@ -22,24 +22,24 @@ const (
 // errNoSnapshot says that a note cannot be described without looking at the code.
 var errNoSnapshot = errors.New("the note is about code")
 
-// A judge compares notes with one snapshot of the caller's checkout.
-type judge struct {
-	visit
+// A checker compares notes with one snapshot of the caller's checkout.
+type checker struct {
+	access
 	snapshot *graph.Snapshot
 }
 
 // describe returns a note with its freshness, which is that of its stalest anchor.
-func (j judge) describe(n *note) (protocol.Note, error) {
+func (ch checker) describe(n *note) (protocol.Note, error) {
 	order := []protocol.Freshness{protocol.Unanchored, protocol.Fresh, protocol.Changed, protocol.Gone}
 	described, stalest := n.describe(), 0
 	for i, a := range n.Anchors {
-		if !j.judges(a) {
+		if !ch.inProject(a) {
 			continue
 		}
-		if j.snapshot == nil {
+		if ch.snapshot == nil {
 			return described, errNoSnapshot
 		}
-		finding, err := a.Find(j.snapshot)
+		finding, err := a.Find(ch.snapshot)
 		if err != nil {
 			return described, err
 		}
@@ -56,16 +56,16 @@ func (j judge) describe(n *note) (protocol.Note, error) {
 
 // matching returns the notes to which score gives more than zero, each with the best
 // score of its anchors. Only an anchor that is worth it is looked for in the code.
-func (j judge) matching(lists [][]*note, worth func(*anchor.Anchor) bool, score func(*anchor.Anchor, anchor.Finding) float32) ([]match, error) {
+func (ch checker) matching(lists [][]*note, worth func(*anchor.Anchor) bool, score func(*anchor.Anchor, anchor.Finding) float32) ([]match, error) {
 	var matches []match
 	for _, list := range lists {
 		for _, n := range list {
 			var best float32
 			for _, a := range n.Anchors {
-				if !j.judges(a) || !worth(a) {
+				if !ch.inProject(a) || !worth(a) {
 					continue
 				}
-				finding, err := a.Find(j.snapshot)
+				finding, err := a.Find(ch.snapshot)
 				if err != nil {
 					return nil, err
 				}
@@ -98,17 +98,17 @@ func nearness(asked anchor.Target, found anchor.Finding) float32 {
 
 // near returns the notes about the named code or what is next to it in the graph. A
 // name may also be one that the code has lost, so that notes on what is gone are found.
-func (j judge) near(ctx context.Context, lists [][]*note, names []string) ([]match, error) {
+func (ch checker) near(ctx context.Context, lists [][]*note, names []string) ([]match, error) {
 	var targets []anchor.Target
 	neighbours, files := map[graph.Symbol]bool{}, map[string]bool{}
 	for _, name := range names {
-		target, err := anchor.Resolve(j.snapshot, name)
-		if err != nil && protocol.AsRefusal(err).Code == protocol.NotFound && j.anyAnswers(lists, name) {
+		target, err := anchor.Resolve(ch.snapshot, name)
+		if err != nil && protocol.AsRefusal(err).Code == protocol.NotFound && ch.anyAnswers(lists, name) {
 			continue
 		} else if err != nil {
 			return nil, err
 		}
-		around, err := target.Neighbours(ctx, j.snapshot)
+		around, err := target.Neighbours(ctx, ch.snapshot)
 		if err != nil {
 			return nil, err
 		}
@@ -118,8 +118,8 @@ func (j judge) near(ctx context.Context, lists [][]*note, names []string) ([]mat
 		targets = append(targets, target)
 	}
 	was := func(a *anchor.Anchor) bool { return slices.ContainsFunc(names, a.Answers) }
-	return j.matching(lists, func(a *anchor.Anchor) bool {
-		return files[a.Path] || was(a) || slices.ContainsFunc(targets, func(t anchor.Target) bool { return a.MayConcern(j.snapshot, t) })
+	return ch.matching(lists, func(a *anchor.Anchor) bool {
+		return files[a.Path] || was(a) || slices.ContainsFunc(targets, func(t anchor.Target) bool { return a.MayConcern(ch.snapshot, t) })
 	}, func(a *anchor.Anchor, found anchor.Finding) (score float32) {
 		switch {
 		case found.ID() != a.ID() && was(a):
@@ -134,8 +134,8 @@ func (j judge) near(ctx context.Context, lists [][]*note, names []string) ([]mat
 	})
 }
 
-func (j judge) anyAnswers(lists [][]*note, name string) bool {
+func (ch checker) anyAnswers(lists [][]*note, name string) bool {
 	return slices.ContainsFunc(slices.Concat(lists...), func(n *note) bool {
-		return slices.ContainsFunc(n.Anchors, func(a *anchor.Anchor) bool { return j.judges(a) && a.Answers(name) })
+		return slices.ContainsFunc(n.Anchors, func(a *anchor.Anchor) bool { return ch.inProject(a) && a.Answers(name) })
 	})
 }

@@ -32,22 +32,22 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-// A desk is one caller at one folder, with a real store and a real code graph.
-type desk struct {
+// A fixture is one caller at one folder, with a real store and a real code graph.
+type fixture struct {
 	*testing.T
-	top, dir string
-	library  *code.Workspaces
-	store    store.Store
-	book     *notes.Store
-	agent    string
+	top, dir   string
+	workspaces *code.Workspaces
+	store      store.Store
+	notes      *notes.Store
+	agent      string
 }
 
-// newDesk writes a txtar archive to a folder without git.
-func newDesk(t *testing.T, archive string) desk {
+// newFixture writes a txtar archive to a folder without git.
+func newFixture(t *testing.T, archive string) fixture {
 	t.Parallel()
 	top := must(registry.Canonical(t.TempDir()))(t)
-	d := desk{T: t, top: top, library: must(code.Open(code.Config{RuntimeRoot: filepath.Join(top, "runtime"), Home: os.Getenv("HOME")}))(t)}
-	t.Cleanup(func() { check(t, d.library.Close()) })
+	d := fixture{T: t, top: top, workspaces: must(code.Open(code.Config{RuntimeRoot: filepath.Join(top, "runtime"), Home: os.Getenv("HOME")}))(t)}
+	t.Cleanup(func() { check(t, d.workspaces.Close()) })
 	d = d.otherOwner().at("app")
 	d.write(archive)
 	return d
@@ -68,33 +68,33 @@ func check(t testing.TB, err error) {
 	}
 }
 
-func (d desk) storePath() string { return filepath.Join(d.top, "store.db") }
+func (d fixture) storePath() string { return filepath.Join(d.top, "store.db") }
 
 // otherOwner opens the same store afresh, as a second channel does.
-func (d desk) otherOwner() desk { return d.on(bolt.New(d.storePath())) }
+func (d fixture) otherOwner() fixture { return d.on(bolt.New(d.storePath())) }
 
-func (d desk) on(s store.Store) desk {
-	d.store, d.book = s, notes.Open(notes.Config{Store: s, Now: time.Now})
+func (d fixture) on(s store.Store) fixture {
+	d.store, d.notes = s, notes.Open(notes.Config{Store: s, Now: time.Now})
 	d.Cleanup(func() {
-		d.book.Close()
+		d.notes.Close()
 		check(d, s.Close())
 	})
 	return d
 }
 
-func (d desk) at(name string) desk {
+func (d fixture) at(name string) fixture {
 	d.dir = filepath.Join(d.top, name)
 	check(d, os.MkdirAll(d.dir, 0o700))
 	return d
 }
 
-func (d desk) as(agent string) desk {
+func (d fixture) as(agent string) fixture {
 	d.agent = agent
 	return d
 }
 
 // write writes the files of an archive, and removes those that it leaves empty.
-func (d desk) write(archive string) {
+func (d fixture) write(archive string) {
 	for _, f := range txtar.Parse([]byte(archive)).Files {
 		if len(f.Data) == 0 {
 			check(d, os.Remove(filepath.Join(d.dir, f.Name)))
@@ -104,13 +104,13 @@ func (d desk) write(archive string) {
 	}
 }
 
-func (d desk) writeFile(name, content string) {
+func (d fixture) writeFile(name, content string) {
 	path := filepath.Join(d.dir, name)
 	check(d, os.MkdirAll(filepath.Dir(path), 0o700))
 	check(d, os.WriteFile(path, []byte(content), 0o600))
 }
 
-func (d desk) git(args string) {
+func (d fixture) git(args string) {
 	d.Helper()
 	cmd := exec.Command("git", append([]string{"-c", "user.name=t", "-c", "user.email=t@example.org"}, strings.Fields(args)...)...)
 	cmd.Dir = d.dir
@@ -119,78 +119,78 @@ func (d desk) git(args string) {
 	}
 }
 
-func (d desk) commit() desk {
+func (d fixture) commit() fixture {
 	d.git("init")
 	d.git("add .")
 	d.git("commit --allow-empty -m change")
 	return d
 }
 
-func (d desk) caller() notes.Caller {
+func (d fixture) caller() notes.Caller {
 	d.Helper()
-	d.library.SetRoots([]string{d.dir})
-	c := notes.Caller{Author: notes.Author{Name: "editor"}, Agent: d.agent, View: must(d.library.View(d.dir))(d)}
+	d.workspaces.SetRoots([]string{d.dir})
+	c := notes.Caller{Author: notes.Author{Name: "editor"}, Agent: d.agent, View: must(d.workspaces.View(d.dir))(d)}
 	if d.agent != "" {
 		c.Author = notes.Author{Name: d.agent, Verified: true}
 	}
 	return c
 }
 
-func (d desk) try(draft notes.Draft) (protocol.Saved, error) {
-	return d.book.Remember(d.Context(), d.caller(), draft)
+func (d fixture) try(draft notes.Draft) (protocol.Saved, error) {
+	return d.notes.Remember(d.Context(), d.caller(), draft)
 }
 
-func (d desk) save(draft notes.Draft) protocol.Saved {
+func (d fixture) save(draft notes.Draft) protocol.Saved {
 	d.Helper()
 	return must(d.try(draft))(d)
 }
 
-func (d desk) remember(text string, about ...string) string {
+func (d fixture) remember(text string, about ...string) string {
 	d.Helper()
 	return d.save(notes.Draft{Text: text, About: about}).ID
 }
 
-func (d desk) recall(q notes.Query) []protocol.Note {
+func (d fixture) recall(q notes.Query) []protocol.Note {
 	d.Helper()
 	if q.Limit == 0 {
 		q.Limit = 1000
 	}
-	return must(d.book.Recall(d.Context(), d.caller(), q))(d).Notes
+	return must(d.notes.Recall(d.Context(), d.caller(), q))(d).Notes
 }
 
-func (d desk) note(id string) protocol.Note {
+func (d fixture) note(id string) protocol.Note {
 	d.Helper()
 	return d.recall(notes.Query{ID: id})[0]
 }
 
-func (d desk) history(id string) []protocol.Note {
+func (d fixture) history(id string) []protocol.Note {
 	d.Helper()
-	return must(d.book.History(d.Context(), d.caller(), id))(d)
+	return must(d.notes.History(d.Context(), d.caller(), id))(d)
 }
 
 // shown returns the notes that come with a symbol, as soon as they are loaded.
-func (d desk) shown(name string) []protocol.Note {
+func (d fixture) shown(name string) []protocol.Note {
 	d.Helper()
 	for {
-		if shown := d.glance(name); !shown.NotesBehind {
+		if shown := d.lookup(name); !shown.NotesBehind {
 			return shown.Notes
 		}
 	}
 }
 
-func (d desk) glance(name string) (shown protocol.Annotations) {
+func (d fixture) lookup(name string) (shown protocol.Annotations) {
 	d.Helper()
 	c := d.caller()
-	glance := d.book.Lookup(c)
+	lookup := d.notes.Lookup(c)
 	check(d, c.View.Query(d.Context(), func(s *graph.Snapshot) (err error) {
-		shown, err = glance.On(s, 10, must(s.Find(name))(d))
+		shown, err = lookup.On(s, 10, must(s.Find(name))(d))
 		return err
 	}))
 	return shown
 }
 
 // want asserts the texts of some notes, in order.
-func (d desk) want(got []protocol.Note, want ...string) {
+func (d fixture) want(got []protocol.Note, want ...string) {
 	d.Helper()
 	var texts []string
 	for _, n := range got {
@@ -202,12 +202,12 @@ func (d desk) want(got []protocol.Note, want ...string) {
 }
 
 // sees asserts all that the caller can recall, newest first.
-func (d desk) sees(want ...string) {
+func (d fixture) sees(want ...string) {
 	d.Helper()
 	d.want(d.recall(notes.Query{}), want...)
 }
 
-func (d desk) refused(err error, code protocol.Code, parts ...string) {
+func (d fixture) refused(err error, code protocol.Code, parts ...string) {
 	d.Helper()
 	if err == nil || protocol.AsRefusal(err).Code != code {
 		d.Fatalf("got %.200v, want %s", err, code)

@@ -14,37 +14,37 @@ import (
 // one of them. It never changes.
 type Overview struct {
 	own     *worktree
-	picture picture
+	state   projectState
 	clients map[*worktree][]Client // agents first, then by name
 	// machine is this one, in a team.
 	machine Machine
 }
 
-// Overview returns the roll of the project around a folder, with every write and commit
+// Overview returns the overview of the project around a folder, with every write and commit
 // made before now.
-func (b *Tracker) Overview(ctx context.Context, dir string) (Overview, error) {
-	w, err := b.locate(dir)
+func (t *Tracker) Overview(ctx context.Context, dir string) (Overview, error) {
+	w, err := t.locate(dir)
 	if err != nil {
 		return Overview{}, err
 	}
-	now, err := w.project.survey(ctx, false)
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	return b.roll(w, now), err
+	now, err := w.project.scan(ctx, false)
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.overview(w, now), err
 }
 
-// roll needs the board's lock.
-func (b *Tracker) roll(own *worktree, now picture) Overview {
-	r := Overview{own: own, picture: now, clients: map[*worktree][]Client{}}
-	if b.cfg.Team != nil {
-		r.machine = b.cfg.Team.Machine
+// overview needs the tracker's lock.
+func (t *Tracker) overview(own *worktree, now projectState) Overview {
+	r := Overview{own: own, state: now, clients: map[*worktree][]Client{}}
+	if t.cfg.Team != nil {
+		r.machine = t.cfg.Team.Machine
 	}
 	for _, s := range now {
 		if s.report != nil {
 			r.clients[s.worktree] = slices.Clone(s.report.Clients)
 		}
 	}
-	for _, c := range b.clients {
+	for _, c := range t.clients {
 		if c.worktree == nil {
 			continue
 		}
@@ -61,25 +61,25 @@ func (b *Tracker) roll(own *worktree, now picture) Overview {
 	return r
 }
 
-// Anonymous returns the roll without who is connected.
+// Anonymous returns the overview without who is connected.
 func (r Overview) Anonymous() Overview {
-	return Overview{own: r.own, picture: r.picture, machine: r.machine}
+	return Overview{own: r.own, state: r.state, machine: r.machine}
 }
 
-// name returns what a worktree is called: its first agent, or else its place.
+// name returns what a worktree is called: its first agent, or else its label.
 func (r Overview) name(w *worktree) string {
 	if clients := r.clients[w]; len(clients) > 0 && clients[0].Agent.UID != "" {
 		return clients[0].Agent.Name
 	}
-	return r.place(w)
+	return r.label(w)
 }
 
-// place returns a worktree's branch, or else as much of its folder as tells it apart.
-func (r Overview) place(w *worktree) string {
+// label returns a worktree's branch, or else as much of its folder as tells it apart.
+func (r Overview) label(w *worktree) string {
 	if w.isForeign() {
-		return r.teamPlace(w)
+		return r.teamLabel(w)
 	}
-	if s := r.picture.of(w); s.footprint != nil && s.branch != "" {
+	if s := r.state.of(w); s.footprint != nil && s.branch != "" {
 		return s.branch
 	}
 	if base := filepath.Base(w.history.Dir); len(r.called(base)) == 1 && r.called(base)[0] == w {
@@ -88,10 +88,10 @@ func (r Overview) place(w *worktree) string {
 	return w.history.Dir
 }
 
-// teamPlace returns what a worktree is called on any machine: BRANCH@MACHINE, or else
+// teamLabel returns what a worktree is called on any machine: BRANCH@MACHINE, or else
 // MACHINE:FOLDER.
-func (r Overview) teamPlace(w *worktree) string {
-	if s := r.picture.of(w); s.footprint != nil && s.branch != "" {
+func (r Overview) teamLabel(w *worktree) string {
+	if s := r.state.of(w); s.footprint != nil && s.branch != "" {
 		if name := s.branch + "@" + r.machineOf(w).Name; len(r.called(name)) == 1 {
 			return name
 		}
@@ -105,18 +105,18 @@ func (r Overview) machineOf(w *worktree) Machine { return cmp.Or(w.machine, r.ma
 // branch, by the folder's last name, or by the program of a client there. Where one of
 // this clone fits a plain name, the foreign ones are not meant.
 func (r Overview) called(name string) []*worktree {
-	for _, fits := range []func(standing) bool{
-		func(s standing) bool {
+	for _, fits := range []func(worktreeState) bool{
+		func(s worktreeState) bool {
 			machine := r.machineOf(s.worktree).Name
 			return machine != "" && (name == s.branch+"@"+machine || name == machine+":"+s.worktree.history.Dir)
 		},
-		func(s standing) bool { return s.worktree.history.Dir == name },
-		func(s standing) bool { return s.branch == name },
-		func(s standing) bool { return filepath.Base(s.worktree.history.Dir) == name },
-		func(s standing) bool { return r.runs(s.worktree, name) },
+		func(s worktreeState) bool { return s.worktree.history.Dir == name },
+		func(s worktreeState) bool { return s.branch == name },
+		func(s worktreeState) bool { return filepath.Base(s.worktree.history.Dir) == name },
+		func(s worktreeState) bool { return r.runs(s.worktree, name) },
 	} {
 		var found []*worktree
-		for _, s := range r.picture {
+		for _, s := range r.state {
 			if fits(s) {
 				found = append(found, s.worktree)
 			}
@@ -138,11 +138,11 @@ func (r Overview) runs(w *worktree, program string) bool {
 // Peers returns the caller's own worktree, and then each that has a client or unmerged
 // changes, those with overlaps first. The caller must not change their Changing.
 func (r Overview) Peers() []protocol.Peer {
-	rank := func(s standing) int {
+	rank := func(s worktreeState) int {
 		return slices.Index([]bool{s.worktree == r.own, len(s.overlaps) > 0, len(r.clients[s.worktree]) > 0, len(s.ids) > 0 || s.problem != ""}, true)
 	}
-	shown := slices.DeleteFunc(slices.Clone(r.picture), func(s standing) bool { return rank(s) < 0 })
-	slices.SortStableFunc(shown, func(a, b standing) int { return rank(a) - rank(b) })
+	shown := slices.DeleteFunc(slices.Clone(r.state), func(s worktreeState) bool { return rank(s) < 0 })
+	slices.SortStableFunc(shown, func(a, b worktreeState) int { return rank(a) - rank(b) })
 	peers := make([]protocol.Peer, len(shown))
 	for i, s := range shown {
 		peers[i] = protocol.Peer{
@@ -160,13 +160,13 @@ func (r Overview) Peers() []protocol.Peer {
 }
 
 // Overlaps returns those of the caller's own worktree.
-func (r Overview) Overlaps() []protocol.Overlap { return r.describe(r.picture.of(r.own).overlaps) }
+func (r Overview) Overlaps() []protocol.Overlap { return r.describe(r.state.of(r.own).overlaps) }
 
 // Touching returns the other worktrees' changes to a symbol or to what is in it, and
 // their new uses of it: the overlaps that a change to it here could make.
 func (r Overview) Touching(id string) []protocol.Overlap {
 	var found []overlap
-	for _, s := range r.picture {
+	for _, s := range r.state {
 		if s.worktree == r.own {
 			continue
 		}

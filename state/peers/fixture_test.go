@@ -22,19 +22,19 @@ import (
 	"github.com/roost/roost/tools"
 )
 
-// A site is a folder of checkouts, with the parts of an owner at work on them.
-type site struct {
+// A fixture is a folder of checkouts, with the parts of an owner at work on them.
+type fixture struct {
 	*testing.T
 	dir   string
 	env   *tools.Env
 	store store.Store
-	// ahead is added to the board's clock.
+	// ahead is added to the tracker's clock.
 	ahead time.Duration
 }
 
-// A desk is one checkout of a site, and who calls from it.
-type desk struct {
-	*site
+// A checkout is one checkout of a fixture, and who calls from it.
+type checkout struct {
+	*fixture
 	caller protocol.Caller
 }
 
@@ -45,12 +45,12 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-// newFolder returns the desk of a folder "main" that has some files and no git.
-func newFolder(t *testing.T, archive string) desk {
+// newFolder returns the checkout of a folder "main" that has some files and no git.
+func newFolder(t *testing.T, archive string) checkout {
 	t.Setenv("HOME", t.TempDir())
 	t.Setenv("XDG_CONFIG_HOME", "")
-	s := &site{T: t, dir: must(filepath.EvalSymlinks(t.TempDir())), store: bolt.New(filepath.Join(t.TempDir(), "store.db"))}
-	d := s.desk("main")
+	s := &fixture{T: t, dir: must(filepath.EvalSymlinks(t.TempDir())), store: bolt.New(filepath.Join(t.TempDir(), "store.db"))}
+	d := s.checkout("main")
 	d.write(archive)
 	s.env = &tools.Env{
 		Code:   must(code.Open(code.Config{RuntimeRoot: t.TempDir(), Home: os.Getenv("HOME")})),
@@ -68,15 +68,15 @@ func newFolder(t *testing.T, archive string) desk {
 }
 
 // newRepository is newFolder with the files committed to the branch main.
-func newRepository(t *testing.T, archive string) desk {
+func newRepository(t *testing.T, archive string) checkout {
 	d := newFolder(t, archive)
 	d.git("init", "--initial-branch", "main")
 	d.commit()
 	return d
 }
 
-// open replaces the board, as a restart of the owner does.
-func (s *site) open(records store.Store) {
+// open replaces the tracker, as a restart of the owner does.
+func (s *fixture) open(records store.Store) {
 	if s.env.Peers != nil {
 		s.env.Peers.Close()
 	}
@@ -84,13 +84,13 @@ func (s *site) open(records store.Store) {
 	s.env.Peers = peers.Open(peers.Config{Code: s.env.Code, Store: records, Now: func() time.Time { return time.Now().Add(ahead) }})
 }
 
-func (s *site) desk(folder string) desk {
-	return desk{s, protocol.Caller{Workspace: filepath.Join(s.dir, folder)}}
+func (s *fixture) checkout(folder string) checkout {
+	return checkout{s, protocol.Caller{Workspace: filepath.Join(s.dir, folder)}}
 }
 
-func (d desk) path(file string) string { return filepath.Join(d.caller.Workspace, file) }
+func (d checkout) path(file string) string { return filepath.Join(d.caller.Workspace, file) }
 
-func (d desk) write(archive string) {
+func (d checkout) write(archive string) {
 	for _, f := range txtar.Parse([]byte(archive)).Files {
 		d.check(os.MkdirAll(filepath.Dir(d.path(f.Name)), 0o750))
 		d.check(os.WriteFile(d.path(f.Name), f.Data, 0o600))
@@ -98,7 +98,7 @@ func (d desk) write(archive string) {
 }
 
 // edit replaces each old text of a file with the one after it.
-func (d desk) edit(file string, pairs ...string) {
+func (d checkout) edit(file string, pairs ...string) {
 	d.Helper()
 	text := string(must(os.ReadFile(d.path(file))))
 	for pair := range slices.Chunk(pairs, 2) {
@@ -110,21 +110,21 @@ func (d desk) edit(file string, pairs ...string) {
 	d.check(os.WriteFile(d.path(file), []byte(text), 0o600))
 }
 
-func (s *site) check(err error) {
+func (s *fixture) check(err error) {
 	s.Helper()
 	if err != nil {
 		s.Fatal(err)
 	}
 }
 
-func (d desk) try(args ...string) (string, error) {
+func (d checkout) try(args ...string) (string, error) {
 	cmd := exec.Command("git", append([]string{"-c", "user.name=t", "-c", "user.email=t@example.invalid", "-c", "gc.auto=0", "-c", "maintenance.auto=false"}, args...)...)
 	cmd.Dir = d.caller.Workspace
 	out, err := cmd.CombinedOutput()
 	return strings.TrimSpace(string(out)), err
 }
 
-func (d desk) git(args ...string) string {
+func (d checkout) git(args ...string) string {
 	d.Helper()
 	out, err := d.try(args...)
 	if err != nil {
@@ -133,52 +133,52 @@ func (d desk) git(args ...string) string {
 	return out
 }
 
-func (d desk) commit() {
+func (d checkout) commit() {
 	d.git("add", "--all")
 	d.git("commit", "--message", "Work")
 }
 
 // branch makes a worktree from this one's HEAD, in a folder named as its branch.
-func (d desk) branch(name string) desk {
-	other := d.desk(name)
+func (d checkout) branch(name string) checkout {
+	other := d.checkout(name)
 	d.git("worktree", "add", "-b", name, other.caller.Workspace)
 	return other
 }
 
-// as returns the desk with a new agent at it.
-func (d desk) as(name string) desk {
+// as returns the checkout with a new agent at it.
+func (d checkout) as(name string) checkout {
 	d.caller.Standing, d.caller.Agent = protocol.AsAgent, must(d.env.Agents.Create(d.Context(), "", name, "codex", "")).Agent
 	return d
 }
 
-// join returns the desk with a connected client at it.
-func (d desk) join(id string) (_ desk, leave func()) {
+// join returns the checkout with a connected client at it.
+func (d checkout) join(id string) (_ checkout, leave func()) {
 	d.caller.ClientID = id
 	return d, d.env.Peers.Join(peers.Client{ID: id, Agent: d.caller.Agent, Workspace: d.caller.Workspace})
 }
 
 // call takes a tool's name and, after a space, any arguments.
-func (d desk) call(line string) (tools.Result, error) {
+func (d checkout) call(line string) (tools.Result, error) {
 	name, arguments, _ := strings.Cut(line, " ")
 	all := tools.All()
 	tool := all[slices.IndexFunc(all, func(t tools.Tool) bool { return t.Name == name })]
 	return tool.Call(d.Context(), d.env, d.caller, json.RawMessage(arguments))
 }
 
-func (d desk) result(line string) tools.Result {
+func (d checkout) result(line string) tools.Result {
 	d.Helper()
 	result, err := d.call(line)
 	d.check(err)
 	return result
 }
 
-func (d desk) impact(arguments string) protocol.Impact {
+func (d checkout) impact(arguments string) protocol.Impact {
 	d.Helper()
 	return d.result("impact " + arguments).Value.(protocol.Impact)
 }
 
 // says checks that the text of a result, or a refusal, has each part.
-func (d desk) says(line string, parts ...string) string {
+func (d checkout) says(line string, parts ...string) string {
 	d.Helper()
 	result, err := d.call(line)
 	if err != nil {
@@ -193,7 +193,7 @@ func (d desk) says(line string, parts ...string) string {
 }
 
 // lists checks a list, in any order, by what show makes of each entry.
-func lists[T any](d desk, list []T, show func(T) string, want ...string) {
+func lists[T any](d checkout, list []T, show func(T) string, want ...string) {
 	d.Helper()
 	var got []string
 	for _, entry := range list {
@@ -204,29 +204,29 @@ func lists[T any](d desk, list []T, show func(T) string, want ...string) {
 	}
 }
 
-func (d desk) changes(want ...string) {
+func (d checkout) changes(want ...string) {
 	d.Helper()
 	lists(d, d.impact("").Changed, func(c protocol.Change) string { return string(c.Change) + " " + c.ID + " " + c.Was }, want...)
 }
 
-func (d desk) selects(want ...string) {
+func (d checkout) selects(want ...string) {
 	d.Helper()
 	lists(d, d.impact("").Tests, func(t protocol.Dependent) string { return t.ID[len(t.Path)+1:] }, want...)
 }
 
-func (d desk) overlaps(want ...string) {
+func (d checkout) overlaps(want ...string) {
 	d.Helper()
 	lists(d, d.impact("").Overlaps, func(o protocol.Overlap) string { return string(o.Kind) + " " + o.With + " " + o.ID + " " + o.User }, want...)
 }
 
 // news returns what comes with one call.
-func (d desk) news() string {
+func (d checkout) news() string {
 	d.Helper()
 	return strings.Join(d.result(`search {"query": "Open"}`).News, "\n")
 }
 
 // awaitNews calls until something comes, as it does only after background work.
-func (d desk) awaitNews() string {
+func (d checkout) awaitNews() string {
 	d.Helper()
 	for deadline := time.Now().Add(20 * time.Second); time.Now().Before(deadline); time.Sleep(10 * time.Millisecond) {
 		if news := d.news(); news != "" {

@@ -16,71 +16,71 @@ const grace = 100 * time.Millisecond
 // broken must not hold up. Once one has outlasted its grace, later queries from the
 // same place go without notes at once, until it is done.
 type Lookup struct {
-	book     *Store
-	from     viewpoint
+	store    *Store
+	from     lookupKey
 	deadline time.Time
 	// done closes once anchored is set. It is nil if nothing was asked.
 	done     chan struct{}
 	anchored Anchored
 }
 
-type viewpoint struct{ root, agent string }
+type lookupKey struct{ root, agent string }
 
 // Lookup starts to fetch the notes that a caller with a view may see.
-func (b *Store) Lookup(c Caller) *Lookup {
-	g := &Lookup{book: b, from: viewpoint{c.View.Location().Root, c.Agent}, deadline: time.Now().Add(grace)}
-	if overdue, ok := b.overdue.Load(g.from); ok {
+func (st *Store) Lookup(c Caller) *Lookup {
+	l := &Lookup{store: st, from: lookupKey{c.View.Location().Root, c.Agent}, deadline: time.Now().Add(grace)}
+	if overdue, ok := st.overdue.Load(l.from); ok {
 		if !overdue.(*Lookup).isDone() {
-			return g
+			return l
 		}
-		b.overdue.CompareAndDelete(g.from, overdue)
+		st.overdue.CompareAndDelete(l.from, overdue)
 	}
-	g.done = make(chan struct{})
+	l.done = make(chan struct{})
 	go func() {
-		defer close(g.done)
-		b.glancing.RLock()
-		defer b.glancing.RUnlock()
+		defer close(l.done)
+		st.lookups.RLock()
+		defer st.lookups.RUnlock()
 		var err error
-		if g.anchored, err = b.gather(b.life, c, true); err != nil {
-			b.cfg.Log.Debug("code is shown without its notes", "cause", err)
+		if l.anchored, err = st.gather(st.life, c, true); err != nil {
+			st.cfg.Log.Debug("code is shown without its notes", "cause", err)
 		}
 	}()
-	return g
+	return l
 }
 
 // Allow gives the notes longer than their usual grace to arrive.
-func (g *Lookup) Allow(patience time.Duration) { g.deadline = time.Now().Add(patience) }
+func (l *Lookup) Allow(patience time.Duration) { l.deadline = time.Now().Add(patience) }
 
-func (g *Lookup) isDone() bool {
+func (l *Lookup) isDone() bool {
 	select {
-	case <-g.done:
+	case <-l.done:
 		return true
 	default:
 		return false
 	}
 }
 
-func (g *Lookup) arrives() bool {
-	if g.done == nil || g.isDone() {
-		return g.done != nil
+func (l *Lookup) arrives() bool {
+	if l.done == nil || l.isDone() {
+		return l.done != nil
 	}
 	select {
-	case <-g.done:
+	case <-l.done:
 		return true
-	case <-time.After(time.Until(g.deadline)):
-		g.book.overdue.Store(g.from, g)
+	case <-time.After(time.Until(l.deadline)):
+		l.store.overdue.Store(l.from, l)
 		return false
 	}
 }
 
 // On returns the first few notes on what a query shows: the symbols, what lies within
 // them, and what they lie within. Its only errors are the snapshot's.
-func (g *Lookup) On(s *graph.Snapshot, most int, shown ...graph.Symbol) (protocol.Annotations, error) {
-	if !g.arrives() {
+func (l *Lookup) On(s *graph.Snapshot, most int, shown ...graph.Symbol) (protocol.Annotations, error) {
+	if !l.arrives() {
 		return protocol.Annotations{Notes: []protocol.Note{}, NotesBehind: true}, nil
 	}
-	j := judge{g.anchored.visit, s}
-	matches, err := j.matching(g.anchored.lists, func(a *anchor.Anchor) bool {
+	ch := checker{l.anchored.access, s}
+	matches, err := ch.matching(l.anchored.lists, func(a *anchor.Anchor) bool {
 		for i, symbol := range shown {
 			if (i == 0 || symbol.File != shown[i-1].File) && a.MayConcern(s, anchor.Target{Symbol: symbol}) {
 				return true
@@ -96,6 +96,6 @@ func (g *Lookup) On(s *graph.Snapshot, most int, shown ...graph.Symbol) (protoco
 	if err != nil {
 		return protocol.Annotations{}, err
 	}
-	notes, err := ranking{matches}.page(j, 0, most)
-	return protocol.Annotations{Notes: notes, NotesTotal: len(matches), NotesBehind: g.anchored.behind}, err
+	notes, err := ranking{matches}.page(ch, 0, most)
+	return protocol.Annotations{Notes: notes, NotesTotal: len(matches), NotesBehind: l.anchored.behind}, err
 }

@@ -2,11 +2,11 @@
 // where two of them collide, and what they have to say to each other.
 //
 // Changes and overlaps are derived from the views: nobody announces anything, and none
-// of it is stored. Messages are, until they have been delivered. In a [Team], the board
+// of it is stored. Messages are, until they have been delivered. In a [Team], the tracker
 // also reports its worktrees' changes under a lease, and shows those that others report.
 //
 // A [Tracker] is safe for concurrent use. What every call does, [Tracker.Listen], touches
-// only memory. Two goroutines do the slow work for it: one surveys the worktrees after
+// only memory. Two goroutines do the slow work for it: one scans the worktrees after
 // code has changed, and one talks to the store. Both sleep while nothing happens. In
 // a team a third renews the leases.
 package peers
@@ -27,13 +27,13 @@ import (
 )
 
 const (
-	// maxSeats bounds the memory of which folder belongs to which worktree.
-	maxSeats = 4096
+	// maxFolders bounds the memory of which folder belongs to which worktree.
+	maxFolders = 4096
 	// A project with no client is forgotten after unusedLimit without a call.
 	unusedLimit = time.Hour
 )
 
-// Config is what a board works with.
+// Config is what a tracker works with.
 type Config struct {
 	Code  *code.Workspaces
 	Store store.Store
@@ -74,45 +74,45 @@ type Tracker struct {
 	stop    context.CancelFunc
 	running sync.WaitGroup
 	// These wake the goroutines.
-	surveyDue, postDue, shareDue wake.Signal
+	scanDue, mailDue, shareDue wake.Signal
 
 	// mu also guards the fields of projects and worktrees that say so. It is never
 	// held over I/O.
 	mu       sync.Mutex
 	projects map[string]*project
-	seats    map[string]*worktree   // by a caller's folder
+	byFolder map[string]*worktree   // by a caller's folder
 	clients  map[string]*connection // by id
 }
 
-// Open returns a board. It does no I/O.
+// Open returns a tracker. It does no I/O.
 func Open(cfg Config) *Tracker {
 	cfg.Log = cmp.Or(cfg.Log, slog.New(slog.DiscardHandler))
 	if cfg.Changed == nil {
 		cfg.Changed = func(protocol.Topics) {}
 	}
 	ctx, stop := context.WithCancel(context.Background())
-	b := &Tracker{
-		cfg: cfg, stop: stop, surveyDue: wake.New(), postDue: wake.New(), shareDue: wake.New(),
-		projects: map[string]*project{}, seats: map[string]*worktree{}, clients: map[string]*connection{},
+	t := &Tracker{
+		cfg: cfg, stop: stop, scanDue: wake.New(), mailDue: wake.New(), shareDue: wake.New(),
+		projects: map[string]*project{}, byFolder: map[string]*worktree{}, clients: map[string]*connection{},
 	}
-	b.running.Go(func() { b.watch(ctx) })
-	b.running.Go(func() { b.post(ctx) })
+	t.running.Go(func() { t.watch(ctx) })
+	t.running.Go(func() { t.syncMailboxes(ctx) })
 	if cfg.Team != nil {
-		b.running.Go(func() { b.share(ctx) })
+		t.running.Go(func() { t.share(ctx) })
 	}
-	return b
+	return t
 }
 
-// Close stops the board, and takes the messages that it delivered out of the store.
-func (b *Tracker) Close() {
-	b.stop()
-	b.running.Wait()
+// Close stops the tracker, and takes the messages that it delivered out of the store.
+func (t *Tracker) Close() {
+	t.stop()
+	t.running.Wait()
 }
 
 // peersChanged tells those who show the peers, here and on other machines. It never waits.
-func (b *Tracker) peersChanged() {
-	b.cfg.Changed(protocol.PeersTopic)
-	b.shareDue.Raise()
+func (t *Tracker) peersChanged() {
+	t.cfg.Changed(protocol.PeersTopic)
+	t.shareDue.Raise()
 }
 
 // A connection is a client that has joined. Its worktree is nil while unknown.
@@ -123,33 +123,33 @@ type connection struct {
 
 // Join lists a client as connected until leave is called. What it leaves out is taken
 // from its calls.
-func (b *Tracker) Join(c Client) (leave func()) {
-	joined := &connection{c, b.seat(c.Workspace)}
+func (t *Tracker) Join(c Client) (leave func()) {
+	joined := &connection{c, t.worktreeOf(c.Workspace)}
 	id := cmp.Or(c.ID, rand.Text())
-	defer b.peersChanged()
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if b.clients[id] = joined; joined.worktree != nil {
-		b.attend(joined.worktree)
+	defer t.peersChanged()
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.clients[id] = joined; joined.worktree != nil {
+		t.markWatched(joined.worktree)
 	}
 	return func() {
-		defer b.peersChanged()
-		b.mu.Lock()
-		defer b.mu.Unlock()
-		if b.clients[id] != joined {
+		defer t.peersChanged()
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		if t.clients[id] != joined {
 			return // it has joined again
 		}
-		if delete(b.clients, id); joined.worktree != nil {
+		if delete(t.clients, id); joined.worktree != nil {
 			delete(joined.worktree.told, clientAddress(id))
 		}
 	}
 }
 
 // locate returns the worktree around a folder, as the disk has it now.
-func (b *Tracker) locate(dir string) (*worktree, error) {
-	history, ok := b.cfg.Code.Locate(dir)
+func (t *Tracker) locate(dir string) (*worktree, error) {
+	history, ok := t.cfg.Code.Locate(dir)
 	if !ok {
-		_, err := b.cfg.Code.View(dir) // which says why not
+		_, err := t.cfg.Code.View(dir) // which says why not
 		return nil, cmp.Or(err, error(protocol.Refuse(protocol.Conflict, "%s was declared during the call; ask again", dir)))
 	}
 	// A folder within a checkout is a project of its own, with no other worktrees.
@@ -157,52 +157,52 @@ func (b *Tracker) locate(dir string) (*worktree, error) {
 	if history.GitDir != "" && history.Dir == history.Root {
 		key = history.CommonDir
 	}
-	name := b.teamName(b.cfg.Team, history)
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	p := b.projects[key]
+	name := t.teamName(t.cfg.Team, history)
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	p := t.projects[key]
 	if p != nil && p.name != name { // its remote has changed
-		b.forget(key)
+		t.forget(key)
 	}
-	if p = b.projects[key]; p == nil {
-		p = newProject(b, key, name, history)
-		b.projects[key] = p
+	if p = t.projects[key]; p == nil {
+		p = newProject(t, key, name, history)
+		t.projects[key] = p
 	}
-	p.used = b.cfg.Now()
-	if len(b.seats) >= maxSeats {
-		clear(b.seats)
+	p.used = t.cfg.Now()
+	if len(t.byFolder) >= maxFolders {
+		clear(t.byFolder)
 	}
-	b.seats[dir] = p.worktree(history)
-	return b.seats[dir], nil
+	t.byFolder[dir] = p.worktree(history)
+	return t.byFolder[dir], nil
 }
 
 // active returns the projects that someone attends to, and forgets those long unused.
-func (b *Tracker) active() []*project {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	now := b.cfg.Now()
-	for _, c := range b.clients {
+func (t *Tracker) active() []*project {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	now := t.cfg.Now()
+	for _, c := range t.clients {
 		if c.worktree != nil {
 			c.worktree.project.used = now
 		}
 	}
 	var active []*project
-	for key, p := range b.projects {
+	for key, p := range t.projects {
 		if now.Sub(p.used) < unusedLimit {
 			active = append(active, p)
 		} else {
-			b.forget(key)
+			t.forget(key)
 		}
 	}
 	return active
 }
 
-// forget needs the board's lock.
-func (b *Tracker) forget(key string) {
-	p := b.projects[key]
-	if p.mail.mirror.Close(); p.exchange != nil {
-		p.exchange.mirror.Close()
+// forget needs the tracker's lock.
+func (t *Tracker) forget(key string) {
+	p := t.projects[key]
+	if p.mail.mirror.Close(); p.teamLink != nil {
+		p.teamLink.mirror.Close()
 	}
-	delete(b.projects, key)
-	clear(b.seats)
+	delete(t.projects, key)
+	clear(t.byFolder)
 }

@@ -30,41 +30,41 @@ type Launch struct {
 	ContainerHome string
 }
 
-// A site is where a program's memory is: dir on the host, and seen to the program.
+// A location is where a program's memory is: dir on the host, and seen to the program.
 // If that is a private folder, offered is the usual one.
-type site struct{ dir, seen, offered string }
+type location struct{ dir, seen, offered string }
 
 // locate chooses a launch's folder, and makes it. A program that keeps no memory has none.
-func (k *Syncer) locate(l Launch) (at site, err error) {
-	usual := l.usual(k.cfg.Home)
+func (sy *Syncer) locate(l Launch) (at location, err error) {
+	usual := l.usual(sy.cfg.Home)
 	// No container may see anything in roost's home, and this is mounted in them.
-	private := filepath.Join(k.cfg.Home, ".local", "share", "roost", "memory", l.Agent)
+	private := filepath.Join(sy.cfg.Home, ".local", "share", "roost", "memory", l.Agent)
 	enclosed, wanted := l.ContainerHome != "", l.Choice != protocol.UsualMemory || usual == ""
 	if at.dir, at.seen = usual, usual; enclosed && l.MemoryDir != "" {
 		at.seen = l.usual(l.ContainerHome)
 	}
 	switch {
 	case wanted && (l.Claude || l.Nameable):
-		at = site{dir: private, seen: private, offered: usual}
+		at = location{dir: private, seen: private, offered: usual}
 	case wanted && at.seen != usual:
 		at.dir, at.offered = private, usual
 	case usual == "":
-		return site{}, nil
+		return location{}, nil
 	}
 
 	written := at.dir
-	if at.dir, err = k.canonical(written, l); err != nil {
-		return site{}, err
+	if at.dir, err = sy.canonical(written, l); err != nil {
+		return location{}, err
 	}
 	if enclosed && at.dir != written && (registry.Within(written, l.Workspace) || registry.Within(written, l.Repo)) {
-		return site{}, fmt.Errorf("%q leads through a symlink, which the container could have made", written)
+		return location{}, fmt.Errorf("%q leads through a symlink, which the container could have made", written)
 	}
 	if at.offered != "" {
-		at.offered, _ = k.canonical(at.offered, l) // one that is unfit is not offered
+		at.offered, _ = sy.canonical(at.offered, l) // one that is unfit is not offered
 	}
 	// A container cannot start without what it mounts. Otherwise the sync reports this.
 	if err := os.MkdirAll(at.dir, privateDir); err != nil && enclosed {
-		return site{}, err
+		return location{}, err
 	}
 	return at, nil
 }
@@ -87,16 +87,16 @@ func (l Launch) absolute(path, home string) string {
 }
 
 // canonical refuses a folder that is sure to hold more than memory.
-func (k *Syncer) canonical(dir string, l Launch) (string, error) {
+func (sy *Syncer) canonical(dir string, l Launch) (string, error) {
 	dir, err := registry.Resolve(dir)
 	if err != nil {
 		return "", err
 	}
-	roostHome, err := registry.Resolve(k.cfg.RoostHome)
+	roostHome, err := registry.Resolve(sy.cfg.RoostHome)
 	if err != nil {
 		return "", err
 	}
-	if registry.Within(k.cfg.Home, dir) || registry.Within(l.Workspace, dir) || registry.Within(roostHome, dir) || registry.Within(dir, roostHome) {
+	if registry.Within(sy.cfg.Home, dir) || registry.Within(l.Workspace, dir) || registry.Within(roostHome, dir) || registry.Within(dir, roostHome) {
 		return "", fmt.Errorf("%q holds the workspace, your home folder or roost's own files; give the provider a memory_dir of its own", dir)
 	}
 	return dir, nil

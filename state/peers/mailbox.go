@@ -14,9 +14,9 @@ import (
 )
 
 const (
-	// postEvery is how often, at most, calls have the store asked for messages that
+	// mailEvery is how often, at most, calls have the store asked for messages that
 	// came through other owners.
-	postEvery = 50 * time.Millisecond
+	mailEvery = 50 * time.Millisecond
 	// messageLife is how long a message waits for its recipient.
 	messageLife = 7 * 24 * time.Hour
 )
@@ -41,16 +41,16 @@ type Message struct {
 
 func (m Message) expired(now time.Time) bool { return now.Sub(m.Sent) > messageLife }
 
-// letters are a zone's messages. They are a [store.Replica].
-type letters struct {
+// messageSet are a zone's messages. They are a [store.Replica].
+type messageSet struct {
 	byID map[string]Message
 	// arrived is called for each new one.
 	arrived func()
 }
 
-func (l letters) Reset() { clear(l.byID) }
+func (l messageSet) Reset() { clear(l.byID) }
 
-func (l letters) Apply(change store.Change) {
+func (l messageSet) Apply(change store.Change) {
 	if m, err := store.Decode[Message]("", change.Key, change.Value); err == nil {
 		l.byID[change.Key] = m
 		l.arrived()
@@ -59,13 +59,13 @@ func (l letters) Apply(change store.Change) {
 	}
 }
 
-// A postOffice keeps one project's messages at hand, so that delivery never waits for
+// A mailbox keeps one project's messages at hand, so that delivery never waits for
 // the store. A message leaves the store after it was delivered, so a crash in between
 // repeats it and never loses it.
-type postOffice struct {
+type mailbox struct {
 	store  store.Store
 	zone   store.Zone
-	mirror *store.Mirror[letters]
+	mirror *store.Mirror[messageSet]
 	// syncing keeps an older state of the store from replacing a newer.
 	syncing sync.Mutex
 	// machine is the id of this one, in a team. Messages for others are left alone.
@@ -76,7 +76,7 @@ type postOffice struct {
 	// arrived is set when the mirror has got a message that waiting may lack.
 	arrived atomic.Bool
 
-	// The board's lock guards the rest.
+	// The tracker's lock guards the rest.
 	waiting []Message // oldest first
 	// delivered has the ids that were taken and may still be in the store.
 	delivered map[string]bool
@@ -86,28 +86,28 @@ type postOffice struct {
 
 // A project's messages are in a zone named for its folder, or in a team for what that calls it.
 const (
-	ownPost  = "messages:"
-	teamPost = "team-messages:"
+	localMailZone = "messages:"
+	teamMailZone  = "team-messages:"
 )
 
-func (b *Tracker) newPostOffice(key, teamName string, history git.History) *postOffice {
-	o := &postOffice{store: b.cfg.Store, zone: store.Zone(ownPost + key), delivered: map[string]bool{}}
-	o.forward = func(ctx context.Context) error { return b.forwardFromTeam(ctx, o, history) }
+func (t *Tracker) newMailbox(key, teamName string, history git.History) *mailbox {
+	o := &mailbox{store: t.cfg.Store, zone: store.Zone(localMailZone + key), delivered: map[string]bool{}}
+	o.forward = func(ctx context.Context) error { return t.forwardFromTeam(ctx, o, history) }
 	arrived := func() {}
-	if team := b.cfg.Team; team != nil {
-		o.zone, o.machine = store.Zone(teamPost+teamName), team.Machine.ID
-		o.forward = func(ctx context.Context) error { return o.forwardToTeam(ctx, store.Zone(ownPost+key)) }
+	if team := t.cfg.Team; team != nil {
+		o.zone, o.machine = store.Zone(teamMailZone+teamName), team.Machine.ID
+		o.forward = func(ctx context.Context) error { return o.forwardToTeam(ctx, store.Zone(localMailZone+key)) }
 		arrived = func() {
 			o.arrived.Store(true)
-			b.postDue.Raise()
+			t.mailDue.Raise()
 		}
 	}
-	o.mirror = store.NewMirror(o.store, o.zone, letters{map[string]Message{}, arrived})
+	o.mirror = store.NewMirror(o.store, o.zone, messageSet{map[string]Message{}, arrived})
 	return o
 }
 
 // take removes the first few messages that a listener wants, and counts the rest.
-func (o *postOffice) take(wanted func(Message) bool) (taken []Message, left int) {
+func (o *mailbox) take(wanted func(Message) bool) (taken []Message, left int) {
 	o.waiting = slices.DeleteFunc(o.waiting, func(m Message) bool {
 		switch {
 		case !wanted(m):
@@ -123,7 +123,7 @@ func (o *postOffice) take(wanted func(Message) bool) (taken []Message, left int)
 }
 
 // sync takes the delivered messages out of the store, and new ones in.
-func (b *Tracker) sync(ctx context.Context, o *postOffice) error {
+func (t *Tracker) sync(ctx context.Context, o *mailbox) error {
 	o.syncing.Lock()
 	defer o.syncing.Unlock()
 	if o.forward != nil {
@@ -132,25 +132,25 @@ func (b *Tracker) sync(ctx context.Context, o *postOffice) error {
 		}
 		o.forward = nil
 	}
-	b.mu.Lock()
+	t.mu.Lock()
 	delivered := slices.Collect(maps.Keys(o.delivered))
-	b.mu.Unlock()
+	t.mu.Unlock()
 	if delivered != nil {
 		if err := o.store.Update(ctx, []store.Zone{o.zone}, func(tx store.Tx) error { return store.DeleteKeys(tx, o.zone, delivered) }); err != nil {
 			return err
 		}
 	}
 	var stored []Message
-	behind, err := o.mirror.Recent(ctx, func(l letters) error {
+	behind, err := o.mirror.Recent(ctx, func(l messageSet) error {
 		stored = slices.SortedFunc(maps.Values(l.byID), func(a, b Message) int { return cmp.Or(a.Sent.Compare(b.Sent), cmp.Compare(a.ID, b.ID)) })
 		return nil
 	})
 	if err != nil {
 		return err
 	}
-	now := b.cfg.Now()
-	b.mu.Lock()
-	defer b.mu.Unlock()
+	now := t.cfg.Now()
+	t.mu.Lock()
+	defer t.mu.Unlock()
 	o.waiting = slices.DeleteFunc(stored, func(m Message) bool {
 		return o.delivered[m.ID] || m.expired(now) || m.Machine != "" && m.Machine != o.machine
 	})
@@ -162,30 +162,30 @@ func (b *Tracker) sync(ctx context.Context, o *postOffice) error {
 	return nil
 }
 
-// post syncs the offices that are due, and once more when the board closes.
-func (b *Tracker) post(ctx context.Context) {
+// syncMailboxes syncs the mailboxes that are due, and once more when the tracker closes.
+func (t *Tracker) syncMailboxes(ctx context.Context) {
 	for open := true; open; {
 		select {
-		case <-b.postDue:
+		case <-t.mailDue:
 		case <-ctx.Done():
 			open = false
 		}
-		for _, o := range b.dueOffices(open) {
-			if !open && b.cfg.Team != nil && b.cfg.Team.Fault() != nil {
+		for _, o := range t.dueMailboxes(open) {
+			if !open && t.cfg.Team != nil && t.cfg.Team.Fault() != nil {
 				return // each would wait out a store that hangs
 			}
 			// A store that is down is asked again by a later call; send reports it.
-			if err := b.sync(context.WithoutCancel(ctx), o); err != nil {
-				b.cfg.Log.Debug("messages are behind", "zone", o.zone, "cause", err)
+			if err := t.sync(context.WithoutCancel(ctx), o); err != nil {
+				t.cfg.Log.Debug("messages are behind", "zone", o.zone, "cause", err)
 			}
 		}
 	}
 }
 
-func (b *Tracker) dueOffices(open bool) (due []*postOffice) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	for _, p := range b.projects {
+func (t *Tracker) dueMailboxes(open bool) (due []*mailbox) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for _, p := range t.projects {
 		if o := p.mail; open && (o.arrived.Swap(false) || o.due) || len(o.delivered) > 0 {
 			due, o.due = append(due, o), false
 		}

@@ -11,7 +11,7 @@
 //   - A claim ends only with its agent, or by a release that a person has confirmed.
 //
 // A [Syncer] is safe for concurrent use, beside those of other processes. Whoever changes
-// a folder holds its lock, which is taken before any transaction. The keeper's goroutines
+// a folder holds its lock, which is taken before any transaction. The syncer's goroutines
 // have all ended when [Syncer.Close] returns.
 package folders
 
@@ -28,7 +28,7 @@ import (
 	"github.com/roost/roost/state/notes"
 )
 
-// Config is what a keeper is built on.
+// Config is what a syncer is built on.
 type Config struct {
 	Store    store.Store
 	Agents   *agents.Store
@@ -43,7 +43,7 @@ type Config struct {
 // A Syncer keeps the memory folders of all agents.
 type Syncer struct {
 	cfg    Config
-	claims *store.Mirror[atlas]
+	claims *store.Mirror[folderMap]
 	// Release and Adopt file a request about a row of [Syncer.List].
 	Release, Adopt approval.Submitter[Selector]
 
@@ -57,33 +57,33 @@ type Syncer struct {
 	between func(step string)
 }
 
-// Open returns a keeper. It reads nothing until it is asked.
+// Open returns a syncer. It reads nothing until it is asked.
 func Open(cfg Config) *Syncer {
-	k := &Syncer{cfg: cfg, claims: store.NewMirror(cfg.Store, claimsZone, atlas{}), between: func(string) {}}
-	k.life, k.end = context.WithCancel(context.Background())
-	k.Release = approval.Register(cfg.Requests, "memory_release", k.reviewRelease)
-	k.Adopt = approval.Register(cfg.Requests, "memory_adopt", k.reviewAdoption)
-	return k
+	sy := &Syncer{cfg: cfg, claims: store.NewMirror(cfg.Store, claimsZone, folderMap{}), between: func(string) {}}
+	sy.life, sy.end = context.WithCancel(context.Background())
+	sy.Release = approval.Register(cfg.Requests, "memory_release", sy.reviewRelease)
+	sy.Adopt = approval.Register(cfg.Requests, "memory_adopt", sy.reviewAdoption)
+	return sy
 }
 
 // Close gives each folder that is being followed its last sync, and waits for that.
-func (k *Syncer) Close() {
-	k.starting.Lock()
-	k.end()
-	k.starting.Unlock()
-	k.tasks.Wait()
+func (sy *Syncer) Close() {
+	sy.starting.Lock()
+	sy.end()
+	sy.starting.Unlock()
+	sy.tasks.Wait()
 }
 
-// start runs a task in the background, unless the keeper is closed.
-func (k *Syncer) start(task func()) (done <-chan struct{}) {
+// start runs a task in the background, unless the syncer is closed.
+func (sy *Syncer) start(task func()) (done <-chan struct{}) {
 	ended := make(chan struct{})
-	k.starting.Lock()
-	defer k.starting.Unlock()
-	if k.life.Err() != nil {
+	sy.starting.Lock()
+	defer sy.starting.Unlock()
+	if sy.life.Err() != nil {
 		close(ended)
 		return ended
 	}
-	k.tasks.Go(func() {
+	sy.tasks.Go(func() {
 		defer close(ended)
 		task()
 	})
@@ -91,6 +91,6 @@ func (k *Syncer) start(task func()) (done <-chan struct{}) {
 }
 
 // Counters returns how many launches have waited for a sync, and how long in all.
-func (k *Syncer) Counters() map[string]int64 {
-	return map[string]int64{"memory.launch_syncs": k.launches.Load(), "memory.launch_sync_us": k.launchMicros.Load()}
+func (sy *Syncer) Counters() map[string]int64 {
+	return map[string]int64{"memory.launch_syncs": sy.launches.Load(), "memory.launch_sync_us": sy.launchMicros.Load()}
 }

@@ -1,0 +1,223 @@
+// Package notes keeps what agents have learned, tied to the code that it is about.
+//
+// A note is a series of versions in a collection. There is a collection for each project key,
+// for each agent and for the user. A write works on the store alone and touches a
+// fixed number of records, so its cost does not follow the number of notes. A read
+// works on a copy of the collection in memory, which is loaded on first use and kept in
+// step by the store's feed. No version is ever replaced, and only a purge removes one.
+//
+// A [Store] is safe for concurrent use, also beside other processes on the same store.
+package notes
+
+import (
+	"context"
+	"log/slog"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/roost/roost/protocol"
+	"github.com/roost/roost/state/code/graph"
+	"github.com/roost/roost/state/code/rank"
+	"github.com/roost/roost/state/infra/registry"
+	"github.com/roost/roost/state/infra/store"
+	"github.com/roost/roost/state/notes/anchor"
+	"github.com/roost/roost/state/notes/project"
+)
+
+// Config holds what a store is built on.
+type Config struct {
+	Store store.Store
+	Now   func() time.Time
+	// ReadOnly keeps reads from recording that a project's key has changed.
+	ReadOnly bool
+	Log      *slog.Logger
+}
+
+// A Store holds the notes of all projects and agents.
+type Store struct {
+	cfg       Config
+	projects  *project.Directory
+	tokenizer *rank.Tokenizer
+	// mirrors holds a *store.Mirror[*replica] for each collection that has been read.
+	mirrors sync.Map
+
+	// life ends the lookups under way, each of which holds lookups for reading.
+	life    context.Context
+	end     context.CancelFunc
+	lookups sync.RWMutex
+	// overdue holds, by lookupKey, a *Lookup that its caller gave up on.
+	overdue sync.Map
+}
+
+// Open returns a store. It reads nothing until it is asked.
+func Open(cfg Config) *Store {
+	if cfg.Log == nil {
+		cfg.Log = slog.New(slog.DiscardHandler)
+	}
+	st := &Store{cfg: cfg, projects: project.NewDirectory(cfg.Store, cfg.ReadOnly), tokenizer: new(rank.Tokenizer)}
+	st.life, st.end = context.WithCancel(context.Background())
+	return st
+}
+
+// Close ends the reads that go on in the background, and waits for them.
+func (st *Store) Close() {
+	st.end()
+	st.lookups.Lock()
+	defer st.lookups.Unlock()
+}
+
+// Project returns the key that all clones of a checkout have. It does not ask the store.
+func (st *Store) Project(ctx context.Context, loc registry.Location) (project.Key, error) {
+	return st.projects.Key(ctx, loc)
+}
+
+// A Caller is who reads or writes, and where.
+type Caller struct {
+	Author Author
+	// Agent is the uid of the agent, if a token proved one.
+	Agent string
+	// Confined keeps the user's notes from it, as they are kept from an organization's agent.
+	Confined bool
+	// View is the caller's checkout. Without one, NoView says why.
+	View   *graph.View
+	NoView error
+	// Key makes it safe to send a write again.
+	Key protocol.WriteKey
+}
+
+// A collection is the notes of one project key, of one agent, or of the user.
+type collection struct {
+	scope protocol.Scope
+	owner string
+}
+
+// latest holds each note's last version under its id.
+func (s collection) latest() store.Zone {
+	return store.Zone("notes:" + string(s.scope) + ":" + s.owner)
+}
+
+// past holds what is never kept in memory. See [reader].
+func (s collection) past() store.Zone {
+	return store.Zone("past-notes:" + string(s.scope) + ":" + s.owner)
+}
+
+// An access is a caller, with the collections that it may see.
+type access struct {
+	Caller
+	// keys are the project's own, then its aliases. collections start in the same order.
+	keys        []project.Key
+	collections []collection
+	// behind is nil unless the access makes do with what this owner has heard of a team's
+	// store. It is then set if that may not be all.
+	behind *bool
+	// noWait is set if it does not even wait for what has been heard of to be fetched.
+	noWait bool
+}
+
+// reading begins an access that adds no note to the caller's project.
+func (st *Store) reading(ctx context.Context, c Caller) (access, error) {
+	return newAccess(ctx, c, st.projects.Keys)
+}
+
+// readingScope is reading with only the collections of one scope, unless that is empty.
+func (st *Store) readingScope(ctx context.Context, c Caller, scope protocol.Scope) (access, error) {
+	acc, err := st.reading(ctx, c)
+	if err == nil {
+		acc.collections, err = acc.within(scope)
+	}
+	return acc, err
+}
+
+// writing begins an access that may tie a note to the caller's project. It has a team's
+// collections loaded meanwhile, so that what it writes can be recalled if the store then fails.
+func (st *Store) writing(ctx context.Context, c Caller) (access, error) {
+	acc, err := newAccess(ctx, c, st.projects.Enter)
+	for _, s := range acc.collections {
+		st.mirror(s).Follow()
+	}
+	return acc, err
+}
+
+func newAccess(ctx context.Context, c Caller, keys func(context.Context, registry.Location) ([]project.Key, error)) (acc access, err error) {
+	if acc.Caller = c; c.View != nil {
+		if acc.keys, err = keys(ctx, c.View.Location()); err != nil {
+			return acc, err
+		}
+	}
+	for _, key := range acc.keys {
+		acc.collections = append(acc.collections, collection{protocol.ProjectScope, string(key)})
+	}
+	if c.Agent != "" {
+		acc.collections = append(acc.collections, collection{protocol.AgentScope, c.Agent})
+	}
+	if !c.Confined {
+		acc.collections = append(acc.collections, collection{scope: protocol.UserScope})
+	}
+	return acc, nil
+}
+
+// within returns the collections of one scope, first that for new notes. The empty scope
+// stands for all.
+func (acc access) within(scope protocol.Scope) ([]collection, error) {
+	collections := slices.DeleteFunc(slices.Clone(acc.collections), func(s collection) bool { return scope != "" && s.scope != scope })
+	switch {
+	case len(collections) > 0:
+		return collections, nil
+	case scope == protocol.ProjectScope:
+		return nil, acc.NoView
+	case scope == protocol.UserScope:
+		return nil, protocol.Refuse(protocol.Forbidden, "an organization's agent has no access to the scope user; use project or agent")
+	case scope == protocol.AgentScope:
+		return nil, protocol.Refuse(protocol.Forbidden, "the scope agent needs an agent's token, and this caller has none; use project or user, or start the agent with `roost run`")
+	}
+	return nil, protocol.Refuse(protocol.BadArgument, "the scope is %.40q, but must be project, agent or user", scope)
+}
+
+func (acc access) zones() []store.Zone {
+	var zones []store.Zone
+	for _, s := range acc.collections {
+		zones = append(zones, s.latest(), s.past())
+	}
+	return zones
+}
+
+// inProject reports whether an anchor is in the caller's project.
+func (acc access) inProject(a *anchor.Anchor) bool {
+	return acc.View != nil && (a.Project == "" || slices.Contains(acc.keys, project.Key(a.Project)))
+}
+
+// readAll calls read on what each collection holds, with every write acknowledged before now.
+// For an access that may be behind, those of other machines may still be on their way.
+func (st *Store) readAll(ctx context.Context, acc access, read func(*replica)) (err error) {
+	each := func(c *replica) error {
+		read(c)
+		return nil
+	}
+	for _, s := range acc.collections {
+		var behind bool
+		switch mirror := st.mirror(s); {
+		case acc.behind == nil:
+			err = mirror.Read(ctx, each)
+		case acc.noWait:
+			behind, err = mirror.AtHand(ctx, each)
+		default:
+			behind, err = mirror.Recent(ctx, each)
+		}
+		if behind {
+			*acc.behind = true
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (st *Store) mirror(s collection) *store.Mirror[*replica] {
+	mirror, ok := st.mirrors.Load(s)
+	if !ok {
+		mirror, _ = st.mirrors.LoadOrStore(s, store.NewMirror(st.cfg.Store, s.latest(), newReplica(s, st.cfg.Log)))
+	}
+	return mirror.(*store.Mirror[*replica])
+}
