@@ -1,13 +1,16 @@
 package golang
 
 import (
+	"context"
 	"errors"
 	"go/ast"
 	"go/token"
 	"go/types"
 	"math"
+	"strconv"
 
 	"github.com/roost/roost/state/code/lang"
+	"github.com/roost/roost/state/infra/bug"
 )
 
 // A naming says which definitions the objects declared in one parse are.
@@ -38,7 +41,7 @@ type parsed struct {
 }
 
 func (l *language) parsePart(src *source, p part) parsed {
-	text := p.text(src.header())
+	text := p.text(src.skeleton())
 	syntax, _ := parse(l.parses.Add(1), text, 0)
 	facts := lang.Facts{Defs: findDefinitions(syntax, len(text)).defs}
 	facts.Number()
@@ -46,16 +49,16 @@ func (l *language) parsePart(src *source, p part) parsed {
 }
 
 // imported returns the surface of a package, checking it if nobody has.
-func (l *language) imported(r *recipe) *checked {
-	pkg := l.packages.get(r.folder, r.key)
-	pkg.once.Do(func() { l.check(pkg, r, r.surface, nil, r.imports, nil) })
-	return pkg
+func (l *language) imported(ctx context.Context, r *recipe) (*checked, error) {
+	return l.packages.get(r.folder, r.key).load(ctx, func() (*checked, error) {
+		return l.check(ctx, r, r.surface, nil, r.imports, nil)
+	})
 }
 
-// check fills pkg from a slice of a recipe, but takes the files in whole as they are
+// check type-checks a slice of a recipe, but takes the files in whole as they are
 // there. With no info to fill, it looks at declarations only.
-func (l *language) check(pkg *checked, r *recipe, s *slice, whole map[*source]parsed, imports map[string]*recipe, info *types.Info) {
-	pkg.types, pkg.files = types.NewPackage(r.folder.id, r.pkg), map[int32]*naming{}
+func (l *language) check(ctx context.Context, r *recipe, s *slice, whole map[*source]parsed, imports map[string]*recipe, info *types.Info) (*checked, error) {
+	pkg := &checked{types: types.NewPackage(r.folder.id, r.pkg), files: map[int32]*naming{}}
 	var files []*ast.File
 	for i, src := range r.sources {
 		p, ok := whole[src]
@@ -67,33 +70,47 @@ func (l *language) check(pkg *checked, r *recipe, s *slice, whole map[*source]pa
 		p.syntax.Name.Name = r.pkg
 		files, pkg.files[parseOf(p.syntax.FileStart)] = append(files, p.syntax), p.naming
 	}
+	imported := importer{}
+	for _, file := range files {
+		for _, spec := range file.Imports {
+			path, _ := strconv.Unquote(spec.Path.Value)
+			if imports[path] == nil || imported[path] != nil || path == "unsafe" {
+				continue
+			}
+			var err error
+			if imported[path], err = l.imported(ctx, imports[path]); err != nil {
+				return nil, err
+			}
+			pkg.imports = append(pkg.imports, imported[path])
+		}
+	}
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
 	config := types.Config{
 		IgnoreFuncBodies: info == nil, FakeImportC: true, DisableUnusedImportCheck: true,
-		Error: func(error) {},
-		Importer: importer(func(path string) (*types.Package, error) {
-			if path == "unsafe" {
-				return types.Unsafe, nil
-			}
-			if imports[path] == nil {
-				// With an error, the checker keeps the package and excuses its use.
-				return types.NewPackage(path, guessName(path)), errors.ErrUnsupported
-			}
-			imported := l.imported(imports[path])
-			pkg.imports = append(pkg.imports, imported)
-			return imported.types, nil
-		}),
+		Error: func(error) {}, Importer: imported,
 	}
-	// The checker can panic on code that does not compile. What it has recorded
-	// by then is right, and the remaining names count as unresolved.
-	defer func() {
-		_ = recover()
+	return pkg, bug.Guard(func() error {
+		fset := token.NewFileSet()
+		fset.AddFile("", 1, math.MaxInt-2) // it only needs some file for each position
+		// Type errors are the user's. Every name that could still be placed is kept.
+		_ = types.NewChecker(&config, fset, pkg.types, info).Files(files)
 		pkg.types.MarkComplete()
-	}()
-	fset := token.NewFileSet()
-	fset.AddFile("", 1, math.MaxInt-2) // it only needs some file for each position
-	_ = types.NewChecker(&config, fset, pkg.types, info).Files(files)
+		return nil
+	})
 }
 
-type importer func(path string) (*types.Package, error)
+// An importer has the packages that some files import, by path.
+type importer map[string]*checked
 
-func (f importer) Import(path string) (*types.Package, error) { return f(path) }
+func (i importer) Import(path string) (*types.Package, error) {
+	switch {
+	case path == "unsafe":
+		return types.Unsafe, nil
+	case i[path] == nil:
+		// With an error, the checker keeps the package and excuses its use.
+		return types.NewPackage(path, guessName(path)), errors.ErrUnsupported
+	}
+	return i[path].types, nil
+}

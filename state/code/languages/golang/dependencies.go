@@ -2,11 +2,16 @@ package golang
 
 import (
 	"cmp"
+	"errors"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
+	"syscall"
 	"time"
 
 	gomodule "golang.org/x/mod/module"
@@ -48,12 +53,17 @@ func FindDependencies(home string) Dependencies {
 // dependencies keeps the headers of the files that have been read from outside.
 type dependencies struct {
 	Dependencies
+	// failures counts the reads that failed for a passing reason, such as a lack of
+	// descriptors. Each one outdates every listing and every resolver.
+	failures atomic.Int64
+
 	mu       sync.Mutex
 	listings map[string]listing
 }
 
 type listing struct {
 	modified time.Time
+	failures int64
 	sources  []*source
 }
 
@@ -61,31 +71,52 @@ type listing struct {
 // a build may have it.
 func (d *dependencies) sources(dir string) []*source {
 	info, err := os.Stat(dir)
-	if err != nil {
+	if d.failed(err) {
 		return nil
 	}
+	failures := d.failures.Load()
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if known, ok := d.listings[dir]; ok && known.modified.Equal(info.ModTime()) {
+	if known, ok := d.listings[dir]; ok && known.modified.Equal(info.ModTime()) && known.failures == failures {
 		return known.sources
 	}
-	entries, _ := os.ReadDir(dir)
+	entries, err := os.ReadDir(dir)
+	if d.failed(err) {
+		return nil
+	}
 	var sources []*source
 	for _, entry := range entries {
 		if name := entry.Name(); strings.HasSuffix(name, ".go") && !strings.HasSuffix(name, "_test.go") {
-			sources = append(sources, newSource(name, nil, func() *header { return readHeader(filepath.Join(dir, name)) }))
+			sources = append(sources, newSource(name, nil, func() *header { return extractHeader(d.read(filepath.Join(dir, name))) }))
 		}
 	}
 	if d.listings == nil {
 		d.listings = map[string]listing{}
 	}
-	d.listings[dir] = listing{info.ModTime(), sources}
+	d.listings[dir] = listing{info.ModTime(), failures, sources}
 	return sources
 }
 
-// readHeader returns the header of a file, which is empty if it cannot be had.
-func readHeader(path string) *header {
-	src, _ := os.ReadFile(path)
+// read returns the bytes of a file, or none if it cannot be read.
+func (d *dependencies) read(path string) []byte {
+	data, err := os.ReadFile(path)
+	if d.failed(err) {
+		return nil
+	}
+	return data
+}
+
+// failed reports whether err is not nil, and counts it unless it would be the same next time.
+func (d *dependencies) failed(err error) bool {
+	lasting := []error{fs.ErrNotExist, fs.ErrPermission, syscall.ENOTDIR, syscall.EISDIR, syscall.ELOOP, syscall.ENAMETOOLONG, syscall.EINVAL}
+	if err != nil && !slices.ContainsFunc(lasting, func(kind error) bool { return errors.Is(err, kind) }) {
+		d.failures.Add(1)
+	}
+	return err != nil
+}
+
+// extractHeader returns the header of a file, which is empty if it cannot be parsed.
+func extractHeader(src []byte) *header {
 	facts, err := extract(src)
 	if err != nil {
 		return &header{}

@@ -40,7 +40,7 @@ func (r *resolver) Dispatch(ctx context.Context, method lang.Symbol) (func(*lang
 // holdersOf returns the types that have a method: its receiver first, then those
 // that embed that, and so on.
 func (r *resolver) holdersOf(ctx context.Context, method lang.Symbol) ([]shape, error) {
-	if holders, ok := r.holders.load(method.Def); ok || method.Def.Kind != lang.Method {
+	if holders, ok := r.holders.load(placeOf(method)); ok || method.Def.Kind != lang.Method {
 		return holders, nil
 	}
 	receiver, _, _ := strings.Cut(method.Def.Qualified, ".")
@@ -76,7 +76,7 @@ func (r *resolver) holdersOf(ctx context.Context, method lang.Symbol) ([]shape, 
 	if i := slices.IndexFunc(holders, func(s shape) bool { return s.qualified == receiver }); i > 0 {
 		holders[0], holders[i] = holders[i], holders[0]
 	}
-	return r.holders.get(method.Def, func() []shape { return holders }), nil
+	return r.holders.get(placeOf(method), func() []shape { return holders }), nil
 }
 
 // deriving returns the files with a type that embeds or renames one of this name.

@@ -15,7 +15,7 @@ const maxNesting = 1000
 
 func extract(src []byte) (*lang.Facts, error) {
 	file, problem := parse(1, src, parser.ParseComments)
-	u := usage{qualifiers: map[string]bool{}}
+	var u usage
 	ast.Walk(&nesting{&u, 0}, file)
 	if u.tooDeep {
 		return nil, fmt.Errorf("nested more than %d levels deep", maxNesting)
@@ -38,7 +38,7 @@ func extract(src []byte) (*lang.Facts, error) {
 	}
 
 	h := header{pkg: file.Name.Name, constraint: buildConstraint(file), derived: append(found.derived, u.combined...)}
-	h.decls, h.imports = skeleton(file, src, u.qualifiers)
+	h.skeleton, h.imports = skeletonOf(file, src)
 	facts.Private = h.encode()
 	return facts, nil
 }
@@ -48,8 +48,6 @@ type usage struct {
 	names []lang.NameKey
 	// recent spares most repeats the cost of being sorted out.
 	recent [512]lang.NameKey
-	// qualifiers are the names that stand before a dot, as those of imports do.
-	qualifiers map[string]bool
 	// combined are the types that some struct, with or without a name, embeds together.
 	combined []lang.Alias
 	tooDeep  bool
@@ -71,10 +69,6 @@ func (n *nesting) Visit(node ast.Node) ast.Visitor {
 		return nil
 	case *ast.BasicLit, *ast.CommentGroup:
 		return nil
-	case *ast.SelectorExpr:
-		if x, ok := node.X.(*ast.Ident); ok {
-			n.qualifiers[x.Name] = true
-		}
 	case *ast.StructType:
 		if embedded := embeddedNames(node); len(embedded) > 1 {
 			for _, name := range embedded {

@@ -23,6 +23,8 @@ func newSource(name string, file *lang.File, load func() *header) *source {
 	return &source{file: file, name: name, byName: nameConstraint(name), header: sync.OnceValue(load)}
 }
 
+func (s *source) skeleton() *skeleton { return &s.header().skeleton }
+
 func (s *source) isTest() bool { return strings.HasSuffix(s.name, "_test.go") }
 
 func (s *source) constraint() constraint.Expr {
@@ -99,11 +101,9 @@ func (f *folder) selection(v variant) *selection {
 	key := newDigest(f.id, s.pkg)
 	for _, src := range s.sources {
 		key.text(src.name)
-		key.hash(src.header().digest)
-		for _, spec := range src.header().imports {
-			if spec.inSkeleton {
-				s.imports = append(s.imports, spec.path)
-			}
+		key.hash(src.skeleton().digest)
+		for _, imported := range src.skeleton().imports {
+			s.imports = append(s.imports, imported.path)
 		}
 	}
 	slices.Sort(s.imports)

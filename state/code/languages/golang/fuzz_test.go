@@ -53,7 +53,7 @@ func TestBodiesAndCommentsAreNotInTheSkeleton(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		return decodeHeader(facts.Private).digest
+		return decodeHeader(facts.Private).skeleton.digest
 	}
 	const original = "type T struct {\n\tA int\n}\nvar V = []T{{1}}\nvar W T = F()\nfunc F() T { return T{} }"
 	same := "import \"os\"\n// T is.\ntype T struct {\n\t// A is.\n\tA int // so\n}\n\nvar V = []T{{2}, {3}}\nvar W T = G()\nfunc F() T { os.Exit(1) }\nfunc init() {}"

@@ -4,8 +4,6 @@ import (
 	"go/ast"
 	"go/build/constraint"
 
-	"github.com/zeebo/xxh3"
-
 	"github.com/roost/roost/state/code/lang"
 )
 
@@ -16,18 +14,13 @@ type header struct {
 	constraint constraint.Expr
 	imports    []importSpec
 	derived    []lang.Alias
-	decls      []declaration
-	// digest is that of the skeleton: decls, and the imports that they use.
-	digest lang.Hash
+	skeleton   skeleton
 }
 
+// An importSpec is one of a file's imports, and the offset of its path.
 type importSpec struct {
-	path, rename string
-	at           uint32
-	// inSkeleton is false for an import that only function bodies use.
-	inSkeleton bool
-	// qualifier is the name by which the skeleton uses it, if that is known.
-	qualifier string
+	path string
+	at   uint32
 }
 
 func headerOf(f *lang.File) *header { return lang.Decoded(f.Facts, decodeHeader) }
@@ -43,23 +36,14 @@ func (h *header) encode() string {
 	e.Len(len(h.imports))
 	for _, spec := range h.imports {
 		e.Text(spec.path)
-		e.Text(spec.rename)
 		e.Uint(spec.at)
-		e.Bool(spec.inSkeleton)
-		e.Text(spec.qualifier)
 	}
 	e.Len(len(h.derived))
 	for _, d := range h.derived {
 		e.Text(d.Name)
 		e.Text(d.Of)
 	}
-	var decls lang.Encoder
-	decls.Len(len(h.decls))
-	for _, decl := range h.decls {
-		decls.Text(decl.names)
-		decls.Text(decl.text)
-	}
-	e.Text(decls.String())
+	e.Text(h.skeleton.encode())
 	return e.String()
 }
 
@@ -68,25 +52,14 @@ func decodeHeader(encoded string) *header {
 	h := &header{pkg: d.Text()}
 	h.constraint, _ = constraint.Parse(d.Text()) // nil for none
 	h.imports = make([]importSpec, d.Len())
-	inputs := newDigest()
 	for i := range h.imports {
-		spec := importSpec{d.Text(), d.Text(), d.Uint(), d.Bool(), d.Text()}
-		if h.imports[i] = spec; spec.inSkeleton {
-			inputs.text(spec.path, spec.rename, spec.qualifier)
-		}
+		h.imports[i] = importSpec{d.Text(), d.Uint()}
 	}
 	h.derived = make([]lang.Alias, d.Len())
 	for i := range h.derived {
 		h.derived[i] = lang.Alias{Name: d.Text(), Of: d.Text()}
 	}
-	decls := d.Text()
-	inputs.hash(xxh3.HashString128(decls))
-	h.digest = inputs.sum()
-	d = lang.NewDecoder(decls)
-	h.decls = make([]declaration, d.Len())
-	for i := range h.decls {
-		h.decls[i] = declaration{d.Text(), d.Text()}
-	}
+	h.skeleton = decodeSkeleton(d.Text())
 	return h
 }
 

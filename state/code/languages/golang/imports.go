@@ -1,7 +1,6 @@
 package golang
 
 import (
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -19,7 +18,7 @@ type locator struct {
 	*resolver
 	workspaces map[*module]*workspace
 	located    map[importKey]*folder
-	outside    map[string]*folder // by directory
+	outside    map[[2]string]*folder // by directory and import path
 	cached     map[gomodule.Version]*module
 	goroot     *module
 }
@@ -32,7 +31,7 @@ type importKey struct {
 func newLocator(r *resolver) *locator {
 	return &locator{
 		resolver: r, workspaces: map[*module]*workspace{}, located: map[importKey]*folder{},
-		outside: map[string]*folder{}, cached: map[gomodule.Version]*module{},
+		outside: map[[2]string]*folder{}, cached: map[gomodule.Version]*module{},
 		goroot: &module{r.dependencies.Std, func() *modfile.File { return new(modfile.File) }},
 	}
 }
@@ -139,10 +138,7 @@ func (l *locator) from(p provider, modulePath, importPath string) *folder {
 	m, ok := l.cached[p.version]
 	if !ok {
 		if dir, present := l.dependencies.moduleDir(p.version); present {
-			m = newModule(dir, func() []byte {
-				data, _ := os.ReadFile(filepath.Join(dir, goMod))
-				return data
-			})
+			m = newModule(dir, func() []byte { return l.dependencies.read(filepath.Join(dir, goMod)) })
 		} else if dir != "" {
 			l.awaited.add(p.version)
 		}
@@ -156,12 +152,12 @@ func (l *locator) from(p provider, modulePath, importPath string) *folder {
 
 func (l *locator) external(m *module, rel, importPath string) *folder {
 	dir := filepath.Join(m.dir, rel)
-	f, ok := l.outside[dir]
+	f, ok := l.outside[[2]string{dir, importPath}]
 	if !ok {
 		if sources := l.dependencies.sources(dir); len(sources) > 0 {
 			f = &folder{id: importPath, module: m, sources: sources}
 		}
-		l.outside[dir] = f
+		l.outside[[2]string{dir, importPath}] = f
 	}
 	return f
 }
@@ -178,9 +174,11 @@ func (l *locator) inGOPATH(importer *folder, importPath string) *folder {
 	return nil
 }
 
-// awaited are the modules that were wanted and are not in the module cache.
+// awaited are the modules that a resolver wanted and that are not in the module cache.
 type awaited struct {
 	in *dependencies
+	// failures is the count of failed reads when the resolver was made.
+	failures int64
 
 	mu       sync.Mutex
 	versions []gomodule.Version
@@ -196,8 +194,8 @@ func (a *awaited) add(version gomodule.Version) {
 
 func (r *resolver) Expiry() func() bool { return r.awaited.expired }
 
-// expired reports whether a missing dependency has been downloaded. It looks at most
-// once a second.
+// expired reports whether a missing dependency has been downloaded, or a read has failed
+// that may succeed now. It looks at the module cache at most once a second.
 func (a *awaited) expired() bool {
 	a.mu.Lock()
 	defer a.mu.Unlock()
@@ -208,5 +206,5 @@ func (a *awaited) expired() bool {
 			return present
 		})
 	}
-	return a.arrived
+	return a.arrived || a.in.failures.Load() != a.failures
 }

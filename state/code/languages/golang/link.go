@@ -3,6 +3,7 @@ package golang
 import (
 	"go/ast"
 	"go/types"
+	"slices"
 	"strings"
 
 	"github.com/roost/roost/state/code/lang"
@@ -148,7 +149,9 @@ func (v *siteVisitor) name(id *ast.Ident, selector *ast.SelectorExpr) {
 		site.Use = lang.Mention // a conversion runs no code
 	}
 	if unsafe := v.plan.imports["unsafe"]; obj.Pkg() == types.Unsafe && unsafe != nil && unsafe.folder.inTree() {
-		target.Path, target.Qualified = unsafe.sources[0].file.Path, target.Name
+		if i := slices.IndexFunc(unsafe.surface.parts, func(p part) bool { return len(p.decls) > 0 }); i >= 0 {
+			target.Path, target.Qualified = unsafe.sources[i].file.Path, target.Name
+		}
 	}
 	v.sites.Add(target, site)
 }

@@ -1,11 +1,14 @@
 package golang
 
 import (
+	"context"
 	"go/types"
 	"runtime"
 	"slices"
 	"sync"
 	"weak"
+
+	"golang.org/x/sync/semaphore"
 
 	"github.com/roost/roost/state/code/lang"
 )
@@ -19,12 +22,36 @@ const (
 	keptVersions = 4
 )
 
-// A checked package holds declarations only, and no syntax.
+// A checked package holds declarations only, and no syntax. It is immutable.
 type checked struct {
-	once    sync.Once
 	types   *types.Package
 	imports []*checked
 	files   map[int32]*naming // by the number of the parse
+	// entry keeps an imported package in the cache for as long as its importers live.
+	entry *cacheEntry
+}
+
+// A cacheEntry is the slot for one imported package.
+type cacheEntry struct {
+	lock *semaphore.Weighted
+	pkg  *checked // nil until a check has run to its end
+}
+
+// load returns the entry's package, and calls check if it has none. A check that fails,
+// panics or is cancelled leaves nothing behind, so the next caller runs its own.
+func (e *cacheEntry) load(ctx context.Context, check func() (*checked, error)) (*checked, error) {
+	if err := e.lock.Acquire(ctx, 1); err != nil {
+		return nil, err
+	}
+	defer e.lock.Release(1)
+	if e.pkg == nil {
+		pkg, err := check()
+		if err != nil {
+			return nil, err
+		}
+		e.pkg, pkg.entry = pkg, e
+	}
+	return e.pkg, nil
 }
 
 // A packageCache finds a checked package for as long as anything refers to it. It
@@ -32,27 +59,27 @@ type checked struct {
 // are not identical to theirs.
 type packageCache struct {
 	mu     sync.Mutex
-	byKey  map[lang.Hash]weak.Pointer[checked]
+	byKey  map[lang.Hash]weak.Pointer[cacheEntry]
 	recent []keptPackage // oldest first
 }
 
 type keptPackage struct {
-	*checked
+	*cacheEntry
 	id string
 	// asker is the folder of that id in the tree that last imported it.
 	asker weak.Pointer[folder]
 }
 
-// get returns a folder's package with a key, which may be yet to be checked.
-func (c *packageCache) get(of *folder, key lang.Hash) *checked {
+// get returns the entry for a folder's package with a key.
+func (c *packageCache) get(of *folder, key lang.Hash) *cacheEntry {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	pkg := c.byKey[key].Value()
 	if pkg == nil {
 		if c.byKey == nil {
-			c.byKey = map[lang.Hash]weak.Pointer[checked]{}
+			c.byKey = map[lang.Hash]weak.Pointer[cacheEntry]{}
 		}
-		pkg = new(checked)
+		pkg = &cacheEntry{lock: semaphore.NewWeighted(1)}
 		c.byKey[key] = weak.Make(pkg)
 		runtime.AddCleanup(pkg, c.forget, key)
 	}
@@ -61,7 +88,7 @@ func (c *packageCache) get(of *folder, key lang.Hash) *checked {
 }
 
 func (c *packageCache) keep(pkg keptPackage) {
-	if i := slices.IndexFunc(c.recent, func(k keptPackage) bool { return k.checked == pkg.checked }); i >= 0 {
+	if i := slices.IndexFunc(c.recent, func(k keptPackage) bool { return k.cacheEntry == pkg.cacheEntry }); i >= 0 {
 		c.recent[i] = pkg
 		return
 	}

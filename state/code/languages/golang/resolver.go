@@ -27,11 +27,11 @@ type resolver struct {
 	shapes     memo[*lang.Links, []shape]
 	native     memo[*lang.File, bool]
 	together   memo[[2]*lang.File, bool]
-	holders    memo[*lang.Def, []shape]
+	holders    memo[place, []shape]
 }
 
 func newResolver(l *language, tree lang.Tree) *resolver {
-	r := &resolver{language: l, tree: tree, awaited: &awaited{in: l.dependencies}}
+	r := &resolver{language: l, tree: tree, awaited: &awaited{in: l.dependencies, failures: l.dependencies.failures.Load()}}
 	r.layout = sync.OnceValue(func() *layout { return newLayout(tree) })
 	r.planner = sync.OnceValue(func() *planner {
 		return &planner{locator: newLocator(r), builds: map[buildKey]*build{}, shared: map[sharedRecipe]*recipe{}}
@@ -107,10 +107,7 @@ func (r *resolver) Resolve(ctx context.Context, files []*lang.File) ([]*lang.Lin
 			continue
 		}
 		group := slices.DeleteFunc(slices.Clone(plans), func(p *plan) bool { return p.pkg != first.pkg })
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		if err := r.resolveGroup(group, links); err != nil {
+		if err := r.resolveGroup(ctx, group, links); err != nil {
 			return nil, err
 		}
 	}
@@ -122,7 +119,7 @@ func (r *resolver) Resolve(ctx context.Context, files []*lang.File) ([]*lang.Lin
 }
 
 // resolveGroup checks files that share a recipe, and adds their links.
-func (r *resolver) resolveGroup(group []*plan, links map[*plan]*lang.Links) error {
+func (r *resolver) resolveGroup(ctx context.Context, group []*plan, links map[*plan]*lang.Links) error {
 	recipe := group[0].pkg
 	whole, imports, size := map[*source]parsed{}, maps.Clone(recipe.imports), 0
 	var names []lang.NameKey
@@ -142,8 +139,10 @@ func (r *resolver) resolveGroup(group []*plan, links map[*plan]*lang.Links) erro
 		Defs:       make(map[*ast.Ident]types.Object, size/100),
 		Selections: make(map[*ast.SelectorExpr]*types.Selection, size/200),
 	}
-	pkg := new(checked)
-	r.check(pkg, recipe, cut(recipe.sources, slices.Values(names)), whole, imports, info)
+	pkg, err := r.check(ctx, recipe, cut(recipe.sources, slices.Values(names)), whole, imports, info)
+	if err != nil {
+		return err
+	}
 	l := newLinker(pkg, info)
 	for _, p := range group {
 		links[p] = l.link(p, whole[p.source].syntax)

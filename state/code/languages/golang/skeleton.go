@@ -7,10 +7,47 @@ import (
 	"go/token"
 	"maps"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/roost/roost/state/code/lang"
 )
+
+// A skeleton is the part of a file that other files can depend on.
+type skeleton struct {
+	// imports are those that decls may use, and not those that only bodies do.
+	imports []skeletonImport
+	// unexplained are the qualifiers in decls that no import seems to declare. Each is a
+	// package-level name, or else a package whose name differs from its path.
+	unexplained []string
+	decls       []declaration
+	// digest covers all of the above, so what is computed from a skeleton alone may be
+	// cached under it. It is set by decodeSkeleton.
+	digest lang.Hash
+}
+
+type skeletonImport struct {
+	path   string
+	rename string // empty if the import has no name of its own
+}
+
+// name returns the qualifier that the import most likely declares.
+func (i skeletonImport) name() string {
+	if i.rename != "" {
+		return i.rename
+	}
+	return guessName(i.path)
+}
+
+// mayBeUsed reports whether some code can use the import, given whether it has the
+// import's likely name as a qualifier, and whether it has one that is unexplained.
+func (i skeletonImport) mayBeUsed(named, unexplained bool) bool {
+	return named || i.rename == "." || i.rename == "" && unexplained
+}
 
 // A declaration is one of a skeleton's: a function without its body, a type, a
 // variable, or a group of constants.
@@ -21,9 +58,8 @@ type declaration struct {
 	text  string
 }
 
-// skeleton returns the part of a file that other files can depend on, and all of the
-// file's imports. used has every name that stands before a dot in the file.
-func skeleton(file *ast.File, src []byte, used map[string]bool) ([]declaration, []importSpec) {
+// skeletonOf returns a file's skeleton, and all of its imports.
+func skeletonOf(file *ast.File, src []byte) (skeleton, []importSpec) {
 	s := skeletonWriter{src: src, comments: file.Comments, qualifiers: map[string]bool{}}
 	for _, decl := range file.Decls {
 		switch decl := decl.(type) {
@@ -34,38 +70,53 @@ func skeleton(file *ast.File, src []byte, used map[string]bool) ([]declaration, 
 		}
 	}
 
-	unexplained := maps.Clone(s.qualifiers)
+	found, unexplained := skeleton{decls: s.decls}, maps.Clone(s.qualifiers)
+	var all []importSpec
 	for _, spec := range file.Imports {
-		delete(unexplained, importName(spec))
+		if importPath, err := strconv.Unquote(spec.Path.Value); err == nil {
+			imported := skeletonImport{path: importPath}
+			if spec.Name != nil {
+				imported.rename = spec.Name.Name
+			}
+			all, found.imports = append(all, importSpec{importPath, offset(spec.Path.Pos())}), append(found.imports, imported)
+			delete(unexplained, imported.name())
+		}
 	}
-	var imports []importSpec
-	for _, spec := range file.Imports {
-		importPath, err := strconv.Unquote(spec.Path.Value)
-		if err != nil {
-			continue
-		}
-		name := importName(spec)
-		found := importSpec{path: importPath, at: offset(spec.Path.Pos())}
-		if spec.Name != nil {
-			found.rename = name
-		}
-		// An import's name is known only to its package. A guess that never stands
-		// before a dot was wrong, and that import may be any unexplained qualifier.
-		if s.qualifiers[name] {
-			found.inSkeleton, found.qualifier = true, name
-		} else {
-			found.inSkeleton = name == "." || spec.Name == nil && !used[name] && len(unexplained) > 0
-		}
-		imports = append(imports, found)
-	}
-	return s.decls, imports
+	found.unexplained = slices.Sorted(maps.Keys(unexplained))
+	found.imports = slices.DeleteFunc(found.imports, func(i skeletonImport) bool {
+		return !i.mayBeUsed(s.qualifiers[i.name()], len(unexplained) > 0)
+	})
+	return found, all
 }
 
-func importName(spec *ast.ImportSpec) string {
-	if spec.Name != nil {
-		return spec.Name.Name
+func (s *skeleton) encode() string {
+	var e lang.Encoder
+	e.Len(len(s.imports))
+	for _, imported := range s.imports {
+		e.Text(imported.path)
+		e.Text(imported.rename)
 	}
-	return guessName(strings.Trim(spec.Path.Value, "\"`"))
+	e.Text(strings.Join(s.unexplained, " "))
+	e.Len(len(s.decls))
+	for _, decl := range s.decls {
+		e.Text(decl.names)
+		e.Text(decl.text)
+	}
+	return e.String()
+}
+
+func decodeSkeleton(encoded string) skeleton {
+	d := lang.NewDecoder(encoded)
+	s := skeleton{digest: xxh3.HashString128(encoded), imports: make([]skeletonImport, d.Len())}
+	for i := range s.imports {
+		s.imports[i] = skeletonImport{d.Text(), d.Text()}
+	}
+	s.unexplained = strings.Fields(d.Text())
+	s.decls = make([]declaration, d.Len())
+	for i := range s.decls {
+		s.decls[i] = declaration{d.Text(), d.Text()}
+	}
+	return s
 }
 
 // guessName returns the name that a package at an import path most likely has.

@@ -25,17 +25,17 @@ type slice struct {
 	digest  lang.Hash
 }
 
-// A part is what a slice has of one skeleton, by index in its header.
+// A part is what a slice has of one skeleton, by index in that skeleton.
 type part struct{ imports, decls []int }
 
 // text returns the part as Go source.
-func (p part) text(h *header) []byte {
+func (p part) text(of *skeleton) []byte {
 	text := []byte("package p\n")
 	for _, i := range p.imports {
-		text = fmt.Appendf(text, "import %s %q\n", h.imports[i].rename, h.imports[i].path)
+		text = fmt.Appendf(text, "import %s %q\n", of.imports[i].rename, of.imports[i].path)
 	}
 	for _, i := range p.decls {
-		text = append(append(text, h.decls[i].text...), '\n')
+		text = append(append(text, of.decls[i].text...), '\n')
 	}
 	return text
 }
@@ -46,7 +46,7 @@ func cut(sources []*source, roots iter.Seq[lang.NameKey]) *slice {
 	declaring := map[lang.NameKey]int32{} // the last of a list in places, plus one
 	var places []place
 	for i, src := range sources {
-		for j, decl := range src.header().decls {
+		for j, decl := range src.skeleton().decls {
 			for name := range strings.FieldsSeq(decl.names) {
 				key := lang.KeyOf(name)
 				places = append(places, place{int32(i), int32(j), declaring[key]})
@@ -65,7 +65,9 @@ func cut(sources []*source, roots iter.Seq[lang.NameKey]) *slice {
 		name := queue[len(queue)-1]
 		queue = queue[:len(queue)-1]
 		first := declaring[name]
-		delete(declaring, name)
+		if first > 0 {
+			declaring[name] = 0 // declared, and done
+		}
 		for n := first; n > 0; n = places[n-1].next {
 			at := places[n-1]
 			if kept[[2]int32{at.source, at.decl}] {
@@ -73,7 +75,7 @@ func cut(sources []*source, roots iter.Seq[lang.NameKey]) *slice {
 			}
 			kept[[2]int32{at.source, at.decl}] = true
 			s.parts[at.source].decls = append(s.parts[at.source].decls, int(at.decl))
-			for word, beforeDot := range words(sources[at.source].header().decls[at.decl].text) {
+			for word, beforeDot := range words(sources[at.source].skeleton().decls[at.decl].text) {
 				if key := lang.KeyOf(word); declaring[key] > 0 {
 					queue = append(queue, key)
 				}
@@ -87,9 +89,16 @@ func cut(sources []*source, roots iter.Seq[lang.NameKey]) *slice {
 	for i, src := range sources {
 		p := &s.parts[i]
 		slices.Sort(p.decls)
-		for j, spec := range src.header().imports {
-			if len(p.decls) > 0 && spec.inSkeleton && (spec.qualifier == "" || qualifiers[mention{int32(i), spec.qualifier}]) {
-				p.imports, s.imports = append(p.imports, j), append(s.imports, spec.path)
+		if len(p.decls) == 0 {
+			continue
+		}
+		unexplained := slices.ContainsFunc(src.skeleton().unexplained, func(name string) bool {
+			_, declared := declaring[lang.KeyOf(name)]
+			return !declared && qualifiers[mention{int32(i), name}]
+		})
+		for j, imported := range src.skeleton().imports {
+			if imported.mayBeUsed(qualifiers[mention{int32(i), imported.name()}], unexplained) {
+				p.imports, s.imports = append(p.imports, j), append(s.imports, imported.path)
 			}
 		}
 	}
@@ -136,7 +145,7 @@ func (c *surfaces) of(s *selection) *slice {
 	}
 	surface := cut(s.sources, func(yield func(lang.NameKey) bool) {
 		for _, src := range s.sources {
-			for _, decl := range src.header().decls {
+			for _, decl := range src.skeleton().decls {
 				for name := range strings.FieldsSeq(decl.names) {
 					if token.IsExported(name) && !yield(lang.KeyOf(name)) {
 						return
@@ -149,7 +158,7 @@ func (c *surfaces) of(s *selection) *slice {
 	for i, p := range surface.parts {
 		if len(p.decls) > 0 {
 			inputs.text(s.sources[i].name)
-			inputs.hash(xxh3.Hash128(p.text(s.sources[i].header())))
+			inputs.hash(xxh3.Hash128(p.text(s.sources[i].skeleton())))
 		}
 	}
 	surface.digest = inputs.sum()
