@@ -54,7 +54,7 @@ func (d Doctor) Examine(ctx context.Context) (all []Finding) {
 		name string
 		run  func(context.Context) []Finding
 	}{
-		{"registry", d.registry}, {"owner", d.owner}, {"permissions", d.permissions}, {"watches", d.watches},
+		{"git", d.git}, {"registry", d.registry}, {"owner", d.owner}, {"permissions", d.permissions}, {"watches", d.watches},
 		{"stores", d.stores}, {"configuration", d.configuration}, {"clients", d.clients},
 	} {
 		for _, finding := range check.run(ctx) {

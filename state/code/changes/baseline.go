@@ -83,10 +83,9 @@ func (b *baseFile) knownAs(f *graph.File) bool {
 // is reports whether a snapshot's file is this one. A snapshot drops a byte order
 // mark and may read carriage returns as line feeds, and git may add carriage returns.
 func (b *baseFile) is(f *graph.File, text []byte) bool {
-	same := b.Holds(text) ||
-		b.Size == len(byteOrderMark)+len(text) && b.Holds(append([]byte(byteOrderMark), text...)) ||
-		b.Size == len(text) && b.Holds(bytes.ReplaceAll(text, []byte("\n"), []byte("\r"))) ||
-		bytes.IndexByte(text, '\r') >= 0 && b.Holds(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")))
+	holds := func(text []byte) bool { return b.Holds(text) || b.Holds(append([]byte(byteOrderMark), text...)) }
+	same := holds(text) || holds(bytes.ReplaceAll(text, []byte("\n"), []byte("\r"))) ||
+		bytes.IndexByte(text, '\r') >= 0 && holds(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")))
 	if same {
 		b.same.Store(new(f.Hash))
 	}

@@ -11,6 +11,8 @@ import (
 type diff struct {
 	changes  []Change
 	untraced bool
+	// provisional is set if the definitions were not compared for a reason that may pass.
+	provisional bool
 	// edits has the code that is new or changed, by qualified name.
 	edits map[string]edit
 	// fresh remembers [diff.isFresh] by offset. Its tracker's lock guards it.

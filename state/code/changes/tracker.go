@@ -18,7 +18,7 @@ import (
 )
 
 const (
-	// batch is how many old files one git process reads.
+	// batch is how many old files are asked of git at once.
 	batch = 128
 	// More than mostCompared source files that change at once are an import or a first
 	// commit, and are listed as files, without their definitions.
@@ -36,6 +36,8 @@ type Tracker struct {
 	diffs    map[versions]*diff
 	snapshot *graph.Snapshot
 	set      *Set // of snapshot against base
+	// packs is stamped if set lacks an old version that git may yet fetch.
+	packs files.Stamps
 }
 
 // versions names the two sides of a file. A side that is absent is zero.
@@ -62,18 +64,22 @@ func (t *Tracker) Since(ctx context.Context, s *graph.Snapshot, commit string) (
 		}
 		t.base, t.snapshot = base, nil
 	}
-	if t.snapshot == s {
+	if t.snapshot == s && (t.packs == nil || !t.packs.Outdated()) {
 		return t.set, nil
 	}
+	packs := files.Stamp(t.history.PackDir())
 	diffs, err := t.compare(ctx, s)
 	if err != nil {
 		return nil, err
 	}
-	t.diffs = diffs
+	t.diffs, t.snapshot, t.packs = diffs, nil, nil
 	set := &Set{}
 	for _, v := range slices.SortedFunc(maps.Keys(diffs), func(a, b versions) int { return strings.Compare(a.path, b.path) }) {
 		d := diffs[v]
 		set.Changes = append(set.Changes, d.changes...)
+		if d.provisional {
+			t.packs = packs
+		}
 		if d.untraced {
 			set.Untraced = append(set.Untraced, v.path)
 		}
@@ -100,6 +106,9 @@ func (t *Tracker) compare(ctx context.Context, s *graph.Snapshot) (map[versions]
 	for before, after := range t.pairs(s) {
 		v := versionsOf(before, after)
 		if diffs[v] = t.diffs[v]; diffs[v] != nil {
+			if diffs[v].provisional {
+				unread = append(unread, v)
+			}
 			continue
 		}
 		same, err := t.same(s, &reader, before, after, omitted)
@@ -110,7 +119,7 @@ func (t *Tracker) compare(ctx context.Context, s *graph.Snapshot) (map[versions]
 			delete(diffs, v)
 		case same:
 			diffs[v] = &diff{}
-		case !s.IsSource(v.path) || after != nil && after.Facts == nil || v.before.Size < 0 || v.before.Size > files.MaxSize:
+		case !s.IsSource(v.path) || after != nil && after.Facts == nil:
 			diffs[v] = opaque(v)
 		default:
 			unread = append(unread, v)
@@ -118,7 +127,7 @@ func (t *Tracker) compare(ctx context.Context, s *graph.Snapshot) (map[versions]
 	}
 	if len(unread) > mostCompared {
 		for _, v := range unread {
-			diffs[v] = opaque(v)
+			diffs[v] = postponed(v)
 		}
 		return diffs, nil
 	}
@@ -176,6 +185,8 @@ func (t *Tracker) same(s *graph.Snapshot, reader *files.Reader, before *baseFile
 	}
 	if info, err := os.Lstat(filepath.Join(t.history.Dir, before.Path)); err == nil && !info.IsDir() {
 		return true, nil
+	} else if files.Transient(err) {
+		return false, err
 	}
 	sparse, err := omitted()
 	return sparse[before.Path], err
@@ -192,15 +203,22 @@ func opaque(v versions) *diff {
 	return &diff{changes: []Change{{Path: v.path, Kind: kind}}, untraced: true}
 }
 
+// postponed is [opaque] for a file that is to be compared again.
+func postponed(v versions) *diff {
+	d := opaque(v)
+	d.provisional = true
+	return d
+}
+
 // read gets the old versions of some source files from git, and compares them.
 func (t *Tracker) read(ctx context.Context, s *graph.Snapshot, some []versions) ([]*diff, error) {
-	var blobs []git.Blob
+	var ids []string
 	for _, v := range some {
 		if v.before.ID != "" {
-			blobs = append(blobs, v.before)
+			ids = append(ids, v.before.ID)
 		}
 	}
-	contents, err := t.history.Contents(ctx, blobs)
+	contents, err := t.history.Read(ctx, ids)
 	if err != nil {
 		return nil, err
 	}
@@ -216,8 +234,13 @@ func (t *Tracker) read(ctx context.Context, s *graph.Snapshot, some []versions) 
 				}
 				after.text, after.facts = string(text), f.Facts
 			}
-			if j := slices.Index(blobs, v.before); j >= 0 {
-				before.text = string(s.AsRead(v.path, []byte(strings.TrimPrefix(contents[j], byteOrderMark))))
+			if v.before.ID != "" {
+				content, present := contents[v.before.ID]
+				if !present {
+					diffs[i] = postponed(v)
+					return nil
+				}
+				before.text = string(s.AsRead(v.path, []byte(strings.TrimPrefix(content, byteOrderMark))))
 				if before.facts, _ = s.FactsOf(v.path, []byte(before.text)); before.facts == nil {
 					diffs[i] = opaque(v)
 					return nil

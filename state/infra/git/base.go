@@ -33,7 +33,7 @@ func (h History) run(ctx context.Context, args ...string) (string, error) {
 // ask returns the words of git's answer, or none if that answer is no.
 func (h History) ask(ctx context.Context, args ...string) ([]string, error) {
 	out, err := h.run(ctx, args...)
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == 1 {
+	if SaidNo(err) {
 		return nil, nil
 	}
 	return strings.Fields(out), err
@@ -150,38 +150,4 @@ func (h History) MergeBase(ctx context.Context, tips, heads []string) (string, e
 		return "", err
 	}
 	return found[0], nil
-}
-
-const (
-	local  = "refs/heads/"
-	remote = "refs/remotes/origin/"
-)
-
-// mainNames returns what the main branch may be called, likeliest first.
-func (h History) mainNames() []string {
-	names := []string{
-		symbolic(filepath.Join(h.CommonDir, remote, "HEAD"), remote), "main", "master", "trunk",
-		symbolic(filepath.Join(h.CommonDir, "HEAD"), local),
-	}
-	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
-}
-
-// mainBranch returns the main branch's name, and its commits here and at origin.
-func (h History) mainBranch(ctx context.Context) (name string, tips []string, err error) {
-	names, args := h.mainNames(), []string{"for-each-ref", "--format=%(refname) %(objectname)"}
-	for _, name := range names {
-		args = append(args, local+name, remote+name)
-	}
-	words, err := h.ask(ctx, args...)
-	for _, name := range names {
-		for pair := range slices.Chunk(words, 2) {
-			if pair[0] == local+name || pair[0] == remote+name {
-				tips = append(tips, pair[1])
-			}
-		}
-		if tips != nil {
-			return name, slices.Compact(tips), nil
-		}
-	}
-	return "", nil, err
 }

@@ -11,11 +11,11 @@ import (
 )
 
 func FuzzBlobs(f *testing.F) {
-	f.Add("dir/é \t\n.go", "160000 commit 1234 -\tsub\x00100644 blob 12 BAD\tpartial")
+	f.Add("dir/é \t\n.go", "160000 commit 1234\tsub\x00100644 blob 12\tpartial")
 	f.Fuzz(func(t *testing.T, path, others string) {
 		path = strings.ReplaceAll(path, "\x00", "")
-		blobs := parseBlobs(others + "\x00100755 blob abcd      12\t" + path + "\x00")
-		if !slices.Contains(blobs, Blob{path, "abcd", 12}) || !slices.IsSortedFunc(blobs, func(a, b Blob) int { return strings.Compare(a.Path, b.Path) }) {
+		blobs := parseBlobs(others + "\x00100755 blob abcd\t" + path + "\x00")
+		if !slices.Contains(blobs, Blob{path, "abcd"}) || !slices.IsSortedFunc(blobs, func(a, b Blob) int { return strings.Compare(a.Path, b.Path) }) {
 			t.Errorf("the blobs are %+v", blobs)
 		}
 	})
@@ -29,7 +29,7 @@ func FuzzSymbolicRef(f *testing.F) {
 		if err := os.WriteFile(file, []byte(text), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		if name := symbolic(file, local); !registry.Within(filepath.Join("/refs", name), "/refs") || !strings.Contains(text, name) {
+		if name := symbolic(file, localRefs); !registry.Within(filepath.Join("/refs", name), "/refs") || !strings.Contains(text, name) {
 			t.Errorf("the branch is %q", name)
 		}
 	})

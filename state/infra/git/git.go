@@ -24,7 +24,7 @@ import (
 // Run returns the output of a git command on a checkout, run in dir. The context
 // should have a deadline: git hangs if its configuration includes a FIFO.
 func Run(ctx context.Context, place registry.Location, dir string, args ...string) (string, error) {
-	return output(command(ctx, place, dir, args...), args)
+	return output(ctx, command(ctx, place, dir, args...), args)
 }
 
 func command(ctx context.Context, place registry.Location, dir string, args ...string) *exec.Cmd {
@@ -41,13 +41,21 @@ func command(ctx context.Context, place registry.Location, dir string, args ...s
 }
 
 // output runs cmd, and names args in its error.
-func output(cmd *exec.Cmd, args []string) (string, error) {
+func output(ctx context.Context, cmd *exec.Cmd, args []string) (string, error) {
 	out, err := cmd.Output()
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok && ctx.Err() != nil {
+		err = ctx.Err() // it was killed, so its exit is no answer
+	} else if ok {
 		err = fmt.Errorf("%w: %s", err, bytes.TrimSpace(exit.Stderr))
 	}
 	if err != nil {
 		return "", fmt.Errorf("git %s: %w", strings.Join(args, " "), err)
 	}
 	return string(out), nil
+}
+
+// SaidNo reports whether git exited with 1, which is how its queries say that there is no result.
+func SaidNo(err error) bool {
+	exit, ok := errors.AsType[*exec.ExitError](err)
+	return ok && exit.ExitCode() == 1
 }

@@ -2,7 +2,6 @@ package git
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -29,7 +28,7 @@ func (h History) feed(ctx context.Context, lines []string, args ...string) (stri
 	defer cancel()
 	cmd := command(ctx, h.Location, h.Dir, args...)
 	cmd.Stdin = strings.NewReader(strings.Join(lines, "\n") + "\n")
-	return output(cmd, args)
+	return output(ctx, cmd, args)
 }
 
 // Head returns the commit that is checked out, or "" if there is none yet.
@@ -102,23 +101,4 @@ func parseLog(out string) (commits []Commit) {
 		}
 	}
 	return commits
-}
-
-// Read returns the content of some blobs, by id. It has none for a blob that a partial
-// clone lacks.
-func (h History) Read(ctx context.Context, ids []string) (map[string]string, error) {
-	contents := map[string]string{}
-	if len(ids) == 0 {
-		return contents, nil
-	}
-	out, err := h.feed(ctx, ids, "cat-file", "--batch")
-	for out != "" {
-		var header, id, kind string
-		var size int
-		header, out, _ = strings.Cut(out, "\n")
-		if _, absent := fmt.Sscan(header, &id, &kind, &size); absent == nil && size < len(out) {
-			contents[id], out = out[:size], out[size+1:]
-		}
-	}
-	return contents, err
 }

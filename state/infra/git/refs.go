@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -22,7 +23,7 @@ func symbolic(file, prefix string) string {
 // Branch returns the branch that is checked out, or "" for a detached HEAD.
 func (h History) Branch(ctx context.Context) (string, error) {
 	ref, err := h.ask(ctx, "symbolic-ref", "--quiet", "HEAD")
-	return strings.TrimPrefix(strings.Join(ref, ""), local), err
+	return strings.TrimPrefix(strings.Join(ref, ""), localRefs), err
 }
 
 // OwnRefs returns the files, absent ones included, of which one changes whenever the
@@ -30,8 +31,8 @@ func (h History) Branch(ctx context.Context) (string, error) {
 func (h History) OwnRefs() []string {
 	head := filepath.Join(h.GitDir, "HEAD")
 	refs := []string{head, filepath.Join(h.GitDir, "MERGE_HEAD")}
-	if branch := symbolic(head, local); branch != "" {
-		refs = append(refs, filepath.Join(h.CommonDir, local, branch))
+	if branch := symbolic(head, localRefs); branch != "" {
+		refs = append(refs, filepath.Join(h.CommonDir, localRefs, branch))
 	}
 	if _, err := os.Stat(filepath.Join(h.GitDir, "reftable")); err == nil {
 		refs = append(refs, filepath.Join(h.GitDir, "reftable", "tables.list"))
@@ -39,11 +40,23 @@ func (h History) OwnRefs() []string {
 	return refs
 }
 
-// SharedRefs returns the files of which one changes whenever the main branch does.
+// SharedRefs returns the files of which one changes whenever the main branch may have.
 func (h History) SharedRefs() []string {
-	refs := []string{"HEAD", "packed-refs", "shallow", "reftable/tables.list", remote + "HEAD"}
-	for _, name := range h.mainNames() {
-		refs = append(refs, local+name, remote+name)
+	refs := []string{"HEAD", "config", "packed-refs", "shallow", "reftable/tables.list", remoteRefs}
+	prefixes := []string{localRefs}
+	names := append([]string{symbolic(filepath.Join(h.CommonDir, "HEAD"), localRefs)}, usualMainNames...)
+	remotes, _ := os.ReadDir(filepath.Join(h.CommonDir, remoteRefs)) // absent until there is a remote
+	for _, remote := range remotes {
+		prefix := remoteRefs + remote.Name() + "/"
+		refs, prefixes = append(refs, prefix+"HEAD"), append(prefixes, prefix)
+		names = append(names, symbolic(filepath.Join(h.CommonDir, prefix, "HEAD"), prefix))
+	}
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
+		for _, prefix := range prefixes {
+			if name != "" {
+				refs = append(refs, prefix+name)
+			}
+		}
 	}
 	for i, ref := range refs {
 		refs[i] = filepath.Join(h.CommonDir, ref)
