@@ -27,6 +27,8 @@ type finder struct {
 	clientID string
 	// last is the owner that was last reached. Its ID is empty until there is one.
 	last registry.Entry
+	// repository is the root that dir belonged to when an owner was last provided for it.
+	repository string
 }
 
 // find makes one attempt to reach an owner, doing whatever the configuration allows
@@ -129,6 +131,7 @@ func (f *finder) provide(ctx context.Context, entry registry.Entry, discovery er
 		return registry.Entry{}, discovery
 	}
 	seeker, err := f.seeker()
+	f.repository = registry.Repository(seeker.Place, f.Home)
 	if err == nil && discovery != nil {
 		entry, err = f.fallback(ctx, seeker)
 	}
@@ -139,6 +142,13 @@ func (f *finder) provide(ctx context.Context, entry registry.Entry, discovery er
 		err = f.declare(ctx, entry, seeker)
 	}
 	return entry, err
+}
+
+// moved reports whether the folder has come to belong to another repository, which may be
+// undeclared: a worktree was replaced by a clone, say.
+func (f *finder) moved() bool {
+	seeker, err := f.seeker()
+	return err == nil && f.repository != "" && f.repository != registry.Repository(seeker.Place, f.Home)
 }
 
 // fallback returns the owner to declare a folder to that no candidate covers.

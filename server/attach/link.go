@@ -181,6 +181,9 @@ func (l *Link) connect(ctx context.Context) (*peer, error) {
 		return nil, err
 	}
 	defer l.turn.Release(1)
+	if l.stale.Load() && l.finder.moved() {
+		l.drop(l.current.Load())
+	}
 	if l.current.Load() != nil && l.stale.Load() {
 		l.follow(ctx)
 	}

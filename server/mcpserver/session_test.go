@@ -8,6 +8,7 @@ import (
 	"io"
 	"net/url"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -243,7 +244,10 @@ func TestAStatelessClientIsAskedForRootsInAResult(t *testing.T) {
 }
 
 func TestOnlyAClientWithNoWorkspaceAdoptsACheckoutFromACall(t *testing.T) {
-	repo, plain := filepath.Dir(folder(t, "repo/.git")), folder(t, ".ssh")
+	repo, plain := folder(t, "repo"), folder(t, ".ssh")
+	if err := exec.Command("git", "init", repo).Run(); err != nil {
+		t.Fatal(err)
+	}
 	for _, test := range [][3]string{{"/", repo, repo}, {"/", plain, "/"}, {"/cwd", repo, "/cwd"}} {
 		converse(t, mcpserver.Client{Dir: test[0]}, func(c *talk) {
 			c.call(1, "status", fmt.Sprintf(`,"arguments":{"workspace":%q}`, test[1]))

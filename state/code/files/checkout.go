@@ -13,8 +13,11 @@
 package files
 
 import (
+	"cmp"
 	"context"
+	"path"
 	"path/filepath"
+	"slices"
 	"sync/atomic"
 
 	"github.com/fsnotify/fsnotify"
@@ -79,15 +82,16 @@ func (c *Checkout) Barrier(ctx context.Context) (pending bool, err error) {
 	return pending || outdated, err
 }
 
-// Scan returns what changed since the last scan. An error means that git could
-// not say which files are tracked; the changes are still right for all the others.
+// Scan returns what changed since the last scan. An error says what could not be read.
+// The changes are right for everything else, and the next scan tries that again.
 func (c *Checkout) Scan(ctx context.Context) (Changes, error) {
+	c.watcher.restart()
 	touched, all := c.watcher.take()
 	old := c.settings.Load()
 	now := old
 	if old == nil || old.outdated() {
 		now = loadSettings(ctx, c.cfg, old)
-		c.settings.Store(now)
+		defer c.settings.Store(now) // once git has answered, so that no barrier waits for it
 		all = all || old == nil || !now.equal(old)
 	}
 	s := scan{Checkout: c, settings: now, touched: touched, listed: map[*folder]bool{}}
@@ -100,8 +104,12 @@ func (c *Checkout) Scan(ctx context.Context) (Changes, error) {
 	} else {
 		s.visitTouched()
 	}
-	_, err := now.tracked()
-	return s.changes, err
+	return s.changes, cmp.Or(now.err(), s.err)
+}
+
+// isPrivate reports whether a path is git's own folder or one of roost's.
+func (c *Checkout) isPrivate(rel string) bool {
+	return path.Base(rel) == dotGit || slices.Contains(c.cfg.Private, c.abs(rel))
 }
 
 func (c *Checkout) abs(rel string) string { return filepath.Join(c.cfg.Root, filepath.FromSlash(rel)) }

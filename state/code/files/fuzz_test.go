@@ -1,13 +1,11 @@
 package files
 
 import (
+	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
-
-	"io/fs"
 )
 
 // TestIgnoreRulesAgreeWithGit, in package code, has git judge what the rules mean.
@@ -22,17 +20,21 @@ func FuzzIgnoreRules(f *testing.F) {
 			if err := os.WriteFile(file, []byte(saved), 0o600); err != nil {
 				t.Fatal(err)
 			}
-			return readRules(file, fold)
+			parsed, err := readRules(file, fold)
+			if err != nil {
+				t.Fatal(err)
+			}
+			return parsed
 		}
 		clean := read(text)
-		if windows := read("\uFEFF" + strings.ReplaceAll(text, "\n", "\r\n")); !slices.Equal(windows, clean) {
+		if windows := read("\uFEFF" + strings.ReplaceAll(text, "\n", "\r\n")); !windows.equal(clean) {
 			t.Errorf("the rules are %v, and with CRLF and a byte order mark %v", clean, windows)
 		}
-		if ignored, _ := read(text+"\n!*").match(path, false); ignored && fs.ValidPath(path) {
+		if read(text+"\n!*").match(path, false).ignores() && fs.ValidPath(path) {
 			t.Errorf("the last rule does not bring %q back", path)
 		}
-		if ignored, decided := clean.match(path, true); ignored && !decided {
-			t.Errorf("%q is ignored by no rule", path)
+		if clean.match(path, false) != nil && clean.match(path, true) == nil {
+			t.Errorf("a rule matches %q as a file, and none as a folder", path)
 		}
 	})
 }

@@ -42,7 +42,7 @@ type ignoreConfig struct {
 	included []string
 }
 
-func (r repository) ignoreConfig(ctx context.Context, home, defaultExcludes string) ignoreConfig {
+func (r repository) ignoreConfig(ctx context.Context, home, defaultExcludes string) (ignoreConfig, error) {
 	config := ignoreConfig{excludesFile: defaultExcludes}
 	from := func(dir, path string) string {
 		if path = registry.Expand(path, home); filepath.IsAbs(path) {
@@ -50,8 +50,10 @@ func (r repository) ignoreConfig(ctx context.Context, home, defaultExcludes stri
 		}
 		return filepath.Join(dir, path)
 	}
-	// git fails when none is set; any other fault also shows in tracked.
-	fields, _ := r.run(ctx, "config", "-z", "--show-origin", "--get-regexp", `^(core\.(excludesfile|ignorecase)|include(if\..*)?\.path)$`)
+	fields, err := r.run(ctx, "config", "-z", "--show-origin", "--get-regexp", `^(core\.(excludesfile|ignorecase)|include(if\..*)?\.path)$`)
+	if git.SaidNo(err) {
+		err = nil // none is set
+	}
 	for ; len(fields) >= 2; fields = fields[2:] {
 		switch key, value, hasValue := strings.Cut(fields[1], "\n"); key {
 		case "core.ignorecase":
@@ -65,5 +67,5 @@ func (r repository) ignoreConfig(ctx context.Context, home, defaultExcludes stri
 			config.included = append(config.included, from(filepath.Dir(origin), value))
 		}
 	}
-	return config
+	return config, err
 }

@@ -4,8 +4,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-
-	"github.com/bmatcuk/doublestar/v4"
 )
 
 const (
@@ -15,7 +13,15 @@ const (
 
 // A rule is one line of an ignore file, as gitignore(5) defines it.
 type rule struct {
-	glob string
+	// file, line and text say where and how it is written.
+	file string
+	line int
+	text string
+
+	// literal is the pattern up to its first wildcard, and glob the rest. git splits it there
+	// too, so that before its version 2.52 the stars of "a**/b" cross folders.
+	literal string
+	glob    glob
 	// An anchored rule is matched against the path below its file's folder, and any
 	// other against the last name alone.
 	anchored bool
@@ -24,60 +30,68 @@ type rule struct {
 	fold     bool
 }
 
+// ignores reports whether a rule leaves out what it matches. A nil rule leaves out nothing.
+func (r *rule) ignores() bool { return r != nil && !r.negated }
+
 // rules are the lines of one ignore file.
 type rules []rule
 
-// readRules returns the rules in a file. Like git, it follows no symbolic link and
-// takes a file that it cannot read as empty.
-func readRules(file string, fold bool) rules {
-	text, _ := Read(file)
-	// Git's globs have no alternatives, and doublestar's have no named classes.
-	dialect := strings.NewReplacer(
-		`\\`, `\\`, `\{`, `\{`, `\}`, `\}`, `{`, `\{`, `}`, `\}`,
-		"[:alpha:]", "a-zA-Z", "[:alnum:]", "a-zA-Z0-9", "[:digit:]", "0-9", "[:xdigit:]", "0-9a-fA-F",
-		"[:lower:]", "a-z", "[:upper:]", "A-Z", "[:space:]", " \t\n\r", "[:blank:]", " \t",
-	)
+// readRules returns the rules in a file. Like git, it follows no symbolic link and takes a file
+// that it cannot read as empty. It fails only with an error that is [Transient].
+func readRules(file string, fold bool) (rules, error) {
+	text, err := Read(file)
+	if Transient(err) {
+		return nil, err
+	}
 	var parsed rules
-	for line := range strings.Lines(string(text)) {
-		line = strings.TrimRight(line, "\r\n")
-		glob := strings.TrimRight(line, " ")
-		if glob != line && strings.HasSuffix(glob, `\`) {
-			glob += " "
+	for i, line := range strings.Split(string(text), "\n") {
+		line = strings.TrimSuffix(line, "\r")
+		pattern := strings.TrimRight(line, " ")
+		if backslashes := len(pattern) - len(strings.TrimRight(pattern, `\`)); pattern != line && backslashes%2 == 1 {
+			pattern += " "
 		}
-		if glob == "" || glob[0] == '#' {
+		if pattern == "" || pattern[0] == '#' {
 			continue
 		}
-		r := rule{fold: fold}
-		glob, r.negated = strings.CutPrefix(glob, "!")
-		glob, r.dirOnly = strings.CutSuffix(glob, "/")
-		r.anchored = strings.Contains(glob, "/")
-		if strings.HasSuffix(glob, "/**") {
-			glob += "/*" // everything inside, but not the folder itself
+		r := rule{file: file, line: i + 1, text: pattern, fold: fold}
+		pattern, r.negated = strings.CutPrefix(pattern, "!")
+		pattern, r.dirOnly = strings.CutSuffix(pattern, "/")
+		r.anchored = strings.Contains(pattern, "/")
+		pattern = strings.TrimPrefix(pattern, "/")
+		wild := strings.IndexAny(pattern+"*", `*?[\`)
+		if r.literal = pattern[:wild]; fold {
+			r.literal = lowerASCII(r.literal)
 		}
-		r.glob = dialect.Replace(strings.TrimPrefix(glob, "/"))
-		if fold {
-			r.glob = strings.ToLower(r.glob)
-		}
-		if doublestar.ValidatePattern(r.glob) {
+		var ok bool
+		if r.glob, ok = compileGlob(pattern[wild:], fold); ok {
 			parsed = append(parsed, r)
 		}
 	}
-	return parsed
+	return parsed, nil
 }
 
-// match applies the last rule that matches rel, a path below the rules' folder.
-func (rs rules) match(rel string, isDir bool) (ignore, decided bool) {
-	for _, r := range slices.Backward(rs) {
-		subject := rel
-		if !r.anchored {
-			subject = path.Base(rel)
+// equal reports whether two readings of one file have the same rules.
+func (rs rules) equal(other rules) bool {
+	return slices.EqualFunc(rs, other, func(a, b rule) bool { return a.text == b.text })
+}
+
+// match returns the last rule that matches rel, a path below the rules' folder, or nil.
+func (rs rules) match(rel string, isDir bool) *rule {
+	if len(rs) == 0 {
+		return nil
+	}
+	if rs[0].fold {
+		rel = lowerASCII(rel)
+	}
+	name := path.Base(rel)
+	for i := len(rs) - 1; i >= 0; i-- {
+		r, subject := &rs[i], name
+		if r.anchored {
+			subject = rel
 		}
-		if r.fold {
-			subject = strings.ToLower(subject)
-		}
-		if (isDir || !r.dirOnly) && doublestar.MatchUnvalidated(r.glob, subject) {
-			return !r.negated, true
+		if rest, ok := strings.CutPrefix(subject, r.literal); ok && (isDir || !r.dirOnly) && r.glob.match(rest) {
+			return r
 		}
 	}
-	return false, false
+	return nil
 }

@@ -27,6 +27,13 @@ var (
 	ErrSpecial = errors.New("not a regular file")
 )
 
+// Transient reports whether an error of the file system may pass with no change to the file,
+// as when descriptors or memory run out.
+func Transient(err error) bool {
+	errno, ok := errors.AsType[syscall.Errno](err)
+	return ok && !slices.Contains([]syscall.Errno{syscall.ENOENT, syscall.ENOTDIR, syscall.EACCES, syscall.EPERM, syscall.ELOOP, syscall.ENAMETOOLONG}, errno)
+}
+
 // Read returns the text of a regular file, without any byte order mark. An error
 // is a reason fit to show beside the file's name.
 func Read(path string) ([]byte, error) { return new(Reader).Read(path) }

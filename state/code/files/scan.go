@@ -1,6 +1,7 @@
 package files
 
 import (
+	"fmt"
 	"os"
 	"path"
 	"slices"
@@ -19,8 +20,10 @@ type folder struct {
 	// tracked files count.
 	closed     bool
 	git, roost rules
-	folders    map[string]*folder
-	files      map[string]stamp
+	// hasGitDir is set if it has a .git of its own, which is watched.
+	hasGitDir bool
+	folders   map[string]*folder
+	files     map[string]stamp
 }
 
 func newFolder(parent *folder, path string) *folder {
@@ -45,6 +48,8 @@ type scan struct {
 	touched map[string]bool
 	listed  map[*folder]bool
 	changes Changes
+	// err is the last transient error. What it kept from being read is left for the next scan.
+	err error
 }
 
 // visitTouched compares with the disk only the paths that had events.
@@ -53,6 +58,9 @@ func (s *scan) visitTouched() {
 	// watch per folder. So every suspect watch goes before any is made again.
 	var paths []string
 	for rel := range s.touched {
+		if strings.HasSuffix(rel, "/.git/HEAD") {
+			rel = parentOf(rel)
+		}
 		if name := path.Base(rel); name == gitIgnore || name == roostIgnore || name == dotGit {
 			rel = parentOf(rel)
 		}
@@ -80,25 +88,20 @@ func parentOf(rel string) string {
 // it reads, so that nothing can slip in between.
 func (s *scan) list(f *folder) {
 	s.listed[f] = true
-	dir := s.abs(f.path)
-	s.watcher.add(dir)
-	names, err := readNames(dir)
-	if err != nil && f.parent != nil {
+	s.watcher.add(s.abs(f.path))
+	names, err := s.readFolder(f, s.settings)
+	has := func(name string) bool { _, ok := slices.BinarySearch(names, name); return ok }
+	if f.hasGitDir = f.parent != nil && has(dotGit); f.hasGitDir {
+		// It becomes a repository, or ceases to be one, with no event in the folder itself.
+		s.watcher.add(s.abs(path.Join(f.path, dotGit)))
+		f.closed = f.closed || isRepository(s.abs(f.path))
+	}
+	if Transient(err) {
+		s.retry(f.path, err)
+		return
+	} else if err != nil && f.parent != nil {
 		// It stands in the index as a file that cannot be read, and is reported so.
 		s.touch(f.parent, path.Base(f.path), stamp{})
-	}
-	has := func(name string) bool { _, ok := slices.BinarySearch(names, name); return ok }
-
-	f.git, f.roost = nil, nil
-	if has(gitIgnore) {
-		f.git = readRules(path.Join(dir, gitIgnore), s.settings.ignoreCase)
-	}
-	if has(roostIgnore) {
-		f.roost = readRules(path.Join(dir, roostIgnore), s.settings.ignoreCase)
-	}
-	if f.parent != nil && has(dotGit) {
-		_, nested := registry.Checkout(dir)
-		f.closed = f.closed || nested
 	}
 	for name := range f.files {
 		if !has(name) {
@@ -115,6 +118,36 @@ func (s *scan) list(f *folder) {
 	}
 }
 
+// readFolder returns the sorted names in a folder, and reads its ignore files into f. After an
+// error f has the rules that it had.
+func (c *Checkout) readFolder(f *folder, s *settings) ([]string, error) {
+	dir := c.abs(f.path)
+	names, err := readNames(dir)
+	read := func(name string) (found rules) {
+		if _, ok := slices.BinarySearch(names, name); ok && err == nil {
+			found, err = readRules(path.Join(dir, name), s.ignoreCase)
+		}
+		return found
+	}
+	if git, roost := read(gitIgnore), read(roostIgnore); err == nil {
+		f.git, f.roost = git, roost
+	}
+	return names, err
+}
+
+// isRepository reports whether git takes a folder for the root of a checkout. It does not if the
+// .git there is empty, or names a folder that is gone.
+func isRepository(dir string) bool {
+	location, ok := registry.Checkout(dir)
+	return ok && registry.HasHead(location.GitDir)
+}
+
+// retry leaves a path as the last scan had it, for the next scan to visit.
+func (s *scan) retry(rel string, err error) {
+	s.err = fmt.Errorf("changes to %s may be missing: %w", s.abs(rel), err)
+	s.Suspect(rel)
+}
+
 func readNames(dir string) ([]string, error) {
 	d, err := os.OpenFile(dir, os.O_RDONLY|openFlags, 0)
 	if err != nil {
@@ -129,14 +162,17 @@ func readNames(dir string) ([]string, error) {
 // visit compares one entry of a folder with the disk.
 func (s *scan) visit(f *folder, name string) {
 	rel := path.Join(f.path, name)
-	abs := s.abs(rel)
-	info, err := os.Lstat(abs)
-	if err != nil || name == dotGit || slices.Contains(s.cfg.Private, abs) || s.hidden(f, rel, info.IsDir()) {
+	info, err := os.Lstat(s.abs(rel))
+	if Transient(err) {
+		s.retry(rel, err)
+		return
+	}
+	if err != nil || s.isPrivate(rel) || f.roostRule(rel, info.IsDir()).ignores() {
 		s.dropFile(f, name)
 		s.dropFolder(f, name)
 		return
 	}
-	ignored := f.closed || s.ignored(f, rel, info.IsDir())
+	ignored := f.closed || f.gitRule(s.settings, rel, info.IsDir()).ignores()
 	if !info.IsDir() {
 		s.dropFolder(f, name)
 		now := stampOf(info)
@@ -159,25 +195,24 @@ func (s *scan) visit(f *folder, name string) {
 	s.list(f.folders[name])
 }
 
-// ignored applies git's rules, of which the nearest file that has a match decides.
-func (s *scan) ignored(f *folder, rel string, isDir bool) bool {
-	if ignore, decided := f.decide(rel, isDir, func(f *folder) rules { return f.git }); decided {
-		return ignore
+// gitRule returns the rule of git's that decides a path in f, or nil. The nearest file that has a match decides.
+func (f *folder) gitRule(s *settings, rel string, isDir bool) *rule {
+	if r := f.nearestRule(rel, isDir, func(f *folder) rules { return f.git }); r != nil {
+		return r
 	}
-	return s.settings.ignores(rel, isDir)
+	return s.match(rel, isDir)
 }
 
-// hidden applies the rules of .roostignore files, which cover tracked files too.
-func (s *scan) hidden(f *folder, rel string, isDir bool) bool {
-	ignore, _ := f.decide(rel, isDir, func(f *folder) rules { return f.roost })
-	return ignore
+// roostRule is gitRule for .roostignore files, whose rules cover tracked files too.
+func (f *folder) roostRule(rel string, isDir bool) *rule {
+	return f.nearestRule(rel, isDir, func(f *folder) rules { return f.roost })
 }
 
-func (f *folder) decide(rel string, isDir bool, of func(*folder) rules) (ignore, decided bool) {
-	for ; f != nil && !decided; f = f.parent {
-		ignore, decided = of(f).match(strings.TrimPrefix(rel[len(f.path):], "/"), isDir)
+func (f *folder) nearestRule(rel string, isDir bool, of func(*folder) rules) (r *rule) {
+	for ; f != nil && r == nil; f = f.parent {
+		r = of(f).match(strings.TrimPrefix(rel[len(f.path):], "/"), isDir)
 	}
-	return ignore, decided
+	return r
 }
 
 func (s *scan) touch(f *folder, name string, now stamp) {
@@ -198,7 +233,7 @@ func (s *scan) dropFolder(parent *folder, name string) {
 		return
 	}
 	delete(parent.folders, name)
-	s.watcher.remove(s.abs(f.path))
+	s.removeWatches(f)
 	for name := range f.files {
 		s.dropFile(f, name)
 	}
@@ -208,8 +243,14 @@ func (s *scan) dropFolder(parent *folder, name string) {
 }
 
 func (s *scan) unwatch(f *folder) {
-	s.watcher.remove(s.abs(f.path))
+	s.removeWatches(f)
 	for _, child := range f.folders {
 		s.unwatch(child)
+	}
+}
+
+func (s *scan) removeWatches(f *folder) {
+	if s.watcher.remove(s.abs(f.path)); f.hasGitDir {
+		s.watcher.remove(s.abs(path.Join(f.path, dotGit)))
 	}
 }

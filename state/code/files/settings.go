@@ -3,12 +3,15 @@ package files
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/roost/roost/state/infra/registry"
 )
@@ -27,6 +30,9 @@ type settings struct {
 	// tracked waits for git's list of paths, relative to the root and sorted. A scan
 	// needs it only for what is ignored, so the two run side by side.
 	tracked func() ([]string, error)
+	// configErr is why ignoreConfig, or one of outer, is as the last settings had it.
+	configErr error
+	loaded    time.Time
 }
 
 // outerRules are an ignore file that applies from above the root.
@@ -55,10 +61,27 @@ type identity struct {
 
 func identityOf(path string) identity { return identity{path, statStamp(path).inode} }
 
+// err returns what kept the settings from being read whole. It waits for git's list of paths.
+func (s *settings) err() error {
+	if _, err := s.tracked(); err != nil {
+		return fmt.Errorf("tracked files that match an ignore rule may be missing: %w", err)
+	} else if s.configErr != nil {
+		return fmt.Errorf("git's ignore rules may not all apply: %w", s.configErr)
+	}
+	return nil
+}
+
+// retryDue reports whether what failed is to be read again. That is at once, unless git hung:
+// then every call would wait for it.
+func (s *settings) retryDue() bool {
+	err := s.err()
+	return err != nil && (!errors.Is(err, context.DeadlineExceeded) || time.Since(s.loaded) > 6*gitPatience)
+}
+
 func (s *settings) outdated() bool {
 	return s.root != identityOf(s.root.path) || s.index.changed() ||
 		slices.ContainsFunc(s.configs, source.changed) ||
-		slices.ContainsFunc(s.outer, outerRules.changed)
+		slices.ContainsFunc(s.outer, outerRules.changed) || s.retryDue()
 }
 
 // equal reports whether both select the same files.
@@ -66,26 +89,36 @@ func (s *settings) equal(other *settings) bool {
 	own, _ := s.tracked()
 	others, _ := other.tracked()
 	return s.root == other.root && s.ignoreCase == other.ignoreCase && slices.Equal(own, others) &&
-		slices.EqualFunc(s.outer, other.outer, func(a, b outerRules) bool { return slices.Equal(a.rules, b.rules) })
+		slices.EqualFunc(s.outer, other.outer, func(a, b outerRules) bool { return a.rules.equal(b.rules) })
 }
 
-// loadSettings reads the settings, running git only for what differs from old.
+// loadSettings reads the settings, running git only for what differs from old or failed there.
+// What cannot be read now stays as old has it.
 func loadSettings(ctx context.Context, cfg Config, old *settings) *settings {
-	s := &settings{root: identityOf(cfg.Root), tracked: func() ([]string, error) { return nil, nil }}
+	s := &settings{root: identityOf(cfg.Root), loaded: time.Now(), tracked: func() ([]string, error) { return nil, nil }}
 	if cfg.Place.GitDir == "" {
 		return s
 	}
 	repo := repository{cfg.Place, cfg.Root}
 
 	s.index = sourceOf(filepath.Join(cfg.Place.GitDir, "index"))
-	if old != nil && !old.index.changed() {
+	if old == nil {
+		old = &settings{index: source{path: s.index.path}, tracked: s.tracked}
+	}
+	if known, err := old.tracked(); err == nil && !old.index.changed() {
 		s.tracked = old.tracked
 	} else {
-		s.tracked = sync.OnceValues(func() ([]string, error) { return repo.tracked(ctx) })
+		s.tracked = sync.OnceValues(func() ([]string, error) {
+			paths, err := repo.tracked(ctx)
+			if err != nil {
+				paths = known
+			}
+			return paths, err
+		})
 		go func() { _, _ = s.tracked() }() // the scan waits for it before it ends
 	}
 
-	if old != nil && !old.configs.Outdated() {
+	if old.configErr == nil && !old.configs.Outdated() {
 		s.configs, s.ignoreConfig = old.configs, old.ignoreConfig
 	} else {
 		s.loadConfig(ctx, repo, old)
@@ -93,11 +126,11 @@ func loadSettings(ctx context.Context, cfg Config, old *settings) *settings {
 
 	for dir := cfg.Root; dir != cfg.Place.Root; {
 		dir = filepath.Dir(dir)
-		s.addOuter(filepath.Join(dir, gitIgnore), dir)
+		s.addOuter(filepath.Join(dir, gitIgnore), dir, old)
 	}
-	s.addOuter(filepath.Join(cfg.Place.CommonDir, "info", "exclude"), cfg.Place.Root)
+	s.addOuter(filepath.Join(cfg.Place.CommonDir, "info", "exclude"), cfg.Place.Root, old)
 	if s.excludesFile != "" {
-		s.addOuter(s.excludesFile, cfg.Place.Root)
+		s.addOuter(s.excludesFile, cfg.Place.Root, old)
 	}
 	return s
 }
@@ -111,11 +144,11 @@ func (s *settings) loadConfig(ctx context.Context, repo repository, old *setting
 	} else {
 		paths = append(paths, filepath.Join(home, ".gitconfig"), filepath.Join(userDir, "config"))
 	}
-	if old != nil {
-		paths = append(paths, old.included...)
-	}
+	paths = append(paths, old.included...)
 	s.configs = Stamp(paths...)
-	s.ignoreConfig = repo.ignoreConfig(ctx, home, filepath.Join(userDir, "ignore"))
+	if s.ignoreConfig, s.configErr = repo.ignoreConfig(ctx, home, filepath.Join(userDir, "ignore")); s.configErr != nil && old.configs != nil {
+		s.ignoreConfig = old.ignoreConfig
+	}
 	for _, path := range s.included {
 		if !slices.Contains(paths, path) {
 			s.configs = append(s.configs, source{path: path}) // read before it was stamped, so it counts as changed
@@ -123,26 +156,34 @@ func (s *settings) loadConfig(ctx context.Context, repo repository, old *setting
 	}
 }
 
-func (s *settings) addOuter(file, base string) {
+func (s *settings) addOuter(file, base string, old *settings) {
 	outer := outerRules{source: sourceOf(file)}
 	prefix, _ := filepath.Rel(base, s.root.path)
 	outer.prefix = filepath.ToSlash(prefix)
-	if target, err := registry.Canonical(file); err == nil {
-		outer.rules = readRules(target, s.ignoreCase)
+	target, err := registry.Canonical(file)
+	if err == nil {
+		outer.rules, err = readRules(target, s.ignoreCase)
+	}
+	if Transient(err) {
+		s.configErr = fmt.Errorf("read %s: %w", file, err)
+		if i := slices.IndexFunc(old.outer, func(known outerRules) bool { return known.path == file }); i >= 0 {
+			outer.rules = old.outer[i].rules
+		}
 	}
 	s.outer = append(s.outer, outer)
 }
 
-func (s *settings) ignores(rel string, isDir bool) bool {
+// match returns the outer rule that decides a path, or nil.
+func (s *settings) match(rel string, isDir bool) *rule {
 	for _, outer := range s.outer {
 		if len(outer.rules) == 0 {
 			continue
 		}
-		if ignore, decided := outer.rules.match(path.Join(outer.prefix, rel), isDir); decided {
-			return ignore
+		if r := outer.rules.match(path.Join(outer.prefix, rel), isDir); r != nil {
+			return r
 		}
 	}
-	return false
+	return nil
 }
 
 func (s *settings) tracks(rel string) bool {

@@ -23,6 +23,8 @@ const (
 	maxLate = 5
 	// maxTouched bounds the memory of events; past it a sweep is cheaper anyway.
 	maxTouched = 1 << 16
+	// longestPause is the longest that events stay off between two attempts.
+	longestPause = 10 * time.Minute
 )
 
 // A watcher gathers the paths that had events.
@@ -46,6 +48,10 @@ type watcher struct {
 	lost    bool     // events were missed
 	marker  *os.File // nil while the next is being made
 	late    int
+	closed  bool
+	// nextStart is when events that have failed may be tried again, and pause the wait after that.
+	nextStart time.Time
+	pause     time.Duration
 	// current closes when the marker under way arrives, and next when the one
 	// after it does.
 	current, next chan struct{}
@@ -53,15 +59,34 @@ type watcher struct {
 
 func newWatcher(root, scratch string) *watcher {
 	w := &watcher{root: root, scratch: scratch, activity: wake.New()}
-	events, err := fsnotify.NewWatcher()
-	if err != nil {
-		w.reason = "no file watcher could be made: " + err.Error()
-		return w
-	}
-	w.events, w.lost = events, true
-	w.makeMarker()
-	w.done.Go(func() { w.receive(events) })
+	w.restart()
 	return w
+}
+
+// restart turns events on if they are off, since what made them fail may have passed. Each
+// attempt doubles the pause before the next. One goroutine at a time may call it.
+func (w *watcher) restart() {
+	w.mu.Lock()
+	due := w.events == nil && !w.closed && !time.Now().Before(w.nextStart)
+	w.mu.Unlock()
+	if !due {
+		return
+	}
+	w.done.Wait() // for the goroutines of the last attempt
+	events, err := fsnotify.NewWatcher()
+	w.mu.Lock()
+	w.nextStart, w.pause = time.Now().Add(w.pause), min(2*w.pause+10*time.Millisecond, longestPause)
+	switch {
+	case err != nil:
+		w.reason = "no file watcher could be made: " + err.Error()
+	case w.closed:
+		_ = events.Close()
+	default:
+		w.events, w.marker, w.reason, w.lost = events, nil, "", true
+		w.done.Go(func() { w.receive(events) })
+		defer w.makeMarker()
+	}
+	w.mu.Unlock()
 }
 
 func (w *watcher) receive(events *fsnotify.Watcher) {
@@ -217,7 +242,7 @@ func (w *watcher) makeMarker() {
 	}
 }
 
-// fail turns events off for good, which gives their watches back to the system.
+// fail turns events off until [watcher.restart], which gives their watches back to the system.
 func (w *watcher) fail(reason string) {
 	w.release()
 	if events := w.events; events != nil {
@@ -281,6 +306,7 @@ func (w *watcher) failure() string {
 
 func (w *watcher) close() {
 	w.mu.Lock()
+	w.closed = true
 	w.fail("closed")
 	w.mu.Unlock()
 	w.done.Wait()

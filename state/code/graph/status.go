@@ -59,7 +59,7 @@ func describe(p protocol.Progress) string {
 func (s *Snapshot) skipped() []protocol.Skipped {
 	var lost, broken, textless []protocol.Skipped
 	if s.gitErr != nil {
-		lost = append(lost, protocol.Skipped{Path: ".git", Reason: "tracked files that match an ignore rule are missing: " + s.gitErr.Error()})
+		lost = append(lost, protocol.Skipped{Path: ".git", Reason: s.gitErr.Error()})
 	}
 	for _, f := range s.files {
 		switch {

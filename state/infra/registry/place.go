@@ -1,6 +1,8 @@
 package registry
 
 import (
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -48,6 +50,9 @@ func Checkout(root string) (Location, bool) {
 		return Location{}, false
 	}
 	if info.IsDir() {
+		if !HasHead(dotGit) {
+			return Location{}, false
+		}
 		return Location{Root: root, Main: root, GitDir: dotGit, CommonDir: dotGit}, true
 	}
 	gitDir, ok := pointer(dotGit, "gitdir:")
@@ -67,6 +72,12 @@ func Checkout(root string) (Location, bool) {
 		}
 	}
 	return place, true
+}
+
+// HasHead reports whether a folder has a HEAD, without which git does not take it for a repository.
+func HasHead(gitDir string) bool {
+	_, err := os.Lstat(filepath.Join(gitDir, "HEAD"))
+	return err == nil || errors.Is(err, fs.ErrPermission)
 }
 
 // GitFile returns the trimmed text of one of git's own small files, or "".
