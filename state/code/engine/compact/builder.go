@@ -66,20 +66,20 @@ func (b *Builder) Union(alternatives ...ID) ID {
 // Node returns a node for reading or changing, valid until another is added.
 func (b *Builder) Node(id ID) *Draft { return &b.nodes[id] }
 
-// encode returns the sketch of the file at root, whose finished definitions are
+// encode returns the IR of the file at root, whose finished definitions are
 // defs. It keeps only the nodes that root or a site leads to.
 func (b *Builder) encode(root ID, defs []lang.Def) string {
 	e := encoder{
-		nodes:  b.nodes,
-		placed: make([]uint32, len(b.nodes)),
-		words:  append(make([]uint32, 0, 2*len(b.nodes)), 0, 0), // no node
-		texts:  map[string]uint32{},
-		defs:   make(map[uint32]uint32, len(defs)),
+		nodes:     b.nodes,
+		positions: make([]uint32, len(b.nodes)),
+		words:     append(make([]uint32, 0, 2*len(b.nodes)), 0, 0), // no node
+		texts:     map[string]uint32{},
+		defs:      make(map[uint32]uint32, len(defs)),
 	}
 	for i, d := range defs {
 		e.defs[d.At] = uint32(i)
 	}
-	e.place(root)
+	e.layOut(root)
 	surface := e.surface(defs)
 	sites, imports := e.sites(b.Sites), e.sites(b.Imports)
 
@@ -101,22 +101,22 @@ func (b *Builder) encode(root ID, defs []lang.Def) string {
 // An encoder lays nodes out as words: the op with the count of kids, then the
 // number or the offset of the text if the op has one, then the kids' positions.
 type encoder struct {
-	nodes  []Draft
-	placed []uint32 // each node's position in words, or 0
-	queue  []ID     // placed nodes whose kids are not
-	words  []uint32
-	text   []byte
-	texts  map[string]uint32
-	defs   map[uint32]uint32
+	nodes     []Draft
+	positions []uint32 // each node's position in words, or 0
+	queue     []ID     // placed nodes whose kids are not
+	words     []uint32
+	text      []byte
+	texts     map[string]uint32
+	defs      map[uint32]uint32
 }
 
-// place lays out a node and all that it leads to, and returns its position. It
+// layOut writes a node and all that it leads to, and returns its position. It
 // does not recurse, since a chain of assignments may be as long as the file.
-func (e *encoder) place(id ID) uint32 {
+func (e *encoder) layOut(id ID) uint32 {
 	at := e.reserve(id)
 	for i := 0; i < len(e.queue); i++ {
 		d := &e.nodes[e.queue[i]]
-		first := e.placed[e.queue[i]] + d.Op.headWords()
+		first := e.positions[e.queue[i]] + d.Op.headWords()
 		for k, kid := range d.Kids {
 			position := e.reserve(kid)
 			e.words[first+uint32(k)] = position
@@ -131,11 +131,11 @@ func (e *encoder) reserve(id ID) uint32 {
 	for hops := 0; hops < 4 && e.nodes[id].Op == Union && len(e.nodes[id].Kids) == 1; hops++ {
 		id = e.nodes[id].Kids[0]
 	}
-	if id == 0 || e.placed[id] != 0 {
-		return e.placed[id]
+	if id == 0 || e.positions[id] != 0 {
+		return e.positions[id]
 	}
 	d := &e.nodes[id]
-	e.placed[id] = uint32(len(e.words))
+	e.positions[id] = uint32(len(e.words))
 	e.queue = append(e.queue, id)
 	e.words = append(e.words, uint32(d.Op)|uint32(len(d.Kids))<<opBits)
 	switch {
@@ -147,7 +147,7 @@ func (e *encoder) reserve(id ID) uint32 {
 		e.words = append(e.words, e.intern(d.Text))
 	}
 	e.words = append(e.words, make([]uint32, len(d.Kids))...)
-	return e.placed[id]
+	return e.positions[id]
 }
 
 func (e *encoder) intern(text string) uint32 {
@@ -187,7 +187,7 @@ func (e *encoder) sites(sites []Site) string {
 	var last uint32
 	for _, s := range sites {
 		out.Uint((s.At-last)<<accessBits | uint32(s.Access))
-		out.Uint(e.place(s.Node))
+		out.Uint(e.layOut(s.Node))
 		last = s.At
 	}
 	return out.String()

@@ -1,12 +1,13 @@
-// Package compact is the form in which a file is kept for its resolver: a graph of
-// the expressions that decide what its names mean, and the sites that use them. Each
-// language has its own sorts of node, and calls the graph of a file its sketch.
+// Package compact stores a file's intermediate representation (IR) for its resolver: a
+// graph of the expressions that decide what its names mean, and the sites that use them.
+// Each language numbers its own sorts of node. The graph may have cycles.
 //
-// A [FactsBuilder] makes the graph and encodes it as one string. A [IR] reads that
-// string in place, so consulting a file costs no decoding and retains no memory.
-// The graph may have cycles.
+// For "x = f()", an extractor adds a node for the name f, a call node with that as its
+// kid, and a site that ties the offset of f to the first. A [FactsBuilder] encodes them
+// as one string, [lang.Facts.Private]. An [IR] reads that string where it lies, so
+// consulting a file costs no decoding and retains no memory.
 //
-// A Ledger belongs to one goroutine. A Sketch is immutable.
+// A FactsBuilder belongs to one goroutine. An IR is immutable.
 package compact
 
 // An ID identifies a node. Zero is no node, which stands for an unknown value.
@@ -40,7 +41,7 @@ func (op Op) hasText() bool   { return op >= FirstNamed }
 // An Access is what a site does with a name. A language may have eight.
 type Access uint8
 
-// A Site is a place where a file uses a name.
+// A Site is one use of a name: its offset, and the node for what it means.
 type Site struct {
 	At     uint32
 	Node   ID

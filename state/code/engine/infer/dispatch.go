@@ -11,22 +11,22 @@ import (
 
 // Dispatch implements [lang.Resolver].
 func (h *Hierarchy[C]) Dispatch(ctx context.Context, method lang.Symbol) (func(*lang.Target) lang.Reachability, error) {
-	heirs, err := h.heirs(ctx, method)
-	if err != nil || len(heirs) == 0 {
+	inheritors, err := h.inheritors(ctx, method)
+	if err != nil || len(inheritors) == 0 {
 		return func(*lang.Target) lang.Reachability { return lang.Apart }, err
 	}
-	// A receiver of any ancestor's type may hold an heir, even when the method comes
+	// A receiver of any ancestor's type may hold an inheritor, even when the method comes
 	// from a mixin that the ancestor knows nothing of.
 	holders, overridden := map[string]bool{}, map[string]bool{}
-	for _, l := range heirs {
+	for _, l := range inheritors {
 		for _, id := range l.IDs {
 			holders[id] = true
 		}
 	}
-	for _, id := range heirs[0].IDs[1:] {
+	for _, id := range inheritors[0].IDs[1:] {
 		overridden[id+"."+method.Def.Name] = true
 	}
-	_, member := heirs[0].provider(method.Def.Name)
+	_, member := inheritors[0].provider(method.Def.Name)
 	own := Unnumbered(method.Def.Qualified)
 	return func(t *lang.Target) lang.Reachability {
 		name := Unnumbered(t.Qualified)
@@ -34,7 +34,7 @@ func (h *Hierarchy[C]) Dispatch(ctx context.Context, method lang.Symbol) (func(*
 		switch {
 		case t.Path == method.File.Path && name == own, otherAccessor:
 			// A definition does not override its neighbours, nor a setter a getter.
-		case holders[t.Receiver], slices.ContainsFunc(heirs, h.withID(t.Receiver).fits):
+		case holders[t.Receiver], slices.ContainsFunc(inheritors, h.withID(t.Receiver).fits):
 			return lang.Reaches
 		case overridden[lang.ID(t.Path, name)]:
 			return lang.Declares

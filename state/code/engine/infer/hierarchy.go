@@ -55,8 +55,8 @@ func (l Ancestry[C]) fits(class Ancestry[C]) bool {
 // that mention a name, so a question costs what the family does, and not the tree.
 type Hierarchy[C Class] struct {
 	Tree lang.Tree
-	// Lineages returns the lineage of each class in a file.
-	Lineages func(*lang.File) []Ancestry[C]
+	// Ancestries returns the ancestry of each class in a file.
+	Ancestries func(*lang.File) []Ancestry[C]
 	// Renamed, if set, returns the names that other files give to something that f
 	// calls name, where no [lang.Alias] can tell.
 	Renamed func(f *lang.File, name string) []string
@@ -65,7 +65,7 @@ type Hierarchy[C Class] struct {
 }
 
 func (h *Hierarchy[C]) classes(f *lang.File) []Ancestry[C] {
-	return h.byPath.Get(f.Path, func(string) []Ancestry[C] { return h.Lineages(f) })
+	return h.byPath.Get(f.Path, func(string) []Ancestry[C] { return h.Ancestries(f) })
 }
 
 func (h *Hierarchy[C]) withID(id string) Ancestry[C] {
@@ -79,7 +79,7 @@ func (h *Hierarchy[C]) withID(id string) Ancestry[C] {
 	return Ancestry[C]{}
 }
 
-// Around returns the lineage of the class that s is, or is a member of.
+// Around returns the ancestry of the class that s is, or is a member of.
 func (h *Hierarchy[C]) Around(s lang.Symbol) (Ancestry[C], bool) {
 	if s.Def.Kind != lang.Method && s.Def.Kind != lang.Field {
 		l := h.withID(s.ID())
@@ -124,9 +124,9 @@ func (h *Hierarchy[C]) Spread(ctx context.Context, names []string, visit func(*l
 	return all, nil
 }
 
-func namesOf[C Class](lineages ...Ancestry[C]) []string {
+func namesOf[C Class](ancestries ...Ancestry[C]) []string {
 	var names []string
-	for _, l := range lineages {
+	for _, l := range ancestries {
 		if d := l.Order[0].Symbol().Def; d != nil {
 			names = append(names, d.Name)
 		}
@@ -150,8 +150,8 @@ func (h *Hierarchy[C]) descendants(ctx context.Context, base Ancestry[C], also .
 	return found, err
 }
 
-// heirs returns the classes whose instances get a member from its class.
-func (h *Hierarchy[C]) heirs(ctx context.Context, member lang.Symbol) ([]Ancestry[C], error) {
+// inheritors returns the classes whose instances get a member from its class.
+func (h *Hierarchy[C]) inheritors(ctx context.Context, member lang.Symbol) ([]Ancestry[C], error) {
 	owner, ok := h.Around(member)
 	if !ok || owner.Order[0].Symbol() == member {
 		return nil, nil
@@ -163,8 +163,8 @@ func (h *Hierarchy[C]) heirs(ctx context.Context, member lang.Symbol) ([]Ancestr
 	}), err
 }
 
-// Heirs returns the names of the classes whose instances get a member from its class.
-func (h *Hierarchy[C]) Heirs(member lang.Symbol) []string {
-	heirs, _ := h.heirs(context.Background(), member) // only cancellation fails
-	return namesOf(heirs...)
+// Inheritors returns the names of the classes whose instances get a member from its class.
+func (h *Hierarchy[C]) Inheritors(member lang.Symbol) []string {
+	inheritors, _ := h.inheritors(context.Background(), member) // only cancellation fails
+	return namesOf(inheritors...)
 }

@@ -19,47 +19,47 @@ type Lookup struct {
 	// Search says that Name is looked for by the language's rules, and is no plain
 	// path from Folder.
 	Search bool
-	// File, if set, is a file in Folder, and the question is where its export Name comes from.
+	// File, if set, is a file in Folder, and the lookup asks where its export Name comes from.
 	File string
 }
 
-// Origin returns the question of where a name that f exports is declared.
+// Origin returns the lookup of where a name that f exports is declared.
 func Origin(f *lang.File, name string) Lookup {
 	folder := Parent(f.Path)
 	return Lookup{Folder: folder, File: f.Path[len(folder):], Name: name}
 }
 
-// A LookupResult says where something is. "Absent" is an answer too, so adding a file that
+// A LookupResult says where something is. "Absent" is a result too, so adding a file that
 // an import was waiting for changes the importer's inputs.
 type LookupResult interface {
-	// Fingerprint hashes all that an evaluator can learn from the answer.
+	// Fingerprint hashes all that an evaluator can learn from the result.
 	Fingerprint() uint64
 }
 
-// A Record is the questions that one evaluator has asked.
+// A Record is the lookups that one evaluator has made.
 type Record[A LookupResult] map[Lookup]A
 
 // Ask returns find(q), and records it.
 func (r Record[A]) Ask(q Lookup, find func(Lookup) A) A {
-	answer, ok := r[q]
+	result, ok := r[q]
 	if !ok {
-		answer = find(q)
-		r[q] = answer
+		result = find(q)
+		r[q] = result
 	}
-	return answer
+	return result
 }
 
-// Inputs encodes the questions and one checksum of their answers, as [lang.Links.Inputs].
+// Inputs encodes the lookups and one checksum of their results, as [lang.Links.Inputs].
 // Each folder is written as a change to the last.
 func (r Record[A]) Inputs() string {
-	questions := slices.SortedFunc(maps.Keys(r), func(a, b Lookup) int {
+	lookups := slices.SortedFunc(maps.Keys(r), func(a, b Lookup) int {
 		return cmp.Or(strings.Compare(a.Folder, b.Folder), strings.Compare(a.Name, b.Name), strings.Compare(a.File, b.File), a.flag()-b.flag())
 	})
 	var out lang.Encoder
 	var sum uint64
 	var last string
-	out.Len(len(questions))
-	for _, q := range questions {
+	out.Len(len(lookups))
+	for _, q := range lookups {
 		for !strings.HasPrefix(q.Folder, last) {
 			last = Parent(last)
 		}
@@ -75,7 +75,7 @@ func (r Record[A]) Inputs() string {
 	return out.String()
 }
 
-// StillAnswers reports whether find gives the questions in inputs the answers they had.
+// StillAnswers reports whether find gives the lookups in inputs the results they had.
 func StillAnswers[A LookupResult](inputs string, find func(Lookup) A) bool {
 	d := lang.NewDecoder(inputs)
 	var sum uint64
@@ -95,9 +95,9 @@ func (q Lookup) flag() int {
 	return 0
 }
 
-func (q Lookup) fingerprint(answer uint64) uint64 {
+func (q Lookup) fingerprint(result uint64) uint64 {
 	var buffer [256]byte
-	data := append(binary.LittleEndian.AppendUint64(buffer[:0], answer), byte(q.flag()))
+	data := append(binary.LittleEndian.AppendUint64(buffer[:0], result), byte(q.flag()))
 	data = append(append(append(data, q.Folder...), q.File...), 0)
 	return xxh3.Hash(append(data, q.Name...))
 }

@@ -26,7 +26,7 @@ func ResolveEach(ctx context.Context, files []*lang.File, newLinker func(*lang.F
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		l := &Linker{home: f, sites: lang.Sites{}}
+		l := &Linker{file: f, sites: lang.Sites{}}
 		language := newLinker(f, l)
 		for l.Site = range compact.Open(f.Facts.Private).Sites() {
 			language.Refill()
@@ -41,7 +41,7 @@ func ResolveEach(ctx context.Context, files []*lang.File, newLinker func(*lang.F
 type Linker struct {
 	// Site is the one being linked.
 	Site  compact.Site
-	home  *lang.File
+	file  *lang.File
 	sites lang.Sites
 }
 
@@ -52,7 +52,7 @@ func (l *Linker) Add(t lang.Target, use lang.Use, likely bool) {
 
 // AddSymbol gives the site a definition as its target, unless it is that definition's own name.
 func (l *Linker) AddSymbol(s lang.Symbol, receiver string, use lang.Use, likely bool) {
-	if s.File.Path != l.home.Path || s.Def.At != l.Site.At {
+	if s.File.Path != l.file.Path || s.Def.At != l.Site.At {
 		l.Add(lang.Target{Name: s.Def.Name, Path: s.File.Path, Qualified: s.Def.Qualified, Receiver: receiver}, use, likely)
 	}
 }
@@ -60,6 +60,6 @@ func (l *Linker) AddSymbol(s lang.Symbol, receiver string, use lang.Use, likely 
 // Findable reports whether a query for a definition would look at this file. It looks only
 // at those that mention the name, so others must claim no link that no alias leads to.
 func (l *Linker) Findable(d *lang.Def) bool {
-	_, mentioned := slices.BinarySearch(l.home.Facts.Names, lang.KeyOf(d.Name))
+	_, mentioned := slices.BinarySearch(l.file.Facts.Names, lang.KeyOf(d.Name))
 	return mentioned
 }

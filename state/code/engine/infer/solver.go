@@ -1,13 +1,16 @@
-// Package infer is what the resolvers of languages that have no compiler at hand
-// share: bounded evaluation, the record of a file's inputs, and class hierarchies.
+// Package infer is what the resolvers of languages that have no compiler at hand share:
+// bounded evaluation, the record of a file's inputs, the index of re-exports, and class
+// hierarchies.
 //
-// Such a resolver gives each file an evaluator of its own, which reaches other files
-// only by asking a [Lookup]. So links cannot depend on what was resolved before,
-// even where a cycle or a limit cuts evaluation short, and the questions asked are a
-// complete record of their inputs.
+// Such a resolver gives each file an evaluator of its own, which reaches other files only
+// through a [Lookup]. So links cannot depend on what was resolved before, even where a
+// cycle or a limit cuts evaluation short, and the lookups are a complete record of their
+// inputs. For "from m import f; f()", the evaluator looks up the module m, a [Record] notes
+// that lookup, and a [Linker] gives both sites of f the target m.py#f. After an edit the
+// links are kept if [StillAnswers] finds the same m.py, with the same declarations.
 //
-// A [Solver] and a [Record] belong to one goroutine. A [Memo] and a [Hierarchy] are
-// safe for concurrent use.
+// A [Solver], a [Record] and a [Linker] belong to one goroutine. A [Memo], a [Hierarchy],
+// [Wildcards] and [Origins] are safe for concurrent use.
 package infer
 
 import "math"

@@ -11,7 +11,7 @@ import (
 )
 
 // TestWildcards compares random graphs of inclusions with a plain search of them. With cycles
-// only whether a name is found is compared, and that the order of questions changes nothing.
+// only whether a name is found is compared, and that the order of lookups changes nothing.
 func TestWildcards(t *testing.T) {
 	const size, names = 12, 30
 	random := rand.New(rand.NewPCG(1, 2))

@@ -4,7 +4,10 @@
 // means the last definition among the script and all that it sources. Failing that, it
 // means what the scripts that source this one have, which is only likely.
 //
-// So any script may bear on any other, and the inputs of all links are one hash: that of
+// Take ". ./lib.sh; greet". The path is looked for beside the script and at the root, the
+// scope of lib.sh is laid over the script's own, and greet becomes a call of lib.sh#greet.
+//
+// Any script may bear on any other, so the inputs of all links are one hash: that of
 // every script's path, definitions and imports. An edit within a function leaves it alone.
 //
 // The language and its resolvers are safe for concurrent use.

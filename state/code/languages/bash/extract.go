@@ -10,7 +10,7 @@ import (
 	"github.com/roost/roost/state/code/lang"
 )
 
-// The nodes of a sketch. Each has only a text.
+// The nodes of a script's IR. Each has only a text.
 const (
 	opCommand  = compact.FirstNamed + iota // its name
 	opVariable                             // its name

@@ -57,10 +57,10 @@ func (r *resolver) Resolve(ctx context.Context, files []*lang.File) ([]*lang.Lin
 func (s *scripts) link(f *lang.File) lang.Sites {
 	sites := lang.Sites{}
 	users := sync.OnceValue(func() []*lang.File { return s.users(f) })
-	sketch := compact.Open(f.Facts.Private)
-	for site := range sketch.Sites() {
-		key, use := name{sketch.Text(site.Node), lang.Function}, lang.Use(site.Access)
-		if sketch.Op(site.Node) == opVariable {
+	ir := compact.Open(f.Facts.Private)
+	for site := range ir.Sites() {
+		key, use := name{ir.Text(site.Node), lang.Function}, lang.Use(site.Access)
+		if ir.Op(site.Node) == opVariable {
 			key.kind = lang.Var
 		}
 		meanings := s.meanings(f, key)

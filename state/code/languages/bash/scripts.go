@@ -24,7 +24,7 @@ type scripts struct {
 	digest string
 }
 
-// A sourcing is a place where one script sources another.
+// A sourcing is a command by which one script sources another.
 type sourcing struct {
 	from, file *lang.File
 	at         uint32
@@ -48,11 +48,11 @@ func readScripts(tree lang.Tree) *scripts {
 	var surface lang.Encoder
 	for _, f := range tree.Files() {
 		surface.Text(f.Path)
-		sketch := compact.Open(f.Facts.Private)
-		surface.Uint(uint32(sketch.Surface))
-		surface.Uint(uint32(sketch.Surface >> 32))
-		for site := range sketch.Imports() {
-			written := sketch.Text(site.Node)
+		ir := compact.Open(f.Facts.Private)
+		surface.Uint(uint32(ir.Surface))
+		surface.Uint(uint32(ir.Surface >> 32))
+		for site := range ir.Imports() {
+			written := ir.Text(site.Node)
 			before, _ := slices.BinarySearchFunc(f.Facts.Defs, site.At, func(d lang.Def, at uint32) int { return int(d.Start) - int(at) })
 			surface.Text(written)
 			surface.Len(before)

@@ -101,7 +101,7 @@ func (e *evaluator) members(of set, name string) set {
 func (e *evaluator) member(v value, name string) set {
 	switch v.kind {
 	case module:
-		return e.moduleMember(*v.place, name)
+		return e.moduleMember(*v.location, name)
 	case class, instance:
 		return e.classMember(v, name)
 	case super:

@@ -9,9 +9,9 @@ import (
 // An evaluator works out values for the sites of one file.
 type evaluator struct {
 	infer.Solver[set]
-	infer.Record[place]
+	infer.Record[location]
 	locator *locator
-	home    *unit
+	current *unit // the file being resolved
 	units   map[string]*unit
 	orders  map[ref][]value
 }
@@ -28,11 +28,11 @@ func newEvaluator(l *locator, f *lang.File) *evaluator {
 	e := &evaluator{
 		locator: l,
 		units:   map[string]*unit{},
-		Record:  infer.Record[place]{},
+		Record:  infer.Record[location]{},
 		orders:  map[ref][]value{},
 		Solver:  infer.NewSolver[set](),
 	}
-	e.home = e.unit(f)
+	e.current = e.unit(f)
 	return e
 }
 

@@ -9,22 +9,22 @@ import (
 )
 
 // export returns where a name of f is declared. The file may be gone since it was asked about.
-func (l *locator) export(f *lang.File, name string) place {
+func (l *locator) export(f *lang.File, name string) location {
 	if f == nil || f.Facts == nil {
-		return place{}
+		return location{}
 	}
 	origin := l.origins.Find(f, name)
 	if origin.File == nil {
-		return place{}
+		return location{}
 	}
-	return place{kind: plain, file: origin.File, surface: ir.Open(origin.File.Facts.Private).Surface, name: origin.Name, guessed: origin.Guessed}
+	return location{kind: plain, file: origin.File, surface: ir.Open(origin.File.Facts.Private).Surface, name: origin.Name, guessed: origin.Guessed}
 }
 
 // nextExport implements [infer.Origins.Next]. It leaves to the evaluator any import that
 // is not plainly of a name that another file has.
 func (l *locator) nextExport(at infer.Export) infer.Export {
 	e := newEvaluator(l, at.File)
-	binding, found := l.binding(e.home, at.Name)
+	binding, found := l.binding(e.current, at.Name)
 	if found != at || binding.op() != ir.From {
 		return found
 	}
@@ -57,7 +57,7 @@ func (l *locator) binding(u *unit, name string) (ref, infer.Export) {
 // lists, or else its public names over those of its star imports, of which the last wins.
 func (l *locator) scopeParts(f *lang.File, included bool) (parts []infer.Part) {
 	e := newEvaluator(l, f)
-	file := ref{e.home, ir.Root}
+	file := ref{e.current, ir.Root}
 	names, stars := file.kid(ir.FileAll), file.kid(ir.FileStars)
 	listed := included && names.id != 0
 	if !listed {

@@ -21,14 +21,14 @@ func (r ref) Member(name string) (infer.Member, bool) {
 	return member, ok
 }
 
-// lineages returns the lineage of each class in f.
-func (r *resolver) lineages(f *lang.File) []infer.Ancestry[ref] {
+// ancestries returns the ancestry of each class in f.
+func (r *resolver) ancestries(f *lang.File) []infer.Ancestry[ref] {
 	e := newEvaluator(r.locator, f)
-	list := ref{e.home, ir.Root}.kid(ir.FileClasses)
-	lineages := make([]infer.Ancestry[ref], list.len())
-	for i := range lineages {
+	list := ref{e.current, ir.Root}.kid(ir.FileClasses)
+	ancestries := make([]infer.Ancestry[ref], list.len())
+	for i := range ancestries {
 		e.Refill()
-		l, n := &lineages[i], list.kid(i)
+		l, n := &ancestries[i], list.kid(i)
 		for _, c := range e.order(n) {
 			if c.kind == class {
 				l.Order, l.IDs = append(l.Order, c.at), append(l.IDs, c.at.symbolID())
@@ -40,10 +40,10 @@ func (r *resolver) lineages(f *lang.File) []infer.Ancestry[ref] {
 			}
 		}
 	}
-	for _, u := range e.units { // the lineages keep the units
+	for _, u := range e.units { // the ancestries keep the units
 		u.results = nil
 	}
-	return lineages
+	return ancestries
 }
 
 // required returns the names that a protocol asks for.
@@ -72,7 +72,7 @@ func (r *resolver) Spellings(s lang.Symbol) []string {
 	if names := constructorNames(); !slices.Contains(names[:], s.Def.Name) {
 		return nil
 	}
-	return r.Heirs(s)
+	return r.Inheritors(s)
 }
 
 // definitions returns the definitions that a class's binding of a name consists of.

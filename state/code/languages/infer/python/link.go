@@ -17,7 +17,7 @@ type linker struct {
 
 // LinkSite implements [infer.SiteLinker]. A name that may mean something unknown is also unresolved.
 func (l *linker) LinkSite() {
-	n := ref{l.home, l.Site.Node}
+	n := ref{l.current, l.Site.Node}
 	denoted := l.denote(n)
 	l.linkAll(denoted, false, 0)
 	if len(denoted) == 0 || slices.ContainsFunc(denoted, value.isUnknown) {
@@ -54,7 +54,7 @@ func (l *linker) linkAll(denoted set, likely bool, aliases int) {
 		case property:
 			l.linkProperty(v)
 		case class:
-			if n := (ref{l.home, l.Site.Node}); n.op() == ir.Attribute && n.text() == "__class__" {
+			if n := (ref{l.current, l.Site.Node}); n.op() == ir.Attribute && n.text() == "__class__" {
 				l.linkHeld(set{v})
 			} else {
 				l.linkClass(v)
@@ -74,7 +74,7 @@ func (l *linker) linkAll(denoted set, likely bool, aliases int) {
 }
 
 // ambiguous reports whether a site could mean several things at run time. Overloads
-// are one function, and the fields that classes of one lineage assign are one slot.
+// are one function, and the fields that classes of one ancestry assign are one slot.
 func (l *linker) ambiguous(denoted set) bool {
 	if len(denoted) < 2 {
 		return false

@@ -13,35 +13,36 @@ import (
 	"github.com/roost/roost/state/code/languages/infer/python/ir"
 )
 
-// A question asks where a module is. Its Name is a module in its Folder, or "" for
-// the folder itself; or, in a Search, a dotted name as a file there would import it.
-type question = infer.Lookup
+// A lookup asks where a module is. Its Name is a module in its Folder, or "" for the folder
+// itself. In a Search it is a dotted name as a file there would import it, and with a File
+// it is a name in that module.
+type lookup = infer.Lookup
 
-type placeKind uint8
+type locationKind uint8
 
 const (
-	absent    placeKind = iota // not in the checkout
-	plain                      // a module in a file
-	regular                    // a folder with an __init__ file
-	namespace                  // a folder without one
-	contested                  // in several projects, none nearer than another
+	absent        locationKind = iota // not in the checkout
+	plain                             // a module in a file
+	regular                           // a folder with an __init__ file
+	namespace                         // a folder without one
+	ambiguousRoot                     // in several projects, none nearer than another
 )
 
-// A place answers a question.
-type place struct {
-	kind    placeKind
+// A location is the file or the folder that an import names.
+type location struct {
+	kind    locationKind
 	file    *lang.File
 	surface uint64 // of file's IR
 	// name is what file calls the export that an [infer.Origin] asked about.
 	name string
-	// guessed says that nothing shows the place to be on the importer's path.
+	// guessed says that nothing shows the location to be on the importer's path.
 	guessed bool
-	// inside is the question that leads to a package's modules.
-	inside question
+	// inside is the lookup that leads to a package's modules.
+	inside lookup
 }
 
 // Fingerprint implements [infer.LookupResult].
-func (p place) Fingerprint() uint64 {
+func (p location) Fingerprint() uint64 {
 	seed := p.surface + uint64(p.kind)<<1
 	if p.guessed {
 		seed++
@@ -52,8 +53,8 @@ func (p place) Fingerprint() uint64 {
 	return xxh3.HashStringSeed(p.file.Path, xxh3.HashStringSeed(p.name, seed))
 }
 
-// child returns the question for a module of the package at p.
-func (p place) child(name string) question {
+// child returns the lookup for a module of the package at p.
+func (p location) child(name string) lookup {
 	q := p.inside
 	if q.Search {
 		name = q.Name + "." + name
@@ -64,11 +65,11 @@ func (p place) child(name string) question {
 
 // A locator finds modules in a tree, knowing nothing of sys.path but the layout.
 type locator struct {
-	tree    lang.Tree
-	places  infer.Memo[question, place]
-	paths   infer.Memo[string, []string] // by folder
-	ownName infer.Memo[string, bool]
-	sources func() sourceRoots
+	tree      lang.Tree
+	locations infer.Memo[lookup, location]
+	paths     infer.Memo[string, []string] // by folder
+	ownName   infer.Memo[string, bool]
+	sources   func() sourceRoots
 
 	wildcards infer.Wildcards
 	origins   infer.Origins
@@ -81,8 +82,8 @@ func newLocator(tree lang.Tree) *locator {
 	return l
 }
 
-func (l *locator) find(q question) place {
-	return l.places.Get(q, func(q question) place {
+func (l *locator) find(q lookup) location {
+	return l.locations.Get(q, func(q lookup) location {
 		if q.Search {
 			return l.search(q)
 		}
@@ -105,15 +106,15 @@ func (l *locator) source(stem string) *lang.File {
 func (l *locator) isPackage(folder string) bool { return l.source(folder+"__init__") != nil }
 
 // probe returns the module at a path without its extension, or at a folder.
-func (l *locator) probe(stem string) place {
+func (l *locator) probe(stem string) location {
 	folder := stem
 	if stem != "" && !strings.HasSuffix(stem, "/") {
 		folder += "/"
 	}
-	p := place{kind: regular, file: l.source(folder + "__init__"), inside: question{Folder: folder}}
+	p := location{kind: regular, file: l.source(folder + "__init__"), inside: lookup{Folder: folder}}
 	if p.file == nil && folder != stem {
 		if f := l.source(stem); f != nil {
-			p = place{kind: plain, file: f}
+			p = location{kind: plain, file: f}
 		}
 	}
 	if p.file != nil {
@@ -123,22 +124,22 @@ func (l *locator) probe(stem string) place {
 	files := l.tree.Files()
 	i := sort.Search(len(files), func(i int) bool { return files[i].Path >= folder })
 	if i < len(files) && strings.HasPrefix(files[i].Path, folder) {
-		return place{kind: namespace, inside: p.inside}
+		return location{kind: namespace, inside: p.inside}
 	}
-	return place{}
+	return location{}
 }
 
-// search answers an absolute question. It tries the folders that the importer's own
+// search finds the module of an absolute import. It tries the folders that the importer's own
 // position puts on the path, and then the checkout's other projects.
-func (l *locator) search(q question) place {
+func (l *locator) search(q lookup) location {
 	top, _, dotted := strings.Cut(q.Name, ".")
 	stem := strings.ReplaceAll(q.Name, ".", "/")
 	standard := isStandard(top)
-	var portion place
-	try := func(root string) (place, bool) {
-		p := l.find(question{Folder: root, Name: stem})
+	var portion location
+	try := func(root string) (location, bool) {
+		p := l.find(lookup{Folder: root, Name: stem})
 		if p.kind == namespace && !standard {
-			portion = place{kind: namespace, inside: q}
+			portion = location{kind: namespace, inside: q}
 		}
 		return p, p.file != nil
 	}
@@ -151,10 +152,10 @@ func (l *locator) search(q question) place {
 		}
 	}
 	if standard {
-		return place{}
+		return location{}
 	}
 	if !dotted && l.isPackage("") && l.ownName.Get(top, l.namesRoot) {
-		return l.find(question{})
+		return l.find(lookup{})
 	}
 	roots := l.sources()
 	if p := nearest(q.Folder, roots.projects, try); p.kind != absent {
@@ -169,8 +170,8 @@ func (l *locator) search(q question) place {
 }
 
 // nearest returns the match in the root that shares most of its path with folder.
-func nearest(folder string, roots []string, try func(root string) (place, bool)) place {
-	var best place
+func nearest(folder string, roots []string, try func(root string) (location, bool)) location {
+	var best location
 	longest := -1
 	for _, root := range roots {
 		p, ok := try(root)
@@ -184,7 +185,7 @@ func nearest(folder string, roots []string, try func(root string) (place, bool))
 		if len(shared) > longest {
 			best, longest = p, len(shared)
 		} else if len(shared) == longest {
-			best = place{kind: contested}
+			best = location{kind: ambiguousRoot}
 		}
 	}
 	return best
@@ -198,7 +199,7 @@ func (l *locator) importPath(folder string) []string {
 	for ; ; folder = infer.Parent(folder) {
 		if folder == "" || !l.isPackage(folder) {
 			roots = append(roots, folder)
-			if l.find(question{Folder: folder, Name: "src"}).kind != absent {
+			if l.find(lookup{Folder: folder, Name: "src"}).kind != absent {
 				roots = append(roots, folder+"src/")
 			}
 		}
@@ -282,7 +283,7 @@ func (l *locator) namesRoot(name string) bool {
 }
 
 // offers reports whether importer could take member from the module at p.
-func (l *locator) offers(p place, member string, importer *lang.File) bool {
+func (l *locator) offers(p location, member string, importer *lang.File) bool {
 	if member == "" || p.kind != plain && l.find(p.child(member)).kind != absent {
 		return true
 	}

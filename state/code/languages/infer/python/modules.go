@@ -8,31 +8,31 @@ import (
 	"github.com/roost/roost/state/code/languages/infer/python/ir"
 )
 
-func (e *evaluator) ask(q question) place {
+func (e *evaluator) ask(q lookup) location {
 	return e.Ask(q, e.locator.find)
 }
 
-// locate returns the place of a Module node.
-func (e *evaluator) locate(n ref) place {
+// locate returns the location of a Module node.
+func (e *evaluator) locate(n ref) location {
 	name := strings.TrimLeft(n.text(), ".")
 	folder := infer.Parent(n.unit.file.Path)
 	if dots := len(n.text()) - len(name); dots > 0 {
 		for range dots - 1 {
 			if folder == "" {
-				return place{}
+				return location{}
 			}
 			folder = infer.Parent(folder)
 		}
-		return e.ask(question{Folder: folder, Name: strings.ReplaceAll(name, ".", "/")})
+		return e.ask(lookup{Folder: folder, Name: strings.ReplaceAll(name, ".", "/")})
 	}
 	p := e.top(n.unit, name)
 	_, rest, _ := strings.Cut(name, ".")
 	for part := range strings.SplitSeq(rest, ".") {
 		switch {
-		case part == "" || p.kind == absent || p.kind == contested:
+		case part == "" || p.kind == absent || p.kind == ambiguousRoot:
 			return p
 		case p.kind == plain:
-			return place{}
+			return location{}
 		}
 		guessed := p.guessed
 		p = e.ask(p.child(part))
@@ -41,12 +41,12 @@ func (e *evaluator) locate(n ref) place {
 	return p
 }
 
-// top returns the place of the first part of an absolute name that u imports.
-func (e *evaluator) top(u *unit, name string) place {
+// top returns the location of the first part of an absolute name that u imports.
+func (e *evaluator) top(u *unit, name string) location {
 	first, _, _ := strings.Cut(name, ".")
-	p := e.ask(question{Folder: infer.Parent(u.file.Path), Name: first, Search: true})
+	p := e.ask(lookup{Folder: infer.Parent(u.file.Path), Name: first, Search: true})
 	if p.kind == plain && p.file.Path == u.file.Path { // a file that is named after the library it wraps
-		return place{}
+		return location{}
 	}
 	return p
 }
@@ -66,19 +66,19 @@ func (e *evaluator) module(n ref) set {
 	return anything()
 }
 
-func moduleAt(p place) set {
-	if p.kind == absent || p.kind == contested {
+func moduleAt(p location) set {
+	if p.kind == absent || p.kind == ambiguousRoot {
 		return anything()
 	}
-	return set{{kind: module, place: &p, likely: p.guessed}}
+	return set{{kind: module, location: &p, likely: p.guessed}}
 }
 
 // imported returns what a From node names.
 func (e *evaluator) imported(n ref) set {
 	return e.denote(n.kid(0)).flatMap(func(from value) set {
 		// A package that imports from itself means its submodule, not the name being bound.
-		if from.kind == module && from.place.file != nil && from.place.file.Path == n.unit.file.Path {
-			if sub := e.submodule(*from.place, n.text()); sub != nil {
+		if from.kind == module && from.location.file != nil && from.location.file.Path == n.unit.file.Path {
+			if sub := e.submodule(*from.location, n.text()); sub != nil {
 				return sub
 			}
 		}
@@ -86,7 +86,7 @@ func (e *evaluator) imported(n ref) set {
 	})
 }
 
-func (e *evaluator) submodule(of place, name string) set {
+func (e *evaluator) submodule(of location, name string) set {
 	if of.kind == plain {
 		return nil
 	}
@@ -96,7 +96,7 @@ func (e *evaluator) submodule(of place, name string) set {
 	return nil
 }
 
-func (e *evaluator) moduleMember(p place, name string) set {
+func (e *evaluator) moduleMember(p location, name string) set {
 	if p.file != nil {
 		if found := e.moduleName(e.unit(p.file), name); len(found) > 0 {
 			return found
@@ -151,5 +151,5 @@ func (e *evaluator) ownSubmodule(f *lang.File, name string) set {
 	if !strings.HasPrefix(f.Path[len(folder):], "__init__.") {
 		return nil
 	}
-	return e.submodule(place{kind: regular, inside: question{Folder: folder}}, name)
+	return e.submodule(location{kind: regular, inside: lookup{Folder: folder}}, name)
 }

@@ -94,7 +94,7 @@ func (e *evaluator) element(v value) set {
 						return e.element(iterator)
 					}
 					next, _ := e.special(iterator, names[1])
-					return next.flatMap(settled)
+					return next.flatMap(awaitedIfAsync)
 				})
 			}
 		}
@@ -123,8 +123,8 @@ func awaited(v value) set {
 	return anything()
 }
 
-// settled awaits v if it is a coroutine's result.
-func settled(v value) set {
+// awaitedIfAsync awaits v if it is a coroutine's result.
+func awaitedIfAsync(v value) set {
 	if v.kind == object && v.name == "Awaitable" {
 		return awaited(v)
 	}
@@ -142,7 +142,7 @@ func (e *evaluator) entered(v value) set {
 	}
 	for _, name := range [...]string{"__enter__", "__aenter__"} {
 		if result, ok := e.special(v, name); ok {
-			return result.flatMap(settled)
+			return result.flatMap(awaitedIfAsync)
 		}
 	}
 	if v.kind == instance { // a library's base class supplies it, and most return self

@@ -1,9 +1,15 @@
 // Package python is Python for the code graph.
 //
-// Package extract reduces a file to a sketch, and this package resolves sketches
-// without ever parsing again. A locator maps imports to files. An evaluator works
-// out the values that an expression may have, across files, and links each site to
-// the definitions that it then denotes.
+// Package extract reduces a file to an IR, and this package resolves IRs without ever
+// parsing again. A locator maps imports to files. An evaluator works out the values that
+// an expression may have, across files, and a linker turns those into targets. Take
+//
+//	from db import connect
+//	connect().close()
+//
+// The site of close has the node Attribute(Call(From(Module))). The locator finds db.py,
+// where connect returns Conn(), so the call's value is an instance of Conn. Its method
+// resolution order has close, and the site becomes a call of db.py#Conn.close.
 //
 // Each file is resolved by an evaluator of its own, as package [infer] describes.
 //
@@ -44,7 +50,7 @@ func (language) Role(file string) lang.Role {
 
 func (language) Resolver(tree lang.Tree) lang.Resolver {
 	r := &resolver{tree: tree, locator: newLocator(tree)}
-	r.Hierarchy = infer.Hierarchy[ref]{Tree: tree, Lineages: r.lineages}
+	r.Hierarchy = infer.Hierarchy[ref]{Tree: tree, Ancestries: r.ancestries}
 	return r
 }
 
@@ -71,8 +77,8 @@ func (*resolver) Module(f *lang.File) string { return f.Path }
 func (r *resolver) Imports(f *lang.File) []lang.Import {
 	e := newEvaluator(r.locator, f)
 	var imports []lang.Import
-	for site := range e.home.Imports() {
-		if file := e.importedFile(ref{e.home, site.Node}); file != nil && file.Path != f.Path {
+	for site := range e.current.Imports() {
+		if file := e.importedFile(ref{e.current, site.Node}); file != nil && file.Path != f.Path {
 			if imported := (lang.Import{Module: file.Path, At: site.At}); !slices.Contains(imports, imported) {
 				imports = append(imports, imported)
 			}

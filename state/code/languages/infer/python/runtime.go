@@ -97,7 +97,7 @@ func (r *resolver) extendsForeign(f *lang.File, class *lang.Def, test func(name 
 
 func (r *resolver) findForeignBases(class lang.Symbol) (names []string) {
 	e := newEvaluator(r.locator, class.File)
-	for i, list := 0, (ref{e.home, ir.Root}).kid(ir.FileClasses); i < list.len(); i++ {
+	for i, list := 0, (ref{e.current, ir.Root}).kid(ir.FileClasses); i < list.len(); i++ {
 		if list.kid(i).def() != class.Def {
 			continue
 		}

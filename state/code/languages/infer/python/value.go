@@ -15,7 +15,7 @@ type unit struct {
 	results map[task]*result
 }
 
-// A ref is a node of a unit's sketch.
+// A ref is a node of a unit's IR.
 type ref struct {
 	unit *unit
 	id   ir.ID
@@ -40,7 +40,7 @@ type kind uint8
 
 const (
 	unknown   kind = iota
-	module         // place
+	module         // location
 	class          // at, arguments
 	instance       // at its class, arguments
 	function       // at, bound
@@ -71,7 +71,7 @@ type value struct {
 
 	at        ref
 	name      string
-	place     *place
+	location  *location
 	arguments *arguments
 	bound     *binding
 }
@@ -87,7 +87,7 @@ type binding struct {
 	receiver value
 	// owner is the class that has the member, with the receiver's type arguments for it.
 	owner value
-	// dynamic says that an override may run in its place.
+	// dynamic says that an override may run instead.
 	dynamic bool
 }
 

@@ -11,7 +11,7 @@ import (
 )
 
 func TestSignature(t *testing.T) {
-	anatomy := typescript.New().(lang.Structure)
+	structure := typescript.New().(lang.Structure)
 	for _, c := range []struct {
 		kind       lang.Kind
 		code, want string
@@ -22,20 +22,20 @@ func TestSignature(t *testing.T) {
 		{lang.Const, "const a: T = 1", "const a : T"},
 		{lang.Type, "type T = A", "type T = A"},
 	} {
-		if got := anatomy.Signature(c.kind, layout.Strip(c.code)); got != c.want {
+		if got := structure.Signature(c.kind, layout.Strip(c.code)); got != c.want {
 			t.Errorf("%s has the signature %q, want %q", c.code, got, c.want)
 		}
 	}
 }
 
 func TestLooseAndPreamble(t *testing.T) {
-	anatomy := typescript.New().(lang.Structure)
-	imports, rest := anatomy.Loose(layout.Strip("import a, { b as c } from 'x'; import('y')"))
+	structure := typescript.New().(lang.Structure)
+	imports, rest := structure.Loose(layout.Strip("import a, { b as c } from 'x'; import('y')"))
 	if !slices.Equal(imports, []string{`"x" a`, `"x" b as c`}) || len(rest) != 4 {
 		t.Errorf("imports %q, rest %q", imports, rest)
 	}
 	for src, want := range map[string]string{"/**\n * Draws.\n * @module ui\n */": "Draws.", "/** Of f. */ f()": ""} {
-		if got := anatomy.Preamble("ui/index.ts", []byte(src)); got != want {
+		if got := structure.Preamble("ui/index.ts", []byte(src)); got != want {
 			t.Errorf("the preamble of %q is %q", src, got)
 		}
 	}

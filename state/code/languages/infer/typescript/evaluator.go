@@ -13,7 +13,7 @@ type evaluator struct {
 	infer.Solver[set]
 	infer.Record[*locate.Resolution]
 	resolver *resolver
-	home     *unit
+	current  *unit // the file being resolved
 	units    map[*lang.File]*unit
 	forced   map[instantiation]*result
 }
@@ -34,7 +34,7 @@ func (r *resolver) newEvaluator(f *lang.File) *evaluator {
 		Record:   infer.Record[*locate.Resolution]{},
 		forced:   map[instantiation]*result{},
 	}
-	e.home = e.unit(f)
+	e.current = e.unit(f)
 	return e
 }
 

@@ -44,52 +44,52 @@ func (r ref) shapeID() string {
 	return lang.ID(r.unit.file.Path, strconv.Itoa(int(r.id)))
 }
 
-// lineages returns the lineage of each shape in f.
-func (r *resolver) lineages(f *lang.File) []infer.Ancestry[ref] {
+// ancestries returns the ancestry of each shape in f.
+func (r *resolver) ancestries(f *lang.File) []infer.Ancestry[ref] {
 	e := r.newEvaluator(f)
-	list := e.home.part(ir.FileShapes)
-	lineages := make([]infer.Ancestry[ref], list.len())
-	for i := range lineages {
+	list := e.current.part(ir.FileShapes)
+	ancestries := make([]infer.Ancestry[ref], list.len())
+	for i := range ancestries {
 		e.Refill()
-		l := &lineages[i]
+		l := &ancestries[i]
 		for _, v := range e.ancestors(value{kind: instance, at: list.kid(i), self: true}) {
 			if !v.at.unit.isPrelude() {
 				l.Order, l.IDs = append(l.Order, v.at), append(l.IDs, v.at.shapeID())
 			}
 		}
 	}
-	for _, u := range e.units { // the lineages keep the units
+	for _, u := range e.units { // the ancestries keep the units
 		u.results = nil
 	}
-	return lineages
+	return ancestries
 }
 
 func (r *resolver) Spellings(s lang.Symbol) []string {
 	names := []string{s.Def.Name}
 	if s.Def.Name == ir.Constructor {
-		names = r.Heirs(s)
+		names = r.Inheritors(s)
 	}
 	names, _ = r.Spread(context.Background(), names, nil) // only cancellation fails
 	return names
 }
 
-// An adopter is a file that may use the default export of another by some name.
-type adopter struct {
+// A defaultImporter is a file that may use the default export of another by some name.
+type defaultImporter struct {
 	file *lang.File
 	name string
 }
 
-func (r *resolver) findAdopters() map[*lang.File][]adopter {
-	adopters := map[*lang.File][]adopter{}
-	for _, f := range r.Tree.Mentioning(ir.AdoptsDefault) {
-		list := (&unit{IR: compact.Open(f.Facts.Private)}).part(ir.FileAdopted)
+func (r *resolver) findDefaultImporters() map[*lang.File][]defaultImporter {
+	defaultImporters := map[*lang.File][]defaultImporter{}
+	for _, f := range r.Tree.Mentioning(ir.ImportsDefault) {
+		list := (&unit{IR: compact.Open(f.Facts.Private)}).part(ir.FileDefaultImports)
 		for i := range list.len() {
 			for _, exporter := range r.locator.Find(locate.Module(f.Path, list.kid(i).kid(0).text())).Files {
-				adopters[exporter] = append(adopters[exporter], adopter{f, list.kid(i).text()})
+				defaultImporters[exporter] = append(defaultImporters[exporter], defaultImporter{f, list.kid(i).text()})
 			}
 		}
 	}
-	return adopters
+	return defaultImporters
 }
 
 // renamed returns the names that f's importers give to its default export, if that is
@@ -101,7 +101,7 @@ func (r *resolver) renamed(f *lang.File, name string) []string {
 	var names []string
 	seen := map[*lang.File]bool{f: true}
 	for queue := []*lang.File{f}; len(queue) > 0; queue = queue[1:] {
-		for _, a := range r.adopters()[queue[0]] {
+		for _, a := range r.defaultImporters()[queue[0]] {
 			if a.name != ir.Default {
 				names = append(names, a.name)
 			} else if !seen[a.file] { // it hands the export on as its own

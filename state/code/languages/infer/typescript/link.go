@@ -18,7 +18,7 @@ type linker struct {
 
 // LinkSite implements [infer.SiteLinker]. A name that may mean something unknown is also unresolved.
 func (l *linker) LinkSite() {
-	n := ref{l.home, l.Site.Node}
+	n := ref{l.current, l.Site.Node}
 	denoted := l.denote(n)
 	l.linkAll(denoted, false, 0)
 	if l.Site.Access == ir.Key || len(denoted) > 0 && !denoted.has(unknown) {

@@ -29,7 +29,7 @@ func (s set) hasOwn() bool {
 func (e *evaluator) member(v value, name string) set {
 	switch v.kind {
 	case module:
-		return e.exported(v.place, name)
+		return e.exported(v.resolution, name)
 	case namespace:
 		if binding, ok := v.at.kid(0).lookup(name); ok {
 			return e.denote(binding)

@@ -20,11 +20,11 @@ func (e *evaluator) module(n ref) value {
 		return value{}
 	}
 	if n.text() == "" {
-		return value{kind: module, place: &locate.Resolution{Files: []*lang.File{n.unit.file}}}
+		return value{kind: module, resolution: &locate.Resolution{Files: []*lang.File{n.unit.file}}}
 	}
 	switch p := e.ask(locate.Module(n.unit.file.Path, n.text())); {
 	case len(p.Files) > 0:
-		return value{kind: module, place: p, likely: p.Guessed}
+		return value{kind: module, resolution: p, likely: p.Guessed}
 	case p.Foreign:
 		return library(n.text())
 	}
@@ -33,7 +33,7 @@ func (e *evaluator) module(n ref) value {
 
 // whole returns what a module has put in the place of its exports, if anything.
 func (e *evaluator) whole(m value) set {
-	for _, f := range m.place.Files {
+	for _, f := range m.resolution.Files {
 		if n := e.unit(f).part(ir.FileWhole); n.id != 0 {
 			return e.denote(n).guessedIf(m.likely)
 		}

@@ -1,11 +1,17 @@
 // Package typescript is TypeScript and JavaScript, with JSX, for the code graph. They
 // are one language here, since their files import each other.
 //
-// Package extract reduces a file to a sketch, and this package resolves sketches
-// without ever parsing again. Package locate maps imports to files. An evaluator works
-// out the values that an expression may have, across files, and links each site to
-// the definitions that it then denotes. It is no type checker: it follows types only
-// as far as it takes to tell whose member a name is.
+// Package extract reduces a file to an IR, and this package resolves IRs without ever
+// parsing again. Package locate maps imports to files. An evaluator works out the values
+// that an expression may have, across files, and a linker turns those into targets. It is
+// no type checker: it follows types only as far as it takes to tell whose member a name is. Take
+//
+//	import { open } from "./db"
+//	open().close()
+//
+// The site of close has the node Attribute(Call(From(Module))). The locator finds db.ts,
+// where open is declared to return a Conn, so the call's value is an instance of Conn. That
+// has a member close, and the site becomes a call of db.ts#Conn.close.
 //
 // Each file is resolved by an evaluator of its own, as package [infer] describes.
 //
@@ -71,16 +77,16 @@ func isJavaScript(file string) bool { return strings.Contains(path.Ext(file), "j
 
 func (l *language) Resolver(tree lang.Tree) lang.Resolver {
 	r := &resolver{language: l, locator: locate.New(tree, &l.documents)}
-	r.Hierarchy = infer.Hierarchy[ref]{Tree: tree, Lineages: r.lineages, Renamed: r.renamed}
-	r.adopters = sync.OnceValue(r.findAdopters)
+	r.Hierarchy = infer.Hierarchy[ref]{Tree: tree, Ancestries: r.ancestries, Renamed: r.renamed}
+	r.defaultImporters = sync.OnceValue(r.findDefaultImporters)
 	return r
 }
 
 type resolver struct {
 	infer.Hierarchy[ref]
-	language *language
-	locator  *locate.Locator
-	adopters func() map[*lang.File][]adopter
+	language         *language
+	locator          *locate.Locator
+	defaultImporters func() map[*lang.File][]defaultImporter
 }
 
 func (*resolver) Unit(f *lang.File) string { return f.Path }

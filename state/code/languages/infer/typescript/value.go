@@ -21,7 +21,7 @@ func (u *unit) part(kid int) ref { return ref{u, compact.Root}.kid(kid) }
 // isPrelude reports whether the unit is the one that stands for the standard library.
 func (u *unit) isPrelude() bool { return u.file.Path == "" }
 
-// A ref is a node of a unit's sketch.
+// A ref is a node of a unit's IR.
 type ref struct {
 	unit *unit
 	id   compact.ID
@@ -54,7 +54,7 @@ type kind uint8
 
 const (
 	unknown   kind = iota
-	module         // place
+	module         // resolution
 	namespace      // at a Namespace or an Enum
 	class          // at a Class: its constructor and statics
 	instance       // at a shape, arguments
@@ -82,9 +82,9 @@ type value struct {
 	// arguments is the node that has its type arguments, which are evaluated on demand.
 	arguments ref
 	// receiver is the shape whose open instance a member was looked up on.
-	receiver ref
-	name     string
-	place    *locate.Resolution
+	receiver   ref
+	name       string
+	resolution *locate.Resolution
 	// env says what the variables within at and arguments stand for.
 	env *env
 }

@@ -3,7 +3,7 @@
 //
 // One walk of the syntax tree applies Python's scoping and follows control flow, so
 // that each use of a name becomes the values that can reach it. What a walk cannot
-// know when it passes (a closure's variables, a class's attributes) is settled at
+// know when it passes (a closure's variables, a class's attributes) is resolved at
 // the end. The result is a pure function of the bytes, and the work is bounded by
 // their number.
 //
@@ -48,7 +48,7 @@ func (e *Extractor) Extract(src []byte) (*lang.Facts, error) {
 	if w.budget < 0 {
 		return nil, errors.New("too many branches to follow")
 	}
-	return w.Close(w.settle()), nil
+	return w.Close(w.finish()), nil
 }
 
 // A walker extracts one file.
@@ -67,13 +67,13 @@ type walker struct {
 	builtins   map[string]ir.ID
 	none       ir.ID
 
-	unsettled
+	pending
 }
 
 func (w *walker) text(n node) string { return w.src[n.Start():n.End()] }
 
 // define records the definition of name in a scope, and returns the offset by
-// which the sketch refers to it.
+// which the IR refers to it.
 func (w *walker) define(in *scope, name, span node, kind lang.Kind) uint32 {
 	return w.Define(in.prefix, lang.Def{Name: w.text(name), Kind: kind, Start: span.Start(), End: span.End(), At: name.Start()})
 }

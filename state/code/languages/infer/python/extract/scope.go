@@ -44,9 +44,9 @@ type variable struct {
 	current  ir.ID   // at this point of the walk; zero while unbound
 	values   []ir.ID // all that it is ever bound to
 	remote   []ir.ID // those that other scopes assign
-	final    ir.ID   // what other code sees, once that is settled
+	final    ir.ID   // what other code sees, once the walk has ended
 	declared ir.ID   // an Instance of its annotation
-	home     home
+	storage  storage
 
 	defined   bool
 	def       uint32 // the offset of its definition's name
@@ -58,11 +58,11 @@ type variable struct {
 	other ir.ID
 }
 
-// A home is where assignments to a variable go.
-type home uint8
+// A storage says which scope an assignment binds in, as "global" and "nonlocal" choose.
+type storage uint8
 
 const (
-	here home = iota
+	here storage = iota
 	global
 	nonlocal
 )
@@ -173,7 +173,7 @@ func (w *walker) refinable(id ir.ID) *variable {
 // bind makes name mean binding, which is a definition, an import or a Local.
 func (w *walker) bind(s *scope, name string, binding ir.ID) {
 	v := s.variable(name)
-	if v.home != here {
+	if v.storage != here {
 		w.remotes = append(w.remotes, remoteAssignment{from: s, name: name, value: binding})
 		return
 	}
@@ -199,7 +199,7 @@ func (w *walker) assignName(s *scope, name node, a assignment) {
 		v.declared = a.declared
 	}
 	switch {
-	case v.home != here:
+	case v.storage != here:
 		w.use(text, name.Start(), ir.Store)
 		w.update(w.refinable(w.placeholder(s.frame, text)), w.Add(ir.Local, a.value))
 		w.remotes = append(w.remotes, remoteAssignment{from: s, name: text, target: name, value: a.value})

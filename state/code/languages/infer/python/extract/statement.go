@@ -187,10 +187,10 @@ func (w *walker) delete(target node) {
 	}
 }
 
-func (w *walker) declare(n node, h home) {
+func (w *walker) declare(n node, h storage) {
 	for name := range n.Children() {
 		if w.scope != w.module {
-			w.scope.variable(w.text(name)).home = h
+			w.scope.variable(w.text(name)).storage = h
 		}
 		w.use(w.text(name), name.Start(), ir.Name)
 	}

@@ -20,7 +20,7 @@ const (
 	Union   = compact.Union
 )
 
-// Open returns the sketch in a file's private facts.
+// Open returns the IR in a file's private facts.
 func Open(private string) *compact.IR { return compact.Open(private) }
 
 // The ops with the index of a definition.

@@ -21,15 +21,15 @@ func (w *walker) assignment(n node) id {
 	}
 	switch left.Kind() {
 	case identifier:
-		value := w.expression(right, place{expected: w.lookup(w.nameOf(left).text, valueMeaning), code: true})
+		value := w.expression(right, destination{expected: w.lookup(w.nameOf(left).text, valueMeaning), code: true})
 		w.pattern(left, value, declaring{})
 		return value
 	case objectPattern, arrayPattern:
-		value := w.expression(right, place{})
+		value := w.expression(right, destination{})
 		w.pattern(left, value, declaring{})
 		return value
 	}
-	p := place{expected: w.access(left, ir.Store)}
+	p := destination{expected: w.access(left, ir.Store)}
 	if d := w.Node(p.expected); w.untyped && (d.Op == ir.Attribute || d.Op == ir.Index) {
 		p.this.value = d.Kids[0]
 	}
@@ -47,7 +47,7 @@ func (w *walker) assignment(n node) id {
 // declaringAssignment walks an assignment to a member, if it declares that member.
 func (w *walker) declaringAssignment(left, right node, s span) (id, bool) {
 	owner, own := left.Child(objectField), w.nameOf(left.Child(propertyField))
-	b := binding{name: own, span: s, value: right, kind: lang.Field, place: place{code: true, data: w.scope == w.top}}
+	b := binding{name: own, span: s, value: right, kind: lang.Field, destination: destination{code: true, data: w.scope == w.top}}
 	if right.Kind() == object && w.untyped && w.scope == w.top {
 		defer w.keepOpen(left, len(w.shapes))
 	}
@@ -82,15 +82,15 @@ func (w *walker) declaringAssignment(left, right node, s span) (id, bool) {
 	case own.text == "prototype":
 		added.constructs = true
 		if right.Kind() == object {
-			w.objectMembers(right, added, place{code: true, data: b.data, this: w.instanceOf(added)})
+			w.objectMembers(right, added, destination{code: true, data: b.data, this: w.instanceOf(added)})
 		} else {
-			added.bases = append(added.bases, w.expression(right, place{}))
+			added.bases = append(added.bases, w.expression(right, destination{}))
 		}
 		return 0, true
 	}
 	if table[own.text] != nil && !isFunction(right) || own.text == ir.Constructor {
 		w.attribute(b.this.value, own, ir.Store)
-		return w.expression(right, place{}), true
+		return w.expression(right, destination{}), true
 	}
 	declaration := w.bind(b)
 	table.add(own.text, declaration)

@@ -8,8 +8,8 @@ import (
 	"github.com/roost/roost/state/code/languages/infer/typescript/ir"
 )
 
-// A place is where the value of an expression goes.
-type place struct {
+// A destination describes where the value of an expression goes: a variable, an argument, a result.
+type destination struct {
 	// expected is the type that is wanted there.
 	expected id
 	// code and data say whether functions, and other values, that get a name there
@@ -31,7 +31,7 @@ type binding struct {
 	declared id
 	// kind is that of a definition that is no code. A Field's code is a method.
 	kind lang.Kind
-	place
+	destination
 }
 
 // bind walks the value of a binding, and returns the declaration of its name.
@@ -64,7 +64,7 @@ func (w *walker) bind(b binding) id {
 	b.data = b.data && b.declared == 0 // or the type has the members
 	value := w.none
 	if b.value != nil || b.kind == lang.Field {
-		value = w.expression(b.value, b.place)
+		value = w.expression(b.value, b.destination)
 	}
 	value = cmp.Or(b.declared, value)
 
@@ -115,7 +115,7 @@ func (w *walker) pattern(n node, value id, d declaring) {
 			}
 		}
 	case defaulted:
-		w.expression(n.Child(rightField), place{expected: value})
+		w.expression(n.Child(rightField), destination{expected: value})
 		w.pattern(n.Child(leftField), value, d)
 	case rest:
 		w.pattern(first(n), w.Add(ir.Local, value), d)

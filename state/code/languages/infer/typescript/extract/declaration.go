@@ -48,7 +48,7 @@ func (w *walker) declaration(n node, s span) []string {
 func (w *walker) functionDeclaration(n node, own name, s span) {
 	v := w.variable(w.scope, own.text, valueMeaning)
 	self := w.functionThis(v, own)
-	if declaration := w.callable(n, own, s, lang.Function, self, place{}); declaration != 0 {
+	if declaration := w.callable(n, own, s, lang.Function, self, destination{}); declaration != 0 {
 		w.extend(v.node, declaration)
 		v.def, v.defined, v.open = own.at, true, true
 	}
@@ -87,7 +87,7 @@ func (w *walker) declarator(n node, d declaring) {
 	if target.Kind() != identifier {
 		d.imports = w.isRequire(value)
 		d.defines = d.scope.exports != nil && !d.imports
-		w.pattern(target, cmp.Or(declared, w.expression(value, place{expected: declared})), d)
+		w.pattern(target, cmp.Or(declared, w.expression(value, destination{expected: declared})), d)
 		return
 	}
 	own := w.nameOf(target)

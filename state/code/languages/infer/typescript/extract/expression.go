@@ -13,8 +13,8 @@ import (
 
 func (w *walker) builtin(text string) id { return w.share(ir.Builtin, text, 0) }
 
-// expression walks an expression whose value goes to a place, and returns that value.
-func (w *walker) expression(n node, p place) id {
+// expression walks an expression whose value goes to a destination, and returns that value.
+func (w *walker) expression(n node, p destination) id {
 	switch n.Kind() {
 	case treesitter.Dropped, closingTag, propertyName:
 	case identifier, member, subscript, this, super:
@@ -46,12 +46,12 @@ func (w *walker) expression(n node, p place) id {
 	case parenthesized, cast, assertion, satisfies:
 		return w.wrapped(n, p, w.expression)
 	case await:
-		return w.Add(ir.Await, w.expression(first(n), place{}))
+		return w.Add(ir.Await, w.expression(first(n), destination{}))
 	case assignment, augmented:
 		if n.Kind() == assignment || n.Child(operatorField) != nil {
 			return w.assignment(n)
 		}
-		w.expression(n.Child(rightField), place{})
+		w.expression(n.Child(rightField), destination{})
 		return w.access(n.Child(leftField), ir.Store)
 	case binary:
 		value, _ := w.binary(n, p)
@@ -62,7 +62,7 @@ func (w *walker) expression(n node, p place) id {
 	case ternary:
 		return w.ternary(n, p)
 	case method: // in broken code
-		w.method(n, spanOf(n), members{}, place{code: true})
+		w.method(n, spanOf(n), members{}, destination{code: true})
 	default:
 		if n.Kind() >= wrappedType {
 			w.typeOf(n)
@@ -82,7 +82,7 @@ func (w *walker) anonymousClass(n node) id {
 }
 
 // wrapped walks parentheses, a sequence or a cast, and with walk the expression in them.
-func (w *walker) wrapped(n node, p place, walk func(node, place) id) id {
+func (w *walker) wrapped(n node, p destination, walk func(node, destination) id) id {
 	head, tail := operands(n)
 	switch {
 	case n.Kind() == parenthesized && n.Start() == tail.Start() && w.src[n.End()-1] == '!':
@@ -146,14 +146,14 @@ func (w *walker) access(n node, access compact.Access) id {
 	case super:
 		return w.frame.this.super
 	case parenthesized, cast, assertion, satisfies:
-		return w.wrapped(n, place{}, func(inner node, p place) id {
+		return w.wrapped(n, destination{}, func(inner node, p destination) id {
 			if isFunction(inner) || inner.Kind() == object {
 				return w.expression(inner, p)
 			}
 			return w.access(inner, access)
 		})
 	}
-	return w.expression(n, place{})
+	return w.expression(n, destination{})
 }
 
 // key walks an expression whose exact value matters if it is a literal.
@@ -167,7 +167,7 @@ func (w *walker) key(n node) id {
 // maxItems is how many items of an array literal are kept for its type.
 const maxItems = 16
 
-func (w *walker) array(n node, p place) id {
+func (w *walker) array(n node, p destination) id {
 	var items []id
 	spreads := false
 	for item := range n.Children() {
@@ -178,7 +178,7 @@ func (w *walker) array(n node, p place) id {
 			if p.expected != 0 {
 				expected = w.Numbered(ir.Item, uint32(len(items)), p.expected)
 			}
-			value = w.expression(item, place{expected: expected})
+			value = w.expression(item, destination{expected: expected})
 		}
 		if len(items) < maxItems {
 			items = append(items, value)
@@ -193,26 +193,26 @@ func (w *walker) array(n node, p place) id {
 	return w.Add(ir.Tuple, items...)
 }
 
-func (w *walker) call(n node, p place) id {
+func (w *walker) call(n node, p destination) id {
 	callee := n.Child(calleeField)
 	switch method := w.lastName(callee); {
 	case w.isRequire(n):
 		return w.imported(n, "")
 	case callee.Kind() == importKeyword:
 		specifier := first(n.Child(argumentsField))
-		w.expression(specifier, place{})
+		w.expression(specifier, destination{})
 		return w.Named(ir.Builtin, "Promise", w.require(specifier, ""))
 	case callee.Kind() == super:
 		this := w.frame.this
 		if this.parentName != "" {
 			w.Use(this.parentName, callee.Start(), w.Add(ir.Copy, this.parent), ir.Invoke)
 		}
-		w.invoke(ir.New, this.parent, n, place{})
+		w.invoke(ir.New, this.parent, n, destination{})
 		return w.none
 	case callee.Kind() == member && (method == "call" || method == "apply" || method == "bind"):
 		return w.indirectCall(n, callee, method)
 	case callee.Kind() == await: // the grammar reads "await f<T>()" as "(await f)<T>()"
-		return w.Add(ir.Await, w.invoke(ir.Call, w.access(first(callee), ir.Invoke), n, place{}))
+		return w.Add(ir.Await, w.invoke(ir.Call, w.access(first(callee), ir.Invoke), n, destination{}))
 	}
 	return w.invoke(ir.Call, w.access(callee, ir.Invoke), n, p)
 }
@@ -225,16 +225,16 @@ func (w *walker) indirectCall(n, callee node, method string) id {
 		access = ir.Load
 	}
 	owner := w.access(callee.Child(objectField), access)
-	return w.invoke(ir.Call, w.attribute(owner, w.nameOf(callee.Child(propertyField)), ir.Invoke), n, place{})
+	return w.invoke(ir.Call, w.attribute(owner, w.nameOf(callee.Child(propertyField)), ir.Invoke), n, destination{})
 }
 
 // invoke walks the arguments of a call or a construction.
-func (w *walker) invoke(op compact.Op, callee id, n node, p place) id {
+func (w *walker) invoke(op compact.Op, callee id, n node, p destination) id {
 	invocation := w.Add(op)
 	kids := []id{callee, w.list(w.types(n.Child(typeArgumentsField))), p.expected}
 	arguments := n.Child(argumentsField)
 	for argument := range arguments.Children() {
-		inner := place{expected: w.Numbered(ir.Argument, uint32(len(kids)-ir.CallArguments), invocation)}
+		inner := destination{expected: w.Numbered(ir.Argument, uint32(len(kids)-ir.CallArguments), invocation)}
 		// In "const api = freeze({…})", the literal is what the name stands for.
 		if argument.Kind() == object && p.data {
 			inner.code = true
@@ -278,13 +278,13 @@ func (w *walker) element(n node) {
 	for item := range n.Children() {
 		switch {
 		case item.Kind() == attribute:
-			var p place
+			var p destination
 			if props != 0 {
 				p.expected = w.attribute(props, w.nameOf(first(item)), ir.Key)
 			}
 			w.expression(last(item), p)
 		case item.Kind() == parenthesized:
-			w.expression(item, place{})
+			w.expression(item, destination{})
 		}
 	}
 }

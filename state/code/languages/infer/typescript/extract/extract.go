@@ -1,9 +1,9 @@
-// Package extract turns TypeScript and JavaScript source into facts, with a sketch
+// Package extract turns TypeScript and JavaScript source into facts, with an IR
 // as their private part.
 //
 // One walk of the syntax tree applies the scoping, and hands each expression the type
-// that its place expects, from which a callback's parameters take theirs. Since
-// declarations are hoisted, names are settled at the end. The result is a pure
+// that its destination expects, from which a callback's parameters take theirs. Since
+// declarations are hoisted, names are resolved at the end. The result is a pure
 // function of the bytes and the dialect, and the work is bounded by their number.
 //
 // An [Extractor] is safe for concurrent use.
@@ -77,14 +77,14 @@ func (e *Extractor) ExtractDialect(dialect string, src []byte) (*lang.Facts, err
 		w.docDeclarations()
 	}
 	w.statements(tree.Root)
-	return w.Close(w.settle()), nil
+	return w.Close(w.finish()), nil
 }
 
 // A walker extracts one file.
 type walker struct {
 	compact.FactsBuilder
 	module
-	unsettled
+	pending
 
 	src     string
 	untyped bool // JavaScript
@@ -131,7 +131,7 @@ type name struct {
 }
 
 // nameOf returns the name that an identifier, a key or a string spells. It is empty
-// for a computed key, and for one that a sketch or a reply could not hold.
+// for a computed key, and for one that an IR or a reply could not hold.
 func (w *walker) nameOf(n node) name {
 	text, at := w.text(n), n.Start()
 	switch n.Kind() {

@@ -42,7 +42,7 @@ const maxOverloadGap = compact.MaxComment
 // callable defines a declared function or a method, and returns its declaration. A run
 // of signatures and the body after them are one definition, so for each but the first
 // it returns no node.
-func (w *walker) callable(n node, own name, s span, kind lang.Kind, this receiver, p place) id {
+func (w *walker) callable(n node, own name, s span, kind lang.Kind, this receiver, p destination) id {
 	p.this, p.doc = this, w.docAt(s.start)
 	p.expected = cmp.Or(w.documented(p.doc, "@type"), p.expected)
 	hasBody, accessor := n.Child(bodyField) != nil, n.Find(getToken) != nil || n.Find(setToken) != nil
@@ -83,7 +83,7 @@ func (w *walker) callable(n node, own name, s span, kind lang.Kind, this receive
 }
 
 // function walks anything that has parameters, and returns its Signature.
-func (w *walker) function(n node, p place) id {
+func (w *walker) function(n node, p destination) id {
 	outer := w.frame
 	w.frame = &frame{this: p.this}
 	if n.Kind() == arrow || n.Kind() == functionType || n.Kind() == constructorType {
@@ -122,7 +122,7 @@ func (w *walker) ownName(n node, own name, signature id) id {
 
 // parameters declares a function's parameters, and appends their types to the kids
 // of its signature. It also returns how many of them a call must give.
-func (w *walker) parameters(list node, kids []id, p place) (_ []id, required uint32) {
+func (w *walker) parameters(list node, kids []id, p destination) (_ []id, required uint32) {
 	ordered, named := w.documentedEntries(p.doc, "@param"), map[string]id{}
 	for _, entry := range ordered {
 		named[entry.name] = entry.typ
@@ -134,7 +134,7 @@ func (w *walker) parameters(list node, kids []id, p place) (_ []id, required uin
 		} else if int(position) < len(ordered) {
 			declared = cmp.Or(declared, ordered[position].typ)
 		}
-		value, given := declared, w.expression(fallback, place{expected: declared})
+		value, given := declared, w.expression(fallback, destination{expected: declared})
 		switch {
 		case declared != 0:
 		case p.expected != 0 && target.Kind() != rest:
@@ -176,7 +176,7 @@ func (w *walker) parameters(list node, kids []id, p place) (_ []id, required uin
 }
 
 // body walks a function's result type and its body, and returns its result.
-func (w *walker) body(n node, p place) id {
+func (w *walker) body(n node, p destination) id {
 	annotation := n.Child(resultField)
 	if annotation == nil {
 		annotation = n.Child(typeField)
@@ -233,7 +233,7 @@ func (w *walker) resultType(annotation, parameters node) id {
 // result walks what the current function returns.
 func (w *walker) result(n node) {
 	if f := w.frame; n != nil {
-		value := w.expression(n, place{expected: f.expected, code: true})
+		value := w.expression(n, destination{expected: f.expected, code: true})
 		f.results = append(f.results, value)
 	}
 }

@@ -11,9 +11,9 @@ import (
 type module struct {
 	exports, globals members
 	// defaults are the names that the default export has in this file.
-	defaults       members
-	stars, adopted []id
-	whole          []id
+	defaults              members
+	stars, defaultImports []id
+	whole                 []id
 	// isModule is false for a script, whose declarations are global.
 	isModule bool
 	// ambient is set in a declaration file, and within "declare".
@@ -32,20 +32,20 @@ func (w *walker) source(specifier node) id {
 	return m
 }
 
-// adopt records that this file may use the default export of a module by a name. No
-// alias can say so, for the name that it stands for is in another file.
-func (w *walker) adopt(text string, m id) {
+// importDefault records that this file may use the default export of a module by a name.
+// A [lang.Alias] cannot say so, since the export's own name is in another file.
+func (w *walker) importDefault(text string, m id) {
 	if m != 0 && text != "" {
-		w.adopted = append(w.adopted, w.Named(compact.Entry, text, m))
+		w.defaultImports = append(w.defaultImports, w.Named(compact.Entry, text, m))
 		w.Mention(text)
-		w.Mention(ir.AdoptsDefault)
+		w.Mention(ir.ImportsDefault)
 	}
 }
 
 // require returns a whole module as a value. With no name for it, its specifier serves.
 func (w *walker) require(specifier node, text string) id {
 	m := w.source(specifier)
-	w.adopt(cmp.Or(text, w.Node(m).Text), m)
+	w.importDefault(cmp.Or(text, w.Node(m).Text), m)
 	return w.Add(ir.Require, m)
 }
 
@@ -56,7 +56,7 @@ func (w *walker) ownModule() id { return w.Add(ir.Require, w.share(ir.Module, ""
 func (w *walker) from(m id, exported, local name) id {
 	n := w.Named(ir.From, exported.text, m)
 	if exported.text == ir.Default {
-		w.adopt(local.text, m)
+		w.importDefault(local.text, m)
 		w.Use(local.text, local.at, n, ir.Name)
 	} else if exported.text != "" {
 		w.rename(local.text, exported.text)
@@ -95,7 +95,7 @@ func (w *walker) importStatement(n node) {
 			w.declare(w.scope, local.text, anyMeaning, w.from(m, name{text: ir.Default}, local))
 		case wholeModule:
 			local := w.nameOf(last(part))
-			w.adopt(local.text, m)
+			w.importDefault(local.text, m)
 			w.declare(w.scope, local.text, anyMeaning, w.Add(ir.Require, m))
 		case specifiers:
 			for s := range part.Children() {
@@ -139,7 +139,7 @@ func (w *walker) exportStatement(n node) {
 }
 
 // exportDefault walks the value of a module as a whole. One that has no name of its
-// own is defined under the name that stands in its place.
+// own is defined under the name that stands for it.
 func (w *walker) exportDefault(standIn name, value node, s span) id {
 	inner := core(value)
 	if w.isName(inner) {
@@ -151,12 +151,12 @@ func (w *walker) exportDefault(standIn name, value node, s span) id {
 	}
 	w.rename(ir.Default, standIn.text)
 	if inner.Kind() == object {
-		return w.Add(ir.Local, w.expression(value, place{data: true, code: true, exports: true}))
+		return w.Add(ir.Local, w.expression(value, destination{data: true, code: true, exports: true}))
 	}
 	for argument := range inner.Child(argumentsField).Children() { // export default memo(Button)
 		w.rename(ir.Default, w.lastName(argument))
 	}
-	return w.bind(binding{name: standIn, span: s, value: value, place: place{data: true, code: true}})
+	return w.bind(binding{name: standIn, span: s, value: value, destination: destination{data: true, code: true}})
 }
 
 // exported walks a name that is exported as it is, so that its users reach what it names.
@@ -189,7 +189,7 @@ func (w *walker) exportList(n node) {
 	}
 }
 
-func (w *walker) settleModule(shapes id) id {
+func (w *walker) finishModule(shapes id) id {
 	if !w.isModule {
 		for text, v := range w.top.variables {
 			w.globals.add(text, v.node)
@@ -203,5 +203,5 @@ func (w *walker) settleModule(shapes id) id {
 		whole = w.Union(w.whole...)
 	}
 	return w.Add(ir.File, w.table(w.exports), w.list(w.stars), whole, shapes,
-		w.table(w.globals), w.table(w.defaults), w.list(w.adopted))
+		w.table(w.globals), w.table(w.defaults), w.list(w.defaultImports))
 }

@@ -62,12 +62,12 @@ func (w *walker) overwritten(n node) {
 }
 
 // condition walks an expression whose truth is tested, and returns its value too.
-func (w *walker) condition(n node, access compact.Access, p place) (id, outcomes) {
+func (w *walker) condition(n node, access compact.Access, p destination) (id, outcomes) {
 	switch {
 	case n.Kind() == parenthesized && w.docCast(n.Start()) == 0 && first(n).Start() == last(n).Start():
 		return w.condition(first(n), access, p)
 	case n.Kind() == unary && n.Find(notToken) != nil:
-		_, o := w.condition(n.Child(valueField), ir.Inspect, place{})
+		_, o := w.condition(n.Child(valueField), ir.Inspect, destination{})
 		return w.builtin("Boolean"), o.negated()
 	case n.Kind() == binary:
 		return w.binary(n, p)
@@ -84,11 +84,11 @@ func (w *walker) condition(n node, access compact.Access, p place) (id, outcomes
 	return w.access(n, access), outcomes{}
 }
 
-func (w *walker) binary(n node, p place) (id, outcomes) {
+func (w *walker) binary(n node, p destination) (id, outcomes) {
 	left, right := n.Child(leftField), n.Child(rightField)
 	switch operator := n.Child(operatorField).Kind(); operator {
 	case andToken:
-		_, l := w.condition(left, ir.Inspect, place{})
+		_, l := w.condition(left, ir.Inspect, destination{})
 		defer w.forget(w.assume(l.held))
 		value, r := w.condition(right, ir.Load, p)
 		return value, outcomes{held: append(l.held, r.held...)}
@@ -135,8 +135,8 @@ func (w *walker) discriminated(tag, value node) outcomes {
 	return w.tested(tag.Child(objectField), w.Named(ir.Equals, w.nameOf(tag.Child(propertyField)).text, compared))
 }
 
-func (w *walker) ternary(n node, p place) id {
-	_, o := w.condition(n.Child(conditionField), ir.Inspect, place{})
+func (w *walker) ternary(n node, p destination) id {
+	_, o := w.condition(n.Child(conditionField), ir.Inspect, destination{})
 	mark := w.assume(o.held)
 	a := w.expression(n.Child(thenField), p)
 	w.forget(mark)
@@ -146,7 +146,7 @@ func (w *walker) ternary(n node, p place) id {
 
 // ifStatement also walks a while loop. After a branch that leaves, the other's outcome holds.
 func (w *walker) ifStatement(n node) {
-	_, o := w.condition(n.Child(conditionField), ir.Inspect, place{})
+	_, o := w.condition(n.Child(conditionField), ir.Inspect, destination{})
 	then, otherwise := n.Child(thenField), n.Child(elseField)
 	mark := w.assume(o.held)
 	w.statement(then)

@@ -98,7 +98,7 @@ func (w *walker) extend(parent, kid id) {
 	d.Kids = append(d.Kids, kid)
 }
 
-// lookup returns a node for what a name means here, once the file is settled.
+// lookup returns a node for what a name means here, once the walk has ended.
 func (w *walker) lookup(text string, m meaning) id {
 	// A scope without variables yet may still gain one, so it is part of the key.
 	key := use{w.scope, text, m}

@@ -96,7 +96,7 @@ func (w *walker) members(body node, s *shape, instance receiver, defines bool) {
 }
 
 func (w *walker) member(n node, whole span, table members, defines bool) {
-	p := place{this: w.frame.this, code: defines, data: defines}
+	p := destination{this: w.frame.this, code: defines, data: defines}
 	switch n.Kind() {
 	case method, methodSignature:
 		w.method(n, whole, table, p)
@@ -106,7 +106,7 @@ func (w *walker) member(n node, whole span, table members, defines bool) {
 		restore := w.qualify(own)
 		declared := cmp.Or(w.namedType(n.Child(typeField), defines), w.documented(w.docAt(whole.start), "@type"))
 		restore()
-		table.add(own.text, w.bind(binding{name: own, span: whole, value: n.Child(valueField), declared: declared, kind: lang.Field, place: p}))
+		table.add(own.text, w.bind(binding{name: own, span: whole, value: n.Child(valueField), declared: declared, kind: lang.Field, destination: p}))
 	case callSignature:
 		w.overload(table, ir.CallMember, w.function(n, p))
 	case constructSignature:
@@ -139,7 +139,7 @@ func (w *walker) computedName(key node) name {
 	return name{}
 }
 
-func (w *walker) method(n node, whole span, table members, p place) {
+func (w *walker) method(n node, whole span, table members, p destination) {
 	own := w.memberName(n)
 	if !own.isWord() || !p.code {
 		w.overload(table, own.text, w.function(n, p))
@@ -157,7 +157,7 @@ func (w *walker) overload(table members, text string, signature id) {
 	}
 }
 
-func (w *walker) object(n node, p place) id {
+func (w *walker) object(n node, p destination) id {
 	s := w.newShape(ir.Object, 0)
 	if p.this = (receiver{value: s.node}); p.expected != 0 {
 		s.contracts = []id{p.expected}
@@ -167,7 +167,7 @@ func (w *walker) object(n node, p place) id {
 }
 
 // objectMembers gives s the members of an object literal.
-func (w *walker) objectMembers(n node, s *shape, p place) {
+func (w *walker) objectMembers(n node, s *shape, p destination) {
 	for item := range n.Children() {
 		own, value := w.nameOf(item), item
 		switch item.Kind() {
@@ -185,7 +185,7 @@ func (w *walker) objectMembers(n node, s *shape, p place) {
 				w.Use(own.text, own.at, inner.expected, ir.Key)
 			}
 		}
-		b := binding{name: own, span: spanOf(item), value: value, kind: lang.Field, place: inner}
+		b := binding{name: own, span: spanOf(item), value: value, kind: lang.Field, destination: inner}
 		if item.Kind() == pair {
 			b.declared = w.documented(w.docAt(item.Start()), "@type")
 		}

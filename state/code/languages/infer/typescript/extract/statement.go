@@ -76,7 +76,7 @@ func (w *walker) statement(n node) {
 			}
 		}
 	default:
-		w.expression(n, place{})
+		w.expression(n, destination{})
 	}
 }
 

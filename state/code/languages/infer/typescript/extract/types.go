@@ -37,10 +37,10 @@ func (w *walker) namedType(n node, defines bool) id {
 	case objectType:
 		return w.objectType(n, defines)
 	case functionType:
-		return w.function(n, place{})
+		return w.function(n, destination{})
 	case constructorType:
 		s := w.newShape(ir.Object, 0)
-		w.overload(s.members, ir.ConstructMember, w.function(n, place{}))
+		w.overload(s.members, ir.ConstructMember, w.function(n, destination{}))
 		return s.node
 	case literalType:
 		return w.key(first(n))

@@ -75,13 +75,13 @@ const (
 
 // The kids of a [File].
 const (
-	FileExports  = iota // Table
-	FileStars           // List of the Module nodes of "export *"
-	FileWhole           // what "export =" or "module.exports =" is given
-	FileShapes          // List of the shapes that have or may inherit definitions
-	FileGlobals         // Table
-	FileDefaults        // Table of the names that the default export has here
-	FileAdopted         // List of Entry: a name given here to the default export of a Module
+	FileExports        = iota // Table
+	FileStars                 // List of the Module nodes of "export *"
+	FileWhole                 // what "export =" or "module.exports =" is given
+	FileShapes                // List of the shapes that have or may inherit definitions
+	FileGlobals               // Table
+	FileDefaults              // Table of the names that the default export has here
+	FileDefaultImports        // List of Entry: a name given here to the default export of a Module
 )
 
 // The kids of a shape.
@@ -122,8 +122,8 @@ const (
 // Default is the name of a default export.
 const Default = "default"
 
-// AdoptsDefault is mentioned by each file that has a [FileAdopted]. No name is spelt so.
-const AdoptsDefault = "import default"
+// ImportsDefault is mentioned by each file that has a [FileDefaultImports]. No name is spelt so.
+const ImportsDefault = "import default"
 
 // DeclaresGlobal returns what a file mentions if name is among its [FileGlobals].
 func DeclaresGlobal(name string) string { return "global " + name }

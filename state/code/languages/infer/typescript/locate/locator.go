@@ -38,11 +38,11 @@ type Resolution struct {
 // Fingerprint implements [infer.LookupResult].
 func (p *Resolution) Fingerprint() uint64 { return p.fingerprint }
 
-// A Locator answers questions about one tree.
+// A Locator finds modules, globals and exports in one tree.
 type Locator struct {
 	tree      lang.Tree
 	documents *Documents
-	places    infer.Memo[infer.Lookup, *Resolution]
+	found     infer.Memo[infer.Lookup, *Resolution]
 	projects  infer.Memo[string, []project] // by folder
 	packages  func() map[string][]string    // folders, by name
 	wildcards infer.Wildcards
@@ -57,17 +57,17 @@ func New(tree lang.Tree, documents *Documents) *Locator {
 	return l
 }
 
-// Module returns the question of what a specifier means in the file at a path.
+// Module returns the lookup of what a specifier means in the file at a path.
 func Module(importer, specifier string) infer.Lookup {
 	return infer.Lookup{Folder: infer.Parent(importer), Name: specifier}
 }
 
-// Global returns the question of who declares a global name.
+// Global returns the lookup of who declares a global name.
 func Global(name string) infer.Lookup { return infer.Lookup{Name: name, Search: true} }
 
-// Find answers a question.
+// Find returns the result of a lookup, which it computes once.
 func (l *Locator) Find(q infer.Lookup) *Resolution {
-	return l.places.Get(q, func(q infer.Lookup) *Resolution {
+	return l.found.Get(q, func(q infer.Lookup) *Resolution {
 		var p Resolution
 		switch {
 		case q.Search:

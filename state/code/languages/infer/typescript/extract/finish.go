@@ -9,8 +9,8 @@ import (
 	"github.com/roost/roost/state/code/languages/infer/typescript/ir"
 )
 
-// unsettled is what the walk leaves until it has seen the whole file.
-type unsettled struct {
+// pending is what the walk leaves until it has seen the whole file.
+type pending struct {
 	uses        map[use]id
 	names       []nameSite
 	assignments []reassignment
@@ -49,8 +49,8 @@ type fieldStore struct {
 	declared bool
 }
 
-// settle finishes the sketch and returns its root.
-func (w *walker) settle() id {
+// finish completes the IR and returns its root.
+func (w *walker) finish() id {
 	for _, a := range w.assignments {
 		if v := a.scope.find(a.text, valueMeaning); v != nil && v.holder != 0 {
 			w.reassign(v.holder, a.value)
@@ -67,18 +67,18 @@ func (w *walker) settle() id {
 			w.Use(n.text, n.At, n.Node, n.Access)
 		}
 	}
-	w.settleFields()
+	w.finishFields()
 	for n, exported := range w.namespaces {
 		table := w.table(exported)
 		w.Node(n).Kids[0] = table
 	}
 	var listed []id
 	for _, s := range w.shapes {
-		if w.settleShape(s); s.inHierarchy {
+		if w.finishShape(s); s.inHierarchy {
 			listed = append(listed, s.node)
 		}
 	}
-	return w.settleModule(w.list(listed))
+	return w.finishModule(w.list(listed))
 }
 
 // reassign adds a value to those that a declaration holds.
@@ -98,7 +98,7 @@ func (w *walker) reassign(holder, value id) {
 	}
 }
 
-// isLocal reports whether a settled name certainly means no definition.
+// isLocal reports whether a resolved name certainly means no definition.
 func (w *walker) isLocal(named id) bool {
 	d := w.Node(named)
 	if d.Op != compact.Union {
@@ -112,7 +112,7 @@ func (w *walker) isLocal(named id) bool {
 	return true
 }
 
-func (w *walker) settleFields() {
+func (w *walker) finishFields() {
 	type field struct {
 		*shape
 		text string
@@ -141,7 +141,7 @@ func (w *walker) settleFields() {
 	}
 }
 
-func (w *walker) settleShape(s *shape) {
+func (w *walker) finishShape(s *shape) {
 	if v := s.addedTo; v != nil && v.defined && (s.constructs || len(s.members) > 0) {
 		d := w.Node(s.node)
 		d.Op, d.Number, s.inHierarchy = ir.Class, v.def, true

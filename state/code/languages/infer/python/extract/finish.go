@@ -9,8 +9,8 @@ import (
 	"github.com/roost/roost/state/code/languages/infer/python/ir"
 )
 
-// unsettled is what the walk leaves until it has seen the whole file.
-type unsettled struct {
+// pending is what the walk leaves until it has seen the whole file.
+type pending struct {
 	remotes      []remoteAssignment
 	placeholders []placeholder
 	stores       []attributeStore
@@ -47,10 +47,10 @@ type nameSite struct {
 	ir.Site
 }
 
-// settle finishes the sketch and returns its root.
-func (w *walker) settle() ir.ID {
+// finish completes the IR and returns its root.
+func (w *walker) finish() ir.ID {
 	for _, r := range w.remotes {
-		w.settleRemote(r)
+		w.finishRemote(r)
 	}
 	for _, p := range w.placeholders {
 		if s, v := w.owner(p.frame, w.Node(p.node).Text); v != nil {
@@ -58,9 +58,9 @@ func (w *walker) settle() ir.ID {
 			*w.Node(p.node) = compact.Draft{Op: ir.Union, Kids: []ir.ID{binding}}
 		}
 	}
-	classes := w.settleClasses()
+	classes := w.finishClasses()
 	for _, n := range w.names {
-		w.settleName(n)
+		w.finishName(n)
 	}
 
 	var all ir.ID
@@ -75,8 +75,8 @@ func (w *walker) settle() ir.ID {
 func (w *walker) owner(s *scope, name string) (*scope, *variable) {
 	for ; s != nil; s = s.parent {
 		switch v := s.variables[name]; {
-		case v == nil, s.kind == classScope, v.home == nonlocal:
-		case v.home == global:
+		case v == nil, s.kind == classScope, v.storage == nonlocal:
+		case v.storage == global:
 			return w.module, w.module.variables[name]
 		default:
 			return s, v
@@ -85,9 +85,9 @@ func (w *walker) owner(s *scope, name string) (*scope, *variable) {
 	return nil, nil
 }
 
-func (w *walker) settleRemote(r remoteAssignment) {
+func (w *walker) finishRemote(r remoteAssignment) {
 	s, v := w.owner(r.from, r.name)
-	if r.from.variables[r.name].home == global {
+	if r.from.variables[r.name].storage == global {
 		s, v = w.module, w.module.variable(r.name)
 	}
 	switch {
@@ -118,16 +118,16 @@ func (w *walker) final(s *scope, v *variable) ir.ID {
 	return v.final
 }
 
-// settleClasses turns assignments through self into fields, gives each class its
+// finishClasses turns assignments through self into fields, gives each class its
 // table, and returns the list of classes.
-func (w *walker) settleClasses() ir.ID {
+func (w *walker) finishClasses() ir.ID {
 	byReceiver := map[ir.ID]*scope{}
 	for _, s := range w.classes {
 		byReceiver[s.self], byReceiver[s.selfClass] = s, s
 	}
 	for _, store := range w.stores {
 		if s := byReceiver[w.origin(store.object)]; s != nil {
-			w.settleField(s, store)
+			w.finishField(s, store)
 		}
 	}
 	var classes []ir.ID
@@ -150,7 +150,7 @@ func (w *walker) origin(id ir.ID) ir.ID {
 	return id
 }
 
-func (w *walker) settleField(class *scope, store attributeStore) {
+func (w *walker) finishField(class *scope, store attributeStore) {
 	v := class.variable(w.text(store.name))
 	if v.code != 0 || v.declared != 0 {
 		return
@@ -164,9 +164,9 @@ func (w *walker) settleField(class *scope, store attributeStore) {
 	v.remote = append(v.remote, w.Numbered(ir.Field, v.def, store.value))
 }
 
-// settleName keeps a use of a bare name if it can have a link. A local variable has
+// finishName keeps a use of a bare name if it can have a link. A local variable has
 // none, unless it is called and holds a class.
-func (w *walker) settleName(n nameSite) {
+func (w *walker) finishName(n nameSite) {
 	switch d := w.Node(w.origin(n.Node)); {
 	case d.Op == ir.Global && len(w.stars) == 0 && ir.IsBuiltin(d.Text), d.Op == ir.Module:
 	case !w.isLocal(n.Node, 0):
@@ -190,7 +190,7 @@ func (w *walker) isLocal(id ir.ID, depth int) bool {
 
 func (w *walker) scopeTable(s *scope) ir.ID {
 	names := slices.DeleteFunc(slices.Sorted(maps.Keys(s.variables)), func(name string) bool {
-		return s.variables[name].home != here || nameLength(name) == 0
+		return s.variables[name].storage != here || nameLength(name) == 0
 	})
 	return w.Table(names, func(name string) ir.ID { return w.final(s, s.variables[name]) })
 }

@@ -34,7 +34,7 @@ type IR struct {
 	words, text, sites, imports string
 }
 
-// Open returns the sketch in encoded, in constant time.
+// Open returns the IR in encoded, in constant time.
 func Open(encoded string) *IR {
 	d := lang.NewDecoder(encoded)
 	return &IR{

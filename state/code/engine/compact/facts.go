@@ -8,14 +8,14 @@ import (
 	"github.com/roost/roost/state/code/lang"
 )
 
-// A FactsBuilder gathers all the facts of a file, with its sketch as their private part.
+// A FactsBuilder gathers all the facts of a file, with its IR as their private part.
 type FactsBuilder struct {
 	*Builder
 	Facts *lang.Facts
 	lines []uint32
 }
 
-// NewFactsBuilder returns the ledger of src, with room for about n nodes.
+// NewFactsBuilder returns a builder for the facts of src, with room for about n nodes.
 func NewFactsBuilder(src []byte, n int) FactsBuilder {
 	lines := []uint32{0}
 	for i, c := range src {
