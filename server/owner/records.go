@@ -63,17 +63,17 @@ func (o *Owner) openRecords() {
 		roster.Local = s.local
 	}
 	o.env.Agents = agents.New(roster)
-	o.env.Notes = notes.Open(notes.Config{Store: s.shared, ReadOnly: o.cfg.ReadOnly, Now: s.now, Log: o.cfg.Log})
+	o.env.Notes = notes.Open(notes.Config{Store: s.shared, Secrets: o.secrets(), ReadOnly: o.cfg.ReadOnly, Now: s.now, Log: o.cfg.Log})
 	o.requests = approval.New(s.local, o.cfg.Registry.Now)
 	o.env.Folders = folders.Open(folders.Config{
-		Store: s.shared, Agents: o.env.Agents, Notes: o.env.Notes, Requests: o.requests,
+		Store: s.shared, Agents: o.env.Agents, Notes: o.env.Notes, Requests: o.requests, Secrets: o.secrets(),
 		Home: o.cfg.Home, RoostHome: o.cfg.RoostHome, Now: s.now, Log: o.cfg.Log,
 	})
 }
 
 // openPeers needs the code library.
 func (o *Owner) openPeers() {
-	cfg := peers.Config{Code: o.env.Code, Store: o.stores.shared, ReadOnly: o.cfg.ReadOnly, Changed: o.changes.announce, Now: o.stores.now, Log: o.cfg.Log}
+	cfg := peers.Config{Code: o.env.Code, Store: o.stores.shared, Secrets: o.secrets(), ReadOnly: o.cfg.ReadOnly, Changed: o.changes.announce, Now: o.stores.now, Log: o.cfg.Log}
 	if t := o.stores.team; t != nil {
 		cfg.Team = o.teamOf(t.Member)
 	}

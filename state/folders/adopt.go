@@ -16,7 +16,7 @@ func (sy *Syncer) reviewAdoption(ctx context.Context, c Selector) (approval.Prop
 	if err != nil {
 		return approval.Proposal{}, err
 	}
-	disk, err := sy.readFolder(r.Dir)
+	disk, err := sy.readFolder(ctx, r.Dir)
 	if err != nil || disk.digest() != r.Content {
 		return approval.Proposal{}, protocol.Refuse(protocol.Conflict, "the content of %q has changed since it was listed; call memory_folders for a new list", r.Dir)
 	}

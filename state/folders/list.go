@@ -97,7 +97,7 @@ func (sy *Syncer) inspect(ctx context.Context, uid string, f folder) (s inspecti
 	if f.Dir == "" || f.Files == own && !f.claimedBy(uid) {
 		return s, nil
 	}
-	if s.snapshot, s.unreadable = sy.readFolder(f.Dir); s.unreadable == nil && f.Files != own {
+	if s.snapshot, s.unreadable = sy.readFolder(ctx, f.Dir); s.unreadable == nil && f.Files != own {
 		s.strays, err = sy.strays(ctx, uid, s.snapshot)
 	}
 	return s, err

@@ -106,6 +106,10 @@ func (s *session) pass(ctx context.Context) (changed bool, err error) {
 		return false, err
 	}
 
+	s.skipSecrets(ctx, disk, func(name string, f file) bool {
+		return f.digest != synced[name].digest && f.digest != record[name].digest
+	})
+
 	paths := make(map[string]bool, len(synced))
 	for name := range synced {
 		paths[name] = true

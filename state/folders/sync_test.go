@@ -276,3 +276,23 @@ func TestALaunchBringsWhatARunElsewhereHasJustWritten(t *testing.T) {
 		m.expect("the folder beside a busy one", m.read("c"), texts{"x.md": "x"})
 	})
 }
+
+func TestAFileWithASecretStaysOutOfTheRecord(t *testing.T) {
+	leaky := "Deploys:\ntoken ghp_" + strings.Repeat("a1", 18)
+	m := holding(t, texts{"x.md": "x"})
+	m.write("a", texts{"x.md": leaky, "new.md": leaky, "y.md": "y"})
+	notices := m.launch(m.ada, "a")
+	m.mentions(notices, `"x.md" is left alone, since line 2 of it has a GitHub token`, `"new.md"`)
+	m.expect("the folder", m.read("a"), texts{"x.md": leaky, "new.md": leaky, "y.md": "y"})
+	m.expect("the record", m.record(m.ada), texts{"x.md": "x", "y.md": "y"})
+	m.write("a", texts{"x.md": "mended", "new.md": "too"})
+	m.launch(m.ada, "a")
+	m.expectBoth(texts{"x.md": "mended", "new.md": "too", "y.md": "y"})
+
+	m.write("b", texts{"leaky.md": leaky, "old.md": "old"})
+	m.launch(m.bob, "b")
+	m.confirmed(m.Adopt, m.bob, 0)
+	m.write("b", texts{"later.md": "later"})
+	m.launch(m.bob, "b")
+	m.expect("the record after an adoption", m.record(m.bob), texts{"old.md": "old", "later.md": "later"})
+}

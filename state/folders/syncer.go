@@ -26,6 +26,7 @@ import (
 	"github.com/roost/roost/state/approval"
 	"github.com/roost/roost/state/infra/store"
 	"github.com/roost/roost/state/notes"
+	"github.com/roost/roost/state/secret"
 )
 
 // Config is what a syncer is built on.
@@ -34,6 +35,8 @@ type Config struct {
 	Agents   *agents.Store
 	Notes    *notes.Store
 	Requests *approval.Requests
+	// Secrets are what keeps a file out of the record.
+	Secrets secret.Sources
 	// Home is the user's canonical home folder, and RoostHome is roost's.
 	Home, RoostHome string
 	Now             func() time.Time

@@ -3,6 +3,7 @@ package folders
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -17,6 +18,7 @@ import (
 	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/state/infra/registry"
 	"github.com/roost/roost/state/notes"
+	"github.com/roost/roost/state/secret"
 )
 
 // Past these sizes a folder is taken for something else than memory.
@@ -210,11 +212,30 @@ func (t tree) readFile(name string) (file, error) {
 }
 
 // readFolder takes a snapshot of a folder, and changes nothing. One that is missing is empty.
-func (sy *Syncer) readFolder(dir string) (snapshot, error) {
+func (sy *Syncer) readFolder(ctx context.Context, dir string) (snapshot, error) {
 	t, err := sy.openTree(dir)
 	if err != nil {
 		return snapshot{}, absentIsFine(err)
 	}
 	defer t.Close()
-	return t.read()
+	disk, err := t.read()
+	sy.skipSecrets(ctx, disk, anyFile)
+	return disk, err
 }
+
+// skipSecrets moves those of the chosen files that hold a secret to disk.skipped, so that
+// they stay in the folder and never reach the record.
+func (sy *Syncer) skipSecrets(ctx context.Context, disk snapshot, chosen func(name string, f file) bool) {
+	scanner := sy.cfg.Secrets.Scanner()
+	for name, f := range disk.files {
+		if !chosen(name, f) {
+			continue
+		}
+		if found, ok := errors.AsType[secret.Found](scanner.Check(ctx, "it", f.content)); ok {
+			disk.skipped[name] = found.Reason()
+			delete(disk.files, name)
+		}
+	}
+}
+
+func anyFile(string, file) bool { return true }

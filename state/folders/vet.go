@@ -51,6 +51,9 @@ func (s *session) vet(ctx context.Context, f folder) error {
 	if err = errors.Join(err, disk.fault); err != nil {
 		return err
 	}
+	if f.Files == unvetted { // what cannot be adopted must not keep the folder from being synced
+		s.skipSecrets(ctx, disk, anyFile)
+	}
 	strays, err := s.strays(ctx, s.agent.UID, disk)
 	switch {
 	case err != nil:

@@ -8,6 +8,7 @@ import (
 
 	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/state/infra/store"
+	"github.com/roost/roost/state/secret"
 )
 
 // A transaction over many notes ends at these sizes, so that others get their turn.
@@ -111,9 +112,10 @@ func (st *Store) Merge(ctx context.Context, c Caller, records []Record) ([]Outco
 		return nil, err
 	}
 	outcomes, step := make([]Outcome, len(records)), protocol.Pace(ctx)
+	scanner := st.cfg.Secrets.Scanner()
 	for i, r := range records {
 		step("tying notes to code", i, len(records))
-		outcomes[i].Refused = acc.admit(ctx, r)
+		outcomes[i].Refused = acc.admit(ctx, r, scanner)
 	}
 	for next := 0; err == nil && next < len(records); {
 		step("saving notes", next, len(records))
@@ -142,12 +144,12 @@ func (acc access) prefetch(tx store.Tx, records []Record) error {
 }
 
 // admit checks a record and readies it. A file proves no author.
-func (acc access) admit(ctx context.Context, r Record) error {
+func (acc access) admit(ctx context.Context, r Record, scanner secret.Scanner) error {
 	_, err := acc.within(r.Scope)
 	for i := 0; err == nil && i < len(r.Versions); i++ {
 		version := r.Versions[i]
 		version.Author = Author{Name: cmp.Or(version.Name, acc.Author.Name)}
-		err = version.check()
+		err = cmp.Or(version.check(), version.checkSecrets(ctx, scanner))
 	}
 	if err == nil && r.Foreign {
 		r.Last().Anchors, err = acc.anchors(ctx, Draft{Text: r.Last().Text}, r.Scope, nil)

@@ -223,3 +223,24 @@ func TestAPurgedSecretStaysOutWhenItsFileChanges(t *testing.T) {
 	d.imports(in.dir, "1 0 0 1")
 	d.sees("Other")
 }
+
+func TestANoteWithASecretIsRefusedOnEveryWayIn(t *testing.T) {
+	d, key := newFixture(t, ""), "ghp_"+strings.Repeat("a1", 18)
+	id := d.remember("harmless")
+	d.refused(failure(d.try(notes.Draft{Text: "one\n" + key})), protocol.BadArgument, "line 2 of the text has a GitHub token")
+	d.refused(failure(d.try(notes.Draft{Text: "x", Title: key})), protocol.BadArgument, "the title")
+	d.refused(failure(d.try(notes.Draft{Text: key, ID: id, Version: 1})), protocol.BadArgument, "line 1")
+
+	in := d.at("in")
+	in.writeFile("plain.md", "\n---\nname: x\n---\n"+key)
+	in.writeFile("exported.md", "---\nroost: 1\nid: naaaaaaaaaaa\nhistory:\n  - text: "+key+"\n---\nmended since")
+	in.writeFile("memory.jsonl", `{"type":"entity","name":"Good"}`+"\n\n\n\n"+`{"type":"entity","name":"Bad","observations":["`+key+`"]}`)
+	for _, problem := range d.imports(in.dir, "1 0 0 3") {
+		if !strings.Contains(problem.Reason, "line 5 of the file") || strings.Contains(problem.Reason, key) {
+			t.Errorf("got %+v", problem)
+		}
+	}
+	if strings.Contains(string(must(os.ReadFile(d.storePath()))(t)), key) {
+		t.Error("the store has the key")
+	}
+}

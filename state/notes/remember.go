@@ -35,6 +35,9 @@ func (st *Store) Remember(ctx context.Context, c Caller, d Draft) (protocol.Save
 	if err := d.check(); err != nil {
 		return protocol.Saved{}, err
 	}
+	if err := (&Version{Title: d.Title, Text: d.Text}).checkSecrets(ctx, st.cfg.Secrets.Scanner()); err != nil {
+		return protocol.Saved{}, err
+	}
 	acc, err := st.writing(ctx, c)
 	if err != nil {
 		return protocol.Saved{}, err

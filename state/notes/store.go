@@ -23,12 +23,15 @@ import (
 	"github.com/roost/roost/state/infra/store"
 	"github.com/roost/roost/state/notes/anchor"
 	"github.com/roost/roost/state/notes/project"
+	"github.com/roost/roost/state/secret"
 )
 
 // Config holds what a store is built on.
 type Config struct {
 	Store store.Store
-	Now   func() time.Time
+	// Secrets are what no note may hold.
+	Secrets secret.Sources
+	Now     func() time.Time
 	// ReadOnly keeps reads from recording that a project's key has changed.
 	ReadOnly bool
 	Log      *slog.Logger

@@ -1,6 +1,8 @@
 package notes
 
 import (
+	"cmp"
+	"context"
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/base32"
@@ -10,6 +12,7 @@ import (
 
 	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/state/notes/anchor"
+	"github.com/roost/roost/state/secret"
 )
 
 // The limits of a note.
@@ -56,6 +59,11 @@ func (v *Version) check() error {
 		return protocol.Refuse(protocol.BadArgument, "an anchor has no path")
 	}
 	return nil
+}
+
+// checkSecrets refuses a version whose words hold a secret.
+func (v *Version) checkSecrets(ctx context.Context, scanner secret.Scanner) error {
+	return cmp.Or(scanner.Check(ctx, "the title", v.Title), scanner.Check(ctx, "the text", v.Text), scanner.Check(ctx, "the text", string(v.Raw)))
 }
 
 func tooManyAnchors(n int) error {

@@ -35,7 +35,7 @@ type Draft struct {
 
 // Send stores a message for its recipient's next call in the sender's project.
 func (t *Tracker) Send(ctx context.Context, d Draft) (protocol.Sent, error) {
-	if err := checkText(d.Text); err != nil {
+	if err := cmp.Or(checkText(d.Text), t.cfg.Secrets.Scanner().Check(ctx, "the text", d.Text)); err != nil {
 		return protocol.Sent{}, err
 	}
 	dir := cmp.Or(d.Named, d.From.Workspace)

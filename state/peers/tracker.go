@@ -24,6 +24,7 @@ import (
 	"github.com/roost/roost/state/code/graph"
 	"github.com/roost/roost/state/infra/store"
 	"github.com/roost/roost/state/infra/wake"
+	"github.com/roost/roost/state/secret"
 )
 
 const (
@@ -37,6 +38,8 @@ const (
 type Config struct {
 	Code  *code.Workspaces
 	Store store.Store
+	// Secrets are what no message may hold.
+	Secrets secret.Sources
 	// Team is nil unless the store is a team's. Now is then that store's clock.
 	Team *Team
 	// FormerTeam, unless nil, is asked if an embedded store has messages that were copied from a team's.

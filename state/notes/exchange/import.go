@@ -16,6 +16,7 @@ import (
 	"github.com/roost/roost/state/code/graph"
 	"github.com/roost/roost/state/infra/registry"
 	"github.com/roost/roost/state/notes"
+	"github.com/roost/roost/state/secret"
 )
 
 // largestImport bounds the files of one import together, since all are in memory at once.
@@ -49,10 +50,12 @@ type reading struct {
 	found   []candidate
 	size    int64
 	records []notes.Record
-	// sources has the name of each record's file.
-	sources  []string
+	// sources has each record's file.
+	sources  []source
 	problems []protocol.Skipped
 }
+
+type source struct{ name, text string }
 
 type candidate struct {
 	path, name string
@@ -92,9 +95,12 @@ func Import(ctx context.Context, st *notes.Store, c notes.Caller, path string, s
 	}
 	var result protocol.Imported
 	for i, outcome := range outcomes {
+		if found, ok := errors.AsType[secret.Found](outcome.Refused); ok {
+			outcome.Refused = found.In("the file", r.sources[i].text)
+		}
 		switch {
 		case outcome.Refused != nil:
-			r.report(r.sources[i], "left out: %s", protocol.AsRefusal(outcome.Refused).Message)
+			r.report(r.sources[i].name, "left out: %s", protocol.AsRefusal(outcome.Refused).Message)
 		case outcome.Added:
 			result.Added++
 		case outcome.Updated:
@@ -145,7 +151,8 @@ func (r *reading) read(found candidate) error {
 	if !utf8.Valid(text) {
 		r.report(name, "it is not all UTF-8, so some characters became \uFFFD; save it as UTF-8 and import it again")
 	}
-	f := file{found.path, notes.Plain(strings.ToValidUTF8(string(text), "\uFFFD")), found.modified, r.scope}
+	whole := strings.ToValidUTF8(string(text), "\uFFFD")
+	f := file{found.path, notes.Plain(whole), found.modified, r.scope}
 	if f.text == "" {
 		return errors.New("it is empty")
 	}
@@ -161,7 +168,7 @@ func (r *reading) read(found candidate) error {
 		r.records = append(r.records, record)
 	}
 	for len(r.sources) < len(r.records) {
-		r.sources = append(r.sources, name)
+		r.sources = append(r.sources, source{name, whole})
 	}
 	return nil
 }
