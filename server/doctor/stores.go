@@ -55,6 +55,8 @@ func (d Doctor) team(ctx context.Context, url postgres.URL) Finding {
 		return fine("%s answers", url)
 	case errors.Is(err, store.ErrNewer):
 		return problem(upgrade, "%s: %v", url, err)
+	case errors.Is(err, postgres.ErrDamaged):
+		return problem(command("psql", "-d", url.String(), "-c", postgres.Recount), "%s: %v; restore it from a dump, or accept the loss", url, err)
 	case errors.Is(err, postgres.ErrPassword):
 		passwords := filepath.Join(d.Home, ".pgpass")
 		return problem(d.thenRestart(d.edit(passwords)+" && "+command("chmod", "600", passwords)), "%s: %v; put the right one in ~/.pgpass, and none in the URL", url, err)

@@ -40,6 +40,9 @@ func (st *Store) Records(ctx context.Context, c Caller, scope protocol.Scope) (r
 	if err != nil {
 		return nil, err
 	}
+	if err := store.Verify(ctx, st.cfg.Store, acc.zones()); err != nil {
+		return nil, err
+	}
 	all, err := st.all(ctx, acc)
 	if err != nil {
 		return nil, err

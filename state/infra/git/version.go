@@ -9,8 +9,8 @@ import (
 	"golang.org/x/mod/semver"
 )
 
-// Oldest is the oldest git that works. It is the first whose rev-list has --filter-provided-objects.
-const Oldest = "2.32"
+// Oldest is the oldest git that is known to work. [History.Read] needs options that came with 2.32.
+const Oldest = "2.33"
 
 var versionNumber = regexp.MustCompile(`\d+\.\d+`)
 

@@ -134,7 +134,8 @@ func (m *Mirror[R]) advance(ctx context.Context) error {
 	return nil
 }
 
-// drain returns the rest of a zone's feed as one batch.
+// drain returns the rest of a zone's feed as one batch. If that is the whole zone, it must have
+// as many records as the zone's header says.
 func drain(ctx context.Context, s Store, zone Zone, after Cursor) (Batch, error) {
 	all := Batch{Next: after, More: true}
 	for all.More {
@@ -147,5 +148,24 @@ func drain(ctx context.Context, s Store, zone Zone, after Cursor) (Batch, error)
 		}
 		all = batch
 	}
+	if all.Reset || after == (Cursor{}) {
+		if found := countRecords(all.Changes); found != all.Records {
+			return Batch{}, Unavailable("the store is damaged: %v. It was left as it is; `roost doctor` says which store, and what to do", Miscounted(zone, found, all.Records))
+		}
+	}
 	return all, nil
+}
+
+// countRecords returns how many records some changes leave. One that was written between two
+// batches is in both.
+func countRecords(changes []Change) uint64 {
+	live := make(map[string]struct{}, len(changes))
+	for _, change := range changes {
+		if change.Value == nil {
+			delete(live, change.Key)
+		} else {
+			live[change.Key] = struct{}{}
+		}
+	}
+	return uint64(len(live))
 }

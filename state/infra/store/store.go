@@ -60,7 +60,8 @@ type Reader interface {
 	// Get returns a record's value, or nil if there is no such record.
 	Get(zone Zone, key string) ([]byte, error)
 	// Scan visits the records whose keys start with prefix, in the order of their
-	// bytes, until visit returns false. visit must not write.
+	// bytes, until visit returns false. visit must not write. A scan of the whole zone
+	// fails if it finds another number of records than the zone's header has.
 	Scan(zone Zone, prefix string, visit func(key string, value []byte) bool) error
 }
 
@@ -98,6 +99,9 @@ type Batch struct {
 	// the batch may end in the middle of a transaction.
 	Next Cursor
 	More bool
+	// Records is how many the zone's header says that it has. It is set with any Changes, and
+	// in a batch from the start of the feed.
+	Records uint64
 }
 
 // Unavailable returns the refusal for a fault of a store.
@@ -117,6 +121,23 @@ func CheckNames(zone Zone, key string) error {
 func CheckNamed(named []Zone, zone Zone) error {
 	if !slices.Contains(named, zone) {
 		return fmt.Errorf("the transaction did not name the zone %q", zone)
+	}
+	return nil
+}
+
+// Miscounted describes a zone that does not have the records that its header counts.
+func Miscounted(zone Zone, found, counted uint64) error {
+	return fmt.Errorf("the zone %q gives %d records, and should have %d", zone, found, counted)
+}
+
+// Verify reads whole zones, and so fails if one has lost a record. A [Reader] cannot tell that from
+// a key or a prefix.
+func Verify(ctx context.Context, s Store, zones []Zone) error {
+	for _, zone := range zones {
+		err := s.View(ctx, []Zone{zone}, func(r Reader) error { return r.Scan(zone, "", func(string, []byte) bool { return true }) })
+		if err != nil {
+			return err
+		}
 	}
 	return nil
 }

@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 
 	"github.com/roost/roost/protocol"
-	"github.com/roost/roost/state/infra/store"
 )
 
 // Backup writes the store, as it is at one moment, to a new file, and returns its size.
@@ -34,8 +33,8 @@ func (s *Store) Backup(ctx context.Context, path string) (size int64, err error)
 	if err != nil {
 		return 0, err
 	}
-	if err := errors.Join(draft.Sync(), readAll(ctx, draft.Name())); err != nil {
-		return 0, err
+	if err := errors.Join(draft.Sync(), Check(ctx, draft.Name())); err != nil {
+		return 0, s.explain(err)
 	}
 	// Unlike a rename, a link replaces nothing. Not every file system has them.
 	if err = os.Link(draft.Name(), path); errors.Is(err, fs.ErrExist) {
@@ -47,17 +46,4 @@ func (s *Store) Backup(ctx context.Context, path string) (size int64, err error)
 		return 0, err
 	}
 	return size, syncFolder(filepath.Dir(path))
-}
-
-// readAll checks every record of a store against its checksum.
-func readAll(ctx context.Context, path string) error {
-	s := New(path)
-	defer s.Close()
-	zones, err := s.Zones(ctx, "")
-	for i := 0; err == nil && i < len(zones); i++ {
-		err = s.View(ctx, zones[i:i+1], func(r store.Reader) error {
-			return r.Scan(zones[i], "", func(string, []byte) bool { return true })
-		})
-	}
-	return err
 }

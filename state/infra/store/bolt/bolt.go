@@ -28,6 +28,8 @@ type Store struct {
 	// turn is held by the goroutine that has the file, or is queueing for it.
 	turn   chan struct{}
 	closed atomic.Bool
+	// checking has a reader load the list of free pages too.
+	checking bool
 	// damage is guarded by turn.
 	damage *damage
 	// ends holds a feedEnd for each zone whose feed was read to its end.
@@ -73,7 +75,10 @@ func (s *Store) Changes(ctx context.Context, name store.Zone, after store.Cursor
 	}
 	err = s.transact(ctx, []store.Zone{name}, false, func(t *transaction) error {
 		return t.in(name, func(z *zone) (err error) {
-			if batch, err = z.changes(after); err != nil || batch.More {
+			if batch, err = z.changes(after); err == nil && z.bucket == nil {
+				err = t.checkZoneSum()
+			}
+			if err != nil || batch.More {
 				return err
 			}
 			if now, ok := s.side.stamp(name); ok {
@@ -93,7 +98,7 @@ func (s *Store) Zones(ctx context.Context, prefix string) (zones []store.Zone, e
 			for name, _ := cursor.Seek([]byte(prefix)); name != nil && bytes.HasPrefix(name, []byte(prefix)); name, _ = cursor.Next() {
 				zones = append(zones, store.Zone(name))
 			}
-			return nil
+			return t.checkZoneSum()
 		})
 	})
 	return zones, err

@@ -9,13 +9,11 @@ import (
 	"syscall"
 	"time"
 
-	"go.etcd.io/bbolt"
-
 	"github.com/roost/roost/state/infra/store"
 )
 
-// Check opens the store at path as a transaction would, and checks every record. It makes
-// and changes no file. After [store.Patience] of waiting it gives [context.DeadlineExceeded].
+// Check opens the store at path as a transaction would, and checks every record and page. It
+// makes and changes no file. After [store.Patience] of waiting it gives [context.DeadlineExceeded].
 func Check(ctx context.Context, path string) error {
 	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
@@ -29,24 +27,10 @@ func Check(ctx context.Context, path string) error {
 			return ctx.Err()
 		}
 	}
-	d, err := New(path).open(file, false)
+	d, err := (&Store{path: path, checking: true}).open(file, false)
 	if err != nil {
 		return err
 	}
 	defer d.close()
-	return survive(func() error {
-		return d.root.ForEachBucket(func(name []byte) error { return checkZone(d.root, store.Zone(name)) })
-	})
-}
-
-func checkZone(root *bbolt.Bucket, name store.Zone) error {
-	z, err := openZone(root, name)
-	if err != nil {
-		return err
-	}
-	for next := z.scan(""); ; {
-		if record, err := next(); err != nil || record.Key == "" {
-			return err
-		}
-	}
+	return survive(d.check)
 }

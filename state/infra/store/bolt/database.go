@@ -92,7 +92,7 @@ func (s *Store) open(file *os.File, writable bool) (*database, error) {
 		return nil, s.damage.cause
 	}
 	d := &database{file: file}
-	if err := survive(func() error { return d.begin(info.Size(), writable) }); err != nil {
+	if err := survive(func() error { return d.begin(info.Size(), writable, s.checking) }); err != nil {
 		d.close()
 		if errors.Is(err, errDamaged) {
 			s.damage = &damage{info, err}
@@ -102,13 +102,14 @@ func (s *Store) open(file *os.File, writable bool) (*database, error) {
 	return d, nil
 }
 
-func (d *database) begin(size int64, writable bool) (err error) {
+func (d *database) begin(size int64, writable, loadFreelist bool) (err error) {
 	if size == 0 {
 		return fmt.Errorf("%w: the file is empty", errDamaged)
 	}
 	d.db, err = bbolt.Open(d.file.Name(), 0, &bbolt.Options{
-		OpenFile: func(string, int, os.FileMode) (*os.File, error) { return share(d.file) },
-		ReadOnly: !writable,
+		OpenFile:        func(string, int, os.FileMode) (*os.File, error) { return share(d.file) },
+		ReadOnly:        !writable,
+		PreLoadFreelist: loadFreelist,
 		// Without this, opening alone may write to a file whose format is not yet known.
 		NoFreelistSync: true,
 	})
@@ -171,9 +172,9 @@ func (d *database) close() {
 }
 
 // shred overwrites the free pages, after a commit.
-func (d *database) shred() error {
+func (d *database) shred(zoneSum uint64) error {
 	// The file's older header still leads to the pages just freed, until the next commit.
-	if err := d.db.Update(func(*bbolt.Tx) error { return nil }); err != nil {
+	if err := d.db.Update(func(tx *bbolt.Tx) error { return putZoneSum(tx, zoneSum) }); err != nil {
 		return err
 	}
 	zeros := make([]byte, d.db.Info().PageSize)

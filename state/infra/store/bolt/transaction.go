@@ -1,6 +1,10 @@
 package bolt
 
 import (
+	"errors"
+
+	"github.com/zeebo/xxh3"
+
 	"github.com/roost/roost/state/infra/store"
 )
 
@@ -32,7 +36,9 @@ func (t *transaction) Scan(name store.Zone, prefix string, visit func(string, []
 			if next == nil {
 				next = z.scan(prefix)
 			}
-			record, err = next()
+			if record, err = next(); err == nil && z.bucket == nil && prefix == "" {
+				err = t.checkZoneSum()
+			}
 			return err
 		})
 		if err != nil || record.Value == nil || !visit(record.Key, record.Value) {
@@ -81,24 +87,28 @@ func (t *transaction) guard(work func() error) error {
 func (t *transaction) commit() error {
 	return t.guard(func() error {
 		var changed []store.Zone
+		sum := t.zoneSum()
 		for name, z := range t.zones {
-			if !z.changed {
+			if !z.dirty {
 				continue
 			}
 			changed = append(changed, name)
 			if err := z.seal(); err != nil {
 				return err
 			}
+			if z.existed != (z.head.Records > 0) {
+				sum ^= xxh3.HashString(string(name))
+			}
 		}
 		if len(changed) == 0 && !t.shredding {
 			return nil
 		}
-		if err := t.store.side.restamp(changed); err != nil {
+		if err := errors.Join(putZoneSum(t.tx, sum), t.store.side.restamp(changed)); err != nil {
 			return err
 		}
 		if err := t.tx.Commit(); err != nil || !t.shredding {
 			return err
 		}
-		return t.shred()
+		return t.shred(sum)
 	})
 }

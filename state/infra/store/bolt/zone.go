@@ -49,16 +49,19 @@ type zone struct {
 	name store.Zone
 	// bucket is nil while the zone does not exist.
 	bucket  *bbolt.Bucket
+	existed bool
 	head    head
-	changed bool
+	dirty   bool
 }
 
 func openZone(root *bbolt.Bucket, name store.Zone) (*zone, error) {
 	z := &zone{root: root, name: name, bucket: root.Bucket([]byte(name))}
-	if z.bucket != nil {
+	if z.existed = z.bucket != nil; z.existed {
 		if _, err := binary.Decode(z.bucket.Get([]byte(headKey)), binary.BigEndian, &z.head); err != nil {
 			return nil, fmt.Errorf("%w: the zone %q has no head", errDamaged, name)
 		}
+	} else if root.Get([]byte(name)) != nil {
+		return nil, fmt.Errorf("%w: the zone %.80q cannot be opened", errDamaged, name)
 	}
 	return z, nil
 }
@@ -90,6 +93,8 @@ func (z *zone) get(key string) ([]byte, error) {
 func (z *zone) scan(prefix string) func() (store.Change, error) {
 	start := []byte(recordPrefix + prefix)
 	var cursor *bbolt.Cursor
+	var found uint64
+	var last []byte
 	return func() (record store.Change, err error) {
 		var key, stored []byte
 		if cursor != nil {
@@ -98,9 +103,16 @@ func (z *zone) scan(prefix string) func() (store.Change, error) {
 			cursor = z.bucket.Cursor()
 			key, stored = cursor.Seek(start)
 		}
-		if bytes.HasPrefix(key, start) {
+		if bytes.HasPrefix(key, start) && len(key) <= len(recordPrefix)+store.LongestName {
 			record.Key = string(key[len(recordPrefix):])
 			record.Value, err = z.unwrap(record.Key, stored)
+			if stored == nil || bytes.Compare(key, last) <= 0 {
+				err = fmt.Errorf("%w: the record %.80q in the zone %q is out of place", errDamaged, record.Key, z.name)
+			}
+			found, last = found+1, key
+		}
+		if found > z.head.Records || record.Key == "" && prefix == "" && found < z.head.Records {
+			err = fmt.Errorf("%w: %w", errDamaged, store.Miscounted(z.name, found, z.head.Records))
 		}
 		return record, err
 	}
@@ -137,7 +149,7 @@ func (z *zone) delete(key string) error {
 // supersede removes what the zone holds of a key, and enters the key at the end of the
 // feed. It returns that revision.
 func (z *zone) supersede(key string) ([]byte, error) {
-	z.changed = true
+	z.dirty = true
 	if err := z.remove([]byte(recordPrefix+key), &z.head.Records); err != nil {
 		return nil, err
 	}
@@ -170,6 +182,9 @@ func newEpoch() uint64 { return rand.Uint64() | 1 }
 // seal readies a changed zone for the commit.
 func (z *zone) seal() error {
 	if z.head.Records == 0 {
+		if _, err := z.scan("")(); err != nil {
+			return err // the count is wrong, and must not cost the records
+		}
 		return z.root.DeleteBucket([]byte(z.name))
 	}
 	if z.head.Deletions > max(keptDeletions, z.head.Records) {
@@ -197,7 +212,7 @@ func (z *zone) forgetDeletions() error {
 }
 
 func (z *zone) changes(after store.Cursor) (store.Batch, error) {
-	batch := store.Batch{Next: z.head.Cursor}
+	batch := store.Batch{Next: z.head.Cursor, Records: z.head.Records}
 	if after.Epoch != z.head.Epoch || after.Revision > z.head.Revision {
 		batch.Reset, after.Revision = after != store.Cursor{}, 0
 	}
@@ -211,7 +226,7 @@ func (z *zone) changes(after store.Cursor) (store.Batch, error) {
 			batch.More, batch.Next.Revision = true, binary.BigEndian.Uint64(entry[len(changePrefix):])-1
 			break
 		}
-		value, err := z.get(string(key))
+		value, err := z.changed(entry, key)
 		if err != nil {
 			return store.Batch{}, err
 		}
@@ -219,4 +234,19 @@ func (z *zone) changes(after store.Cursor) (store.Batch, error) {
 		size += len(value)
 	}
 	return batch, nil
+}
+
+// changed returns the value of the record that an entry of the feed names, or nil if it is
+// deleted. The record or the deletion must have the entry's revision.
+func (z *zone) changed(entry, key []byte) ([]byte, error) {
+	revision := entry[len(changePrefix):]
+	if len(revision) == revisionSize && binary.BigEndian.Uint64(revision) <= z.head.Revision && len(key) <= store.LongestName {
+		if stored := z.bucket.Get([]byte(recordPrefix + string(key))); bytes.HasPrefix(stored, revision) {
+			return z.unwrap(string(key), stored)
+		}
+		if bytes.Equal(z.bucket.Get([]byte(deletedPrefix+string(key))), revision) {
+			return nil, nil
+		}
+	}
+	return nil, fmt.Errorf("%w: the feed of the zone %q does not match its records", errDamaged, z.name)
 }

@@ -50,19 +50,20 @@ const epochOfZone = `(epoch # (extract(epoch FROM pg_postmaster_start_time()) * 
 // markOfZone is a number that changes whenever the end of the zone's feed does.
 const markOfZone = `(` + epochOfZone + ` + revision)`
 
-const headQuery = `SELECT id, ` + epochOfZone + ` AS epoch, revision FROM roost.zones WHERE name = $1`
+const headQuery = `SELECT id, ` + epochOfZone + ` AS epoch, revision, records FROM roost.zones WHERE name = $1`
 
 // Changes implements [store.Store].
 func (s *Store) Changes(ctx context.Context, zone store.Zone, after store.Cursor) (store.Batch, error) {
 	var head store.Cursor
+	var records uint64
 	var p page
 	err := s.ask(ctx, func() *pgx.Batch {
-		head, p = store.Cursor{}, page{}
+		head, records, p = store.Cursor{}, 0, page{}
 		b := &pgx.Batch{}
 		b.Queue("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
 		b.Queue(formatQuery).QueryRow(s.checkFormat)
 		b.Queue(headQuery, []byte(zone)).QueryRow(func(row pgx.Row) error {
-			if err := row.Scan(nil, &head.Epoch, &head.Revision); !errors.Is(err, pgx.ErrNoRows) {
+			if err := row.Scan(nil, &head.Epoch, &head.Revision, &records); !errors.Is(err, pgx.ErrNoRows) {
 				return err
 			}
 			return nil
@@ -77,7 +78,7 @@ func (s *Store) Changes(ctx context.Context, zone store.Zone, after store.Cursor
 		return store.Batch{}, err
 	}
 	void := after.Epoch != head.Epoch || after.Revision > head.Revision
-	batch := store.Batch{Reset: void && after != store.Cursor{}, Changes: p.records, Next: head}
+	batch := store.Batch{Reset: void && after != store.Cursor{}, Changes: p.records, Next: head, Records: records}
 	if batch.More = p.full(pageRecords) && p.revision < head.Revision; batch.More {
 		batch.Next.Revision = p.revision
 	}

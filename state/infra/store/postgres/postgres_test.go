@@ -223,3 +223,24 @@ func TestNoFormOfAURLShowsItsPassword(t *testing.T) {
 		}
 	}
 }
+
+func TestALostRowIsFoundWhereverAZoneIsReadWhole(t *testing.T) {
+	t.Parallel()
+	c := clustertest.New(t)
+	s := open(t, c.URL("postgres"))
+	must(t, errors.Join(put(t, s, "kept", "1"), put(t, s, "lost", "2"), Check(t.Context(), s.url)))
+	readAll := func() []error {
+		return []error{
+			store.NewMirror(s, zone, values{}).Read(t.Context(), func(values) error { return nil }),
+			store.Verify(t.Context(), s, []store.Zone{zone}), Check(t.Context(), s.url),
+		}
+	}
+	must(t, c.Exec(t.Context(), "postgres", "DELETE FROM roost.records WHERE key = 'lost'"))
+	for i, err := range readAll() {
+		if err == nil || !strings.Contains(err.Error(), "gives 1 records, and should have 2") {
+			t.Errorf("reader %d got %v", i, err)
+		}
+	}
+	must(t, c.Exec(t.Context(), "postgres", Recount))
+	must(t, errors.Join(readAll()...))
+}

@@ -133,11 +133,15 @@ func (t *transaction) Scan(zone store.Zone, prefix string, visit func(string, []
 		return err
 	}
 	query := paged(`SELECT key, value, revision FROM roost.records WHERE `+inZone+` AND key >= $2 AND key < $3 AND value IS NOT NULL ORDER BY key LIMIT $4`, "key")
+	var found, counted uint64
 	// Many scans stop after a few records, so pages start small.
 	for from, most := prefix, 16; ; most = min(8*most, pageRecords) {
 		var p page
 		b, size := t.flush(func(z store.Zone) bool { return z == zone })
 		b.Queue(query, []byte(zone), []byte(from), beyond(prefix), most).Query(p.read)
+		if from == "" {
+			b.Queue(`SELECT coalesce((SELECT records FROM roost.zones WHERE name = $1), 0)`, []byte(zone)).QueryRow(func(row pgx.Row) error { return row.Scan(&counted) })
+		}
 		if err := t.read(b, size); err != nil {
 			return err
 		}
@@ -146,9 +150,13 @@ func (t *transaction) Scan(zone store.Zone, prefix string, visit func(string, []
 				return nil
 			}
 		}
-		if !p.full(most) {
-			return nil
+		if found += uint64(len(p.records)); p.full(most) {
+			continue
 		}
+		if prefix == "" && found != counted {
+			t.fault = t.store.explain(fmt.Errorf("%w: %w", ErrDamaged, store.Miscounted(zone, found, counted)))
+		}
+		return t.fault
 	}
 }
 
