@@ -1,13 +1,10 @@
 #include "flatten.h"
 
-#include <pthread.h>
 #include <time.h>
 
-enum { ERROR_SYMBOL = UINT16_MAX };
+#include "allocator.h"
 
-// go-tree-sitter routes every allocation through a Go callback, which costs a
-// third of the parse.
-static void use_libc_allocator(void) { ts_set_allocator(NULL, NULL, NULL, NULL); }
+enum { ERROR_SYMBOL = UINT16_MAX };
 
 typedef struct { const char *text; uint32_t length; } source;
 
@@ -24,13 +21,26 @@ static int64_t now(clockid_t clock) {
   return (int64_t)t.tv_sec * 1000000000 + t.tv_nsec;
 }
 
-typedef struct { int64_t wall, cpu; } deadline;
+// A watch is the state of the limits of one parse.
+typedef struct {
+  flat_limits limits;
+  uint32_t length;
+  int64_t wall_deadline, cpu_deadline;
+  flat_status status;
+} watch;
 
-// The budget is CPU time, so that a busy machine skips no file. Reading that clock
-// is a system call, which the wall clock saves until the budget can have run out.
-static bool is_late(TSParseState *state) {
-  const deadline *d = state->payload;
-  return now(CLOCK_MONOTONIC) > d->wall && now(CLOCK_THREAD_CPUTIME_ID) > d->cpu;
+// must_stop is called by the parser after every hundred steps.
+static bool must_stop(TSParseState *state) {
+  watch *w = state->payload;
+  if (memory_exceeds(w->limits.base_memory + w->limits.earned_memory * state->offset / (w->length + 1))) {
+    w->status = FLAT_TOO_BIG;
+  }
+  // The limit is CPU time, so that a busy machine skips no file. Reading that clock
+  // is a system call, which the wall clock saves until the time can have run out.
+  if (now(CLOCK_MONOTONIC) > w->wall_deadline && now(CLOCK_THREAD_CPUTIME_ID) > w->cpu_deadline) {
+    w->status = FLAT_TOO_SLOW;
+  }
+  return w->status != FLAT_OK;
 }
 
 // first_error returns where the innermost part of the first broken node starts.
@@ -77,22 +87,17 @@ static flat_status flatten(TSTreeCursor *cursor, const uint8_t *kinds, const uin
   }
 }
 
-flat_tree flat_parse(const TSLanguage *language, const uint8_t *kinds, const uint8_t *fields,
-                     const char *text, uint32_t length, int64_t budget_ns) {
-  static pthread_once_t once = PTHREAD_ONCE_INIT;
-  pthread_once(&once, use_libc_allocator);
-
+static flat_tree parse(const TSLanguage *language, const uint8_t *kinds, const uint8_t *fields, source src, flat_limits limits) {
   TSParser *parser = ts_parser_new();
   if (!ts_parser_set_language(parser, language)) {
     ts_parser_delete(parser);
     return (flat_tree){.status = FLAT_BAD_GRAMMAR};
   }
-  source src = {text, length};
-  deadline limit = {now(CLOCK_MONOTONIC) + budget_ns, now(CLOCK_THREAD_CPUTIME_ID) + budget_ns};
+  watch w = {limits, src.length, now(CLOCK_MONOTONIC) + limits.cpu_ns, now(CLOCK_THREAD_CPUTIME_ID) + limits.cpu_ns, FLAT_OK};
   TSTree *tree = ts_parser_parse_with_options(parser, NULL, (TSInput){.payload = &src, .read = read_source},
-                                              (TSParseOptions){&limit, is_late});
+                                              (TSParseOptions){&w, must_stop});
   ts_parser_delete(parser);
-  if (!tree) return (flat_tree){.status = FLAT_TOO_SLOW};
+  if (!tree) return (flat_tree){.status = w.status == FLAT_OK ? FLAT_BAD_GRAMMAR : w.status};
 
   TSNode root = ts_tree_root_node(tree);
   flat_tree out = {.status = FLAT_NO_MEMORY, .broken = ts_node_has_error(root)};
@@ -104,5 +109,13 @@ flat_tree flat_parse(const TSLanguage *language, const uint8_t *kinds, const uin
   }
   if (out.status == FLAT_OK && out.broken) out.broken_at = first_error(root);
   ts_tree_delete(tree);
+  return out;
+}
+
+flat_tree flat_parse(const TSLanguage *language, const uint8_t *kinds, const uint8_t *fields,
+                     const char *text, uint32_t length, flat_limits limits) {
+  memory_begin();
+  flat_tree out = parse(language, kinds, fields, (source){text, length}, limits);
+  memory_end();
   return out;
 }

@@ -11,7 +11,7 @@ typedef struct {
   uint8_t kind, field;
 } flat_node;
 
-typedef enum { FLAT_OK, FLAT_BAD_GRAMMAR, FLAT_TOO_SLOW, FLAT_TOO_DEEP, FLAT_NO_MEMORY } flat_status;
+typedef enum { FLAT_OK, FLAT_BAD_GRAMMAR, FLAT_TOO_SLOW, FLAT_TOO_BIG, FLAT_TOO_DEEP, FLAT_NO_MEMORY } flat_status;
 
 typedef struct {
   flat_status status;
@@ -21,7 +21,11 @@ typedef struct {
   uint32_t broken_at;
 } flat_tree;
 
-// flat_parse parses text within a budget of CPU time. kinds and fields translate
+// A parse may hold base_memory bytes from its start, and gains earned_memory evenly over
+// the length of the text.
+typedef struct { int64_t cpu_ns, base_memory, earned_memory; } flat_limits;
+
+// flat_parse parses text within limits. kinds and fields translate
 // the grammar's symbols and field ids.
 flat_tree flat_parse(const TSLanguage *, const uint8_t *kinds, const uint8_t *fields,
-                     const char *text, uint32_t length, int64_t budget_ns);
+                     const char *text, uint32_t length, flat_limits);

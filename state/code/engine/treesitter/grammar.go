@@ -3,7 +3,7 @@
 //
 // A language names the node kinds and fields that it cares about in a [NameTable],
 // and gets them back as its own constants. One C call parses a file and flattens
-// its tree. That call is bounded in time and depth, so a walker may recurse freely.
+// its tree. That call is bounded in time, memory and depth, so a walker may recurse freely.
 //
 // A [Grammar] and a [Tree] are immutable, and safe for concurrent use.
 package treesitter
@@ -26,6 +26,11 @@ const (
 	maxSize     = 16 << 20
 	baseTime    = time.Second
 	timePerByte = 2 * time.Microsecond
+	// A parse starts with baseMemory, and earns the rest of maxMemory as it advances. So a
+	// file that is on course to pass the limit, such as one huge literal, is given up within
+	// its first few percent, and no call waits long for it.
+	baseMemory = 32 << 20
+	maxMemory  = 192 << 20
 )
 
 // A NameTable gives a language's own numbers to the names in its grammar.
@@ -88,13 +93,16 @@ func (g *Grammar) Parse(src []byte) (Tree, error) {
 
 func (g *Grammar) parse(src []byte, budget time.Duration) (Tree, error) {
 	flat := C.flat_parse(g.language, (*C.uint8_t)(&g.kinds[0]), (*C.uint8_t)(&g.fields[0]),
-		(*C.char)(unsafe.Pointer(unsafe.SliceData(src))), C.uint32_t(len(src)), C.int64_t(budget))
+		(*C.char)(unsafe.Pointer(unsafe.SliceData(src))), C.uint32_t(len(src)),
+		C.flat_limits{cpu_ns: C.int64_t(budget), base_memory: baseMemory, earned_memory: maxMemory - baseMemory})
 	defer C.free(unsafe.Pointer(flat.nodes))
 	switch flat.status {
 	case C.FLAT_BAD_GRAMMAR:
 		return Tree{}, errors.New("the grammar was built for another version of tree-sitter")
 	case C.FLAT_TOO_SLOW:
 		return Tree{}, fmt.Errorf("parsing took more than %v", budget.Round(time.Millisecond))
+	case C.FLAT_TOO_BIG:
+		return Tree{}, fmt.Errorf("at its density, parsing it would take over %d MB of memory", maxMemory>>20)
 	case C.FLAT_TOO_DEEP:
 		return Tree{}, fmt.Errorf("nested more than %d levels deep", C.MAX_DEPTH)
 	case C.FLAT_NO_MEMORY:

@@ -60,3 +60,13 @@ func TestBudget(t *testing.T) {
 		t.Errorf("got error %v", err)
 	}
 }
+
+func TestMemoryIsBounded(t *testing.T) {
+	literal := func(size int) []byte { return []byte("x = [" + strings.Repeat("1,", size/2) + "]\n") }
+	if _, err := testGrammar().Parse(literal(4 << 20)); err == nil || !strings.Contains(err.Error(), "over 192 MB") {
+		t.Errorf("a literal of 4 MB gives error %v", err)
+	}
+	if _, err := testGrammar().Parse(literal(400 << 10)); err != nil {
+		t.Errorf("a literal of 400 KB gives error %v", err)
+	}
+}
