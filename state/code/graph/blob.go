@@ -104,6 +104,11 @@ func (p *Pool) encodedFacts(key blobKey, text []byte, store bool) (_ string, err
 	if err != nil {
 		return "", err
 	}
+	for _, def := range facts.Defs {
+		if def.Start > def.End || int(max(def.End, def.At)) > len(text) {
+			return "", bug.Errorf("the definition %.100q is at %d-%d in a file of %d bytes", def.Qualified, def.Start, def.End, len(text))
+		}
+	}
 	encoded := facts.Encode()
 	if store {
 		p.cache.Put(p.cacheKey(key), encoded)

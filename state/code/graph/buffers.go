@@ -106,7 +106,7 @@ func (b *Buffers) Compare(ctx context.Context, v *View, ask func(seen, saved *Sn
 		if b == nil {
 			return ask(saved, saved)
 		}
-		return ask(b.over(saved), saved)
+		return b.over(saved).guard(func(seen *Snapshot) error { return ask(seen, saved) })
 	})
 }
 

@@ -18,8 +18,8 @@ func (t *tree) Defining(name string, kinds ...lang.Kind) (symbols []lang.Symbol)
 
 // definitions returns what a declaration stands for, or else the symbol itself.
 func (t *tree) definitions(of Symbol) (symbols []Symbol) {
-	if declarations, ok := t.resolver().(lang.Declarations); ok && of.Def != nil {
-		for _, definition := range declarations.Definitions(of.lang()) {
+	if _, ok := t.resolver().(lang.Declarations); ok && of.Def != nil {
+		for _, definition := range ask(t, of.File, func(r lang.Resolver) []lang.Symbol { return r.(lang.Declarations).Definitions(of.lang()) }) {
 			symbols = append(symbols, t.symbol(definition))
 		}
 	}

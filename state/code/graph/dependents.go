@@ -49,11 +49,14 @@ func (s *Snapshot) runtime(f *File) lang.Runtime {
 }
 
 // Entry says what may start a symbol, besides the code that names it.
-func (s *Snapshot) Entry(symbol Symbol) (lang.Entry, error) {
-	if runtime := s.runtime(symbol.File); runtime != nil {
-		return runtime.Entry(symbol.lang())
+func (s *Snapshot) Entry(symbol Symbol) (entry lang.Entry, err error) {
+	if s.runtime(symbol.File) != nil {
+		err = ask(s.trees[symbol.File.language], symbol.File, func(r lang.Resolver) (err error) {
+			entry, err = r.(lang.Runtime).Entry(symbol.lang())
+			return err
+		})
 	}
-	return lang.ByName, nil
+	return entry, err
 }
 
 // TestCommands returns the shell commands that run some tests, or with wide the

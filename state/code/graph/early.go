@@ -68,7 +68,7 @@ func (v *View) Opening() bool {
 // A part tells which definitions it has, but not what a name means.
 func (v *View) Early(ctx context.Context) iter.Seq2[*Snapshot, int] {
 	return func(yield func(*Snapshot, int) bool) {
-		defer v.read.report(ctx)()
+		defer v.read.Report(ctx)()
 		for {
 			if a := v.first.Load(); a != nil && time.Since(a.started) >= earlyAfter {
 				if s := a.snapshot(v); !yield(s, len(a.files)-len(s.files)) {

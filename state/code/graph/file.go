@@ -77,6 +77,8 @@ func (s *Snapshot) Glue(f *File) bool {
 
 // Foreign reports whether a source file is only for other platforms than this one.
 func (s *Snapshot) Foreign(f *File) bool {
-	builds, ok := s.trees[f.language].resolver().(lang.Builds)
-	return ok && !builds.Native(&f.File)
+	return ask(s.trees[f.language], f, func(r lang.Resolver) bool {
+		builds, ok := r.(lang.Builds)
+		return ok && !builds.Native(&f.File)
+	})
 }

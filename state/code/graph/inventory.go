@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/roost/roost/state/code/graph/schedule"
 	"github.com/roost/roost/state/code/lang"
 	"github.com/roost/roost/state/code/names"
 	"github.com/roost/roost/state/code/spill"
@@ -103,7 +104,7 @@ func (s *shelf) restore() error {
 	}
 	defer s.kept.Read()()
 	blobs := make([]*blob, len(inv.Blobs))
-	_ = each(context.Background(), len(blobs), func(i int) error { // which fails only if this does
+	_ = schedule.Each(context.Background(), len(blobs), func(i int) error { // which fails only if this does
 		blobs[i] = s.unlist(inv.Blobs[i])
 		return nil
 	})

@@ -7,15 +7,16 @@ import (
 	"strings"
 
 	"github.com/roost/roost/protocol"
+	"github.com/roost/roost/state/code/graph/schedule"
 	"github.com/roost/roost/state/code/lang"
 )
 
 // findImporters returns the import sites of each module of the tree.
 func (t *tree) findImporters() map[string][]Position {
 	imports := make([][]lang.Import, len(t.files))
-	_ = each(context.Background(), len(imports), func(i int) error { // which fails only if this does
+	_ = schedule.Each(context.Background(), len(imports), func(i int) error { // which fails only if this does
 		if t.files[i].Facts != nil {
-			imports[i] = t.resolver().Imports(t.files[i])
+			imports[i] = ask(t, t.entries[i], func(r lang.Resolver) []lang.Import { return r.Imports(t.files[i]) })
 		}
 		return nil
 	})
@@ -30,7 +31,7 @@ func (t *tree) findImporters() map[string][]Position {
 
 // importersOf gathers the imports of the module that holds a symbol.
 func (w *walk) importersOf(of Symbol) {
-	module := w.resolver().Module(&of.File.File)
+	module := w.module(of.File)
 	if w.imported[module] {
 		return
 	}
@@ -44,11 +45,11 @@ func (w *walk) importersOf(of Symbol) {
 }
 
 // Module returns the folder or file that an import of a source file names.
-func (s *Snapshot) Module(f *File) string { return s.trees[f.language].resolver().Module(&f.File) }
+func (s *Snapshot) Module(f *File) string { return s.trees[f.language].module(f) }
 
 // Qualifier returns the name of a source file's package or module.
 func (s *Snapshot) Qualifier(f *File) string {
-	return s.trees[f.language].resolver().Qualifier(&f.File)
+	return s.trees[f.language].qualifier(f)
 }
 
 // SameModule reports whether a file at other would be in the module of source file f.
@@ -61,7 +62,7 @@ func (s *Snapshot) SameModule(f *File, other string) bool {
 // change them.
 func (s *Snapshot) Importers(f *File) []Position {
 	t := s.trees[f.language]
-	return t.importers()[t.resolver().Module(&f.File)]
+	return t.importers()[t.module(f)]
 }
 
 // Imported counts the imports of a file's module.
@@ -83,8 +84,8 @@ func (s *Snapshot) FindModule(name string) (Symbol, error) {
 			if f.Facts == nil {
 				continue
 			}
-			module := t.resolver().Module(&f.File)
-			qualifier := t.resolver().Qualifier(&f.File)
+			module := t.module(f)
+			qualifier := t.qualifier(f)
 			end, whole := endsWith(qualifier, name)
 			// A file that is named as its folder stands for it, as __init__.py does.
 			isFolder := path.Dir(f.Path) == folder && lastName(qualifier) == path.Base(folder)

@@ -5,9 +5,12 @@ import (
 	"log/slog"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
+	"weak"
 
 	"github.com/roost/roost/state/code/cache"
+	"github.com/roost/roost/state/code/graph/schedule"
 	"github.com/roost/roost/state/code/lang"
 	"github.com/roost/roost/state/code/names"
 	"github.com/roost/roost/state/code/rank"
@@ -48,8 +51,10 @@ type Pool struct {
 	tokenizer *rank.Tokenizer
 	texts     texts
 	loans     loans
-	schedule  schedule
-	changed   wake.Signal
+	scheduler *schedule.Scheduler
+	// warmed is the view that was warmed last, and alone keeps its resolvers.
+	warmed  atomic.Pointer[weak.Pointer[View]]
+	changed wake.Signal
 	// catalogs have the names of blobs, by language. Neither they nor blobs have the shelf's.
 	catalogs []*catalog
 
@@ -76,7 +81,7 @@ func NewPool(cfg Config) *Pool {
 	budget := cmp.Or(cfg.Budget, usualBudget)
 	p := &Pool{
 		changed: wake.New(), languages: cfg.Languages, cache: cfg.Cache, budget: budget, published: cfg.Published, log: cfg.Log,
-		tokenizer: new(rank.Tokenizer), texts: texts{budget: budget}, loans: loans{budget: budget}, schedule: newSchedule(), blobs: map[blobKey]*blob{},
+		tokenizer: new(rank.Tokenizer), texts: texts{budget: budget}, loans: loans{budget: budget}, scheduler: schedule.New(), blobs: map[blobKey]*blob{},
 	}
 	for range cfg.Languages {
 		p.catalogs = append(p.catalogs, newCatalog(nil))

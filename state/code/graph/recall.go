@@ -19,7 +19,9 @@ func (t *tree) recall(position int) *lang.Links {
 		return links
 	}
 	f := t.entries[position]
-	holds := func(links *lang.Links) bool { return links != nil && t.resolver().Current(&f.File, links) }
+	holds := func(links *lang.Links) bool {
+		return links != nil && links != noLinks && ask(t, f, func(r lang.Resolver) bool { return r.Current(&f.File, links) })
+	}
 	if links := t.inherited[position].Load(); holds(links) {
 		return links
 	}
@@ -45,6 +47,10 @@ func (t *tree) keep(position int, links *lang.Links) {
 		return
 	}
 	t.inherited[position].Store(nil)
+	if links == noLinks {
+		slot.Store(links)
+		return
+	}
 	if t.large {
 		t.view.pool.loans.add(t, position, links)
 		return

@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
+	"github.com/roost/roost/state/code/graph/schedule"
 	"github.com/roost/roost/state/code/lang"
 	"github.com/roost/roost/state/infra/bug"
 )
@@ -30,14 +32,12 @@ func (t *tree) resolve(ctx context.Context, positions []int) ([]*lang.Links, err
 	if len(units) == 0 {
 		return links, nil
 	}
-	demand := t.view.pool.schedule.demand
-	demand.enter()
-	defer demand.leave()
-	var resolved meter
-	resolved.start(resolving, len(units))
-	defer resolved.report(ctx)()
-	return links, each(ctx, len(units), func(i int) error {
-		defer resolved.done.Add(1)
+	defer t.view.pool.scheduler.Foreground(ctx)()
+	var resolved schedule.Meter
+	resolved.Start(schedule.Resolving, len(units))
+	defer resolved.Report(ctx)()
+	return links, schedule.Each(ctx, len(units), func(i int) error {
+		defer resolved.Step()
 		return t.resolveUnit(ctx, units[i], func(m member, found *lang.Links) {
 			links[m.asked] = found
 			t.keep(m.position, found)
@@ -47,7 +47,7 @@ func (t *tree) resolve(ctx context.Context, positions []int) ([]*lang.Links, err
 
 // resolveAll gives every file its links, in the background. A large tree has no room for
 // them, so it only sees to it that the cache has some, which a query will check.
-func (t *tree) resolveAll(ctx context.Context, resolved *meter) error {
+func (t *tree) resolveAll(ctx context.Context, resolved *schedule.Meter, yield func() error) error {
 	positions := make([]int, len(t.entries))
 	for i := range positions {
 		positions[i] = i
@@ -59,10 +59,10 @@ func (t *tree) resolveAll(ctx context.Context, resolved *meter) error {
 		}
 		return t.links[i].Load() == nil && !f.linked.Load()
 	})
-	resolved.start(resolving, len(units))
-	return each(ctx, len(units), func(i int) error {
-		defer resolved.done.Add(1)
-		if err := t.view.pool.schedule.demand.wait(ctx); err != nil {
+	resolved.Start(schedule.Resolving, len(units))
+	return schedule.Each(ctx, len(units), func(i int) error {
+		defer resolved.Step()
+		if err := yield(); err != nil {
 			return err
 		}
 		err := t.resolveUnit(ctx, units[i], func(m member, found *lang.Links) {
@@ -97,7 +97,10 @@ func (t *tree) units(positions []int, lacks func(asked int) bool) []*unit {
 		if !lacks(asked) || t.files[i].Facts == nil {
 			continue
 		}
-		name := t.resolver().Unit(t.files[i])
+		name := ask(t, t.entries[i], func(r lang.Resolver) string { return r.Unit(t.files[i]) })
+		if _, faulty := t.faults.Load(t.entries[i]); faulty {
+			name = t.files[i].Path + " alone"
+		}
 		if byName == nil {
 			byName = map[string]*unit{}
 		}
@@ -115,9 +118,7 @@ func (t *tree) units(positions []int, lacks func(asked int) bool) []*unit {
 }
 
 // resolveUnit hands the links of each of a unit's members to found.
-func (t *tree) resolveUnit(ctx context.Context, u *unit, found func(member, *lang.Links)) (err error) {
-	pool := t.view.pool
-	defer bug.Recover(&err)
+func (t *tree) resolveUnit(ctx context.Context, u *unit, found func(member, *lang.Links)) error {
 	held, _ := t.work.Load().locks.LoadOrStore(u.name, semaphore.NewWeighted(1))
 	lock := held.(*semaphore.Weighted)
 	if err := lock.Acquire(ctx, 1); err != nil {
@@ -126,27 +127,55 @@ func (t *tree) resolveUnit(ctx context.Context, u *unit, found func(member, *lan
 	defer lock.Release(1)
 
 	var missing []member
-	var files []*lang.File
 	for _, m := range u.members {
 		if links := t.recall(m.position); links != nil {
 			found(m, links)
 		} else {
-			missing, files = append(missing, m), append(files, t.files[m.position])
+			missing = append(missing, m)
 		}
 	}
-	if len(missing) == 0 {
-		return nil
-	}
-	resolved, err := t.resolver().Resolve(ctx, files)
-	if err != nil {
+	if err := t.resolveTogether(ctx, missing, found); err != nil {
 		return fmt.Errorf("resolving %s: %w", u.name, err)
-	}
-	for i, m := range missing {
-		encoded := resolved[i].Encode()
-		if !t.private {
-			pool.cache.Put(t.cacheKey(m.position), encoded)
-		}
-		found(m, lang.DecodeLinks(encoded))
 	}
 	return nil
 }
+
+// resolveTogether asks the language for the links of some members of a unit. If it panics,
+// each half is tried alone, so that only the files that cause the panic go without links.
+func (t *tree) resolveTogether(ctx context.Context, members []member, found func(member, *lang.Links)) error {
+	if len(members) == 0 {
+		return nil
+	}
+	files, encoded := make([]*lang.File, len(members)), make([]string, len(members))
+	for i, m := range members {
+		files[i] = t.files[m.position]
+	}
+	err := t.try(func(r lang.Resolver) error {
+		resolved, err := r.Resolve(ctx, files)
+		for i := 0; err == nil && i < len(files); i++ {
+			encoded[i] = resolved[i].Encode()
+		}
+		return err
+	})
+	switch half := len(members) / 2; {
+	case err == nil:
+		for i, m := range members {
+			if !t.private {
+				t.view.pool.cache.Put(t.cacheKey(m.position), encoded[i])
+			}
+			found(m, lang.DecodeLinks(encoded[i]))
+		}
+		return nil
+	case !bug.Is(err):
+		return err
+	case half > 0:
+		return cmp.Or(t.resolveTogether(ctx, members[:half], found), t.resolveTogether(ctx, members[half:], found))
+	}
+	t.faults.Store(t.entries[members[0].position], err)
+	found(members[0], noLinks)
+	return nil
+}
+
+// noLinks stands in for the links of a file on which its language panicked. It never
+// leaves its tree, so the next one tries again.
+var noLinks = new(lang.Links)

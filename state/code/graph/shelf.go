@@ -78,7 +78,7 @@ func (s *shelf) take(key blobKey, size int) *blob {
 func (s *shelf) decode(encoded string) *lang.Facts {
 	facts := lang.DecodeFacts(encoded)
 	if _, spilled := s.kept.Span(encoded); spilled {
-		facts.Defs, facts.Names = spill.Slice(s.scratch, facts.Defs), spill.Slice(s.scratch, facts.Names)
+		facts.Defs, facts.Names = spill.Structs(s.scratch, facts.Defs, s.kept), spill.Slice(s.scratch, facts.Names)
 	}
 	return facts
 }

@@ -24,7 +24,7 @@ func (v *View) Status(ctx context.Context, offset, limit int) (protocol.IndexSta
 	s, err := v.current(patience)
 	switch {
 	case errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil:
-		s, status.Progress = v.latest(), describe(v.read.progress())
+		s, status.Progress = v.latest(), describe(v.read.Progress())
 	case err != nil:
 		return status, err
 	}
@@ -34,17 +34,19 @@ func (v *View) Status(ctx context.Context, offset, limit int) (protocol.IndexSta
 	for _, t := range s.languages() {
 		status.Symbols += t.symbols
 		if !t.warm.Load() && status.Progress == "" {
-			status.Progress = describe(v.background.progress())
+			status.Progress = describe(v.background.Progress())
+		}
+	}
+	for _, f := range s.files {
+		if f.unread == nil {
+			status.Files++
+		} else if isTransient(f.unread) {
+			status.Progress = fmt.Sprintf("reading %s again: %v", f.Path, f.unread)
 		}
 	}
 	status.Settled = status.Progress == ""
 
 	skipped := s.skipped()
-	for _, f := range s.files {
-		if f.unread == nil {
-			status.Files++
-		}
-	}
 	status.SkippedTotal = len(skipped)
 	skipped = skipped[min(offset, len(skipped)):]
 	status.Skipped = append(status.Skipped, skipped[:min(cmp.Or(limit, 20), len(skipped))]...)
@@ -69,9 +71,21 @@ func (s *Snapshot) skipped() []protocol.Skipped {
 			textless = append(textless, protocol.Skipped{Path: f.Path, Reason: f.unread.Error()})
 		case f.blob.fault != "":
 			lost = append(lost, protocol.Skipped{Path: f.Path, Reason: "searched as text only: " + f.blob.fault})
+		case s.fault(f) != nil:
+			lost = append(lost, protocol.Skipped{Path: f.Path, Reason: "indexed in part: " + s.fault(f).Error()})
 		case f.Facts != nil && f.Facts.Problem != "":
 			broken = append(broken, protocol.Skipped{Path: f.Path, Reason: "indexed in part: " + f.Facts.Problem})
 		}
 	}
 	return slices.Concat(lost, broken, textless)
+}
+
+// fault returns the panic of a file's resolver on it, or nil.
+func (s *Snapshot) fault(f *File) error {
+	if f.Facts == nil {
+		return nil
+	}
+	fault, _ := s.trees[f.language].faults.Load(f)
+	err, _ := fault.(error)
+	return err
 }

@@ -96,7 +96,7 @@ func (s *Snapshot) Trace(ctx context.Context, from Symbol, relation protocol.Rel
 	}
 	slices.Sort(w.External)
 	w.External = slices.Compact(w.External)
-	for _, f := range w.unparsed {
+	for _, f := range append(w.faulty(), w.unparsed...) {
 		if from.Def == nil || f.blob == nil || f.MayHave(trigram.QueryOf(from.Def.Name)) {
 			w.Unparsed = append(w.Unparsed, f.Path)
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"iter"
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	"github.com/roost/roost/state/code/lang"
@@ -37,6 +38,9 @@ type tree struct {
 	links, inherited []atomic.Pointer[lang.Links]
 	warm             atomic.Bool
 	work             atomic.Pointer[workings]
+	// faults has the error of each *File on which the resolver has panicked.
+	faults sync.Map
+	panics atomic.Int32
 }
 
 // newTree returns a language's part of s. Each file inherits its links from the first

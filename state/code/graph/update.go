@@ -10,10 +10,13 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"syscall"
 	"time"
 
 	"github.com/roost/roost/state/code/files"
+	"github.com/roost/roost/state/code/graph/schedule"
 	"github.com/roost/roost/state/code/lang"
+	"github.com/roost/roost/state/infra/bug"
 )
 
 // bulk is how many files an update has at least if it is more than a few edits.
@@ -35,7 +38,7 @@ func (v *View) update(ctx context.Context, old *Snapshot) (*Snapshot, error) {
 		if before != nil && before.blob != nil {
 			v.pool.release(before.blob, true)
 		}
-		if before == nil || after == nil || before.blob != after.blob {
+		if before == nil || after == nil || before.blob != after.blob || before.Missed() != after.Missed() {
 			// A script's first line may move it to another language.
 			changed[cmp.Or(before, after).language], changed[cmp.Or(after, before).language] = true, true
 		}
@@ -68,13 +71,13 @@ func (v *View) loadAll(ctx context.Context, paths []string, first bool) ([]*File
 		order[i] = strings.Count(path, "/")*len(paths) + i
 	}
 	slices.Sort(order)
-	v.read.start(reading, len(paths))
-	err := Parallel(ctx, len(paths), func() func(int) error {
+	v.read.Start(schedule.Reading, len(paths))
+	err := schedule.Parallel(ctx, len(paths), func() func(int) error {
 		var reader files.Reader
 		return func(i int) error {
 			i = order[i] % len(paths)
 			a.files[i].Store(v.load(&reader, paths[i], from))
-			v.read.done.Add(1)
+			v.read.Step()
 			return nil
 		}
 	})
@@ -121,36 +124,48 @@ func (v *View) load(reader *files.Reader, path string, from origin) *File {
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
-	f := v.pool.fileAt(path, text)
-	text = v.pool.asRead(f.language, text)
-	if f.unread = err; err == nil {
-		v.pool.fill(f, text, from)
+	if isTransient(err) {
+		v.checkout.Suspect(path)
 	}
-	if err == nil && f.language != plain && !f.source {
+	f := &File{File: lang.File{Path: path}, language: plain}
+	f.unread = bug.Guard(func() error {
+		text = v.pool.classify(f, text)
+		if err == nil {
+			v.pool.fill(f, text, from)
+		}
+		return err
+	})
+	if f.unread == nil && f.language != plain && !f.source {
 		f.pinned = append(Text{}, text...)
 	}
 	return f
 }
 
+// isTransient reports whether a failed read may succeed with no change to the file, and so
+// with no event: when there are descriptors or memory again, or a network disk is back.
+func isTransient(err error) bool {
+	errno, ok := errors.AsType[syscall.Errno](err)
+	return ok && !errors.Is(errno, fs.ErrPermission) && errno != syscall.ENAMETOOLONG
+}
+
 // buffer returns a file whose text is on no disk.
 func (p *Pool) buffer(path string, text Text) *File {
-	f := p.fileAt(path, text)
-	text = p.asRead(f.language, text)
+	f := &File{File: lang.File{Path: path}, language: plain}
+	text = p.classify(f, text)
 	f.pinned = append(Text{}, text...)
 	p.fill(f, text, unsaved)
 	return f
 }
 
-// fileAt returns a file that knows its language, and has no content yet.
-func (p *Pool) fileAt(path string, text []byte) *File {
-	f := &File{File: lang.File{Path: path}, language: plain}
+// classify gives a file its language, and returns its text as that language reads it.
+func (p *Pool) classify(f *File, text []byte) []byte {
 	for i, language := range p.languages {
-		if role := roleOf(language, path, text); role != lang.Unrelated {
+		if role := roleOf(language, f.Path, text); role != lang.Unrelated {
 			f.language, f.source, f.prose = i, role != lang.Config, role == lang.Prose
 			break
 		}
 	}
-	return f
+	return p.asRead(f.language, text)
 }
 
 // asRead returns a text with the line ends that its language has.

@@ -51,7 +51,7 @@ func (w *walk) usesIn(ctx context.Context, positions []int, m *meaning) error {
 				continue
 			}
 			// A dependency's interface says little, except in the method's own module.
-			vague := reach != lang.Reaches && uses.External() && !w.generous && w.resolver().Module(&f.File) != w.resolver().Module(&of.File.File)
+			vague := reach != lang.Reaches && uses.External() && !w.generous && w.module(f) != w.module(of.File)
 			if !vague {
 				w.add(of, f, uses.Sites, uses.ID())
 			} else if reach == lang.Unknown {

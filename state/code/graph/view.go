@@ -20,6 +20,8 @@ import (
 
 	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/state/code/files"
+	"github.com/roost/roost/state/code/graph/schedule"
+	"github.com/roost/roost/state/infra/bug"
 	"github.com/roost/roost/state/infra/registry"
 )
 
@@ -45,7 +47,7 @@ type View struct {
 	first  atomic.Pointer[arrival]
 	// read counts the files of the update under way, and background the steps of the work
 	// that follows it.
-	read, background meter
+	read, background schedule.Meter
 
 	mu       sync.Mutex
 	snapshot *Snapshot
@@ -62,7 +64,7 @@ func (p *Pool) NewView(cfg files.Config) *View {
 		wake: make(chan struct{}, 1), stop: stop, stopped: make(chan struct{}), opened: make(chan struct{}), queued: make(chan struct{}),
 	}
 	v.snapshot = &Snapshot{view: v, trees: make([]*tree, len(p.languages))}
-	v.background.start(resolving, 0)
+	v.background.Start(schedule.Resolving, 0)
 	v.wake <- struct{}{}
 	go v.run(ctx)
 	return v
@@ -108,7 +110,18 @@ func (v *View) Query(ctx context.Context, ask func(*Snapshot) error) error {
 
 func (s *Snapshot) answer(ask func(*Snapshot) error) error {
 	defer s.view.pool.shelf.read()()
-	return ask(s)
+	return s.guard(ask)
+}
+
+// guard calls ask. If that panics, no resolver that it may have left half-changed is used again.
+func (s *Snapshot) guard(ask func(*Snapshot) error) error {
+	err := bug.Guard(func() error { return ask(s) })
+	if bug.Is(err) {
+		for _, t := range s.languages() {
+			t.discard(t.work.Load())
+		}
+	}
+	return err
 }
 
 func (v *View) current(ctx context.Context) (*Snapshot, error) {
@@ -130,7 +143,7 @@ func (v *View) current(ctx context.Context) (*Snapshot, error) {
 		return s, nil
 	}
 
-	defer v.read.report(ctx)()
+	defer v.read.Report(ctx)()
 	select {
 	case <-published:
 		return v.latest(), nil
@@ -149,7 +162,6 @@ func (v *View) latest() *Snapshot {
 
 func (v *View) run(ctx context.Context) {
 	defer close(v.stopped)
-	var warming sync.WaitGroup
 	stopWarming := func() {}
 	rested := time.NewTimer(0)
 	rested.Stop()
@@ -161,8 +173,7 @@ func (v *View) run(ctx context.Context) {
 		case <-rested.C:
 		case <-v.wake:
 		case <-ctx.Done():
-			stopWarming()
-			warming.Wait()
+			stopWarming() // and do not wait: a language may be slow to notice, and leaves nothing behind
 			v.checkout.Close()
 			v.latest().release()
 			return
@@ -180,7 +191,7 @@ func (v *View) run(ctx context.Context) {
 			}
 			warmCtx, cancel := context.WithCancel(ctx)
 			stopWarming = cancel
-			warming.Go(func() { v.warm(warmCtx, delay) })
+			go v.warm(warmCtx, delay)
 		}
 	}
 }
@@ -198,9 +209,9 @@ func (v *View) publish(ctx context.Context) (old, s *Snapshot) {
 	old = v.snapshot
 	v.mu.Unlock()
 
-	v.pool.schedule.demand.enter()
+	done := v.pool.scheduler.Foreground(ctx)
 	s, err := v.update(ctx, old)
-	v.pool.schedule.demand.leave()
+	done()
 	if err != nil {
 		return old, old // the view is closing, and its callers are told so
 	}

@@ -13,31 +13,28 @@ func (v *View) warm(ctx context.Context, delay time.Duration) {
 	for err := errStale; errors.Is(err, errStale); delay = quiet {
 		select {
 		case <-time.After(delay):
-			err = v.latest().warm(ctx)
+			err = v.pool.scheduler.Background(ctx, func(yield func() error) error {
+				return v.latest().answer(func(s *Snapshot) error { return s.warm(ctx, yield) })
+			})
 		case <-ctx.Done():
 			return
 		}
 	}
 }
 
-func (s *Snapshot) warm(ctx context.Context) error {
+func (s *Snapshot) warm(ctx context.Context, yield func() error) error {
 	pool := s.view.pool
-	if err := pool.schedule.warming.Acquire(ctx, 1); err != nil {
-		return err
-	}
-	defer pool.schedule.warming.Release(1)
-	defer pool.shelf.read()()
 	pool.shelf.save() // so that the reading is not lost with the process
 	for _, t := range s.languages() {
 		if t.warm.Load() {
 			continue
 		}
-		if err := t.resolveAll(ctx, &s.view.background); err != nil {
+		if err := t.resolveAll(ctx, &s.view.background, yield); err != nil {
 			return err
 		}
 		t.importers()
 	}
-	if err := s.readWords(ctx, &s.view.background, func() error { return pool.schedule.demand.wait(ctx) }); err != nil {
+	if err := s.readWords(ctx, &s.view.background, yield); err != nil {
 		return err
 	}
 	pool.shelf.save()
@@ -45,11 +42,12 @@ func (s *Snapshot) warm(ctx context.Context) error {
 	for _, t := range s.languages() {
 		t.warm.Store(true)
 	}
-	if idle := pool.schedule.last.Value(); idle != nil && idle != s.view {
-		for _, t := range idle.latest().languages() {
-			t.rest()
+	if last := pool.warmed.Swap(new(weak.Make(s.view))); last != nil {
+		if idle := last.Value(); idle != nil && idle != s.view {
+			for _, t := range idle.latest().languages() {
+				t.rest()
+			}
 		}
 	}
-	pool.schedule.last = weak.Make(s.view)
 	return nil
 }

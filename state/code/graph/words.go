@@ -7,6 +7,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/roost/roost/state/code/files"
+	"github.com/roost/roost/state/code/graph/schedule"
 	"github.com/roost/roost/state/code/lang"
 	"github.com/roost/roost/state/code/rank"
 	"github.com/roost/roost/state/code/words"
@@ -17,22 +18,22 @@ func (s *Snapshot) Tokenizer() *rank.Tokenizer { return s.view.pool.tokenizer }
 
 // ReadWords gives [File.Words] to every file that has text.
 func (s *Snapshot) ReadWords(ctx context.Context) error {
-	return s.readWords(ctx, new(meter), ctx.Err)
+	return s.readWords(ctx, new(schedule.Meter), ctx.Err)
 }
 
 // readWords calls proceed before each file.
-func (s *Snapshot) readWords(ctx context.Context, read *meter, proceed func() error) error {
+func (s *Snapshot) readWords(ctx context.Context, read *schedule.Meter, proceed func() error) error {
 	var missing []*File
 	for _, f := range s.files {
 		if f.blob != nil && f.Words() == nil {
 			missing = append(missing, f)
 		}
 	}
-	read.start(indexing, len(missing))
-	return Parallel(ctx, len(missing), func() func(int) error {
+	read.Start(schedule.Indexing, len(missing))
+	return schedule.Parallel(ctx, len(missing), func() func(int) error {
 		var reader files.Reader
 		return func(i int) error {
-			defer read.done.Add(1)
+			defer read.Step()
 			f := missing[i]
 			if err := proceed(); err != nil || f.Words() != nil {
 				return err

@@ -3,8 +3,10 @@ package graph
 import (
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/roost/roost/state/code/lang"
+	"github.com/roost/roost/state/infra/bug"
 )
 
 // workings are what a tree works out on the way to its links. They are most of what a
@@ -13,20 +15,36 @@ type workings struct {
 	resolver  lang.Resolver
 	locks     sync.Map // of a unit's name to its lock
 	importers func() map[string][]Position
-	// rested is set if the links were found by an earlier resolver, whose expiry then
-	// counts as well as this one's.
-	rested   bool
+	// rested is set once the tree has its links, and these replace the workings that found them.
+	rested bool
+	// expiries are those of this resolver and of the tree's earlier ones.
 	expiries []func() bool
+	// tainted is set by a panic, which may have left the resolver's memos half-changed.
+	tainted atomic.Bool
+	// failed says why there is no resolver.
+	failed error
 }
 
+// maxPanics is when a tree's language is given up. Each panic costs a new resolver, which
+// may read every file, so a language that panics on all of them would take quadratic time.
+const maxPanics = 256
+
 func (t *tree) newWorkings(earlier *workings) *workings {
-	w := &workings{resolver: t.language.Resolver(t), importers: sync.OnceValue(t.findImporters)}
-	if resolver, ok := w.resolver.(lang.Expiring); ok {
-		w.expiries = append(w.expiries, resolver.Expiry())
-	}
+	w := &workings{importers: sync.OnceValue(t.findImporters)}
 	if earlier != nil {
-		w.rested, w.expiries = true, append(w.expiries, earlier.expiries...)
+		w.expiries = slices.Clone(earlier.expiries)
 	}
+	if t.panics.Load() >= maxPanics {
+		w.failed = bug.Errorf("the resolver of %s has panicked %d times", t.language.Name(), maxPanics)
+		return w
+	}
+	w.failed = bug.Guard(func() error {
+		w.resolver = t.language.Resolver(t)
+		if resolver, ok := w.resolver.(lang.Expiring); ok {
+			w.expiries = append(w.expiries, resolver.Expiry())
+		}
+		return nil
+	})
 	return w
 }
 
@@ -34,14 +52,79 @@ func (t *tree) newWorkings(earlier *workings) *workings {
 // little that they need.
 func (t *tree) rest() {
 	if w := t.work.Load(); !w.rested && t.warm.Load() {
-		t.work.Store(t.newWorkings(w))
+		next := t.newWorkings(w)
+		next.rested = true
+		t.work.CompareAndSwap(w, next)
 	}
 }
 
+// discard replaces workings in which something has panicked.
+func (t *tree) discard(w *workings) {
+	if w.tainted.Store(true); w.failed == nil && t.work.Load() == w {
+		t.work.CompareAndSwap(w, t.newWorkings(w))
+	}
+}
+
+// try calls use with the tree's resolver, and returns its error or its panic. It calls use
+// again if another goroutine has panicked in the same resolver meanwhile.
+func (t *tree) try(use func(lang.Resolver) error) error {
+	for {
+		w := t.work.Load()
+		if w.failed != nil {
+			return w.failed
+		}
+		err := bug.Guard(func() error { return use(w.resolver) })
+		if bug.Is(err) {
+			t.panics.Add(1)
+		}
+		disturbed := w.tainted.Load()
+		if disturbed || bug.Is(err) {
+			t.discard(w)
+		}
+		if !disturbed {
+			return err
+		}
+	}
+}
+
+// ask returns what the resolver says about one file. If it panics, the answer is zero and
+// the file has a fault.
+func ask[T any](t *tree, f *File, question func(lang.Resolver) T) (answer T) {
+	if err := t.try(func(r lang.Resolver) error { answer = question(r); return nil }); err != nil {
+		t.faults.Store(f, err)
+		return *new(T)
+	}
+	return answer
+}
+
+func (t *tree) module(f *File) string {
+	return ask(t, f, func(r lang.Resolver) string { return r.Module(&f.File) })
+}
+
+func (t *tree) qualifier(f *File) string {
+	return ask(t, f, func(r lang.Resolver) string { return r.Qualifier(&f.File) })
+}
+
+// faulty returns, sorted by path, the files on which the resolver has panicked so far.
+func (t *tree) faulty() (files []*File) {
+	for f := range t.faults.Range {
+		files = append(files, f.(*File))
+	}
+	slices.SortFunc(files, func(a, b *File) int { return comparePath(a, b.Path) })
+	return files
+}
+
+// resolver is for questions within a query, which a panic fails as a whole.
 func (t *tree) resolver() lang.Resolver { return t.work.Load().resolver }
 
 func (t *tree) importers() map[string][]Position { return t.work.Load().importers() }
 
-func (t *tree) expired() bool {
-	return t != nil && slices.ContainsFunc(t.work.Load().expiries, func(expired func() bool) bool { return expired() })
+func (t *tree) expired() (expired bool) {
+	if t != nil {
+		_ = bug.Guard(func() error { // it is logged, and the tree stays
+			expired = slices.ContainsFunc(t.work.Load().expiries, func(expired func() bool) bool { return expired() })
+			return nil
+		})
+	}
+	return expired
 }

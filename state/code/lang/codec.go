@@ -1,5 +1,7 @@
 package lang
 
+import "strings"
+
 // Encode returns the facts as a string for [DecodeFacts].
 func (f *Facts) Encode() string {
 	var e Encoder
@@ -7,8 +9,8 @@ func (f *Facts) Encode() string {
 	var previous Def
 	for _, d := range f.Defs {
 		e.Text(d.Qualified)
-		// The name is nearly always the end of the qualified name.
-		if tail := len(d.Qualified) - len(d.Name); tail >= 0 && d.Qualified[tail:] == d.Name {
+		// The name is nearly always the end of the qualified name. Length 0 says that it follows.
+		if d.Name != "" && strings.HasSuffix(d.Qualified, d.Name) {
 			e.Len(len(d.Name))
 		} else {
 			e.Len(0)

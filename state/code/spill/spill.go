@@ -16,12 +16,15 @@ import (
 	"io/fs"
 	"log/slog"
 	"os"
+	"reflect"
 	"sync"
 	"sync/atomic"
 	"unsafe"
 
 	"github.com/zeebo/xxh3"
 	"golang.org/x/sys/unix"
+
+	"github.com/roost/roost/state/infra/bug"
 )
 
 const (
@@ -80,13 +83,29 @@ func (f *File) String(s string) string {
 	return f.Text(Span{at, len(s)})
 }
 
-// Slice returns a slice equal to s, spilled if it can be. It must not be changed, and
-// any pointer in it must lead to what was spilled.
+// Slice returns a slice equal to s, spilled if it can be. It must not be changed. T must
+// have no pointers; see [Structs].
 func Slice[T any](f *File, s []T) []T {
 	if f == nil {
 		return s
 	}
 	return As[T](f.String(Bytes(s)))
+}
+
+// Structs is [Slice] for structs whose pointers all lead into another file, as spilled strings do.
+// The collector does not scan mapped memory, so it would free whatever only such a struct
+// pointed to. If any pointer leads elsewhere, that is a bug, and s stays on the heap.
+func Structs[T any](f *File, s []T, into *File) []T {
+	for _, offset := range pointersOf(reflect.TypeFor[T]()) {
+		for i := range s {
+			at := *(*uintptr)(unsafe.Add(unsafe.Pointer(&s[i]), offset))
+			if at != 0 && !into.contains(at) {
+				_ = bug.Errorf("a %T in mapped memory would point into the heap", s[i])
+				return s
+			}
+		}
+	}
+	return cast[T](f.String(Bytes(s)))
 }
 
 // write goes through the descriptor, where a full disk is an error and not a fault.

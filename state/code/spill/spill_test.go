@@ -5,12 +5,12 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/roost/roost/state/code/spill"
+	"github.com/roost/roost/state/infra/bug"
 )
 
 func TestSpilledDataLeavesTheHeapAndOutlivesItsFile(t *testing.T) {
@@ -84,7 +84,28 @@ func TestWhatWasCutOffNeverReadsAsZeros(t *testing.T) {
 	if got := f.String("later"); got != "later" {
 		t.Errorf("got %q", got)
 	}
-	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
-	defer func() { _ = recover() }()
-	t.Errorf("it reads as %q", strings.Clone(lost))
+	if bug.GuardMapped(os.ErrInvalid, func() error { lost = strings.Clone(lost); return nil }) == nil {
+		t.Errorf("it reads as %q", lost)
+	}
+}
+
+func TestMappedMemoryNeverPointsIntoTheHeap(t *testing.T) {
+	type record struct {
+		number uint8
+		names  [2]string
+	}
+	f := spill.Scratch(filepath.Join(t.TempDir(), "spill"), slog.New(slog.DiscardHandler))
+	defer f.Close()
+	records := []record{{1, [2]string{f.String("spilled")}}, {2, [2]string{"", f.String("too")}}}
+	if got := spill.Structs(f, records, f); !slices.Equal(got, records) || &got[0] == &records[0] {
+		t.Errorf("records that point into the file were not moved whole: %v", got)
+	}
+
+	bug.Expect(t, "would point into the heap")
+	records[1].names[1] = strings.Clone("on the heap")
+	if got := spill.Structs(f, records, f); &got[0] != &records[0] {
+		t.Error("a pointer into the heap was spilled")
+	}
+	bug.Expect(t, "has pointers")
+	spill.Slice(f, []record{})
 }
