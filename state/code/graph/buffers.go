@@ -151,7 +151,7 @@ func (s *Snapshot) with(buffers []*File, last *Snapshot) *Snapshot {
 	if len(buffers) == 0 {
 		return s
 	}
-	over := &Snapshot{view: s.view, trees: slices.Clone(s.trees), gitErr: s.gitErr}
+	over := &Snapshot{view: s.view, trees: slices.Clone(s.trees), scanErr: s.scanErr}
 	over.files = merge(s.files, nil, buffers, func(_, _ *File) {})
 	for language, saved := range s.trees {
 		if !slices.ContainsFunc(buffers, func(f *File) bool { return f.language == language }) {

@@ -18,10 +18,10 @@ var errStale = errors.New("is changing")
 
 // A Snapshot is one state of a checkout. It never changes.
 type Snapshot struct {
-	view   *View
-	files  []*File // sorted by path
-	trees  []*tree // by language; nil for one that has never had a file
-	gitErr error
+	view    *View
+	files   []*File // sorted by path
+	trees   []*tree // by language; nil for one that has never had a file
+	scanErr error
 	// version counts the changes to the view's files.
 	version int
 	// derived is for [Derive]. It is nil in a snapshot that serves only one query.

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/roost/roost/protocol"
+	"github.com/roost/roost/state/code/files"
 )
 
 // statusPatience is how long Status waits for files to be read before it describes
@@ -40,9 +41,12 @@ func (v *View) Status(ctx context.Context, offset, limit int) (protocol.IndexSta
 	for _, f := range s.files {
 		if f.unread == nil {
 			status.Files++
-		} else if isTransient(f.unread) {
+		} else if files.Transient(f.unread) {
 			status.Progress = fmt.Sprintf("reading %s again: %v", f.Path, f.unread)
 		}
+	}
+	if files.Transient(s.scanErr) {
+		status.Progress = fmt.Sprintf("listing files again: %v", s.scanErr)
 	}
 	status.Settled = status.Progress == ""
 
@@ -60,8 +64,8 @@ func describe(p protocol.Progress) string {
 // skipped lists what the index lacks, the losses before the files that have no text.
 func (s *Snapshot) skipped() []protocol.Skipped {
 	var lost, broken, textless []protocol.Skipped
-	if s.gitErr != nil {
-		lost = append(lost, protocol.Skipped{Path: ".git", Reason: s.gitErr.Error()})
+	if s.scanErr != nil {
+		lost = append(lost, protocol.Skipped{Path: ".git", Reason: s.scanErr.Error()})
 	}
 	for _, f := range s.files {
 		switch {

@@ -10,7 +10,6 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
-	"syscall"
 	"time"
 
 	"github.com/roost/roost/state/code/files"
@@ -24,7 +23,7 @@ const bulk = 1000
 
 // update returns the snapshot that follows old. It fails only when ctx ends.
 func (v *View) update(ctx context.Context, old *Snapshot) (*Snapshot, error) {
-	changes, gitErr := v.checkout.Scan(ctx)
+	changes, scanErr := v.checkout.Scan(ctx)
 	slices.Sort(changes.Touched)
 	loaded, err := v.loadAll(ctx, slices.Compact(changes.Touched), old.files == nil)
 	if err != nil {
@@ -32,7 +31,7 @@ func (v *View) update(ctx context.Context, old *Snapshot) (*Snapshot, error) {
 		return nil, err
 	}
 
-	s := &Snapshot{view: v, trees: slices.Clone(old.trees), gitErr: gitErr, version: old.version, derived: new(sync.Map)}
+	s := &Snapshot{view: v, trees: slices.Clone(old.trees), scanErr: scanErr, version: old.version, derived: new(sync.Map)}
 	changed := map[int]bool{} // by language
 	s.files = merge(old.files, append(changes.Touched, changes.Removed...), loaded, func(before, after *File) {
 		if before != nil && before.blob != nil {
@@ -124,7 +123,7 @@ func (v *View) load(reader *files.Reader, path string, from origin) *File {
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
-	if isTransient(err) {
+	if files.Transient(err) {
 		v.checkout.Suspect(path)
 	}
 	f := &File{File: lang.File{Path: path}, language: plain}
@@ -139,13 +138,6 @@ func (v *View) load(reader *files.Reader, path string, from origin) *File {
 		f.pinned = append(Text{}, text...)
 	}
 	return f
-}
-
-// isTransient reports whether a failed read may succeed with no change to the file, and so
-// with no event: when there are descriptors or memory again, or a network disk is back.
-func isTransient(err error) bool {
-	errno, ok := errors.AsType[syscall.Errno](err)
-	return ok && !errors.Is(errno, fs.ErrPermission) && errno != syscall.ENAMETOOLONG
 }
 
 // buffer returns a file whose text is on no disk.

@@ -32,9 +32,8 @@ typedef struct {
 // must_stop is called by the parser after every hundred steps.
 static bool must_stop(TSParseState *state) {
   watch *w = state->payload;
-  if (memory_exceeds(w->limits.base_memory + w->limits.earned_memory * state->offset / (w->length + 1))) {
-    w->status = FLAT_TOO_BIG;
-  }
+  int64_t share = w->limits.max_memory * state->offset / (w->length + 1);
+  if (memory_exceeds(share > w->limits.base_memory ? share : w->limits.base_memory)) w->status = FLAT_TOO_BIG;
   // The limit is CPU time, so that a busy machine skips no file. Reading that clock
   // is a system call, which the wall clock saves until the time can have run out.
   if (now(CLOCK_MONOTONIC) > w->wall_deadline && now(CLOCK_THREAD_CPUTIME_ID) > w->cpu_deadline) {

@@ -21,9 +21,9 @@ typedef struct {
   uint32_t broken_at;
 } flat_tree;
 
-// A parse may hold base_memory bytes from its start, and gains earned_memory evenly over
-// the length of the text.
-typedef struct { int64_t cpu_ns, base_memory, earned_memory; } flat_limits;
+// A parse may hold base_memory bytes at any time, or else as large a share of max_memory as
+// it has read of the text.
+typedef struct { int64_t cpu_ns, base_memory, max_memory; } flat_limits;
 
 // flat_parse parses text within limits. kinds and fields translate
 // the grammar's symbols and field ids.

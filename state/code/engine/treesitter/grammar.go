@@ -26,9 +26,8 @@ const (
 	maxSize     = 16 << 20
 	baseTime    = time.Second
 	timePerByte = 2 * time.Microsecond
-	// A parse starts with baseMemory, and earns the rest of maxMemory as it advances. So a
-	// file that is on course to pass the limit, such as one huge literal, is given up within
-	// its first few percent, and no call waits long for it.
+	// Once a parse holds baseMemory, it goes on only while it is on course to stay within
+	// maxMemory. So one huge literal is given up early, and no call waits long for it.
 	baseMemory = 32 << 20
 	maxMemory  = 192 << 20
 )
@@ -94,7 +93,7 @@ func (g *Grammar) Parse(src []byte) (Tree, error) {
 func (g *Grammar) parse(src []byte, budget time.Duration) (Tree, error) {
 	flat := C.flat_parse(g.language, (*C.uint8_t)(&g.kinds[0]), (*C.uint8_t)(&g.fields[0]),
 		(*C.char)(unsafe.Pointer(unsafe.SliceData(src))), C.uint32_t(len(src)),
-		C.flat_limits{cpu_ns: C.int64_t(budget), base_memory: baseMemory, earned_memory: maxMemory - baseMemory})
+		C.flat_limits{cpu_ns: C.int64_t(budget), base_memory: baseMemory, max_memory: maxMemory})
 	defer C.free(unsafe.Pointer(flat.nodes))
 	switch flat.status {
 	case C.FLAT_BAD_GRAMMAR:
