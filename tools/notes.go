@@ -50,7 +50,7 @@ func (r request) noteCallerIn(view *graph.View) notes.Caller {
 	if r.Caller.Standing == protocol.AsAgent {
 		author = notes.Author{Name: r.Caller.Agent.Name, Verified: true}
 	}
-	return notes.Caller{Author: author, Agent: r.Caller.Agent.UID, Confined: r.Caller.Agent.IsInstance(), View: view, Key: r.Caller.WriteKey}
+	return notes.Caller{Author: author, Agent: r.Caller.Agent.UID, Org: r.org(), View: view, Key: r.Caller.WriteKey}
 }
 
 // glance starts to fetch the notes for a tool that shows code. It is nil where there

@@ -33,7 +33,7 @@ func (r request) roll(ctx context.Context, view *graph.View) (peers.Overview, er
 	if r.Caller.Standing == protocol.AsUnproven {
 		roll = roll.Anonymous()
 	}
-	return roll, err
+	return r.Peers.For(r.org(), roll), err
 }
 
 func runPeers(ctx context.Context, req request, args peersArguments) (protocol.Peers, error) {
@@ -99,10 +99,12 @@ func writePeer(b *strings.Builder, p protocol.Peer) {
 	if p.You {
 		head += " (you)"
 	}
-	if p.Branch != p.Name {
-		head += " on " + cmp.Or(p.Branch, "no branch")
+	if p.Workspace != "" { // another organization's has none
+		if p.Branch != p.Name {
+			head += " on " + cmp.Or(p.Branch, "no branch")
+		}
+		head += " in " + p.Workspace
 	}
-	head += " in " + p.Workspace
 	if len(p.Clients) > 0 {
 		head += "; connected: " + strings.Join(p.Clients, ", ")
 	}

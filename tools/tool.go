@@ -99,6 +99,7 @@ func handle[A, R any](run func(context.Context, request, A) (R, error), text fun
 func (t Tool) Call(ctx context.Context, env *Env, caller protocol.Caller, arguments json.RawMessage) (Result, error) {
 	req := request{env, caller}
 	result, err := t.call(ctx, req, arguments)
+	t.recordActivity(ctx, req, arguments, result, err)
 	return result, t.discreetRefusal(req, err)
 }
 

@@ -30,6 +30,9 @@ func (r request) view(workspace string) (*graph.View, error) {
 	if err == nil {
 		err = r.confine(view)
 	}
+	if org := r.org(); err == nil && org != "" && r.Peers != nil {
+		err = r.Peers.CheckVisible(org, view.Root())
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -74,6 +74,7 @@ func (o *Owner) openRecords() {
 // openPeers needs the code library.
 func (o *Owner) openPeers() {
 	cfg := peers.Config{Code: o.env.Code, Store: o.stores.shared, Secrets: o.secrets(), ReadOnly: o.cfg.ReadOnly, Changed: o.changes.announce, Now: o.stores.now, Log: o.cfg.Log}
+	cfg.Runs = func() []protocol.ListedRun { return o.env.Runs.List() }
 	if t := o.stores.team; t != nil {
 		cfg.Team = o.teamOf(t.Member)
 	}

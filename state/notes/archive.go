@@ -141,7 +141,7 @@ func (st *Store) Merge(ctx context.Context, c Caller, records []Record) ([]Outco
 func (acc access) prefetch(tx store.Tx, records []Record) error {
 	var ids, past []string
 	for _, r := range records {
-		ids, past = append(ids, r.ID), append(past, purgedKey(r.ID), textKey(r.Last().Text))
+		ids, past = append(ids, r.ID), append(past, purgedKey(r.ID), textKey(r.Last().Org, r.Last().Text))
 	}
 	return reader{tx, acc.collections}.prefetch(ids, past)
 }
@@ -151,7 +151,7 @@ func (acc access) admit(ctx context.Context, r Record, scanner secret.Scanner) e
 	_, err := acc.within(r.Scope)
 	for i := 0; err == nil && i < len(r.Versions); i++ {
 		version := r.Versions[i]
-		version.Author = Author{Name: cmp.Or(version.Name, acc.Author.Name)}
+		version.Org, version.Author = version.org(), Author{Name: cmp.Or(version.Name, acc.Author.Name)}
 		err = cmp.Or(version.check(), version.checkSecrets(ctx, scanner))
 	}
 	if err == nil && r.Foreign {
@@ -195,7 +195,7 @@ func add(tx store.Tx, rd reader, r Record) (Outcome, error) {
 	if purged {
 		return Outcome{Refused: protocol.Refuse(protocol.Conflict, "its note %s was purged; delete this copy too, or save what is harmless in it as a new note", r.ID)}, nil
 	}
-	twin, err := rd.withText(last.Text)
+	twin, err := rd.withText(last.org(), last.Text)
 	if err != nil || twin.Version != nil && (r.Foreign && (twin.Title == "" || twin.Title == last.Title) || len(r.Versions) == 1 && twin.repeats(last)) {
 		return Outcome{}, err
 	}

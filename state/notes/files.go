@@ -131,7 +131,7 @@ func (f FileTx) Put(path, content string) error {
 		next.Text, next.Raw = strings.ToValidUTF8(content, "?"), []byte(content)
 	}
 	if n.Version != nil {
-		next.Title, next.Anchors = n.Title, n.Anchors
+		next.Title, next.Anchors, next.Org = n.Title, n.Anchors, n.org()
 	}
 	_, err = supersede(f.Tx, n, next)
 	return err
@@ -141,7 +141,7 @@ func (f FileTx) Put(path, content string) error {
 func (f FileTx) Remove(path string) error {
 	n, err := f.find(path)
 	if err == nil && n.Version != nil && !n.Forgotten {
-		_, err = supersede(f.Tx, n, Version{Title: n.Title, Forgotten: true, Author: Author{Name: f.Author}, Saved: f.Now.UTC()})
+		_, err = supersede(f.Tx, n, Version{Title: n.Title, Forgotten: true, Org: n.org(), Author: Author{Name: f.Author}, Saved: f.Now.UTC()})
 	}
 	return err
 }

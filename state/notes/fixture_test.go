@@ -131,7 +131,7 @@ func (d fixture) caller() notes.Caller {
 	d.workspaces.SetRoots([]string{d.dir})
 	c := notes.Caller{Author: notes.Author{Name: "editor"}, Agent: d.agent, View: must(d.workspaces.View(d.dir))(d)}
 	if d.agent != "" {
-		c.Author = notes.Author{Name: d.agent, Verified: true}
+		c.Author, c.Org = notes.Author{Name: d.agent, Verified: true}, protocol.OrgOf(d.agent)
 	}
 	return c
 }

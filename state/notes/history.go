@@ -37,7 +37,7 @@ func (st *Store) Forget(ctx context.Context, c Caller, id string) (protocol.Save
 	return st.change(ctx, c, id, func(tx store.Tx, n note) (_ protocol.Saved, err error) {
 		unchanged := n.Forgotten
 		if !unchanged {
-			n, err = supersede(tx, n, Version{Title: n.Title, Forgotten: true, Author: c.Author, Saved: st.cfg.Now().UTC()})
+			n, err = supersede(tx, n, Version{Title: n.Title, Forgotten: true, Author: c.Author, Org: n.org(), Saved: st.cfg.Now().UTC()})
 		}
 		return n.saved(unchanged), err
 	})
@@ -72,7 +72,7 @@ func (st *Store) Purge(ctx context.Context, c Caller, id string) (protocol.Saved
 	return st.change(ctx, c, id, func(tx store.Tx, n note) (protocol.Saved, error) {
 		versions, err := reader{Reader: tx}.history(n)
 		for i := 0; err == nil && i < len(versions); i++ {
-			err = releaseText(tx, n, versions[i].Text)
+			err = releaseText(tx, n, versions[i])
 		}
 		if err == nil {
 			err = store.DeleteAll(tx, n.collection.past(), versionsKey(id))
@@ -96,6 +96,9 @@ func (st *Store) change(ctx context.Context, c Caller, id string, write func(sto
 	}
 	return store.Once(ctx, st.cfg.Store, c.Key, acc.zones(), func(tx store.Tx) (protocol.Saved, error) {
 		n, err := reader{tx, acc.collections}.need(id)
+		if err == nil {
+			err = c.checkChange(n)
+		}
 		if err != nil {
 			return protocol.Saved{}, err
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"path"
 	"slices"
 
 	"github.com/roost/roost/protocol"
@@ -16,6 +17,7 @@ import (
 //
 //	version/ID/NUMBER  an earlier version
 //	text/DIGEST        the id of the note that has this text, or had it when forgotten
+//	text/ORG/DIGEST    the same, for an organization's note
 //	purged/ID          when the note was purged, so that no import can bring it back
 type reader struct {
 	store.Reader
@@ -24,7 +26,7 @@ type reader struct {
 
 func versionsKey(id string) string            { return "version/" + id + "/" }
 func versionKey(id string, number int) string { return fmt.Sprintf("%s%010d", versionsKey(id), number) }
-func textKey(text string) string              { return "text/" + digest(Plain(text)) }
+func textKey(org, text string) string         { return path.Join("text", org, digest(Plain(text))) }
 func purgedKey(id string) string              { return "purged/" + id }
 
 // find returns the last version of a note. Its Version is nil if there is none.
@@ -60,20 +62,28 @@ func noSuchNote(id string) error {
 	return protocol.Refuse(protocol.NotFound, "there is no note %.40q in this project, or of this agent or user; recall lists them", id)
 }
 
-// withText returns the note that has a text, like find.
-func (rd reader) withText(text string) (note, error) {
-	key := textKey(text)
-	for _, s := range rd.collections {
-		id, err := rd.Get(s.past(), key)
-		if err != nil {
-			return note{}, err
-		}
-		if id == nil {
-			continue
-		}
-		// The record outlives a tombstone, after which another version may be restored.
-		if n, err := rd.find(string(id)); err != nil || n.Version != nil && (n.Forgotten || Plain(n.Text) == Plain(text)) {
-			return n, err
+// textKeys returns where the claim to a text may be. An organization's note that was stored
+// before it had a key of its own has the user's.
+func textKeys(org, text string) []string {
+	return slices.Compact([]string{textKey(org, text), textKey("", text)})
+}
+
+// withText returns the note that has a text, among those of an organization or with "" of
+// the user. Its Version is nil if there is none.
+func (rd reader) withText(org, text string) (note, error) {
+	for _, key := range textKeys(org, text) {
+		for _, c := range rd.collections {
+			id, err := rd.Get(c.past(), key)
+			if err != nil {
+				return note{}, err
+			}
+			if id == nil {
+				continue
+			}
+			// The record outlives a tombstone, after which another version may be restored.
+			if n, err := rd.find(string(id)); err != nil || n.Version != nil && n.org() == org && (n.Forgotten || Plain(n.Text) == Plain(text)) {
+				return n, err
+			}
 		}
 	}
 	return note{}, nil
@@ -135,12 +145,12 @@ func supersede(tx store.Tx, n note, next Version) (note, error) {
 		}
 	}
 	if !next.Forgotten && next.File == "" { // a file is known by its path, not by its text
-		if err := tx.Put(past, textKey(next.Text), []byte(n.id)); err != nil {
+		if err := tx.Put(past, textKey(next.org(), next.Text), []byte(n.id)); err != nil {
 			return n, err
 		}
 	}
 	if n.Version != nil && !next.Forgotten && Plain(n.Text) != Plain(next.Text) {
-		if err := releaseText(tx, n, n.Text); err != nil {
+		if err := releaseText(tx, n, n.Version); err != nil {
 			return n, err
 		}
 	}
@@ -148,11 +158,16 @@ func supersede(tx store.Tx, n note, next Version) (note, error) {
 	return n, store.PutJSON(tx, n.collection.latest(), n.id, n.Version)
 }
 
-// releaseText ends a note's claim to a text, if it has the claim.
-func releaseText(tx store.Tx, n note, text string) error {
-	id, err := tx.Get(n.collection.past(), textKey(text))
-	if err != nil || string(id) != n.id {
-		return err
+// releaseText ends a note's claim to the text of one of its versions, if it has the claim.
+func releaseText(tx store.Tx, n note, version *Version) error {
+	for _, key := range textKeys(version.org(), version.Text) {
+		id, err := tx.Get(n.collection.past(), key)
+		if err == nil && string(id) == n.id {
+			err = tx.Delete(n.collection.past(), key)
+		}
+		if err != nil {
+			return err
+		}
 	}
-	return tx.Delete(n.collection.past(), textKey(text))
+	return nil
 }

@@ -100,10 +100,18 @@ func (r ranking) answer(ch checker, q Query) (result protocol.Notes, err error) 
 func (st *Store) withID(ctx context.Context, acc access, id string) (matches []match, err error) {
 	refusal := noSuchNote(id)
 	err = st.readAll(ctx, acc, func(c *replica) {
-		if position, ok := c.positions[id]; ok && matches == nil {
-			matches = []match{{note: c.notes[position]}}
-		} else if c.forgotten[id] {
+		n := note{c.forgotten[id], id, c.collection}
+		if position, ok := c.positions[id]; ok {
+			n = *c.notes[position]
+		}
+		switch {
+		case n.Version == nil || matches != nil:
+		case !acc.sees(n):
+			refusal = protocol.OtherOrg{Refusal: noSuchNote(id)}
+		case n.Forgotten:
 			refusal = protocol.Refuse(protocol.NotFound, "%s was forgotten; the user can see it with memory_history, and bring it back with memory_restore", id)
+		default:
+			matches = []match{{note: &n}}
 		}
 	})
 	if err != nil || matches != nil {
@@ -132,14 +140,14 @@ func (st *Store) withWords(ctx context.Context, acc access, words string) (match
 		c.words.fill(c.notes, st.tokenizer)
 		matches = search.score(matches, c)
 	})
-	return matches, err
+	return slices.DeleteFunc(matches, func(m match) bool { return !acc.sees(*m.note) }), err
 }
 
 func (st *Store) all(ctx context.Context, acc access) (matches []match, err error) {
 	err = st.readAll(ctx, acc, func(c *replica) {
 		matches = slices.Grow(matches, len(c.positions))
 		for _, n := range c.notes {
-			if n != nil {
+			if n != nil && acc.sees(*n) {
 				matches = append(matches, match{note: n})
 			}
 		}
@@ -151,7 +159,7 @@ func (st *Store) all(ctx context.Context, acc access) (matches []match, err erro
 func (st *Store) anchored(ctx context.Context, acc access) (lists [][]*note, err error) {
 	err = st.readAll(ctx, acc, func(c *replica) {
 		if len(c.anchored) > 0 {
-			lists = append(lists, c.anchored)
+			lists = append(lists, acc.visible(c.anchored))
 		}
 	})
 	return lists, err

@@ -59,7 +59,7 @@ func (st *Store) Remember(ctx context.Context, c Caller, d Draft) (protocol.Save
 		}
 		saved, err := store.Once(ctx, st.cfg.Store, c.Key, acc.zones(), func(tx store.Tx) (protocol.Saved, error) {
 			rd := reader{tx, collections}
-			last, err := d.last(rd)
+			last, err := d.last(rd, c)
 			if err != nil {
 				return protocol.Saved{}, err
 			}
@@ -71,7 +71,7 @@ func (st *Store) Remember(ctx context.Context, c Caller, d Draft) (protocol.Save
 				seen, earlier = last, had
 				return protocol.Saved{}, errUnseen
 			}
-			return d.save(tx, last, Version{Title: d.Title, Text: d.Text, Author: c.Author, Saved: st.cfg.Now().UTC(), Anchors: anchors})
+			return d.save(tx, last, Version{Title: d.Title, Text: d.Text, Author: c.Author, Org: c.Org, Saved: st.cfg.Now().UTC(), Anchors: anchors})
 		})
 		if !errors.Is(err, errUnseen) {
 			return saved, err
@@ -92,15 +92,18 @@ func (d Draft) check() error {
 }
 
 // last returns the note that the draft continues, or a new one with no version.
-func (d Draft) last(rd reader) (note, error) {
+func (d Draft) last(rd reader, c Caller) (note, error) {
 	if d.ID == "" {
-		n, err := rd.withText(d.Text)
+		n, err := rd.withText(c.Org, d.Text)
 		if err == nil && n.Version == nil {
 			n = note{id: newID(), collection: rd.collections[0]}
 		}
 		return n, err
 	}
 	n, err := rd.need(d.ID)
+	if err == nil {
+		err = c.checkChange(n)
+	}
 	switch {
 	case err != nil:
 		return n, err
@@ -118,7 +121,7 @@ func (d Draft) last(rd reader) (note, error) {
 
 func (d Draft) save(tx store.Tx, last note, next Version) (protocol.Saved, error) {
 	if last.Version != nil {
-		next.Title = cmp.Or(next.Title, last.Title)
+		next.Title, next.Org = cmp.Or(next.Title, last.Title), last.org()
 		// An edit always takes a number, so that of two from one version only one succeeds.
 		if d.ID == "" && next.repeats(last.Version) {
 			return last.saved(true), nil

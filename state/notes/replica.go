@@ -13,9 +13,9 @@ type replica struct {
 	log        *slog.Logger
 	// notes are in the order of their arrival. One that was superseded leaves a gap.
 	notes []*note
-	// positions has the index in notes of each note, and forgotten the ids of tombstones.
+	// positions has the index in notes of each note, and forgotten the tombstones by id.
 	positions map[string]int
-	forgotten map[string]bool
+	forgotten map[string]*Version
 	// anchored are the notes that have anchors. A reader may keep this slice.
 	anchored []*note
 	words    *index
@@ -28,7 +28,7 @@ func newReplica(s collection, log *slog.Logger) *replica {
 }
 
 func (c *replica) Reset() {
-	*c = replica{collection: c.collection, log: c.log, positions: map[string]int{}, forgotten: map[string]bool{}, words: new(index)}
+	*c = replica{collection: c.collection, log: c.log, positions: map[string]int{}, forgotten: map[string]*Version{}, words: new(index)}
 }
 
 func (c *replica) Apply(change store.Change) {
@@ -40,7 +40,7 @@ func (c *replica) Apply(change store.Change) {
 	case err != nil:
 		c.log.Error("a note is left out", "cause", err)
 	case version.Forgotten:
-		c.forgotten[change.Key] = true
+		c.forgotten[change.Key] = &version
 	default:
 		n := &note{&version, change.Key, c.collection}
 		c.positions[n.id], c.notes = len(c.notes), append(c.notes, n)

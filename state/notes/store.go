@@ -80,8 +80,9 @@ type Caller struct {
 	Author Author
 	// Agent is the uid of the agent, if a token proved one.
 	Agent string
-	// Confined keeps the user's notes from it, as they are kept from an organization's agent.
-	Confined bool
+	// Org is the organization of a caller that is an instance. Such a caller has no notes of
+	// the scope user, and none of another organization.
+	Org string
 	// View is the caller's checkout. Without one, NoView says why.
 	View   *graph.View
 	NoView error
@@ -154,7 +155,7 @@ func newAccess(ctx context.Context, c Caller, keys func(context.Context, registr
 	if c.Agent != "" {
 		acc.collections = append(acc.collections, collection{protocol.AgentScope, c.Agent})
 	}
-	if !c.Confined {
+	if c.Org == "" {
 		acc.collections = append(acc.collections, collection{scope: protocol.UserScope})
 	}
 	return acc, nil

@@ -33,6 +33,8 @@ type Version struct {
 	Number int    `json:"version"`
 	Title  string `json:"title,omitempty"`
 	Author
+	// Org is the organization whose instance began the note. Only it and the user may read it.
+	Org   string    `json:"org,omitempty"`
 	Saved time.Time `json:"saved"`
 	// Forgotten marks a tombstone, which has only the title of what it hides.
 	Forgotten bool             `json:"forgotten,omitempty"`

@@ -34,6 +34,7 @@ type Listener struct {
 	self     address
 	program  string
 	editor   bool
+	wall     wall
 }
 
 // Listen is for the start of a call, so that the store can be asked while the call
@@ -43,6 +44,10 @@ type Listener struct {
 // connected there: then it is only a visit, and must not take that client's news.
 func (t *Tracker) Listen(c Client, named string) Listener {
 	own, other := t.worktreeOf(c.Workspace), t.worktreeOf(named)
+	wl := t.wallOf(protocol.OrgOf(c.Agent.Name))
+	if own != nil && wl.hides(own, nil) {
+		return Listener{}
+	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	joined := t.clients[c.ID]
@@ -53,14 +58,14 @@ func (t *Tracker) Listen(c Client, named string) Listener {
 			t.peersChanged()
 		}
 	}
-	if other != nil && !t.occupied(other) {
+	if other != nil && !t.occupied(other) && !wl.hides(other, nil) {
 		own = other
 	}
 	if own == nil {
 		return Listener{}
 	}
 	t.markWatched(own)
-	l := Listener{worktree: own, self: own.address()}
+	l := Listener{worktree: own, self: own.address(), wall: wl}
 	if joined != nil {
 		l.self, l.program, l.editor = clientAddress(c.ID), joined.Program, joined.Editor
 	}
@@ -117,7 +122,7 @@ func (l Listener) Take() (news News) {
 		return news
 	}
 	if fresh := w.tell(l.self); fresh != nil && !l.editor {
-		news.Overlaps = t.overview(w, p.state).describe(fresh)
+		news.Overlaps = t.overview(w, p.state).behind(l.wall).describe(fresh)
 	}
 	if news.Messages, news.Waiting = p.mail.take(l.wants); news.Messages != nil {
 		t.mailDue.Raise()
@@ -128,6 +133,9 @@ func (l Listener) Take() (news News) {
 // wants reports whether a message is the listener's. It needs the tracker's lock.
 func (l Listener) wants(m Message) bool {
 	w := l.worktree
+	if m.FromUID != "" && l.wall.hidesAgent(m.From) {
+		return false
+	}
 	if m.To != w.address() {
 		return m.To == l.self
 	}

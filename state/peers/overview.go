@@ -16,6 +16,8 @@ type Overview struct {
 	own     *worktree
 	state   projectState
 	clients map[*worktree][]Client // agents first, then by name
+	// hidden are the worktrees of other organizations than the caller's. See [Tracker.For].
+	hidden map[*worktree]bool
 	// machine is this one, in a team.
 	machine Machine
 }
@@ -63,7 +65,8 @@ func (t *Tracker) overview(own *worktree, now projectState) Overview {
 
 // Anonymous returns the overview without who is connected.
 func (r Overview) Anonymous() Overview {
-	return Overview{own: r.own, state: r.state, machine: r.machine}
+	r.clients = nil
+	return r
 }
 
 // name returns what a worktree is called: its first agent, or else its label.
@@ -117,7 +120,7 @@ func (r Overview) called(name string) []*worktree {
 	} {
 		var found []*worktree
 		for _, s := range r.state {
-			if fits(s) {
+			if !r.hidden[s.worktree] && fits(s) {
 				found = append(found, s.worktree)
 			}
 		}
@@ -141,10 +144,16 @@ func (r Overview) Peers() []protocol.Peer {
 	rank := func(s worktreeState) int {
 		return slices.Index([]bool{s.worktree == r.own, len(s.overlaps) > 0, len(r.clients[s.worktree]) > 0, len(s.ids) > 0 || s.problem != ""}, true)
 	}
-	shown := slices.DeleteFunc(slices.Clone(r.state), func(s worktreeState) bool { return rank(s) < 0 })
+	shown := slices.DeleteFunc(slices.Clone(r.state), func(s worktreeState) bool {
+		return rank(s) < 0 || r.hidden[s.worktree] && hiddenPeer(s).ChangingTotal == 0
+	})
 	slices.SortStableFunc(shown, func(a, b worktreeState) int { return rank(a) - rank(b) })
 	peers := make([]protocol.Peer, len(shown))
 	for i, s := range shown {
+		if r.hidden[s.worktree] {
+			peers[i] = hiddenPeer(s)
+			continue
+		}
 		peers[i] = protocol.Peer{
 			Name: r.name(s.worktree), Workspace: s.worktree.folder(), Branch: s.branch, Clients: []string{}, You: s.worktree == r.own,
 			Changing: []string{}, ChangingTotal: len(s.ids), Overlaps: r.describe(s.overlaps), OverlapsTotal: len(s.overlaps), Problem: s.problem,
@@ -171,6 +180,9 @@ func (r Overview) Touching(id string) []protocol.Overlap {
 			continue
 		}
 		for _, c := range s.set.Changes {
+			if c.Kind == protocol.Added && r.hidden[s.worktree] {
+				continue
+			}
 			if rest, ok := strings.CutPrefix(c.BaseID(), id); ok && (rest == "" || rest[0] == '.' || rest[0] == '#') {
 				found = append(found, overlap{with: s.worktree, kind: protocol.TheyChange, id: c.BaseID(), change: c.Kind})
 			}
@@ -185,6 +197,10 @@ func (r Overview) Touching(id string) []protocol.Overlap {
 func (r Overview) describe(overlaps []overlap) []protocol.Overlap {
 	described := make([]protocol.Overlap, len(overlaps))
 	for i, o := range overlaps {
+		if r.hidden[o.with] {
+			described[i] = r.hiddenOverlap(o)
+			continue
+		}
 		described[i] = protocol.Overlap{ID: o.id, Kind: o.kind, With: r.name(o.with), Workspace: o.with.folder(), User: o.user, Change: o.change}
 	}
 	return described

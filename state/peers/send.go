@@ -44,9 +44,17 @@ func (t *Tracker) Send(ctx context.Context, d Draft) (protocol.Sent, error) {
 	if err != nil {
 		return protocol.Sent{}, err
 	}
+	wl := t.wallOf(protocol.OrgOf(d.From.Agent.Name))
+	r = r.behind(wl)
+	crossed := wl.hidesAgent(d.Agent.Name)
+	if crossed {
+		d.Agent = protocol.Agent{}
+	}
 	m := Message{ID: "msg_" + strings.ToLower(rand.Text()[:12]), Text: d.Text, Sent: t.cfg.Now()}
 	if err := r.direct(&m, d); err != nil && behind {
 		return protocol.Sent{}, store.Unavailable("the team's store is out of reach, so it is not known who %.100q is; see status", d.To)
+	} else if err != nil && crossed {
+		return protocol.Sent{}, protocol.OtherOrg{Refusal: err}
 	} else if err != nil {
 		return protocol.Sent{}, err
 	}

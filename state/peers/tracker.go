@@ -44,6 +44,8 @@ type Config struct {
 	Team *Team
 	// FormerTeam, unless nil, is asked if an embedded store has messages that were copied from a team's.
 	FormerTeam func() (*Team, error)
+	// Runs, unless nil, lists this channel's runs, which tell whose each worktree is.
+	Runs func() []protocol.ListedRun
 	// ReadOnly leaves messages for an owner that can mark them as delivered.
 	ReadOnly bool
 	// Changed, unless nil, is told when a client or a worktree has come or gone. It must not wait.
