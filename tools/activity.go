@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -10,13 +11,18 @@ import (
 	"github.com/roost/roost/state/notes"
 )
 
-// org returns the organization of a caller that is an instance, and else "". One that has
-// lost its token gets a name that no organization has, so all of them are hidden from it.
+// org returns the organization of a caller that is an instance, and else "". For one that
+// has lost its token, its run tells. Failing that it gets a name that no organization has.
 func (r request) org() string {
-	if r.byInstance() && !r.Caller.Agent.IsInstance() {
-		return "@"
+	if !r.byInstance() || r.Caller.Agent.IsInstance() {
+		return protocol.OrgOf(r.Caller.Agent.Name)
 	}
-	return protocol.OrgOf(r.Caller.Agent.Name)
+	for _, run := range r.Runs.List() {
+		if run.ID == r.Caller.Run {
+			return cmp.Or(protocol.OrgOf(run.Agent), "@")
+		}
+	}
+	return "@"
 }
 
 // recordActivity audits an instance's call that writes a note or a message, or that reached
