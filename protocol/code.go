@@ -1,5 +1,27 @@
 package protocol
 
+// A Passage is some consecutive lines of a file.
+type Passage struct {
+	Source string `json:"source,omitempty"`
+	// SourceLine is the number of Source's first line.
+	SourceLine int `json:"source_line,omitempty"`
+}
+
+// Folded is source that may have gaps. Its own passage holds what was asked for.
+type Folded struct {
+	Passage
+	// Parts are the other passages, in the file's order.
+	Parts []Passage `json:"parts,omitempty"`
+}
+
+// A FileCount is the number of rows in one file that a page leaves out.
+type FileCount struct {
+	Path  string `json:"path"`
+	Count int    `json:"count"`
+	// Generated marks a lock file, or one that is minified or generated.
+	Generated bool `json:"generated,omitempty"`
+}
+
 // A Hit is one definition or one line that a search found.
 type Hit struct {
 	Path string `json:"path"`
@@ -8,6 +30,10 @@ type Hit struct {
 	ID   string `json:"id,omitempty"`
 	Kind string `json:"kind,omitempty"`
 	Text string `json:"text"`
+	// Folded has the lines around the hit, or else the body of the definition, which then
+	// ends at EndLine.
+	Folded
+	EndLine int `json:"end_line,omitempty"`
 }
 
 // Hits is the result of search: one page, and the count of all.
@@ -22,6 +48,28 @@ type Hits struct {
 	// Unread counts the files that have yet to be searched, while a large checkout is
 	// indexed for the first time.
 	Unread int `json:"unread,omitempty"`
+	// LeftOut names the first files of the rows that follow the page.
+	LeftOut []FileCount `json:"left_out,omitempty"`
+	// Generated counts the rows in lock, minified and generated files. They come last, and
+	// a page without a limit stops before them.
+	Generated int `json:"generated,omitempty"`
+	// Lines are the other lines that have a name whose definitions were found. Where there
+	// were too many to look at, LinesUnsearched is set instead.
+	Lines           *Hits `json:"lines,omitempty"`
+	LinesUnsearched bool  `json:"lines_unsearched,omitempty"`
+	Suggestions
+}
+
+// Suggestions are what to try after a search that found nothing.
+type Suggestions struct {
+	// Near has the ids of definitions with a similar name, and Words the similar words
+	// within the project's names.
+	Near  []string `json:"near,omitempty"`
+	Words []string `json:"words,omitempty"`
+	// OtherCase counts the lines that match but for case, and Elsewhere the matches that
+	// the path and tests arguments left out.
+	OtherCase int `json:"other_case,omitempty"`
+	Elsewhere int `json:"elsewhere,omitempty"`
 }
 
 // A Symbol is one row of a file's outline.
@@ -33,22 +81,36 @@ type Symbol struct {
 	Text    string `json:"text"`
 }
 
-// Excerpt is the result of view. It has either Source or Outline.
+// An Excerpt is what view shows of one target: its source, or a file's outline. A short
+// file has both.
 type Excerpt struct {
 	ID      string `json:"id"`
 	Kind    string `json:"kind,omitempty"`
 	Path    string `json:"path"`
 	Line    int    `json:"line"`
 	EndLine int    `json:"end_line"`
-	Source  string `json:"source,omitempty"`
-	// SourceLine is the number of Source's first line. It is before Line where a
-	// definition has a doc comment or decorators.
-	SourceLine int      `json:"source_line,omitempty"`
-	Outline    []Symbol `json:"outline,omitempty"`
+	// The source starts before Line where a definition has a doc comment or decorators.
+	Folded
+	Outline []Symbol `json:"outline,omitempty"`
 	// Total counts the lines or outline rows of the whole, of which this is one page.
 	Total  int `json:"total"`
 	Offset int `json:"offset,omitempty"`
 	Annotations
+}
+
+// Viewed is the result of view: the excerpt of its target, or a View of each of its targets.
+type Viewed struct {
+	*Excerpt
+	Views []View `json:"views,omitempty"`
+}
+
+// A View is the excerpt of one of several targets, or the refusal of that target.
+type View struct {
+	*Excerpt
+	Target     string   `json:"target,omitempty"`
+	Code       Code     `json:"code,omitempty"`
+	Message    string   `json:"message,omitempty"`
+	Candidates []string `json:"candidates,omitempty"`
 }
 
 // A Relation is what trace follows.
@@ -61,6 +123,8 @@ const (
 	References      Relation = "references"
 	Implementations Relation = "implementations"
 	Importers       Relation = "importers"
+	// Commits is the relation "history", which has commits in place of edges.
+	Commits Relation = "history"
 )
 
 // Certainty says whether an edge is proven or only possible.
@@ -87,6 +151,7 @@ type Edge struct {
 	Depth int    `json:"depth,omitempty"`
 	Of    string `json:"of,omitempty"`
 	Text  string `json:"text"`
+	Passage
 }
 
 // Trace is the result of trace: one page of edges, and the count of all.
@@ -97,7 +162,7 @@ type Trace struct {
 	Total    int      `json:"total"`
 	Offset   int      `json:"offset,omitempty"`
 	// Unresolved counts the uses that could belong here but could not be placed.
-	// UnresolvedSites has the first few.
+	// UnresolvedSites has a page of them.
 	Unresolved      int   `json:"unresolved"`
 	UnresolvedSites []Hit `json:"unresolved_sites,omitempty"`
 	// External names the first of the ExternalTotal callees outside the checkout.
@@ -105,6 +170,15 @@ type Trace struct {
 	ExternalTotal int      `json:"external_total,omitempty"`
 	// Unparsed lists a few of the files that may hold the name but could not be parsed.
 	Unparsed []string `json:"unparsed,omitempty"`
+	// LeftOut names the first files of the edges that follow the page.
+	LeftOut []FileCount `json:"left_out,omitempty"`
+	// To is the symbol that Paths lead to, and Total then counts those. Each is a shortest
+	// chain of calls, whose edges have the caller as Of and the callee as ID.
+	To    string   `json:"to,omitempty"`
+	Paths [][]Edge `json:"paths,omitzero"`
+	// Searched is set if the search for a chain gave up: it is the longest length ruled out.
+	Searched int `json:"searched,omitempty"`
+	CommitLog
 }
 
 // Skipped is a file that was left out of the index, wholly or in part.

@@ -2,8 +2,10 @@ package tools_test
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -102,6 +104,60 @@ func (c checkout) text(line string) string {
 	return result.Text
 }
 
+// says checks that the answer to a call has each of some texts, and returns it.
+func (c checkout) says(line string, wanted ...string) string {
+	c.t.Helper()
+	got := c.text(line)
+	for _, want := range wanted {
+		if !strings.Contains(got, want) {
+			c.t.Errorf("%s does not say %q:\n%s", line, want, got)
+		}
+	}
+	return got
+}
+
+// value returns the JSON form of the answer to a call.
+func value[R any](c checkout, line string) R {
+	c.t.Helper()
+	result, err := c.call(line)
+	if err != nil {
+		c.t.Fatalf("%s: %v", line, err)
+	}
+	return result.Value.(R)
+}
+
+func (c checkout) git(args ...string) {
+	c.t.Helper()
+	args = append([]string{"-C", c.root, "-c", "user.name=Ada", "-c", "user.email=ada@example.com"}, args...)
+	if out, err := exec.Command("git", args...).CombinedOutput(); err != nil {
+		c.t.Fatalf("git %v: %v: %s", args, err, out)
+	}
+}
+
+// write takes paths and texts in turn, and deletes a file whose text is empty.
+func (c checkout) write(files ...string) {
+	c.t.Helper()
+	for file := range slices.Chunk(files, 2) {
+		path := filepath.Join(c.root, file[0])
+		err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(file[1]), 0o644))
+		if file[1] == "" {
+			err = os.Remove(path)
+		}
+		if err != nil {
+			c.t.Fatal(err)
+		}
+	}
+}
+
+// commit is write and then a commit. The first must come before any call of a tool.
+func (c checkout) commit(subject string, files ...string) {
+	c.t.Helper()
+	c.write(files...)
+	c.git("init", "-q")
+	c.git("add", "-A")
+	c.git("commit", "-qm", subject)
+}
+
 // TestCodeToolsTranscript makes each call in the transcript, and compares the answer
 // under it. With ROOST_UPDATE set it writes the answers instead.
 func TestCodeToolsTranscript(t *testing.T) {
@@ -129,7 +185,7 @@ func TestCodeToolsTranscript(t *testing.T) {
 func TestCodeToolsJSON(t *testing.T) {
 	c := newCheckout(t, shop)
 	for line, want := range map[string]string{
-		`search {"query":"Tx.Close"}`: `{"hits":[{"path":"main.go","line":7,"id":"main.go#Tx.Close","kind":"method","text":"func (Tx) Close() {}"}],"total":1,"mode":"symbol"}`,
+		`search {"query":"Tx.Close"}`: `{"hits":[{"path":"main.go","line":7,"id":"main.go#Tx.Close","kind":"method","text":"func (Tx) Close() {}","source":"func (Tx) Close() {}\n","source_line":7,"end_line":7}],"total":1,"mode":"symbol"}`,
 		`search {"query":"absent"}`:   `{"hits":[],"total":0,"mode":"auto"}`,
 		`trace {"symbol":"main"}`:     `{"symbol":"main.go#main","relation":"callers","edges":[],"total":0,"unresolved":0}`,
 		`trace {"symbol":"stop"}`:     `{"symbol":"main.go#stop","relation":"callers","edges":[{"id":"main.go#main","path":"main.go","line":15,"certainty":"exact","text":"func main() { stop(nil, nil) }"}],"total":1,"unresolved":0}`,

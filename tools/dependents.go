@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,28 +10,19 @@ import (
 	"github.com/roost/roost/state/code/impact"
 )
 
-// share returns the rows of a page that fit in a part of its budget.
-func share[T any](p page, rows []T, bytes int, size func(T) int) []T {
-	return append([]T{}, fit(p, window(p, rows, maxLimit), func(row T) int {
-		if p.Limit > 0 {
-			return size(row)
-		}
-		return size(row) * budget / bytes
-	})...)
-}
-
 func describeSteps(reach *impact.Affected, steps []*impact.Step, p page, bytes int) ([]protocol.Dependent, error) {
 	described, err := reach.Describe(window(p, steps, bytes/rowOverhead))
-	return share(page{Limit: p.Limit}, described, bytes, func(d protocol.Dependent) int { return len(dependentText(d)) }), err
+	pathSize := pathSizes()
+	return share(page{Limit: p.Limit}, described, bytes, func(d protocol.Dependent) int { return pathSize(d.Path) + len(dependentText(d, "")) }), err
 }
 
 // dependentText returns "path:line Name → Next → Changed", with the middle of a long
-// chain left out.
-func dependentText(d protocol.Dependent) string {
+// chain left out. path is empty for a row that follows another of its file.
+func dependentText(d protocol.Dependent, path string) string {
 	const longest = 4
-	row := fmt.Sprintf("%s:%d", d.Path, d.Line)
+	row := fmt.Sprintf("%s:%d", path, d.Line)
 	if d.ID != d.Path {
-		row += " " + d.ID[len(d.Path)+1:]
+		row += " " + nameIn(d.Path, d.ID)
 	}
 	chain := d.Chain
 	if len(chain) > longest {
@@ -59,8 +51,48 @@ func dependentText(d protocol.Dependent) string {
 
 func writeDependents(b *strings.Builder, title string, list []protocol.Dependent, offset, total int) {
 	fmt.Fprintf(b, "%s: %d\n", title, total)
-	for _, d := range list {
-		b.WriteString(dependentText(d))
-	}
+	writeDependentRows(b, list)
 	writeRest(b, offset, len(list), total)
+}
+
+func writeDependentRows(b *strings.Builder, list []protocol.Dependent) {
+	for _, group := range byFile(list, func(d protocol.Dependent) string { return d.Path }) {
+		b.WriteString(dependentText(group[0], group[0].Path))
+		for _, d := range group[1:] {
+			b.WriteString(dependentText(d, ""))
+		}
+	}
+}
+
+// changedPath returns the file of a change.
+func changedPath(c protocol.Change) string {
+	if i := strings.LastIndexByte(c.ID, '#'); i > 0 {
+		return c.ID[:i]
+	}
+	return c.ID
+}
+
+// changeSizes returns a function that gives the bytes that each next change adds to [writeChangeRows].
+func changeSizes() func(protocol.Change) int {
+	pathSize := pathSizes()
+	return func(c protocol.Change) int {
+		path := changedPath(c)
+		return pathSize(path) + len(c.ID) - len(path) + len(c.Was) + rowOverhead
+	}
+}
+
+// writeChangeRows writes "kind path#Name" for the first change of a file, and "kind #Name" for its others.
+func writeChangeRows(b *strings.Builder, changes []protocol.Change) {
+	for _, group := range byFile(changes, changedPath) {
+		for i, c := range group {
+			if i > 0 {
+				c.ID = cmp.Or(strings.TrimPrefix(c.ID, changedPath(c)), "outside its definitions")
+			}
+			row := string(c.Change) + " " + c.ID
+			if c.Was != "" {
+				row += ", was " + c.Was
+			}
+			b.WriteString(oneLine(row) + "\n")
+		}
+	}
 }

@@ -13,7 +13,7 @@ import (
 
 // The bytes of the budget that each part of an impact may take.
 const (
-	changedShare  = 900
+	changedShare  = 2000
 	affectedShare = 1900
 	testsShare    = 900
 	commandsShare = 1400
@@ -142,7 +142,7 @@ func (of subject) describe(p page, result *protocol.Impact) (err error) {
 	result.ChangedTotal, result.AffectedTotal, result.TestsTotal = len(of.changes), len(of.reach.Affected), len(of.reach.Tests)
 	result.GuessedTotal, result.Unfollowed = of.reach.Guessed, of.reach.Unfollowed
 	if result.Changed = of.changes; result.BaseReason != "" {
-		result.Changed = share(p, of.changes, changedShare, func(c protocol.Change) int { return len(c.ID) + len(c.Was) + rowOverhead })
+		result.Changed = share(p, of.changes, changedShare, changeSizes())
 	}
 	if result.Affected, err = describeSteps(of.reach, of.reach.Affected, p, affectedShare); err != nil {
 		return err
@@ -206,12 +206,6 @@ func writeChanges(b *strings.Builder, r protocol.Impact) {
 		since = r.Base[:12]
 	}
 	fmt.Fprintf(b, "changed since %s (%s): %d\n", since, oneLine(r.BaseReason), r.ChangedTotal)
-	for _, c := range r.Changed {
-		row := string(c.Change) + " " + c.ID
-		if c.Was != "" {
-			row += ", was " + c.Was
-		}
-		b.WriteString(oneLine(row) + "\n")
-	}
+	writeChangeRows(b, r.Changed)
 	writeRest(b, r.Offset, len(r.Changed), r.ChangedTotal)
 }

@@ -140,16 +140,11 @@ func orientationText(o protocol.Orientation) string {
 	if len(o.Symbols) > 0 {
 		b.WriteString(title + ":\n")
 	}
-	for _, hit := range o.Symbols {
-		writeRow(&b, hit.Path, hit.Line, hit.ID, hit.Text)
-		b.WriteByte('\n')
-	}
+	writeRows(&b, hitRows(o.Symbols), "")
 	if o.TestsTotal > 0 {
 		fmt.Fprintf(&b, "nearest tests: %d; impact gives all of a symbol's, with a command\n", o.TestsTotal)
 	}
-	for _, test := range o.Tests {
-		b.WriteString(dependentText(test))
-	}
+	writeDependentRows(&b, o.Tests)
 	if o.PeersTotal > 0 {
 		fmt.Fprintf(&b, "other worktrees: %d; peers lists all\n", o.PeersTotal)
 	}

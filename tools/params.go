@@ -19,6 +19,7 @@ import (
 //	json   the name
 //	doc    the description
 //	arg    "required", or "positional" for an optional one that needs no flag
+//	several  for a positional one, the list that takes the words in the shell if there are several
 //	enum   the allowed values, separated by commas
 //	path   "true" for a path that, in the shell, starts from the working directory
 //	long   "true" for prose, to which [longestName] does not apply
@@ -33,6 +34,7 @@ type Param struct {
 	Required   bool
 	Positional bool
 	Path       bool
+	Several    string
 
 	index []int // of its field
 	long  bool
@@ -51,7 +53,7 @@ func paramsOf(arguments reflect.Type) []Param {
 		arg := field.Tag.Get("arg")
 		params = append(params, Param{
 			index: field.Index, long: field.Tag.Get("long") == "true", Name: name, Doc: field.Tag.Get("doc"), Type: schemaType(field.Type), Enum: enum(field),
-			Required: arg == "required", Positional: arg != "", Path: field.Tag.Get("path") == "true",
+			Required: arg == "required", Positional: arg != "", Path: field.Tag.Get("path") == "true", Several: field.Tag.Get("several"),
 		})
 	}
 	return params

@@ -4,19 +4,22 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/state/code/graph"
+	"github.com/roost/roost/state/code/history"
+	"github.com/roost/roost/state/code/rank"
 	"github.com/roost/roost/state/code/search"
 )
 
 func searchTool() Tool {
 	return Tool{
 		Name: "search",
-		Description: "Find definitions by name, or by what they do: pass a few words, an error, a stack trace or a whole bug report. Or find lines by text or regex. " +
-			"Rows are `path:line Qualified.Name: code`; the id for view and trace is path#Qualified.Name.",
-		Example:  "roost search 'func .*Close' --mode regex --path 'internal/**'",
+		Description: "Find a name's definitions and other lines, or lines by text or regex (a|b for several at once), or rank definitions for words or an error. " +
+			"Rows are `path:line Name: code`; one without a path is in the file above.",
+		Example:  "roost search 'func .*Close' --mode regex --path '!*_test.go' --context 2",
 		Everyday: true,
 		CodeOnly: true,
 		handler:  handle(runSearch, hitsText),
@@ -24,40 +27,70 @@ func searchTool() Tool {
 }
 
 type searchArguments struct {
-	Query string      `json:"query" long:"true" arg:"required" doc:"A name, prose, literal text or an RE2 regex."`
-	Mode  search.Mode `json:"mode" enum:"auto,symbol,text,regex" doc:"auto by default. text and regex are case-sensitive, unless a regex starts with (?i)."`
-	Path  string      `json:"path" doc:"Only this file, folder or glob, such as src/**/*.py."`
+	Query string      `json:"query" long:"true" arg:"required" doc:"A name, prose, literal text or an RE2 regex, which may cross lines."`
+	Mode  search.Mode `json:"mode" enum:"auto,symbol,text,regex" doc:"text and regex are case-sensitive, unless a regex starts with (?i)."`
+	Path  names       `json:"path" doc:"Only these files, folders or globs; !glob excludes."`
+	sites
 	page
 	inWorkspace
 }
 
 func runSearch(ctx context.Context, req request, args searchArguments) (protocol.Hits, error) {
 	view, err := req.view(args.Workspace)
-	if err != nil {
+	if err = cmp.Or(err, args.check()); err != nil {
 		return protocol.Hits{}, err
 	}
-	q := search.Query{Text: args.Query, Mode: cmp.Or(args.Mode, search.Auto), Path: args.Path, Offset: min(args.Offset, 1<<40), Limit: args.size(0)}
+	q := search.Query{
+		Text: args.Query, Mode: cmp.Or(args.Mode, search.Auto), Paths: args.Path, Tests: args.Tests, Context: args.Context,
+		Offset: min(args.Offset, 1<<40), Limit: args.size(0), History: req.history(view),
+	}
 	hits, early, err := search.Early(ctx, view, q)
 	if err == nil && !early {
 		err = req.buffers().Query(ctx, view, func(s *graph.Snapshot) (err error) {
-			hits, err = search.Run(ctx, s, q)
+			if hits, err = search.Run(ctx, s, q); err == nil && hits.Total == 0 {
+				hits.Suggestions = search.Suggest(ctx, s, q)
+			}
 			return err
 		})
 	}
-	hits.Hits = fit(args.page, hits.Hits, func(h protocol.Hit) int { return max(len(h.ID), len(h.Path)) + len(h.Text) + rowOverhead })
+	fitHits(&hits, args.budget(args.page))
+	if hits.Lines != nil {
+		fitHits(hits.Lines, args.budget(args.page)/2)
+	}
 	return hits, err
+}
+
+// history returns the way to a view's commits, which are read only once a search wants them.
+func (r request) history(view *graph.View) func(context.Context, *rank.Tokenizer) *history.Log {
+	return func(ctx context.Context, t *rank.Tokenizer) *history.Log { return r.Code.History.Log(ctx, view, t) }
+}
+
+func fitHits(hits *protocol.Hits, bytes int) {
+	kept := within(bytes, hits.Hits, hitSizes())
+	hits.Hits, hits.LeftOut = kept, leftOut(hits.Hits[len(kept):], hits.LeftOut)
 }
 
 func hitsText(hits protocol.Hits) string {
 	var b strings.Builder
-	for _, hit := range hits.Hits {
-		writeRow(&b, hit.Path, hit.Line, hit.ID, hit.Text)
-		b.WriteByte('\n')
-	}
+	writeRows(&b, hitRows(hits.Hits), "")
 	if hits.Total == 0 {
 		b.WriteString("no matches\n")
+		writeSuggestions(&b, hits.Suggestions)
 	}
-	writeRest(&b, hits.Offset, len(hits.Hits), hits.Total)
+	if len(hits.Hits) == 0 {
+		writeRest(&b, hits.Offset, 0, hits.Total)
+	} else {
+		writeLater(&b, hits, fmt.Sprintf("pass offset=%d, or a higher limit", hits.Offset+len(hits.Hits)))
+	}
+	if hits.Lines != nil {
+		fmt.Fprintf(&b, "other lines with the name: %d\n", hits.Lines.Total)
+		writeRows(&b, hitRows(hits.Lines.Hits), "")
+		writeLater(&b, *hits.Lines, "mode=text lists all")
+		hits.Skipped = hits.Lines.Skipped
+	}
+	if hits.LinesUnsearched {
+		b.WriteString("these are definitions only; mode=text finds every line with the name\n")
+	}
 	if hits.Skipped > 0 {
 		fmt.Fprintf(&b, "not searched: %s, too large or unreadable; status lists them\n", count(hits.Skipped, "file"))
 	}
@@ -65,4 +98,40 @@ func hitsText(hits protocol.Hits) string {
 		fmt.Fprintf(&b, "still indexing, with %s to read: ask again for all matches\n", count(hits.Unread, "file"))
 	}
 	return b.String()
+}
+
+// writeLater counts the rows after a page, names their files, and says how to get them.
+func writeLater(b *strings.Builder, hits protocol.Hits, how string) {
+	rest := hits.Total - hits.Offset - len(hits.Hits)
+	generated := min(hits.Generated, rest)
+	split := slices.IndexFunc(hits.LeftOut, func(f protocol.FileCount) bool { return f.Generated })
+	if generated == rest {
+		split = 0
+	} else if split < 0 {
+		split = len(hits.LeftOut)
+	}
+	if rest > generated {
+		fmt.Fprintf(b, "%d more; %s\n", rest-generated, how)
+		writeLeftOut(b, hits.LeftOut[:split], rest-generated)
+	}
+	if generated > 0 {
+		const named = 3
+		fmt.Fprintf(b, "%d more in lock, minified or generated files; a higher limit, or their path, shows them\n", generated)
+		writeLeftOut(b, first(hits.LeftOut[split:], named), generated)
+	}
+}
+
+func writeSuggestions(b *strings.Builder, tips protocol.Suggestions) {
+	if tips.Elsewhere > 0 {
+		fmt.Fprintf(b, "%d without path and tests\n", tips.Elsewhere)
+	}
+	if tips.OtherCase > 0 {
+		fmt.Fprintf(b, "%s in another case; use mode=regex, and start with (?i)\n", count(tips.OtherCase, "line"))
+	}
+	if tips.Near != nil {
+		b.WriteString("near names: " + oneLine(strings.Join(tips.Near, ", ")) + "\n")
+	}
+	if len(tips.Words) > 0 {
+		b.WriteString("the project's words: " + strings.Join(tips.Words, ", ") + "\n")
+	}
 }

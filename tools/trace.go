@@ -4,14 +4,18 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/roost/roost/protocol"
+	"github.com/roost/roost/state/code/excerpt"
 	"github.com/roost/roost/state/code/graph"
 )
 
 const (
 	maxDepth = 10
+	// A page has usualEdges edges unless the caller sets a limit.
+	usualEdges = 50
 	// Only the first few of the side lists are shown.
 	shownUnresolved = 5
 	shownNames      = 30
@@ -20,7 +24,7 @@ const (
 func traceTool() Tool {
 	return Tool{
 		Name: "trace",
-		Description: "Follow the code graph from a symbol. Each row is a site with its line of code and the definition at the other end. " +
+		Description: "Follow the code graph from a symbol: each site with its code and the definition at the other end. Set context to edit them without a view. " +
 			"Rows are exact unless marked likely. Uses that could not be placed are counted as unresolved, so none means none.",
 		Example:  "roost trace DB.Close --relation callers",
 		Everyday: true,
@@ -30,64 +34,136 @@ func traceTool() Tool {
 }
 
 type traceArguments struct {
-	Symbol   string            `json:"symbol" arg:"required" doc:"An id (path#Qualified.Name), Name, Type.Name, package.Name or path:line. For importers also a file, folder or module."`
-	Relation protocol.Relation `json:"relation" enum:"callers,callees,references,implementations,importers" doc:"What to follow; callers by default. references also covers constants, variables, fields and types."`
-	Depth    int               `json:"depth" doc:"Steps to follow, from 1 (the default) to 10."`
+	Symbol   string            `json:"symbol" arg:"required" doc:"Name, Type.Name, path#Name or path:line. For importers also a file, folder or module."`
+	Relation protocol.Relation `json:"relation" enum:"callers,callees,references,implementations,importers,history" doc:"callers by default. references also covers variables, fields and types; history gives its commits."`
+	To       string            `json:"to" doc:"Another symbol: gives the shortest chains of calls to it."`
+	Depth    int               `json:"depth" doc:"Steps to follow, up to 10."`
+	sites
 	page
 	inWorkspace
 }
 
-func runTrace(ctx context.Context, req request, args traceArguments) (protocol.Trace, error) {
-	if args.Depth > maxDepth {
-		return protocol.Trace{}, protocol.Refuse(protocol.BadArgument, "depth is %d, and the limit is %d", args.Depth, maxDepth)
+func runTrace(ctx context.Context, req request, args traceArguments) (result protocol.Trace, err error) {
+	switch {
+	case args.Depth > maxDepth:
+		return result, protocol.Refuse(protocol.BadArgument, "depth is %d, and the limit is %d", args.Depth, maxDepth)
+	case args.To != "" && args.Relation != "" && args.Relation != protocol.Callees:
+		return result, protocol.Refuse(protocol.BadArgument, "to follows the calls that lead from symbol to it, so leave out relation %s", args.Relation)
+	case args.To != "":
+		args.Relation = protocol.Callees
 	}
-	relation := cmp.Or(args.Relation, protocol.Callers)
-	return query(ctx, req, args.inWorkspace, func(s *graph.Snapshot) (result protocol.Trace, err error) {
+	args.Relation = cmp.Or(args.Relation, protocol.Callers)
+	view, err := req.view(args.Workspace)
+	if err = cmp.Or(err, args.check()); err != nil {
+		return result, err
+	}
+	err = req.buffers().Query(ctx, view, func(s *graph.Snapshot) error {
 		find := s.Find
-		if relation == protocol.Importers {
+		if args.Relation == protocol.Importers {
 			find = s.FindModule
 		}
 		symbol, err := find(args.Symbol)
 		if err != nil {
-			return result, err
+			return err
 		}
-		trace, err := s.Trace(ctx, symbol, relation, max(args.Depth, 1))
-		if err != nil {
-			return result, err
+		result = protocol.Trace{Symbol: symbol.ID(), Relation: args.Relation, Edges: []protocol.Edge{}, Offset: args.Offset}
+		t := tracer{s, args, &result}
+		switch {
+		case args.To != "":
+			return t.addChains(ctx, symbol)
+		case args.Relation == protocol.Commits:
+			return t.addCommits(ctx, view, symbol)
 		}
-		result = protocol.Trace{
-			Symbol: symbol.ID(), Relation: relation, Total: len(trace.Edges), Offset: args.Offset, Unresolved: len(trace.Unresolved),
-			External: first(trace.External, shownNames), ExternalTotal: len(trace.External), Unparsed: first(trace.Unparsed, shownUnresolved),
-		}
-		if relation == protocol.Importers {
-			result.Symbol = s.Module(symbol.File)
-		}
-		if result.Edges, err = describeEdges(s, window(args.page, trace.Edges, 50)); err != nil {
-			return result, err
-		}
-		result.Edges = fit(args.page, result.Edges, func(e protocol.Edge) int { return len(e.ID) + len(e.Text) + len(e.Via) + len(e.Of) + rowOverhead })
-		for _, place := range first(trace.Unresolved, shownUnresolved) {
-			hit, err := s.Hit(place.File, place.At)
-			if err != nil {
-				return result, err
-			}
-			result.UnresolvedSites = append(result.UnresolvedSites, hit)
-		}
-		return result, nil
+		return t.addEdges(ctx, symbol)
 	})
+	return result, err
 }
 
-func first[T any](list []T, n int) []T { return list[:min(n, len(list))] }
+// A tracer fills in the result of one trace.
+type tracer struct {
+	*graph.Snapshot
+	args   traceArguments
+	result *protocol.Trace
+}
 
-func describeEdges(s *graph.Snapshot, edges []graph.Edge) ([]protocol.Edge, error) {
+func (t tracer) addEdges(ctx context.Context, symbol graph.Symbol) error {
+	args, result := t.args, t.result
+	trace, err := t.Trace(ctx, symbol, args.Relation, max(args.Depth, 1))
+	if err != nil {
+		return err
+	}
+	edges := slices.DeleteFunc(trace.Edges, func(e graph.Edge) bool {
+		if args.Relation == protocol.Callees && e.Other().Def != nil {
+			return !args.Tests.Keeps(e.Other().File, int(e.Other().Def.At))
+		}
+		return !args.Tests.Keeps(e.File, e.At)
+	})
+	result.Total, result.Unparsed = len(edges), first(trace.Unparsed, shownUnresolved)
+	result.External, result.ExternalTotal = first(trace.External, shownNames), len(trace.External)
+	if args.Relation == protocol.Importers {
+		result.Symbol = t.Module(symbol.File)
+	}
+	if result.Edges, err = describeEdges(t.Snapshot, window(args.page, edges, usualEdges), args.Context); err != nil {
+		return err
+	}
+	size := hitSizes()
+	result.Edges = within(args.budget(args.page), result.Edges, func(e protocol.Edge) int { return size(edgeHit(e)) + len(e.Via) + len(e.Of) })
+	result.LeftOut = leftOut(nil, countFiles(edges[min(args.Offset, len(edges)):][len(result.Edges):]))
+	return t.addUnresolved(trace.Unresolved)
+}
+
+// countFiles counts the edges in each of their first files.
+func countFiles(edges []graph.Edge) (files []protocol.FileCount) {
+	const most = 100
+	index := map[*graph.File]int{}
+	for _, e := range edges {
+		if i, ok := index[e.File]; ok {
+			files[i].Count++
+		} else if len(files) < most {
+			index[e.File], files = len(files), append(files, protocol.FileCount{Path: e.File.Path, Count: 1})
+		}
+	}
+	return files
+}
+
+func (t tracer) addUnresolved(sites []graph.Position) error {
+	const usualSites = 10
+	sites = slices.DeleteFunc(sites, func(p graph.Position) bool { return !t.args.Tests.Keeps(p.File, p.At) })
+	t.result.Unresolved = len(sites)
+	var hits []protocol.Hit
+	for _, site := range first(sites, t.args.size(usualSites)) {
+		hit, err := describeSite(t.Snapshot, site, t.args.Context)
+		if err != nil {
+			return err
+		}
+		hits = append(hits, hit)
+	}
+	t.result.UnresolvedSites = within(t.args.budget(t.args.page)/4, hits, hitSizes())
+	return nil
+}
+
+// describeSite returns the row of a site, with context lines on each side.
+func describeSite(s *graph.Snapshot, site graph.Position, context int) (protocol.Hit, error) {
+	text, err := s.Text(site.File)
+	if err != nil {
+		return protocol.Hit{}, err
+	}
+	hit := site.File.Around(site.At).Hit(text, site.At)
+	if context > 0 {
+		hit.Passage = excerpt.Around(text, site.At, hit.Line, context, context)
+	}
+	return hit, nil
+}
+
+func describeEdges(s *graph.Snapshot, edges []graph.Edge, context int) ([]protocol.Edge, error) {
 	described := make([]protocol.Edge, len(edges))
 	for i, e := range edges {
-		site, err := s.Hit(e.File, e.At)
+		site, err := describeSite(s, e.Position, context)
 		if err != nil {
 			return nil, err
 		}
 		described[i] = protocol.Edge{
-			ID: e.Other().ID(), Path: site.Path, Line: site.Line, Text: site.Text, Certainty: protocol.Exact, Via: e.Via, Value: e.Value,
+			ID: e.Other().ID(), Path: site.Path, Line: site.Line, Text: site.Text, Passage: site.Passage, Certainty: protocol.Exact, Via: e.Via, Value: e.Value,
 		}
 		if e.Likely {
 			described[i].Certainty = protocol.Likely
@@ -99,11 +175,13 @@ func describeEdges(s *graph.Snapshot, edges []graph.Edge) ([]protocol.Edge, erro
 	return described, nil
 }
 
-func traceText(t protocol.Trace) string {
-	var b strings.Builder
-	fmt.Fprintf(&b, "%s of %s: %d\n", t.Relation, t.Symbol, t.Total)
-	for _, e := range t.Edges {
-		writeRow(&b, e.Path, e.Line, e.ID, e.Text)
+func edgeHit(e protocol.Edge) protocol.Hit {
+	return protocol.Hit{Path: e.Path, Line: e.Line, ID: e.ID, Text: e.Text, Folded: protocol.Folded{Passage: e.Passage}}
+}
+
+func edgeRows(edges []protocol.Edge) []row {
+	rows := make([]row, len(edges))
+	for i, e := range edges {
 		var marks []string
 		if e.Certainty == protocol.Likely {
 			marks = append(marks, "likely")
@@ -114,29 +192,37 @@ func traceText(t protocol.Trace) string {
 		if e.Via != "" {
 			marks = append(marks, "via "+e.Via)
 		}
-		if e.Of != "" {
+		if e.Depth > 1 {
 			marks = append(marks, fmt.Sprintf("step %d, from %s", e.Depth, e.Of))
 		}
-		if marks != nil {
-			b.WriteString("  [" + strings.Join(marks, ", ") + "]")
-		}
-		b.WriteByte('\n')
+		rows[i] = row{edgeHit(e), marks}
 	}
-	writeRest(&b, t.Offset, len(t.Edges), t.Total)
+	return rows
+}
+
+func traceText(t protocol.Trace) string {
+	var b strings.Builder
+	switch {
+	case t.To != "":
+		writeChains(&b, t)
+	case t.Relation == protocol.Commits:
+		writeCommits(&b, t)
+	default:
+		fmt.Fprintf(&b, "%s of %s: %d\n", t.Relation, t.Symbol, t.Total)
+		writeRows(&b, edgeRows(t.Edges), "")
+		writeRest(&b, t.Offset, len(t.Edges), t.Total)
+		writeLeftOut(&b, t.LeftOut, t.Total-t.Offset-len(t.Edges))
+	}
 	if len(t.External) > 0 {
-		fmt.Fprintf(&b, "outside the checkout: %s", strings.Join(t.External, ", "))
-		if rest := t.ExternalTotal - len(t.External); rest > 0 {
-			fmt.Fprintf(&b, ", and %d more", rest)
-		}
-		b.WriteByte('\n')
+		b.WriteString("outside the checkout: " + someOf(t.External, t.ExternalTotal) + "\n")
 	}
 	if t.Unresolved > 0 {
-		fmt.Fprintf(&b, "unresolved: %s that could not be placed, such as\n", count(t.Unresolved, "use"))
-		for _, hit := range t.UnresolvedSites {
-			b.WriteString("  ")
-			writeRow(&b, hit.Path, hit.Line, hit.ID, hit.Text)
-			b.WriteByte('\n')
+		fmt.Fprintf(&b, "unresolved: %s that could not be placed", count(t.Unresolved, "use"))
+		if len(t.UnresolvedSites) < t.Unresolved {
+			fmt.Fprintf(&b, "; a higher limit lists more than these %d", len(t.UnresolvedSites))
 		}
+		b.WriteByte('\n')
+		writeRows(&b, hitRows(t.UnresolvedSites), "  ")
 	}
 	if len(t.Unparsed) > 0 {
 		fmt.Fprintf(&b, "partial: some files could not be parsed whole, such as %s; status says why\n", strings.Join(t.Unparsed, ", "))

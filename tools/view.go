@@ -1,7 +1,7 @@
 package tools
 
 import (
-	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -9,78 +9,115 @@ import (
 	"strings"
 
 	"github.com/roost/roost/protocol"
+	"github.com/roost/roost/state/code/excerpt"
 	"github.com/roost/roost/state/code/graph"
 	"github.com/roost/roost/state/code/lang"
 )
 
 const (
-	// A line is cut at lineWidth, unless the caller sets a limit.
-	lineWidth = 1000
-	// surroundings is how many lines are shown on each side of one outside any definition.
-	surroundings = 10
+	// surroundings is how many lines are shown on each side of one outside any definition,
+	// and foldReach on each side of one in a definition that is too long to show whole.
+	surroundings, foldReach = 10, 20
+	maxTargets              = 100
 )
 
 func viewTool() Tool {
 	return Tool{
 		Name:        "view",
-		Description: "Show a definition's source with its doc comment, a range of lines, or a file's outline, with the notes on it. Cheaper than reading the whole file.",
-		Example:     "roost view DB.Close",
+		Description: "Show the source of definitions, ranges or files, with their notes. Pass all that you need at once as targets. A long file gives its outline.",
+		Example:     "roost view DB.Close db.go:1-20",
 		Everyday:    true,
 		CodeOnly:    true,
-		handler:     handle(runView, excerptText),
+		handler:     handle(runView, viewedText),
 	}
 }
 
 type viewArguments struct {
-	Target string `json:"target" arg:"required" doc:"A symbol (path#Qualified.Name, Name, Type.Name, package.Name, path:line), a file, or path:from-to."`
+	Target  string `json:"target" arg:"positional" several:"targets" doc:"A symbol (Name, Type.Name, path#Name, path:line), a file, or path:from-to."`
+	Targets names  `json:"targets" doc:"Several, in place of target."`
 	page
 	inWorkspace
 }
 
-func runView(ctx context.Context, req request, args viewArguments) (result protocol.Excerpt, err error) {
+func runView(ctx context.Context, req request, args viewArguments) (result protocol.Viewed, err error) {
+	switch {
+	case (args.Target == "") == (len(args.Targets) == 0):
+		return result, protocol.Refuse(protocol.BadArgument, `view needs either "target" or "targets": a symbol, a file or path:from-to, or a list of them`)
+	case len(args.Targets) > maxTargets:
+		return result, protocol.Refuse(protocol.TooLarge, "there are %d targets, and the limit is %d", len(args.Targets), maxTargets)
+	}
 	view, err := req.view(args.Workspace)
 	if err != nil {
 		return result, err
 	}
-	glance := req.glance(view)
-	err = req.buffers().Compare(ctx, view, func(seen, saved *graph.Snapshot) error {
-		var shown []graph.Symbol
-		if result, shown, err = show(seen, strings.TrimSpace(args.Target), args.page); err == nil {
-			result.Annotations, err = annotate(glance, saved, saved.Counterparts(shown)...)
+	notes := req.glance(view)
+	err = req.buffers().Compare(ctx, view, func(seen, saved *graph.Snapshot) (err error) {
+		annotated := func(target string) (*protocol.Excerpt, error) {
+			e, shown, err := show(seen, strings.TrimSpace(target), args.page)
+			if err == nil {
+				e.Annotations, err = annotate(notes, saved, saved.Counterparts(shown)...)
+			}
+			return &e, err
+		}
+		if args.Target != "" {
+			result.Excerpt, err = annotated(args.Target)
+		} else {
+			result.Views, err = viewEach(args.Targets, annotated)
 		}
 		return err
 	})
 	return result, err
 }
 
+// viewEach puts the refusal of one target in its own place, so that the others still come.
+func viewEach(targets []string, view func(string) (*protocol.Excerpt, error)) ([]protocol.View, error) {
+	views, size := make([]protocol.View, len(targets)), 0
+	for i, target := range targets {
+		e, err := view(target)
+		if err == nil && size > maxBytes {
+			err = protocol.Refuse(protocol.TooLarge, "the reply has over %d bytes already; ask for this one in another call", maxBytes)
+		}
+		if err == nil {
+			views[i].Excerpt, size = e, size+len(e.Source)
+			continue
+		}
+		refusal := protocol.AsRefusal(err)
+		if refusal.Code == protocol.Internal { // such as a file that is changing, for which the query is run again
+			return nil, err
+		}
+		views[i] = protocol.View{Target: target, Code: refusal.Code, Message: refusal.Message, Candidates: refusal.Candidates}
+	}
+	return views, nil
+}
+
 // show returns the excerpt that a target names, and the symbols that it is of.
 func show(s *graph.Snapshot, target string, p page) (result protocol.Excerpt, shown []graph.Symbol, err error) {
-	e := excerpt{page: p}
+	v := viewer{page: p}
 	path, from, to := splitLines(target)
 	if s.File(target) != nil {
 		from, to = 0, 0
 	}
 	if to > 0 {
-		e.File, err = s.Open(path)
+		v.File, err = s.Open(path)
 	} else {
-		e.Symbol, err = s.Find(target)
+		v.Symbol, err = s.Find(target)
 	}
 	if err == nil {
-		e.text, err = s.Text(e.File)
+		v.text, err = s.Text(v.File)
 	}
 	switch {
 	case err != nil:
 		return result, nil, err
 	case to > 0:
-		result, err = e.lines(from, to)
-	case e.Def != nil:
-		return e.definition(), []graph.Symbol{e.Symbol}, nil
+		result, err = v.lines(from, to)
+	case v.Def != nil:
+		return v.definition(from), []graph.Symbol{v.Symbol}, nil
 	case from > 0:
-		result, err = e.lines(max(1, from-surroundings), from+surroundings)
+		result, err = v.lines(max(1, from-surroundings), from+surroundings)
 	default:
-		return e.file(), []graph.Symbol{e.Symbol}, nil
+		return v.file(), []graph.Symbol{v.Symbol}, nil
 	}
-	return result, e.within(result.Line, result.EndLine), err
+	return result, v.asDefinition(result.Line, result.EndLine), err
 }
 
 // splitLines reads "path:from-to" and "path:from". What is absent is zero.
@@ -97,106 +134,138 @@ func splitLines(target string) (path string, from, to int) {
 	return target[:i], from, to
 }
 
-// An excerpt is a symbol about to be shown.
-type excerpt struct {
+// A viewer makes the excerpt of one symbol, or of some lines of its file.
+type viewer struct {
 	graph.Symbol
 	text graph.Text
 	page page
 }
 
-func (e excerpt) lastLine() int { return 1 + e.text.Lines(0, max(0, len(e.text)-1)) }
+func (v viewer) lastLine() int { return 1 + v.text.Lines(0, max(0, len(v.text)-1)) }
 
-func (e excerpt) definition() protocol.Excerpt {
-	result := protocol.Excerpt{ID: e.ID(), Kind: e.Def.Kind.String(), Path: e.File.Path, Line: int(e.Def.Line), EndLine: e.EndLine(e.text)}
-	e.addSource(&result, e.Line(e.text, int(e.Def.Start)))
+// definition folds one that is long: around the line that was asked for, if there is one, and
+// a type to the headers of its members. A caller that pages gets no folds.
+func (v viewer) definition(asked int) protocol.Excerpt {
+	block := excerpt.Of(v.Symbol, v.text)
+	block.Width = excerpt.Width
+	result := protocol.Excerpt{ID: v.ID(), Kind: v.Def.Kind.String(), Path: v.File.Path, Line: int(v.Def.Line), EndLine: block.Last}
+	if v.page != (page{}) {
+		v.addPage(&result, block, budget)
+		return result
+	}
+	wanted := block.Outline(v.Symbol)
+	if asked > 0 && asked != result.Line {
+		wanted = []excerpt.Span{excerpt.Near(asked, 0), block.Header(v.Symbol)}
+		for reach := range foldReach {
+			wanted = append(wanted, excerpt.Near(asked, reach+1))
+		}
+	}
+	result.Folded = block.Fold(budget, wanted...)
+	result.Total, result.Offset = block.Last-block.First+1, result.SourceLine-block.First
 	return result
 }
 
-func (e excerpt) lines(from, to int) (protocol.Excerpt, error) {
-	last := e.lastLine()
+// lines gives the whole of a range, since the caller has said how much it wants.
+func (v viewer) lines(from, to int) (protocol.Excerpt, error) {
+	last := v.lastLine()
 	if from < 1 || from > to || from > last {
-		return protocol.Excerpt{}, protocol.Refuse(protocol.BadArgument, "%d-%d is not a range within %s, whose lines are 1-%d", from, to, e.File.Path, last)
+		return protocol.Excerpt{}, protocol.Refuse(protocol.BadArgument, "%d-%d is not a range within %s, whose lines are 1-%d", from, to, v.File.Path, last)
 	}
-	result := protocol.Excerpt{ID: e.File.Path, Path: e.File.Path, Line: from, EndLine: min(to, last)}
-	e.addSource(&result, from)
+	result := protocol.Excerpt{ID: v.File.Path, Path: v.File.Path, Line: from, EndLine: min(to, last)}
+	v.addPage(&result, excerpt.Lines(v.text, excerpt.Span{First: from, Last: to}), maxBytes)
 	return result, nil
 }
 
-// within returns some lines as if they were a definition, to find the notes on them.
-func (e excerpt) within(from, to int) []graph.Symbol {
-	start, _ := e.text.LineStart(from)
-	end, _ := e.text.LineStart(to + 1)
-	return []graph.Symbol{{File: e.File, Def: &lang.Def{Start: uint32(start), End: uint32(end)}}}
+// asDefinition returns some lines as if they were a definition, to find the notes on them.
+func (v viewer) asDefinition(from, to int) []graph.Symbol {
+	start, _ := v.text.LineStart(from)
+	end, _ := v.text.LineStart(to + 1)
+	return []graph.Symbol{{File: v.File, Def: &lang.Def{Start: uint32(start), End: uint32(end)}}}
 }
 
-// file returns the outline of a file, or its source if it defines nothing.
-func (e excerpt) file() protocol.Excerpt {
-	result := protocol.Excerpt{ID: e.File.Path, Path: e.File.Path, Line: 1, EndLine: e.lastLine()}
+// file returns the outline of a file, and its source if it is short or defines nothing.
+func (v viewer) file() protocol.Excerpt {
+	result := protocol.Excerpt{ID: v.File.Path, Path: v.File.Path, Line: 1, EndLine: v.lastLine()}
 	var symbols []graph.Symbol
-	if e.File.Facts != nil {
-		for i := range e.File.Facts.Defs {
-			if def := &e.File.Facts.Defs[i]; def.Kind != lang.Field {
-				symbols = append(symbols, graph.Symbol{File: e.File, Def: def})
+	if v.File.Facts != nil {
+		for i := range v.File.Facts.Defs {
+			if def := &v.File.Facts.Defs[i]; def.Kind != lang.Field {
+				symbols = append(symbols, graph.Symbol{File: v.File, Def: def})
 			}
 		}
 	}
 	if len(symbols) == 0 {
-		e.addSource(&result, 1)
+		v.addPage(&result, excerpt.Of(v.Symbol, v.text), budget)
 		return result
 	}
-	result.Total, result.Offset = len(symbols), e.page.Offset
-	for _, s := range window(e.page, symbols, maxLimit) {
+	if len(v.text) <= budget && v.page.Offset == 0 && v.page.size(maxLimit) >= result.EndLine {
+		v.addPage(&result, excerpt.Of(v.Symbol, v.text), maxBytes)
+	}
+	result.Total, result.Offset = len(symbols), v.page.Offset
+	for _, s := range window(v.page, symbols, maxLimit) {
 		result.Outline = append(result.Outline, protocol.Symbol{
-			ID: s.ID(), Kind: s.Def.Kind.String(), Line: int(s.Def.Line), EndLine: s.EndLine(e.text), Text: e.text.Row(int(s.Def.At)),
+			ID: s.ID(), Kind: s.Def.Kind.String(), Line: int(s.Def.Line), EndLine: s.EndLine(v.text), Text: v.text.Row(int(s.Def.At)),
 		})
 	}
-	result.Outline = fit(e.page, result.Outline, func(s protocol.Symbol) int { return len(s.ID) - len(result.Path) + len(s.Text) + rowOverhead })
+	result.Outline = fit(v.page, result.Outline, func(s protocol.Symbol) int { return len(s.ID) - len(result.Path) + len(s.Text) + rowOverhead })
 	return result
 }
 
-// addSource adds one page of the lines from first to the result's end.
-func (e excerpt) addSource(result *protocol.Excerpt, first int) {
-	result.Total, result.Offset = result.EndLine-first+1, e.page.Offset
-	if e.page.Offset >= result.Total {
+// addPage adds one page of a block, of at most some bytes unless the caller set a limit.
+func (v viewer) addPage(result *protocol.Excerpt, block excerpt.Block, bytes int) {
+	result.Total, result.Offset = block.Last-block.First+1, v.page.Offset
+	if v.page.Offset >= result.Total {
 		return
 	}
-	result.SourceLine = first + e.page.Offset
-	start, _ := e.text.LineStart(result.SourceLine)
-	width := lineWidth
-	if e.page.Limit > 0 {
-		width = maxBytes
+	if block.Width = excerpt.Width; v.page.Limit > 0 {
+		block.Width = maxBytes
 	}
-	var lines [][]byte
-	for line := range bytes.Lines(e.text[start:]) {
-		if lines = append(lines, bytes.TrimRight(line, "\r\n")); len(lines) == min(result.Total-e.page.Offset, e.page.size(maxLimit)) {
-			break
-		}
-	}
-	var source strings.Builder
-	for _, line := range fit(e.page, lines, func(line []byte) int { return min(len(line), width) + len("1234\t") }) {
-		source.WriteString(graph.Clip(line, width))
-		source.WriteByte('\n')
-	}
-	result.Source = source.String()
+	from := block.First + v.page.Offset
+	result.Passage = block.Passage(block.Head(excerpt.Span{First: from, Last: from - 1 + cmp.Or(v.page.size(0), result.Total)}, v.page.bytes(bytes)))
 }
 
-func excerptText(e protocol.Excerpt) string {
+func viewedText(v protocol.Viewed) string {
 	var b strings.Builder
-	fmt.Fprintf(&b, "%s:%d-%d", e.Path, e.Line, e.EndLine)
+	if v.Excerpt != nil {
+		writeExcerpt(&b, *v.Excerpt)
+	}
+	noted := map[string]bool{}
+	for _, view := range v.Views {
+		if view.Excerpt == nil {
+			fmt.Fprintf(&b, "%s: %s: %s\n", oneLine(graph.Clip([]byte(view.Target), excerpt.Width)), view.Code, view.Message)
+			continue
+		}
+		e := *view.Excerpt
+		e.Notes = slices.DeleteFunc(slices.Clone(e.Notes), func(n protocol.Note) bool { return noted[n.ID] })
+		e.NotesTotal -= len(view.Notes) - len(e.Notes)
+		for _, n := range e.Notes {
+			noted[n.ID] = true
+		}
+		writeExcerpt(&b, e)
+	}
+	return b.String()
+}
+
+func writeExcerpt(b *strings.Builder, e protocol.Excerpt) {
+	fmt.Fprintf(b, "%s:%d-%d", e.Path, e.Line, e.EndLine)
 	if e.Kind != "" {
-		fmt.Fprintf(&b, " %s %s", e.Kind, e.ID[len(e.Path)+1:])
+		fmt.Fprintf(b, " %s %s", e.Kind, nameIn(e.Path, e.ID))
 	}
 	b.WriteByte('\n')
-	for _, s := range e.Outline {
-		fmt.Fprintf(&b, "%d-%d %s: %s\n", s.Line, s.EndLine, s.ID[len(e.Path)+1:], s.Text)
+	next := e.SourceLine + strings.Count(e.Source, "\n")
+	switch {
+	case e.Source == "":
+		for _, s := range e.Outline {
+			fmt.Fprintf(b, "%d-%d %s: %s\n", s.Line, s.EndLine, nameIn(e.Path, s.ID), s.Text)
+		}
+		writeRest(b, e.Offset, len(e.Outline), e.Total)
+	case e.Parts != nil:
+		gap := writeFolded(b, e.Folded, e.EndLine)
+		fmt.Fprintf(b, "folded; view any range to open it, such as %s:%d-%d\n", e.Path, gap.First, gap.Last)
+	default:
+		if writeFolded(b, e.Folded, 0); next <= e.EndLine {
+			fmt.Fprintf(b, "%d more; pass offset=%d, or view %s:%d-%d\n", e.EndLine-next+1, e.Offset+next-e.SourceLine, e.Path, next, e.EndLine)
+		}
 	}
-	lines := slices.Collect(strings.Lines(e.Source))
-	for i, line := range lines {
-		fmt.Fprintf(&b, "%d\t%s", e.SourceLine+i, line)
-	}
-	if e.SourceLine == 0 || len(lines) > 0 { // not an empty file
-		writeRest(&b, e.Offset, len(e.Outline)+len(lines), e.Total)
-	}
-	writeAnnotations(&b, e.Annotations, e.ID)
-	return b.String()
+	writeAnnotations(b, e.Annotations, e.ID)
 }

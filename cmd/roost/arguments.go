@@ -32,7 +32,9 @@ func bindArguments(cmd *cobra.Command, tool tools.Tool) *arguments {
 			continue
 		}
 		word := strings.ToUpper(param.Name)
-		if !param.Required {
+		if param.Several != "" {
+			word += "..."
+		} else if !param.Required {
 			word = "[" + word + "]"
 		}
 		a.positional, cmd.Use, cmd.Args = append(a.positional, param), cmd.Use+" "+word, cobra.ArbitraryArgs
@@ -79,6 +81,13 @@ func (a *arguments) encode(words []string) (json.RawMessage, error) {
 	}
 	for i, param := range open[:min(len(open), len(words))] {
 		word := words[i]
+		if param.Several != "" && len(words) > i+1 {
+			if given[param.Several] != nil {
+				return nil, misuse("give the %s as words or as --%[1]s, not both", param.Several)
+			}
+			given[param.Several] = words[i:]
+			break
+		}
 		if i == len(open)-1 {
 			word = strings.Join(words[i:], " ")
 		}

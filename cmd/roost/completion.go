@@ -70,6 +70,9 @@ func (a *arguments) complete(opts *options) {
 		complete(a.cmd, flagName(param.Name), opts.completion(param))
 	}
 	a.cmd.ValidArgsFunction = func(cmd *cobra.Command, words []string, typed string) ([]string, cobra.ShellCompDirective) {
+		if last := len(a.positional) - 1; last >= 0 && a.positional[last].Several != "" {
+			words = words[:min(len(words), last)]
+		}
 		if len(words) >= len(a.positional) {
 			return nil, cobra.ShellCompDirectiveNoFileComp
 		}
@@ -81,7 +84,7 @@ func (o *options) completion(param tools.Param) cobra.CompletionFunc {
 	switch {
 	case len(param.Enum) > 0:
 		return oneOf(param.Enum...)
-	case slices.Contains([]string{"symbol", "target", "about"}, param.Name):
+	case slices.Contains([]string{"symbol", "target", "targets", "about"}, param.Name):
 		return o.completeSymbol
 	case param.Name == "agent":
 		return o.completeAgent

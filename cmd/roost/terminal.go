@@ -38,7 +38,7 @@ func paint(colour, text string) string { return "\x1b[" + colour + "m" + text + 
 // highlight colours places in code, the lines of a diff and the doctor's verdicts. The
 // text must be [protocol.Printable] already.
 func highlight(text string) string {
-	rules := [][2]string{{`^ok {7}`, green}, {`^warning  `, yellow}, {`^problem  `, red}, {`^[^\s>:]*\.\w+:\d+`, magenta}}
+	rules := [][2]string{{`^ok {7}`, green}, {`^warning  `, yellow}, {`^problem  `, red}, {`^(?:[^\s>:]*\.\w+)?:\d+`, magenta}}
 	if strings.Contains(text, "\n@@ -") {
 		rules = append(rules, [2]string{`^\+.*`, green}, [2]string{`^-.*`, red}, [2]string{`^@@.*`, cyan})
 	}

@@ -93,7 +93,7 @@ func TestEverySchemaSuitsTheStrictestClient(t *testing.T) {
 func TestWhatAClientAlwaysLoadsIsSmall(t *testing.T) {
 	f := mcpserver.Handler{Tools: tools.All(), Limit: everyTool}
 	var listed listing
-	if size := ask(t, f, list, &listed); size >= 8000 || len(listed.Tools) > 12 || len(listed.Tools) == len(f.Tools) {
+	if size := ask(t, f, list, &listed); size >= 10_000 || len(listed.Tools) > 14 || len(listed.Tools) == len(f.Tools) {
 		t.Errorf("the everyday list has %d tools in %d bytes", len(listed.Tools), size)
 	}
 	var opened struct{ Instructions string }

@@ -1,6 +1,7 @@
 package contestant
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"regexp"
@@ -13,8 +14,9 @@ import (
 )
 
 var (
-	// Unresolved uses are indented, and so are not read as answers.
-	roostRow     = regexp.MustCompile(`(?m)^(\S+?):(\d+)`)
+	// Unresolved uses are indented, and so are not read as answers. A row without a path
+	// is in the file of the row above.
+	roostRow     = regexp.MustCompile(`(?m)^(|\S*?[^\s\d]\S*?):(\d+)`)
 	roostSettled = regexp.MustCompile(`^.* symbols, (settled|working)`)
 )
 
@@ -90,6 +92,10 @@ func roostHome(seat work.Seat) string { return filepath.Join(seat.Home, ".roost"
 
 func roostRequest(tool string, arguments mcp.Object) Request {
 	return Request{mcp.Call{Tool: tool, Arguments: arguments}, func(text string) []sample.Site {
-		return sitesIn(roostRow, text)
+		sites := sitesIn(roostRow, text)
+		for i := 1; i < len(sites); i++ {
+			sites[i].Path = cmp.Or(sites[i].Path, sites[i-1].Path)
+		}
+		return sites
 	}}
 }

@@ -12,10 +12,14 @@ import (
 // per byte, where package regexp steps through every live instruction. It is a
 // deterministic automaton over the same compiled program, whose states are made when
 // first reached. It is for one goroutine.
+//
+// A match may cross lines, and ^ and $ hold at each. LF and CRLF are both one \n.
 type automaton struct {
 	program *syntax.Prog
 	// search ends the work: once it is done, nothing more is found.
 	search context.Context
+	// pauses makes run stop at the first line break that no match is crossing.
+	pauses bool
 	// next has a row for each state, with the state that each byte leads to. A zero
 	// sends that byte down the slow path: it is new, ends a match, or needs context.
 	next    []state
@@ -49,8 +53,8 @@ const (
 	endOfLine = rune(-1)
 )
 
-func newAutomaton(search context.Context, program *syntax.Prog) *automaton {
-	a := &automaton{program: program, search: search, visited: make([]bool, len(program.Inst))}
+func newAutomaton(search context.Context, program *syntax.Prog, pauses bool) *automaton {
+	a := &automaton{program: program, search: search, pauses: pauses, visited: make([]bool, len(program.Inst))}
 	a.reset()
 	return a
 }
@@ -61,9 +65,8 @@ func (a *automaton) reset() {
 	a.state(threads{last: endOfLine})
 }
 
-// index returns the offset of the end of the first match in text, or of the last
-// byte before it on the same line, or -1. A line ends with LF or CRLF.
-func (a *automaton) index(text []byte) int {
+// run returns the offset at which the first match in text ends, or else how far it got.
+func (a *automaton) run(text []byte) (end int, found bool) {
 	s := lineStart
 	for i := 0; i < len(text); {
 		for next := a.next; i < len(text); i++ {
@@ -77,28 +80,24 @@ func (a *automaton) index(text []byte) int {
 			break
 		}
 		if a.search.Err() != nil { // one slow step may run thousands of instructions
-			return -1
+			return len(text), false
 		}
 		r, size := utf8.DecodeRune(text[i:])
 		if r == '\r' && i+1 < len(text) && text[i+1] == '\n' {
 			r, size = '\n', 2
 		}
 		if s = a.step(s, r); s == matched {
-			return inMatch(text, i)
+			return i, true
 		}
-		i += size
+		if i += size; a.pauses && s == lineStart {
+			return i, false
+		}
 	}
-	if len(text) > 0 && text[len(text)-1] != '\n' && a.step(s, '\n') == matched {
-		return len(text) - 1
+	if s == lineStart || a.step(s, '\n') != matched {
+		return len(text), false
 	}
-	return -1
-}
-
-func inMatch(text []byte, end int) int {
-	if end > 0 && text[end-1] != '\n' {
-		return end - 1
-	}
-	return end
+	// A final line break does not start an empty line.
+	return len(text), text[len(text)-1] != '\n' || a.step(lineStart, '\n') != matched
 }
 
 func (a *automaton) step(from state, r rune) state {
@@ -114,7 +113,7 @@ func (a *automaton) step(from state, r rune) state {
 		from = a.state(current)
 	}
 	to := a.advance(a.threads[from/rowSize], r)
-	if r < utf8.RuneSelf && r != '\r' && to != matched {
+	if r < utf8.RuneSelf && r != '\r' && to != matched && (to != lineStart || !a.pauses) {
 		a.next[from+state(r)] = to
 	} else {
 		a.wide[wideStep{from, r}] = to
@@ -124,18 +123,18 @@ func (a *automaton) step(from state, r rune) state {
 
 // advance runs the threads, and a new one from the program's start, over one rune.
 func (a *automaton) advance(from threads, r rune) state {
-	if r == '\n' {
-		r = endOfLine
-	}
-	context := syntax.EmptyOpContext(from.last, r)
-	clear(a.visited)
 	to := threads{last: ' '}
-	if syntax.IsWordChar(r) {
+	if r == '\n' {
+		to.last = endOfLine
+	} else if syntax.IsWordChar(r) {
 		to.last = 'a'
 	}
-	stack := append(slices.Clone(from.waiting), uint32(a.program.Start))
+	context := syntax.EmptyOpContext(from.last, to.last)
+	clear(a.visited)
+	stack, isNew := append([]uint32{uint32(a.program.Start)}, from.waiting...), false
 	for len(stack) > 0 {
 		pc := stack[len(stack)-1]
+		isNew = isNew || len(stack) == 1
 		if stack = stack[:len(stack)-1]; a.visited[pc] {
 			continue
 		}
@@ -153,13 +152,12 @@ func (a *automaton) advance(from threads, r rune) state {
 				stack = append(stack, inst.Out)
 			}
 		default:
-			if inst.MatchRune(r) {
+			// A match starts with a line break only if it spells one out. Otherwise \s+$
+			// would find every line above an empty one.
+			if inst.MatchRune(r) && (r != '\n' || !isNew || inst.Op == syntax.InstRune1) {
 				to.waiting = append(to.waiting, inst.Out)
 			}
 		}
-	}
-	if r == endOfLine {
-		return lineStart
 	}
 	slices.Sort(to.waiting)
 	to.waiting = slices.Compact(to.waiting)

@@ -23,8 +23,8 @@ func matchingLines(t *testing.T, query string, mode Mode, text graph.Text) (line
 	if !p.needs.allow(trigram.Of(text).MayHave) {
 		return nil
 	}
-	for at := range p.matcher(t.Context()).matches(text) {
-		lines = append(lines, text.Lines(0, at))
+	for match := range p.matcher(t.Context()).matches(text) {
+		lines = append(lines, text.Lines(0, match.at))
 	}
 	return lines
 }
@@ -39,6 +39,51 @@ func linesWhere(text string, match func(string) bool) (lines []int) {
 		}
 	}
 	return lines
+}
+
+// checkRegex wants every line that matches alone. From any other line that is found, a match
+// must start and go on into the next.
+func checkRegex(t *testing.T, query, text string) {
+	t.Helper()
+	got, alone := matchingLines(t, query, Regex, graph.Text(text)), linesWhere(text, regexp.MustCompile(query).MatchString)
+	if !slices.IsSorted(got) || len(slices.Compact(slices.Clone(got))) < len(got) || slices.ContainsFunc(alone, func(n int) bool { return !slices.Contains(got, n) }) {
+		t.Fatalf("%q in %q: lines %v, want at least %v", query, text, got, alone)
+	}
+	across, err := regexp.Compile("(?m)" + query)
+	if err != nil || strings.Contains(query, `\A`) || strings.Contains(query, `\z`) { // which hold at every line here
+		return
+	}
+	lines := slices.Collect(strings.Lines(strings.ReplaceAll(text, "\r\n", "\n")))
+	for _, n := range got {
+		if m := across.FindStringIndex(strings.Join(lines[n:], "")); !slices.Contains(alone, n) && (m == nil || m[0] >= len(lines[n])) {
+			t.Fatalf("%q in %q: no match starts on line %d", query, text, n)
+		}
+	}
+}
+
+func TestMatchesCrossLines(t *testing.T) {
+	const text = "SELECT id FROM\n\n\tusers, x FROM\n users\nFROM users\nFROM\nelse\n"
+	for query, want := range map[string][]int{
+		`FROM\s+users`:     {0, 2, 4},
+		`(?i)from\s+USERS`: {0, 2, 4},
+		`(?s)id.*else`:     {0},
+		`^[^#]*else`:       {6}, // the shortest
+		`\s+$`:             nil,
+		`^\s*$`:            {1},
+		`^\s+FROM`:         nil,
+		`else\n`:           {6},
+		`\nelse`:           {5},
+		`id.*users`:        nil,
+	} {
+		for _, text := range []string{text, strings.ReplaceAll(text, "\n", "\r\n")} {
+			if got := matchingLines(t, query, Regex, graph.Text(text)); !slices.Equal(got, want) {
+				t.Errorf("%q in %q: lines %v, want %v", query, text, got, want)
+			}
+		}
+	}
+	if got := matchingLines(t, "a(\nb", Text, graph.Text("a(\r\nc\r\na(\r\nb")); !slices.Equal(got, []int{2}) {
+		t.Errorf("a text of two lines is on %v", got)
+	}
 }
 
 func TestAgreesWithPackageRegexp(t *testing.T) {
@@ -60,12 +105,9 @@ func TestAgreesWithPackageRegexp(t *testing.T) {
 	for range 4000 {
 		text := join(60, "a", "b", "abc", "ABC", "Kés", "kÉS", "aſ\u212a", "ask", "zq", " ", "\n", "\n", "\r\n", "\r", "\xff", "_")
 		query := expression(random.IntN(3))
-		want := linesWhere(text, regexp.MustCompile(query).MatchString)
-		if got := matchingLines(t, query, Regex, graph.Text(text)); !slices.Equal(got, want) {
-			t.Fatalf("%q in %q: lines %v, want %v", query, text, got, want)
-		}
+		checkRegex(t, query, text)
 		literal := join(3, "a", "b", "abc", "Kés", " ", "zq")
-		want = linesWhere(text, func(line string) bool { return strings.Contains(line, literal) })
+		want := linesWhere(text, func(line string) bool { return strings.Contains(line, literal) })
 		if got := matchingLines(t, literal, Text, graph.Text(text)); !slices.Equal(got, want) {
 			t.Fatalf("the text %q in %q: lines %v, want %v", literal, text, got, want)
 		}
@@ -93,7 +135,7 @@ func TestACancelledSearchStopsWithinALine(t *testing.T) {
 	cancel()
 	m := p.matcher(ctx)
 	states := len(m.automaton.states)
-	if at := m.next(graph.Text(strings.Repeat("aabab", 100))); at >= 0 || len(m.automaton.states) > states {
+	if at, found := m.next(graph.Text(strings.Repeat("aabab", 100))); found || len(m.automaton.states) > states {
 		t.Errorf("it went on to offset %d, through %d states", at, len(m.automaton.states))
 	}
 }

@@ -10,7 +10,6 @@ import (
 	"path"
 
 	"github.com/roost/roost/protocol"
-	"github.com/roost/roost/state/code/graph"
 )
 
 func FuzzRegex(f *testing.F) {
@@ -18,16 +17,14 @@ func FuzzRegex(f *testing.F) {
 	f.Add(`^\s*$|[^a]{2,3}\B`, "\n \r\nabc")
 	f.Add(`func \w+\(`, "func a(\nfunc (\n")
 	f.Fuzz(func(t *testing.T, query, text string) {
-		re, invalid := regexp.Compile(query)
+		_, invalid := regexp.Compile(query)
 		if _, err := compile(query, Regex); err != nil {
 			if invalid == nil && protocol.AsRefusal(err).Code != protocol.TooLarge {
 				t.Errorf("%q is refused: %v", query, err)
 			}
 			return
 		}
-		if got, want := matchingLines(t, query, Regex, graph.Text(text)), linesWhere(text, re.MatchString); !slices.Equal(got, want) {
-			t.Errorf("%q in %q: lines %v, want %v", query, text, got, want)
-		}
+		checkRegex(t, query, text)
 	})
 }
 

@@ -27,10 +27,10 @@ func literalOf(text string, anyCase bool) literal {
 func needsOf(re *syntax.Regexp) needs {
 	switch re.Op {
 	case syntax.OpLiteral:
-		// The filters fold ASCII only, and U+FFFD also matches any invalid byte.
+		// The filters fold ASCII only, U+FFFD also matches any invalid byte, and \n also CRLF.
 		anyCase := re.Flags&syntax.FoldCase != 0
 		var all needs
-		for part := range strings.FieldsFuncSeq(string(re.Rune), func(r rune) bool { return r == utf8.RuneError || anyCase && r >= utf8.RuneSelf }) {
+		for part := range strings.FieldsFuncSeq(string(re.Rune), func(r rune) bool { return r == utf8.RuneError || r == '\n' || anyCase && r >= utf8.RuneSelf }) {
 			all = append(all, choice{literalOf(part, anyCase)})
 		}
 		return all
@@ -52,6 +52,38 @@ func needsOf(re *syntax.Regexp) needs {
 		return needs{either}
 	}
 	return nil
+}
+
+// crossesLines reports whether an expression can match a line break.
+func crossesLines(re *syntax.Regexp) bool {
+	switch re.Op {
+	case syntax.OpAnyChar:
+		return true
+	case syntax.OpLiteral:
+		return slices.Contains(re.Rune, '\n')
+	case syntax.OpCharClass:
+		for bounds := range slices.Chunk(re.Rune, 2) {
+			if bounds[0] <= '\n' && '\n' <= bounds[1] {
+				return true
+			}
+		}
+	}
+	return slices.ContainsFunc(re.Sub, crossesLines)
+}
+
+// firstLineNeeds returns the strings that a match must have on the line where it starts.
+func firstLineNeeds(re *syntax.Regexp) (all needs) {
+	if !crossesLines(re) {
+		return needsOf(re)
+	}
+	if re.Op == syntax.OpConcat || re.Op == syntax.OpCapture {
+		for _, sub := range re.Sub {
+			if all = append(all, firstLineNeeds(sub)...); crossesLines(sub) {
+				break
+			}
+		}
+	}
+	return all
 }
 
 func (c choice) shortest() int {

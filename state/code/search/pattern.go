@@ -4,8 +4,10 @@ import (
 	"bytes"
 	"context"
 	"iter"
+	"regexp"
 	"regexp/syntax"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/state/code/graph"
@@ -20,14 +22,17 @@ const longestRegex = 16 << 10
 // A pattern is a compiled query over lines.
 type pattern struct {
 	needs needs
-	// anchor is a string that every match has, or is empty. Only lines that have it
-	// are shown to program, which is nil when the anchor is the whole pattern.
-	anchor  needle
-	program *syntax.Prog
+	// anchor is a string that every match has on its first line, or is empty. Only from
+	// lines that have it is program run, which is nil when the anchor is the whole pattern.
+	anchor       needle
+	program      *syntax.Prog
+	crossesLines bool
 }
 
 func compile(query string, mode Mode) (*pattern, error) {
-	if mode == Text {
+	if query = strings.ReplaceAll(query, "\r\n", "\n"); mode == Text && strings.Contains(query, "\n") {
+		query = regexp.QuoteMeta(query) // which also finds it with CRLF
+	} else if mode == Text {
 		return &pattern{needs: needs{{literalOf(query, false)}}, anchor: newNeedle(query)}, nil
 	}
 	if len(query) > longestRegex {
@@ -42,8 +47,7 @@ func compile(query string, mode Mode) (*pattern, error) {
 		return nil, tooComplex
 	}
 	re = re.Simplify()
-	p := &pattern{needs: needsOf(re)}
-	p.anchor = newNeedle(p.needs.anchor())
+	p := &pattern{needs: needsOf(re), anchor: newNeedle(firstLineNeeds(re).anchor()), crossesLines: crossesLines(re)}
 	if p.program, err = syntax.Compile(re); err != nil || len(p.program.Inst) > maxProgram {
 		return nil, tooComplex
 	}
@@ -67,56 +71,97 @@ func leastSteps(re *syntax.Regexp) (n int) {
 
 // A matcher applies a pattern. It is for one goroutine.
 type matcher struct {
-	anchor    needle
+	*pattern
 	automaton *automaton
 }
 
 // matcher returns a matcher that may miss matches once ctx is done.
 func (p *pattern) matcher(ctx context.Context) *matcher {
-	m := &matcher{anchor: p.anchor}
+	m := &matcher{pattern: p}
 	if p.program != nil {
-		m.automaton = newAutomaton(ctx, p.program)
+		m.automaton = newAutomaton(ctx, p.program, p.anchor.text != nil)
 	}
 	return m
 }
 
-// matches yields an offset in the first match of each line that has one.
-func (m *matcher) matches(text graph.Text) iter.Seq[int] {
-	return func(yield func(int) bool) {
+// A lineMatch has an offset in the line where a match starts, and one in the line where it ends.
+type lineMatch struct{ at, last int }
+
+// matches yields one match for each line on which one starts. Of those that end at one
+// place it takes the shortest, and it goes on from the line where that ends.
+func (m *matcher) matches(text graph.Text) iter.Seq[lineMatch] {
+	return func(yield func(lineMatch) bool) {
 		for from := 0; from < len(text); {
-			at := m.next(text[from:])
-			if at < 0 || !yield(from+at) {
+			end, found := m.next(text[from:])
+			if !found {
 				return
 			}
-			n := bytes.IndexByte(text[from+at:], '\n')
-			if n < 0 {
+			end += from
+			endLine, lineEnd := text.LineAround(end)
+			match, next := lineMatch{max(end-1, endLine), end - 1}, lineEnd+1
+			if start := m.startLine(text, from, endLine, end); start < endLine {
+				_, startEnd := text.LineAround(start)
+				match.at, next = max(start, startEnd-1), endLine
+			}
+			if match.last = max(match.last, match.at); !yield(match) {
 				return
 			}
-			from += at + n + 1
+			from = next
 		}
 	}
 }
 
-// next returns an offset in the first match in text, which starts a line, or -1.
-func (m *matcher) next(text graph.Text) int {
+// next returns the end of the first match in text, which starts a line. For plain text it
+// returns an offset just within the match.
+func (m *matcher) next(text graph.Text) (end int, found bool) {
 	if m.automaton == nil {
-		return m.anchor.index(text)
+		at := m.anchor.index(text)
+		return at + 1, at >= 0
 	}
-	if m.anchor.text == nil {
-		return m.automaton.index(text)
-	}
-	for from := 0; from < len(text); {
-		at := m.anchor.index(text[from:])
-		if at < 0 {
-			break
+	for end < len(text) && !found {
+		if m.anchor.text != nil {
+			at := m.anchor.index(text[end:])
+			if at < 0 {
+				break
+			}
+			end, _ = text.LineAround(end + at)
 		}
-		start, end := text.LineAround(from + at)
-		from = min(end+1, len(text))
-		if at := m.automaton.index(text[start:from]); at >= 0 {
-			return start + at
+		var length int
+		length, found = m.automaton.run(text[end:])
+		end += length
+	}
+	return end, found
+}
+
+// startLine returns the start of the last line, from the offset from to endLine, on which a
+// match starts that ends at end. The automaton only knows ends, so it is run again from ever
+// further back, and then between the last two tries.
+func (m *matcher) startLine(text graph.Text, from, endLine, end int) int {
+	if !m.crossesLines {
+		return endLine
+	}
+	lineOf := func(at int) int {
+		start, _ := text.LineAround(max(at, from))
+		return start
+	}
+	reaches := func(start int) bool {
+		length, found := m.next(text[start:min(len(text), end+utf8.UTFMax)])
+		return found && start+length == end
+	}
+	good, bad := endLine, endLine
+	for step := 1; good > from && !reaches(good); step *= 2 {
+		good, bad = lineOf(good-step), good
+	}
+	for {
+		_, lineEnd := text.LineAround(good)
+		if middle := max(lineEnd+1, lineOf((good+bad)/2)); middle >= bad {
+			return good
+		} else if reaches(middle) {
+			good = middle
+		} else {
+			bad = middle
 		}
 	}
-	return -1
 }
 
 // A needle is a string that is found by its rarest byte, for which the processor

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/state/code/graph"
 	"github.com/roost/roost/state/code/lang"
 	"github.com/roost/roost/state/code/rank"
@@ -75,10 +74,11 @@ func (s scored) compare(other scored) int {
 	return strings.Compare(s.ID(), other.ID())
 }
 
-func ranked(ctx context.Context, s *graph.Snapshot, q Query, in scope, hits *protocol.Hits) error {
+// rankDefinitions returns what a query is about, best first.
+func rankDefinitions(ctx context.Context, s *graph.Snapshot, q Query, in scope) (*ranking, []scored, error) {
 	r := &ranking{Snapshot: s, clues: readClues(q.Text), in: in}
 	if err := r.rankFiles(ctx, q.Text); err != nil {
-		return err
+		return nil, nil, err
 	}
 	var found []scored
 	for _, c := range r.candidates {
@@ -88,24 +88,44 @@ func ranked(ctx context.Context, s *graph.Snapshot, q Query, in scope, hits *pro
 	if r.isTrace {
 		found = lead(found, r.frames[:min(len(r.frames), leadingFrames)])
 	}
-	hits.Total, found = len(found), found[min(q.Offset, len(found)):]
-	for _, f := range found[:min(q.Limit, len(found))] {
-		text, err := s.Text(f.File)
+	return r, found, nil
+}
+
+func (p *pager) addRanked(ctx context.Context) error {
+	const namedFurther = 8 // rows after the page whose files are named
+	r, found, err := rankDefinitions(ctx, p.Snapshot, p.Query, p.in)
+	if err != nil {
+		return err
+	}
+	limit := cmp.Or(p.Limit, usualRanked)
+	p.hits.Total, found = len(found), found[min(p.Offset, len(found)):]
+	for i, f := range found[:min(limit+namedFurther, len(found))] {
+		if i >= limit {
+			p.leaveOut(f.File)
+			continue
+		}
+		text, err := p.Snapshot.Text(f.File)
 		if err != nil {
 			return err
 		}
-		at, isQuoted := r.quotes[f.Symbol]
-		if !isQuoted && f.Def != nil {
-			at = int(f.Def.At)
-		} else if !isQuoted {
-			at = r.bestLine(f.File, text)
-		}
-		if !f.File.IsCode() { // prose is ranked whole, and shown by its section
-			f.Symbol = f.File.Around(at)
-		}
-		hits.Hits = append(hits.Hits, f.Hit(text, at))
+		symbol, at := r.row(f.Symbol, text)
+		p.add(symbol.Hit(text, at), text, lineMatch{at, at})
 	}
 	return nil
+}
+
+// row returns the symbol and the offset by which a result is shown.
+func (r *ranking) row(symbol graph.Symbol, text graph.Text) (graph.Symbol, int) {
+	at, isQuoted := r.quotes[symbol]
+	if !isQuoted && symbol.Def != nil {
+		at = int(symbol.Def.At)
+	} else if !isQuoted {
+		at = r.bestLine(symbol.File, text)
+	}
+	if !symbol.File.IsCode() { // prose is ranked whole, and shown by its section
+		symbol = symbol.File.Around(at)
+	}
+	return symbol, at
 }
 
 // lead puts some symbols first. A bare trace needs that, since most of its words are the
@@ -193,6 +213,9 @@ func (r *ranking) definitions(c *candidate) []scored {
 		symbol := graph.Symbol{File: c.File}
 		if doc > 0 {
 			symbol.Def = &c.Facts.Defs[doc-1]
+		}
+		if doc > 0 && !r.in.hasAt(c.File, int(symbol.Def.At)) {
+			continue
 		}
 		var own signals
 		if credited := r.credits[symbol]; credited != nil && (doc > 0 || credited[quoted] > 0) {

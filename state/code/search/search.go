@@ -6,23 +6,20 @@
 package search
 
 import (
-	"cmp"
 	"context"
-	"path"
 	"strings"
-
-	"github.com/bmatcuk/doublestar/v4"
+	"unicode"
 
 	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/state/code/graph"
+	"github.com/roost/roost/state/code/history"
 	"github.com/roost/roost/state/code/names"
+	"github.com/roost/roost/state/code/rank"
 )
 
 const (
 	// MaxQuery is the length of the longest query, in bytes.
 	MaxQuery = 256 << 10
-	// mostSpellings bounds the globs that the braces of one stand for, since each is tried on every file.
-	mostSpellings = 1024
 	// A page has this many rows unless the query sets a limit.
 	usualRows, usualRanked = 30, 12
 )
@@ -45,9 +42,14 @@ const (
 type Query struct {
 	Text string
 	Mode Mode
-	// Path is a glob, a folder or a file. Empty means everywhere.
-	Path          string
+	// Paths are globs, folders or files, and none means everywhere. A leading ! excludes.
+	Paths []string
+	Tests Tests
+	// Context is how many lines come on each side of a hit.
+	Context       int
 	Offset, Limit int
+	// History, if set, gives the commits to rank by. It is called only for a ranked search.
+	History func(context.Context, *rank.Tokenizer) *history.Log
 }
 
 // CheckSize refuses a query that is longer than [MaxQuery].
@@ -63,44 +65,51 @@ func Run(ctx context.Context, s *graph.Snapshot, q Query) (protocol.Hits, error)
 	if err := CheckSize(q.Text); err != nil {
 		return protocol.Hits{}, err
 	}
-	in, err := newScope(s, q.Path)
+	in, err := newScope(s, q)
 	if err != nil {
 		return protocol.Hits{}, err
 	}
-	if q.Mode == Auto || q.Mode == Symbol {
-		q.Text = strings.TrimSpace(strings.ReplaceAll(q.Text, "\r\n", "\n"))
-	} else if strings.Contains(q.Text, "\n") {
-		return protocol.Hits{}, protocol.Refuse(protocol.BadArgument, "text is searched line by line, and the query has several lines; pass the most telling one, or use mode auto")
-	}
-	if name, called := strings.CutSuffix(q.Text, "()"); called && q.Mode != Text && q.Mode != Regex && names.IsPhrase(name) {
-		q.Text = name
-	}
-	if q.Text == "" {
+	if q.Text = q.normalized(); q.Text == "" {
 		return protocol.Hits{}, protocol.Refuse(protocol.BadArgument, "the query is blank")
 	}
-	if place, ok := placeOf(s, q); ok && in.has(place.File) {
-		return definitionsAt(s, q, place)
+	p := &pager{Snapshot: s, Query: q, in: in}
+	if symbol, ok := located(s, q); ok && in.has(symbol.File) {
+		p.start(Symbol)
+		err := p.addLocated(symbol)
+		return p.hits, err
 	}
-	var hits protocol.Hits
-	// In auto mode a heading is found as text, so that it hides no other line.
-	limit, sections := q.Limit, q.Mode == Symbol
-	for _, q.Mode = range q.readings() {
-		hits = protocol.Hits{Hits: []protocol.Hit{}, Offset: q.Offset, Mode: string(q.Mode)}
-		q.Limit = cmp.Or(limit, usualRows)
-		switch q.Mode {
+	for _, mode := range q.readings() {
+		switch p.start(mode); mode {
 		case Symbol:
-			err = symbols(s, q, in, sections, &hits)
+			err = p.addNamed(ctx)
 		case Auto:
-			q.Limit = cmp.Or(limit, usualRanked)
-			err = ranked(ctx, s, q, in, &hits)
+			err = p.addRanked(ctx)
 		default:
-			err = lines(ctx, s, q, in, &hits)
+			err = p.addLines(ctx, mode)
 		}
-		if err != nil || hits.Total > 0 {
+		if err != nil || p.hits.Total > 0 {
 			break
 		}
 	}
-	return hits, err
+	return p.hits, err
+}
+
+// normalized returns the query's text, with a name as an id has it: "Close()" is Close, and
+// "Admin::User#save" is Admin.User.save.
+func (q Query) normalized() string {
+	if q.Mode == Text || q.Mode == Regex {
+		return q.Text
+	}
+	text := strings.TrimSpace(strings.ReplaceAll(q.Text, "\r\n", "\n"))
+	if name, called := strings.CutSuffix(text, "()"); called && names.IsPhrase(name) {
+		return name
+	}
+	if owner, member, _ := strings.Cut(text, "#"); member != "" && strings.IndexFunc(owner, unicode.IsUpper) == 0 && !strings.ContainsAny(text, ". ") {
+		if name := strings.ReplaceAll(owner, "::", ".") + "." + member; names.IsPhrase(strings.TrimRight(name, "?!=")) {
+			return name
+		}
+	}
+	return text
 }
 
 // Early answers a search for a name from the part of a large checkout that has been read
@@ -133,58 +142,10 @@ func (q Query) readings() []Mode {
 		return []Mode{q.Mode}
 	case strings.Contains(q.Text, "\n"):
 		return []Mode{Auto}
-	case !strings.Contains(q.Text, " ") && names.IsPhrase(q.Text):
+	case !strings.Contains(q.Text, " ") && names.IsPhrase(strings.TrimRight(q.Text, "?!")):
 		return []Mode{Symbol, Text, Auto}
 	case strings.ContainsAny(q.Text, "={}[];&|") || !strings.Contains(q.Text, " ") && strings.Contains(q.Text, "("): // a piece of code
 		return []Mode{Text, Auto}
 	}
 	return []Mode{Auto, Text}
-}
-
-// A scope is the part of a checkout that is searched. The empty scope is all of it.
-type scope string
-
-func newScope(s *graph.Snapshot, glob string) (scope, error) {
-	if glob == "" {
-		return "", nil
-	}
-	rel, err := s.Relative(glob)
-	switch {
-	case err != nil || rel == ".":
-		return "", err
-	case !doublestar.ValidatePattern(rel) && s.File(rel) == nil:
-		return "", protocol.Refuse(protocol.BadArgument, "path %.200q is not a valid glob: a bracket or brace is not closed", glob)
-	case spellings(rel) > mostSpellings:
-		return "", protocol.Refuse(protocol.TooLarge, "the braces in path stand for over %d globs; use fewer", mostSpellings)
-	}
-	return scope(rel), nil
-}
-
-// spellings is at least the number of globs without braces that a glob stands for.
-func spellings(glob string) float64 {
-	product, open := 1.0, []float64{}
-	for _, c := range glob {
-		switch last := len(open) - 1; {
-		case c == '{':
-			open = append(open, 1)
-		case c == ',' && last >= 0:
-			open[last]++
-		case c == '}' && last >= 0:
-			product, open = product*open[last], open[:last]
-		}
-	}
-	return product
-}
-
-// has reports whether the scope names the file or a folder above it. A glob with no
-// slash is also tried on the file's name alone, so that "*.go" means every folder.
-func (in scope) has(f *graph.File) bool {
-	glob := string(in)
-	if rest, ok := strings.CutPrefix(f.Path, glob); glob == "" || ok && (rest == "" || rest[0] == '/') {
-		return true
-	}
-	if !strings.Contains(glob, "/") && doublestar.MatchUnvalidated(glob, path.Base(f.Path)) {
-		return true
-	}
-	return doublestar.MatchUnvalidated(glob, f.Path)
 }

@@ -2,12 +2,12 @@ package search
 
 import (
 	"cmp"
+	"context"
 	"iter"
 	"maps"
 	"slices"
 	"strings"
 
-	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/state/code/graph"
 	"github.com/roost/roost/state/code/lang"
 	"github.com/roost/roost/state/code/names"
@@ -21,7 +21,7 @@ func Named(s *graph.Snapshot, name string, limit int) []graph.Symbol {
 	if name = strings.TrimSpace(name); name == "" {
 		return nil
 	}
-	found, _ := bestNamed(s, name, "", true, limit)
+	found, _ := bestNamed(s, name, scope{}, true, limit)
 	symbols := make([]graph.Symbol, len(found))
 	for i, m := range found {
 		symbols[i] = m.Symbol
@@ -34,7 +34,7 @@ func bestNamed(s *graph.Snapshot, name string, in scope, sections bool, size int
 	best := top{size: size}
 	for symbol, grade := range matching(s, name) {
 		prose := symbol.Def.Kind == lang.Section
-		if prose && !sections || !in.has(symbol.File) {
+		if prose && !sections || !in.has(symbol.File) || !in.hasAt(symbol.File, int(symbol.Def.At)) {
 			continue
 		}
 		if prose {
@@ -42,24 +42,26 @@ func bestNamed(s *graph.Snapshot, name string, in scope, sections bool, size int
 		}
 		// Most matches of a short query lose on their grade, and cost no more than that.
 		if total++; !best.cut || int(grade) <= best.bar().rank>>gradeShift {
-			best.add(match{symbol, standing(s, symbol, grade)})
+			best.add(match{symbol, order(s, symbol, grade)})
 		}
 	}
 	return best.sorted(), total
 }
 
-// symbols finds definitions by name, and if asked the sections of prose after them.
-func symbols(s *graph.Snapshot, q Query, in scope, sections bool, hits *protocol.Hits) error {
-	found, total := bestNamed(s, strings.TrimSpace(q.Text), in, sections, q.Offset+q.Limit)
-	hits.Total = total
-	for _, r := range found[min(q.Offset, len(found)):] {
-		text, err := s.Text(r.File)
-		if err != nil {
-			return err
-		}
-		hits.Hits = append(hits.Hits, r.Hit(text, int(r.Def.At)))
+// addNamed finds definitions by name. In auto mode a heading is found as text, so that it
+// hides no other line, and the definitions are followed by the other lines with the name.
+func (p *pager) addNamed(ctx context.Context) error {
+	const namedFurther = 60 // rows after the page whose files are named
+	limit := cmp.Or(p.Limit, usualRows)
+	found, total := bestNamed(p.Snapshot, p.Query.Text, p.in, p.Mode == Symbol, p.Offset+limit+namedFurther)
+	symbols := make([]graph.Symbol, len(found))
+	for i, m := range found {
+		symbols[i] = m.Symbol
 	}
-	return nil
+	if err := p.addDefinitions(symbols, total); err != nil || p.Mode == Symbol || p.Offset > 0 || total == 0 {
+		return err
+	}
+	return p.addOtherLines(ctx, symbols[:len(p.hits.Hits)])
 }
 
 // matching yields each definition that matches a query, once. In a phrase such as
@@ -111,9 +113,9 @@ const (
 	sectionGrade = 3 * (names.Words + 1)
 )
 
-// standing orders matches: by grade, then code before tests, vendored code and that of
+// order orders matches: by grade, then code before tests, vendored code and that of
 // other platforms, then types and functions before members, then short names first.
-func standing(s *graph.Snapshot, symbol graph.Symbol, grade names.Quality) int {
+func order(s *graph.Snapshot, symbol graph.Symbol, grade names.Quality) int {
 	kind := 0
 	switch symbol.Def.Kind {
 	case lang.Method:

@@ -1,0 +1,78 @@
+package tools_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/roost/roost/protocol"
+)
+
+// longClass has 30 methods of 21 lines from line 2, and then one of 600 from line 632.
+func longClass() string {
+	source := "-- big.py --\nclass Big:\n"
+	for i := range 30 {
+		source += fmt.Sprintf("    def method%d(self):\n", i) + strings.Repeat("        self.count = self.count + 1\n", 20)
+	}
+	source += "    def long(self):\n"
+	for i := range 599 {
+		source += fmt.Sprintf("        self.count = self.count + %d\n", 633+i)
+	}
+	return source
+}
+
+func TestViewFoldsALongDefinitionAroundWhatWasAsked(t *testing.T) {
+	c := newCheckout(t, longClass())
+	for line, want := range map[string][]string{
+		`view {"target":"big.py:1100"}`: {"632\t    def long(self):\n…\n1080\t", "1100\t        self.count = self.count + 1100\n", "such as big.py:633-1079\n"},
+		`view {"target":"Big"}`:         {"1\tclass Big:\n", "…\n23\t    def method1(self):\n…\n", "632\t    def long(self):\n…\n", "such as big.py:633-1231\n"},
+		`view {"target":"long"}`:        {"632\t    def long(self):\n633\t", "-1231\n"},
+		`view {"target":"big.py"}`:      {"632-1231 Big.long: def long(self):\n"},
+	} {
+		if got := c.says(line, want...); len(got) > 7000 {
+			t.Errorf("%s has %d bytes", line, len(got))
+		}
+	}
+	if e := value[protocol.Viewed](c, `view {"target":"big.py:1100"}`); e.SourceLine != 1080 || e.Offset != 1080-632 || len(e.Parts) != 1 {
+		t.Errorf("the source starts on line %d, at offset %d, beside %+v", e.SourceLine, e.Offset, e.Parts)
+	}
+}
+
+func TestViewNeverCutsARange(t *testing.T) {
+	if e := value[protocol.Viewed](newCheckout(t, longClass()), `view {"target":"big.py:2-1200"}`); strings.Count(e.Source, "\n") != 1199 {
+		t.Errorf("got %d lines", strings.Count(e.Source, "\n"))
+	}
+}
+
+func TestViewOfSeveralTargets(t *testing.T) {
+	c := newCheckout(t, shop)
+	got, _ := json.Marshal(value[protocol.Viewed](c, `view {"targets":["main.go:99","main.go:1-1"]}`))
+	const want = `{"views":[{"target":"main.go:99","code":"not-found","message":"main.go has no line 99"},` +
+		`{"id":"main.go","path":"main.go","line":1,"end_line":1,"source":"package main\n","source_line":1,"total":1,"notes":[]}]}`
+	if string(got) != want {
+		t.Errorf("got %s", got)
+	}
+	if e := value[protocol.Viewed](c, `view {"target":"main.go"}`); len(e.Outline) != 4 || e.Total != 4 || strings.Count(e.Source, "\n") != 15 {
+		t.Errorf("a short file is %+v", e.Excerpt)
+	}
+}
+
+func TestAnAmbiguousNameComesWithSignatures(t *testing.T) {
+	c := newCheckout(t, `
+-- p/Svc.java --
+package p;
+public class Svc { public int find() { return 1; } public int find(int id) { return 1; } }
+-- user.rb --
+module Admin
+  class User
+    def valid?
+    end
+  end
+end
+`)
+	c.says(`trace {"symbol":"Svc.find"}`, "ambiguous", "p/Svc.java#Svc.find: public int find()\n", ": public int find(int id)")
+	for _, line := range []string{`view {"target":"User#valid?"}`, `view {"target":"Admin::User#valid?"}`, `search {"query":"Admin::User#valid?"}`} {
+		c.says(line, "user.rb:3-4")
+	}
+}
