@@ -53,6 +53,8 @@ func rootCommand() *cobra.Command {
 		allCommand,
 		speedCommand,
 		scaleCommand,
+		growthCommand,
+		replayCommand,
 		loadCommand,
 		soakCommand,
 		toolsCommand,

@@ -19,6 +19,18 @@ func Busy(pid int) (total time.Duration) {
 	return total
 }
 
+// CPU is the processor time so far of a process's living threads. Unlike its count of
+// clock ticks, that is exact enough for a few milliseconds of work.
+func CPU(pid int) (total time.Duration) {
+	threads, _ := procfs.AllThreads(pid) // none once the process has ended
+	for _, thread := range threads {
+		if stat, err := thread.Schedstat(); err == nil {
+			total += time.Duration(stat.RunningNanoseconds)
+		}
+	}
+	return total
+}
+
 // Private is the resident memory, in bytes, that some processes have outside any file or
 // shared segment.
 func Private(pids []int) (total uint64) {

@@ -175,15 +175,3 @@ func commitAll(ctx context.Context, to string) error {
 	}
 	return nil
 }
-
-// git runs without the user's configuration, whose hooks and filters would change the
-// corpus, and without housekeeping, which would go on in the background.
-func git(ctx context.Context, dir string, args ...string) error {
-	_, err := process.Command{
-		Args: append([]string{"git", "-c", "user.name=roost-bench", "-c", "user.email=roost-bench@example.invalid",
-			"-c", "gc.auto=0", "-c", "maintenance.auto=false"}, args...),
-		Dir: dir,
-		Env: []string{"PATH=" + os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1"},
-	}.Output(ctx)
-	return err
-}

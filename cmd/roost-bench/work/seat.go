@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"syscall"
@@ -30,12 +31,12 @@ type Seat struct {
 // WithSeat calls use with a new seat that has a clone of the repository's HEAD. When use
 // returns, its context ends and every process that it started is stopped.
 func (f *Folder) WithSeat(ctx context.Context, repository string, use func(context.Context, Seat) error) error {
-	return f.withSeat(ctx, func(s *Seat) error { return checkOut(ctx, s.Home, "clone", repository, s.Checkout) }, use)
+	return f.withSeat(ctx, seatTimeout, func(s *Seat) error { return checkOut(ctx, s.Home, "clone", repository, s.Checkout) }, use)
 }
 
 // WithSeatAt is WithSeat for a checkout that is there already, under any name.
 func (f *Folder) WithSeatAt(ctx context.Context, checkout string, use func(context.Context, Seat) error) error {
-	return f.withSeat(ctx, func(s *Seat) (err error) {
+	return f.withSeat(ctx, seatTimeout, func(s *Seat) (err error) {
 		if s.Checkout, err = filepath.Abs(checkout); err == nil {
 			s.Checkout, err = filepath.EvalSymlinks(s.Checkout)
 		}
@@ -43,7 +44,13 @@ func (f *Folder) WithSeatAt(ctx context.Context, checkout string, use func(conte
 	}, use)
 }
 
-func (f *Folder) withSeat(ctx context.Context, furnish func(*Seat) error, use func(context.Context, Seat) error) error {
+// WithEmptySeat is WithSeat for a benchmark that fills the checkout itself, and bounds
+// its own time. The checkout is an empty folder.
+func (f *Folder) WithEmptySeat(ctx context.Context, use func(context.Context, Seat) error) error {
+	return f.withSeat(ctx, math.MaxInt64, func(s *Seat) error { return os.MkdirAll(s.Checkout, 0o750) }, use)
+}
+
+func (f *Folder) withSeat(ctx context.Context, timeout time.Duration, furnish func(*Seat) error, use func(context.Context, Seat) error) error {
 	dir, err := f.empty("scratch")
 	if err != nil {
 		return err
@@ -58,7 +65,7 @@ func (f *Folder) withSeat(ctx context.Context, furnish func(*Seat) error, use fu
 	if s.Stderr, err = os.Create(filepath.Join(dir, "stderr.log")); err != nil {
 		return err
 	}
-	ctx, cancel := context.WithTimeout(ctx, seatTimeout)
+	ctx, cancel := context.WithTimeout(ctx, timeout)
 	if err = use(ctx, s); err != nil {
 		err = fmt.Errorf("%w\nthe servers' output is in %s", cmp.Or(ctx.Err(), err), s.Stderr.Name())
 	}
