@@ -81,7 +81,7 @@ func (e *evaluator) chooseCalled(call ref) *choice {
 	if call.op() == ir.New {
 		return e.construct(e.eval(callee), args)
 	}
-	meanings := e.denote(callee, wantCallee)
+	meanings := withOverloads(e.denote(callee, wantCallee), args)
 	if e.rules.Traits {
 		meanings = e.implementations(callee, meanings, args)
 	} else if e.rules.Receivers {
@@ -120,7 +120,7 @@ func (e *evaluator) chooseCalled(call ref) *choice {
 	}
 	if callee.op() == ir.Member && (c.best == nil || c.best.misfit) && !c.called.known() && !c.made.known() {
 		if on := e.eval(callee.kid(1)); on.known() && !on.static && on.kind != namespace {
-			if other := e.overload(e.extending(callee.kid(0), on, callee.text()), generics, args); other.best != nil && !other.best.misfit {
+			if other := e.overload(e.extending(callee.kid(0), on, callee.text(), args), generics, args); other.best != nil && !other.best.misfit {
 				// A member of the receiver's own would come first.
 				other.best.likely = other.best.likely || other.best.fits[0] == Undecided
 				return other

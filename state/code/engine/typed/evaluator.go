@@ -10,11 +10,17 @@ import (
 type evaluator struct {
 	*resolver
 	infer.Solver[outcome]
-	home    *unit
-	sight   *sight // what home includes, if its links depend on that
+	home  *unit
+	sight *sight // what home includes, if its links depend on that
+	// indexed says that the evaluator may use derived answers.
+	indexed bool
 	asked   infer.Record[*answer]
 	results map[task]*infer.Result[outcome]
 	paths   map[string]value
+	// The indexes that cannot be shared, as they depend on what home includes.
+	ownOverloads map[groupKey]*overloadIndex
+	overloadSets map[qualifiedName][]meaning
+	siblings     map[ref]map[string][]ref
 }
 
 // A task is one question about a node, which is answered once.
@@ -42,8 +48,9 @@ type outcome struct {
 
 func (r *resolver) newEvaluator(home *unit) *evaluator {
 	return &evaluator{
-		resolver: r, Solver: infer.NewSolver[outcome](), home: home,
+		resolver: r, Solver: infer.NewSolver[outcome](), home: home, indexed: r.headers == nil,
 		asked: infer.Record[*answer]{}, results: map[task]*infer.Result[outcome]{}, paths: map[string]value{},
+		ownOverloads: map[groupKey]*overloadIndex{}, overloadSets: map[qualifiedName][]meaning{}, siblings: map[ref]map[string][]ref{},
 	}
 }
 

@@ -150,7 +150,7 @@ func (e *evaluator) fitUnrelated(v, to value) Fit {
 
 // converts reports whether a type declares a conversion of v to another.
 func (e *evaluator) converts(owner, v, to value) bool {
-	for _, m := range e.declaredMember(owner, query{name: ir.Conversion, want: wantCallee}) {
+	for _, m := range e.declaredMember(owner, query{name: ir.Conversion, want: wantAny}) {
 		if t := e.functionType(m.decl, m.env); e.fitFree(v, t.arg(1), ref{}, 1) <= Widened && sameType(t.arg(0), to) {
 			return true
 		}

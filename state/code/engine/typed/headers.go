@@ -201,8 +201,18 @@ func (e *evaluator) visible(name string, from *unit, visit func(d declarer, like
 	}
 }
 
+// A qualifiedName is a name in a namespace, as a file looks it up.
+type qualifiedName struct {
+	namespace, name string
+	from            *unit
+}
+
 // inHeaders is inNamespace for a language with headers.
 func (e *evaluator) inHeaders(full string, q query) []meaning {
+	key := qualifiedName{full, q.name, q.from}
+	if set := e.overloadSets[key]; set != nil && q.want == wantCallee {
+		return slices.Clone(set)
+	}
 	var found []meaning
 	specialised := false
 	e.eachIn(full, q.name, q.from, func(n ref, likely bool) {
@@ -219,6 +229,10 @@ func (e *evaluator) inHeaders(full string, q query) []meaning {
 		return e.inUsed(full, q)
 	}
 	if found[0].decl.op() == ir.Function {
+		if len(found) > few && q.want == wantCallee {
+			e.overloadSets[key] = e.postponeMost(found)
+			return slices.Clone(e.overloadSets[key])
+		}
 		return found
 	}
 	best := slices.MinFunc(found, func(a, b meaning) int { return e.compareDeclarations(a.decl, b.decl) })
@@ -297,9 +311,9 @@ func (e *evaluator) withAssociated(meanings []meaning, callee ref, args []argume
 		if t.decl.op() != ir.Type {
 			continue
 		}
-		if full := e.namespacesAround(t.decl)[0]; !slices.Contains(searched, full) {
+		if full := namespacesAround(t.decl)[0]; !slices.Contains(searched, full) {
 			searched = append(searched, full)
-			for _, m := range e.inHeaders(full, query{name: callee.text(), want: wantCallee, from: callee.unit}) {
+			for _, m := range withOverloads(e.inHeaders(full, query{name: callee.text(), want: wantCallee, from: callee.unit}), args) {
 				if m.decl.op() == ir.Function && !slices.ContainsFunc(meanings, func(old meaning) bool { return old.decl == m.decl }) {
 					meanings = append(meanings, m)
 				}

@@ -68,9 +68,9 @@ func (e *evaluator) versions(t value, member ref) []meaning {
 	e.nextSite()
 	var all []meaning
 	for _, f := range e.lineage(t) {
-		for _, n := range f.scope.members(member.text()).kids(0) {
+		for _, n := range e.membersOf(f, member.text()) {
 			if n == member || n.op() == member.op() && !n.is(ir.IsStatic|ir.Private) || n.is(ir.Hidden|ir.Virtual|ir.Overrides) {
-				all = append(all, meaning{decl: n, env: f.env, depth: f.depth})
+				all = append(all, meaning{decl: n, env: e.envIn(f, n.owner()), depth: f.depth})
 			}
 		}
 	}
@@ -118,6 +118,11 @@ func (r *resolver) Dispatch(ctx context.Context, method lang.Symbol) (func(*lang
 		for _, f := range e.lineage(heir) {
 			if f.scope.exists() {
 				holders[typeID(f.scope)] = true
+			}
+			for _, part := range f.parts {
+				if part.op() == ir.Extension {
+					holders[typeID(part)] = true
+				}
 			}
 		}
 	}

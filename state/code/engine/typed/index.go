@@ -15,11 +15,13 @@ import (
 // of the files that a locator found.
 type answer struct {
 	nodes []ref
-	// within has the nodes of a [ir.DeclaresKey] by their namespace.
+	// within has the nodes of an [ir.DeclaresKey] or an [ir.ExtendingKey] by their namespace.
+	// A private extending function is under its file's [privateTo] instead.
 	within map[string][]ref
 	// namespace is one that exists: that which was asked about, or one outside the checkout.
 	namespace   string
 	fingerprint uint64
+	*derived
 }
 
 // Fingerprint implements [infer.LookupResult].
@@ -45,6 +47,8 @@ func (r *resolver) find(q infer.Lookup) *answer {
 			return r.locate(q)
 		case strings.HasPrefix(q.Name, strayKey):
 			return r.headers.findStray(q.Name[len(strayKey):])
+		case strings.ContainsAny(q.Name[:1], globalsKey+lineageKey+parametersKey+targetsKey+wildcardsKey):
+			return r.derive(q.Name)
 		case strings.HasPrefix(q.Name, ir.NamespaceKey):
 			return r.findNamespace(q.Name)
 		}
@@ -95,23 +99,38 @@ func (r *resolver) findPublished(key string) *answer {
 
 func (a *answer) add(key string, u *unit) {
 	for _, n := range u.published(key).kids(0) {
-		if !strings.HasPrefix(key, ir.DeclaresKey) {
-			a.nodes = append(a.nodes, n)
+		switch key[:1] {
+		case ir.DeclaresKey:
+			// A checkout may be the standard library itself.
+			if others := a.within[n.owner().text()]; !u.isPrelude() || len(others) == 0 || others[0].unit.isPrelude() {
+				a.addWithin(n.owner().text(), n)
+			}
 			continue
+		case ir.ExtendingKey:
+			if n.is(ir.Private) {
+				a.addWithin(privateTo(u), n)
+			} else {
+				a.addWithin(namespacesAround(n)[0], n)
+			}
 		}
-		if a.within == nil {
-			a.within = map[string][]ref{}
-		}
-		// A checkout may be the standard library itself.
-		namespace := n.owner().text()
-		if others := a.within[namespace]; !u.isPrelude() || len(others) == 0 || others[0].unit.isPrelude() {
-			a.within[namespace] = append(others, n)
-		}
+		a.nodes = append(a.nodes, n)
 	}
 }
 
+func (a *answer) addWithin(namespace string, n ref) {
+	if a.within == nil {
+		a.within = map[string][]ref{}
+	}
+	a.within[namespace] = append(a.within[namespace], n)
+}
+
+// privateTo returns a name for a file that no namespace has.
+func privateTo(u *unit) string { return "/" + u.file.Path }
+
+func lookupOf(key string) infer.Lookup { return infer.Lookup{Name: key} }
+
 // ask returns what is published under a key, and records that the file depends on it.
-func (e *evaluator) ask(key string) *answer { return e.asked.Ask(infer.Lookup{Name: key}, e.find) }
+func (e *evaluator) ask(key string) *answer { return e.asked.Ask(lookupOf(key), e.find) }
 
 func (e *evaluator) namespaceExists(full string) bool {
 	// Most names end no namespace, and then one question serves for every scope.

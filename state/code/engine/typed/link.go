@@ -159,7 +159,7 @@ func (l *linker) linkTo(m meaning, use lang.Use) {
 	}
 	t := lang.Target{Name: s.Def.Name, Path: s.File.Path, Qualified: s.Def.Qualified}
 	if m.decl.unit.isPrelude() {
-		t.Qualified = ir.Join(l.namespacesAround(m.decl)[0], infer.Unnumbered(t.Qualified))
+		t.Qualified = ir.Join(namespacesAround(m.decl)[0], infer.Unnumbered(t.Qualified))
 	} else if m.decl.is(ir.Virtual) && !m.on.direct && use != lang.Mention {
 		t.Receiver = typeID(m.decl.owner())
 		if bounds := l.upper(m.on); len(bounds) == 1 && bounds[0].decl.op() == ir.Type {

@@ -39,18 +39,23 @@ func unqualified(parameters string) string {
 	}, strings.TrimSuffix(parameters, ir.OnConstant))
 }
 
-// siblings returns the declarations of the same sort and name in a declaration's scope and file.
-func siblings(decl ref) (all []ref) {
+// siblingsOf returns the declarations of the same sort and name in a declaration's scope and
+// file that take some parameters, however they are qualified.
+func (e *evaluator) siblingsOf(decl ref, parameters string) []ref {
 	list := decl.owner().members(decl.text())
 	if decl.owner().op() == ir.Namespace {
 		list = decl.unit.published(ir.DeclaresKey + decl.text())
 	}
-	for _, n := range list.kids(0) {
-		if n.op() == decl.op() && n.owner().text() == decl.owner().text() && n.symbol().Def != nil {
-			all = append(all, n)
+	all := e.listed(list)
+	if len(all) > few {
+		if e.siblings[list] == nil {
+			e.siblings[list] = groupBy(all, func(n ref) string { return unqualified(n.parameters()) })
 		}
+		all = slices.Clone(e.siblings[list][unqualified(parameters)])
 	}
-	return all
+	return slices.DeleteFunc(all, func(n ref) bool {
+		return n.op() != decl.op() || n.owner().text() != decl.owner().text() || n.symbol().Def == nil
+	})
 }
 
 // compareQualified orders functions that take the same types, by what is constant.
@@ -94,8 +99,8 @@ func (e *evaluator) linkageOf(decl ref) (l linkage) {
 	if decl.op() != ir.Function && !decl.is(ir.Prototype) {
 		return linkage{definitions: []ref{decl}}
 	}
-	parameters, others := decl.parameters(), siblings(decl)
-	for _, n := range others {
+	parameters := decl.parameters()
+	for _, n := range e.siblingsOf(decl, parameters) {
 		if n.parameters() == parameters && !n.is(ir.Prototype) {
 			l.definitions = append(l.definitions, n)
 		} else if n.parameters() != parameters && unqualified(n.parameters()) == unqualified(parameters) {
@@ -103,7 +108,7 @@ func (e *evaluator) linkageOf(decl ref) (l linkage) {
 		}
 	}
 	if l.definitions == nil && decl.is(ir.Prototype) && !decl.is(ir.Internal) {
-		far := e.definitionsElsewhere(decl, others)
+		far := e.definitionsElsewhere(decl)
 		l.definitions, l.likely = far.definitions, l.likely || far.likely
 	} else if len(l.definitions) > 1 && decl.generics().exists() {
 		l.likely = true // templates may differ in what they require
@@ -114,16 +119,23 @@ func (e *evaluator) linkageOf(decl ref) (l linkage) {
 	return l
 }
 
-func (e *evaluator) definitionsElsewhere(decl ref, siblings []ref) linkage {
+func (e *evaluator) definitionsElsewhere(decl ref) linkage {
 	parameters := decl.parameters()
 	var same, similar []ref
-	for _, n := range e.ask(ir.DefinesKey + decl.symbol().Def.Name).nodes {
+	definitions := e.ask(ir.DefinesKey + decl.symbol().Def.Name).nodes
+	if len(definitions) > few && parameters != "" {
+		bySignature := e.groupOf(definitions).bySignature()
+		if exact := slices.Concat(bySignature[parameters], bySignature[""]); slices.ContainsFunc(exact, func(n ref) bool { return e.mayDefine(n, decl) }) {
+			definitions = exact
+		}
+	}
+	for _, n := range definitions {
 		switch theirs := n.parameters(); {
 		case !e.mayDefine(n, decl):
 		case theirs == parameters || theirs == "" || parameters == "":
 			same = append(same, n)
 		case n.inputs().len() == decl.inputs().len() && n.onConstant() == decl.onConstant() &&
-			!slices.ContainsFunc(siblings, func(s ref) bool { return s.parameters() == theirs }):
+			!slices.ContainsFunc(e.siblingsOf(decl, theirs), func(s ref) bool { return s.parameters() == theirs }):
 			similar = append(similar, n) // it may spell a type by another name
 		}
 	}
@@ -138,7 +150,7 @@ func (e *evaluator) definitionsElsewhere(decl ref, siblings []ref) linkage {
 // mayDefine reports whether a definition is written for the scope of a declaration.
 func (e *evaluator) mayDefine(definition, decl ref) bool {
 	qualifier, _ := definition.signature()
-	around, owner := e.namespacesAround(definition)[0], decl.owner().text()
+	around, owner := namespacesAround(definition)[0], decl.owner().text()
 	switch {
 	case definition.op() != decl.op(), decl.owner().hasMembers() && definition.unit != decl.unit && !e.rules.Header(decl.unit.file.Path):
 		return false

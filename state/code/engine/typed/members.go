@@ -8,21 +8,22 @@ import (
 
 // The limits of what one type is looked through.
 const (
-	maxLineage = 256
-	maxBodies  = 1024 // of an open type, that have members
-	maxPeels   = 8
+	maxLineage   = 256
+	maxInherited = 8 * maxLineage // before repeats are dropped
+	maxPeels     = 8
 )
 
-// A facet is one place that a type gets members from: a part of its own declaration or
-// of an ancestor's, or an extension of either.
+// A facet is a type that another gets members from: itself, or an ancestor.
 type facet struct {
 	// scope is absent for a type that has only a name.
 	scope ref
+	// parts are the declarations of a partial type, scope among them, or the extensions of any other.
+	parts []ref
 	// as is the ancestor, and env binds the type parameters of scope. Both are in terms
 	// of the type parameters of the type whose facet it is.
 	as  value
 	env bindings
-	// depth is the same for the facets of one ancestor, and rises with each.
+	// depth rises with each ancestor. It is the same for one that is inherited with several type arguments.
 	depth int
 }
 
@@ -38,27 +39,40 @@ func (e *evaluator) lineage(v value) []facet {
 }
 
 func (e *evaluator) computeLineage(self value) []facet {
-	own := e.parts(self)
-	var inherited []facet
-	for _, part := range own {
-		for _, n := range part.scope.inputs().kids(0) {
-			base := e.evalIn(n, part.env)
-			if !base.known() || base.kind == variable { // it may have any member
-				inherited = append(inherited, facet{as: value{kind: instance, name: n.text()}})
-			} else if base.kind == function {
-				inherited = append(inherited, facet{as: base})
-			} else if !base.foreign() || !self.foreign() {
-				inherited = e.inherit(inherited, base)
+	own := facet{scope: self.decl, parts: e.partsOf(self), as: self, env: e.envOf(self)}
+	parts := e.withBases(own.parts)
+	if e.indexed && !self.foreign() && len(parts)+self.decl.inputs().len() > few {
+		decl := self.decl
+		if decl.is(ir.Partial) && len(own.env) == 0 && len(own.parts) > 0 {
+			decl = own.parts[0] // all the parts have the same ancestors
+		}
+		if lineage := e.ask(lineageKey + scopeAddress(decl)).lineage; len(lineage) > 0 {
+			return append([]facet{own}, lineage[1:]...)
+		}
+	}
+	facets := []facet{own}
+	for i, part := range append([]ref{self.decl}, parts...) {
+		for _, n := range part.inputs().kids(0) {
+			if i > 0 && part == self.decl || len(facets) > maxInherited {
+				break
+			}
+			switch base := e.evalIn(n, e.envIn(own, part)); {
+			case !base.known() || base.kind == variable: // it may have any member
+				facets = append(facets, facet{as: value{kind: instance, name: n.text()}})
+			case base.kind == function:
+				facets = append(facets, facet{as: base})
+			case !base.foreign() || !self.foreign():
+				facets = e.inherit(facets, base)
 			}
 		}
 	}
 	if e.rules.Root != "" && !self.foreign() {
 		if root := e.path(e.rules.Root); !sameType(root, self) {
-			inherited = e.inherit(inherited, root)
+			facets = e.inherit(facets, root)
 		}
 	}
-	facets := append(own, inherited[:min(len(inherited), maxLineage)]...)
-	for i := len(own); i < len(facets); i++ {
+	facets = facets[:1+min(dropRepeats(facets[1:]), maxLineage)]
+	for i := 1; i < len(facets); i++ {
 		if facets[i].depth = facets[i-1].depth; !sameType(facets[i].as, facets[i-1].as) {
 			facets[i].depth++
 		}
@@ -66,43 +80,77 @@ func (e *evaluator) computeLineage(self value) []facet {
 	return facets
 }
 
-// inherit adds the facets of a base. One that is there already moves after them.
+// inherit adds the lineage of a base.
 func (e *evaluator) inherit(facets []facet, base value) []facet {
-	env := e.envOf(base)
-	for _, f := range e.lineage(base) {
+	// A chain of single bases is walked, since the lineage of each link would repeat the rest.
+	for start := len(facets); !e.rules.Traits && base.decl.inputs().len() == 1; {
+		if len(facets)-start >= maxLineage || base.decl == facets[0].scope || slices.ContainsFunc(facets[start:], func(f facet) bool { return f.scope == base.decl }) {
+			return facets
+		}
+		env, parts := e.envOf(base), e.partsOf(base)
+		next := e.evalIn(base.decl.inputs().kid(0), env)
+		if len(parts) > 1 || next.kind != instance || next.foreign() {
+			break
+		}
+		link := e.own(base.decl)
+		facets, base = append(facets, facet{scope: base.decl, parts: parts, as: e.substitute(link, env), env: e.compose(e.envOf(link), env)}), next
+	}
+	env, start := e.envOf(base), len(facets)
+	facets = append(facets, e.lineage(base)...)
+	for i := start; i < len(facets); i++ {
+		f := &facets[i]
 		f.as, f.env = e.substitute(f.as, env), e.compose(f.env, env)
 		if e.rules.Traits && f.depth == 0 {
 			f.as.outer = base.outer // its associated types
 		}
-		facets = append(slices.DeleteFunc(facets, func(old facet) bool { return old.scope == f.scope && alike(old.as, f.as, 0) }), f)
 	}
 	return facets
 }
 
-// parts returns the facets of a type itself.
-func (e *evaluator) parts(self value) []facet {
-	facets := []facet{{scope: self.decl, as: self, env: e.envOf(self)}}
+// dropRepeats keeps only the last facet of each ancestor, so that it comes after all that
+// extend it. It moves those to the front, and returns how many they are.
+func dropRepeats(facets []facet) (kept int) {
+	for i := range facets {
+		f, repeated := &facets[i], false
+		for j := len(facets) - 1; j > i && !repeated; j-- {
+			repeated = facets[j].scope == f.scope && alike(facets[j].as, f.as, 0)
+		}
+		if !repeated {
+			facets[kept] = *f
+			kept++
+		}
+	}
+	return kept
+}
+
+// partsOf returns the [facet.parts] of a type.
+func (e *evaluator) partsOf(self value) []ref {
 	if self.decl.is(ir.Partial) {
-		for _, other := range e.namesakes(self.decl) {
-			if e.rules.Open && len(facets) == maxBodies {
-				break
-			}
-			if e.rules.Open && !other.kid(ir.DeclMembers).exists() && !other.inputs().exists() {
-				continue // as most bodies of a module that is only a namespace
-			}
-			if other != self.decl && sameType(value{kind: instance, decl: other}, self) {
-				facets = append(facets, facet{scope: other, as: self, env: e.bind(self.outer, other.generics(), self.args)})
-			}
-		}
+		return e.ofKind(e.namesakes(self.decl), self.decl)
 	}
-	if name := ir.Last(self.fullName()); e.rules.Traits && name != "" {
-		for _, extension := range e.ask(ir.ExtendsKey + name).nodes {
-			if target := e.eval(extension); sameType(target, self) {
-				facets = append(facets, facet{scope: extension, as: self, env: e.unify(nil, extension.generics(), target, self, 0)})
-			}
-		}
+	if e.rules.Traits {
+		return e.extensionsOf(self)
 	}
-	return facets
+	return nil
+}
+
+// envIn returns what binds the type parameters of one part of a facet.
+func (e *evaluator) envIn(f facet, part ref) bindings {
+	switch {
+	case part == f.scope:
+		return f.env
+	case part.op() == ir.Extension:
+		return e.unify(nil, part.generics(), e.eval(part), f.as, 0)
+	}
+	return e.bind(f.as.outer, part.generics(), f.as.args)
+}
+
+// membersOf returns the members of a name in all of a facet's declarations.
+func (e *evaluator) membersOf(f facet, name string) []ref {
+	if f.scope.is(ir.Partial) && len(f.parts) > 0 {
+		return e.membersIn(f.parts, name)
+	}
+	return append(f.scope.members(name).appendKids(nil), e.membersIn(f.parts, name)...)
 }
 
 // namesakes returns the declarations that have the full name of a type.
@@ -115,13 +163,7 @@ func (e *evaluator) namesakes(decl ref) []ref {
 	if owner.is(ir.Partial) {
 		owners = e.namesakes(owner)
 	}
-	var all []ref
-	for _, part := range owners {
-		for _, n := range part.members(name).kids(0) {
-			all = append(all, n)
-		}
-	}
-	return all
+	return e.membersIn(owners, name)
 }
 
 // superclass returns the nearest ancestor of a type.
@@ -217,29 +259,51 @@ func (e *evaluator) declaredMember(on value, q query) []meaning {
 	}
 	var found []meaning
 	for _, t := range e.upper(on) {
-		var env bindings
 		for _, f := range e.lineage(t) {
 			if len(found) > 0 && f.depth > found[0].depth && (!e.rules.InheritsOverloads || found[0].decl.op() != ir.Function) ||
 				q.name == ir.Constructor && f.depth > 0 && e.rules.Overloads {
 				break
 			}
-			list := f.scope.members(q.name)
-			if !list.exists() || !e.covers(f, t) {
-				continue
-			}
-			if env == nil {
-				self := on
-				self.static, self.direct = false, false
-				env = e.envOf(t).with(ref{}, self)
-			}
-			like := meaning{env: append(e.compose(f.env, env), env[len(env)-1]), on: on, depth: f.depth, likely: on.likely}
-			found = e.wanted(e.entries(found, list, like, q), q)
+			found = e.inFacet(found, f, t, on, q)
 		}
 		if len(found) > 0 && !e.rules.InheritsOverloads {
 			break
 		}
 	}
 	return found
+}
+
+// inFacet adds the members that a facet of t declares, as those of a receiver.
+func (e *evaluator) inFacet(found []meaning, f facet, t, on value, q query) []meaning {
+	own, others := e.listed(f.scope.members(q.name)), e.membersIn(f.parts, q.name)
+	if len(own)+len(others) == 0 {
+		return found
+	}
+	if len(own) > 0 {
+		found = e.entries(found, own, e.memberIn(f, f.scope, t, on), q)
+	}
+	if len(others) > 0 {
+		found = e.inParts(found, others, f, t, on, q)
+	}
+	return e.wanted(found, q)
+}
+
+// inParts adds the members that a facet has from its parts other than its scope.
+func (e *evaluator) inParts(found []meaning, members []ref, f facet, t, on value, q query) []meaning {
+	return e.gather(found, members, q, func(found []meaning, n ref) []meaning {
+		if part := n.owner(); part != f.scope && (f.depth > 0 || e.covers(part, t)) {
+			return e.entry(found, n, e.memberIn(f, part, t, on), q)
+		}
+		return found
+	})
+}
+
+// memberIn returns the meaning, but for its decl, of a member in one part of a facet of t.
+func (e *evaluator) memberIn(f facet, part ref, t, on value) meaning {
+	self := on
+	self.static, self.direct = false, false
+	env := e.envOf(t).with(ref{}, self)
+	return meaning{env: append(e.compose(e.envIn(f, part), env), env[len(env)-1]), on: on, depth: f.depth, likely: on.likely}
 }
 
 // upper returns the instances whose members a value has: itself, or a variable's bounds.

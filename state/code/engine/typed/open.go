@@ -76,67 +76,58 @@ func (e *evaluator) openMember(on value, q query) []meaning {
 			t.decl = bodies[0]
 		}
 	}
-	for facets := e.lineage(t); len(facets) > 0; {
-		n := 1
-		for n < len(facets) && facets[n].depth == facets[0].depth {
-			n++
-		}
+	for _, f := range e.lineage(t) {
 		if e.isConstant(q) {
-			if name := facets[0].as.fullName(); name != "" {
+			if name := f.as.fullName(); name != "" {
 				if found := e.inNamespace(name, q); len(found) > 0 {
 					return found
 				}
 			}
-		} else if found := e.inAncestor(facets[:n], on, q); len(found) > 0 {
+		} else if found := e.inAncestor(f, on, q); len(found) > 0 {
 			self := on
 			self.static, self.direct = false, false
 			on.direct = on.direct || on.static && on.kind == instance
+			found = withOverloads(found, nil)
 			for i := range found {
 				found[i].on, found[i].env, found[i].likely = on, bindings{{to: self}}, found[i].likely || on.likely
 			}
 			return found
 		}
-		facets = facets[n:]
 	}
 	return nil
 }
 
-// inAncestor returns the methods of a name that the parts of one ancestor give a receiver.
-func (e *evaluator) inAncestor(parts []facet, on value, q query) (found []meaning) {
-	first := parts[0]
-	skipped, key := on.direct && first.depth == 0, q.name
+// inAncestor returns the methods of a name that one ancestor gives a receiver.
+func (e *evaluator) inAncestor(f facet, on value, q query) (found []meaning) {
+	skipped, key := on.direct && f.depth == 0, q.name
 	switch {
-	case on.static && first.depth > 0 && first.scope.is(ir.Abstract):
+	case on.static && f.depth > 0 && f.scope.is(ir.Abstract):
 		// By convention a module extends what includes it with its ClassMethods.
-		for _, m := range e.inNamespace(first.as.fullName(), query{name: "ClassMethods", want: wantType, from: q.from}) {
+		for _, m := range e.inNamespace(f.as.fullName(), query{name: "ClassMethods", want: wantType, from: q.from}) {
 			found = append(found, e.openMember(e.own(m.decl).guessedIf(true), q)...)
 		}
 		return found
 	case on.static:
 		key = ir.Singleton + key
 	case !skipped:
-		if found = e.inMixins(parts, ir.Prepended, q); len(found) > 0 {
+		if found = e.inMixins(f, ir.Prepended, q); len(found) > 0 {
 			return found
 		}
 	}
-	for _, part := range parts {
-		if !skipped {
-			found = e.entries(found, part.scope.members(key), meaning{}, q)
-		}
+	if !skipped {
+		found = e.entries(found, e.membersOf(f, key), meaning{}, q)
 	}
 	if len(found) == 0 && on.static {
-		return e.inMixins(parts, ir.Extended, q)
+		return e.inMixins(f, ir.Extended, q)
 	}
 	return found
 }
 
-// inMixins looks in the modules that parts list under a key, the last first.
-func (e *evaluator) inMixins(parts []facet, key string, q query) []meaning {
-	for _, part := range parts {
-		for _, mixin := range slices.Backward(e.evalAll(part.scope.members(key), 0)) {
-			if found := e.openMember(mixin, q); len(found) > 0 {
-				return found
-			}
+// inMixins looks in the modules that a type lists under a key, the last f.
+func (e *evaluator) inMixins(f facet, key string, q query) []meaning {
+	for _, mixin := range slices.Backward(e.membersOf(f, key)) {
+		if found := e.openMember(e.eval(mixin), q); len(found) > 0 {
+			return found
 		}
 	}
 	return nil
@@ -159,22 +150,31 @@ func (e *evaluator) onSelf(member ref, on value, q query) []meaning {
 	return found
 }
 
-// loaded keeps, of declarations with one full name, those in a file or in one that it
-// loads. If there are none it keeps them all.
-func (e *evaluator) loaded(found []meaning, from *unit) []meaning {
+// loadedBy returns a file and those that it loads, by [Lookup.Loads].
+func (e *evaluator) loadedBy(from *unit) []*unit {
 	if !e.rules.Loads || from == nil {
-		return found
+		return nil
 	}
 	units := []*unit{from}
 	for site := range from.Imports() {
 		if n := (ref{from, site.Node}); n.op() == ir.File {
 			for _, m := range e.denote(n, wantAny) {
-				units = append(units, m.decl.unit)
+				if m.decl.exists() {
+					units = append(units, m.decl.unit)
+				}
 			}
 		}
 	}
-	if near := slices.DeleteFunc(slices.Clone(found), func(m meaning) bool { return !slices.Contains(units, m.decl.unit) }); len(near) > 0 {
-		return near
+	return units
+}
+
+// loaded keeps, of declarations with one full name, those in a file or in one that it
+// loads. If there are none it keeps them all.
+func (e *evaluator) loaded(found []meaning, from *unit) []meaning {
+	units := e.loadedBy(from)
+	isElsewhere := func(m meaning) bool { return !slices.Contains(units, m.decl.unit) }
+	if slices.ContainsFunc(found, func(m meaning) bool { return !isElsewhere(m) }) {
+		return slices.DeleteFunc(found, isElsewhere)
 	}
 	return found
 }

@@ -32,7 +32,8 @@ type candidate struct {
 
 // overload chooses among the functions of a name.
 func (e *evaluator) overload(meanings []meaning, generics []value, args []argument) *choice {
-	c := &choice{all: meanings[:min(len(meanings), maxOverloads)]}
+	meanings = withOverloads(meanings, args)
+	c := &choice{all: meanings[:min(len(meanings), upFront+maxOverloads)]}
 	var viable, misfits []*candidate
 	for _, m := range c.all {
 		if m.decl.op() != ir.Function {
@@ -97,9 +98,7 @@ func (e *evaluator) match(m meaning, generics []value, args []argument) (*candid
 	if m.decl.text() == ir.Constructor && !k.free.exists() && isAmong(m.on.arg(0), m.on.decl.generics()) {
 		k.free = m.on.decl.generics()
 	}
-	if parameters.kid(0).is(ir.Receiver) && m.on.known() && !m.on.static && !m.decl.is(ir.Extending) || m.extends {
-		args = append([]argument{{value: m.on}}, args...)
-	}
+	args = m.withReceiver(args)
 	n := parameters.len()
 	k.args, k.formals, k.fits = args, make([]value, len(args)), make([]Fit, len(args))
 	variadic := n > 0 && parameters.kid(n-1).is(ir.Variadic)
@@ -141,6 +140,14 @@ func (e *evaluator) match(m meaning, generics []value, args []argument) (*candid
 		}
 	}
 	return k, true
+}
+
+// withReceiver returns args with the receiver first, if a parameter of the function takes it.
+func (m *meaning) withReceiver(args []argument) []argument {
+	if m.decl.inputs().kid(0).is(ir.Receiver) && m.on.known() && !m.on.static && !m.decl.is(ir.Extending) || m.extends {
+		return append([]argument{{value: m.on}}, args...)
+	}
+	return args
 }
 
 // labelled returns the place of the parameter with a name, or one past the last.

@@ -56,7 +56,7 @@ func (e *evaluator) onImplicit(callee ref, generics []value, args []argument) *c
 			continue
 		}
 		if on := e.eval(scope); on.known() {
-			if c := e.overload(e.extending(callee.kid(0), on, callee.text()), generics, args); c.best != nil {
+			if c := e.overload(e.extending(callee.kid(0), on, callee.text(), args), generics, args); c.best != nil {
 				c.best.likely = c.best.likely || c.best.fits[0] == Undecided
 				return c
 			}
@@ -70,7 +70,7 @@ func (e *evaluator) extendingProperty(member ref, on value, q query) []meaning {
 	if !e.rules.Receivers || q.want != wantValue || !on.known() || on.static || on.kind == namespace {
 		return nil
 	}
-	for _, m := range e.extending(member.kid(0), on, q.name) {
+	for _, m := range e.extending(member.kid(0), on, q.name, nil) {
 		if m.decl.op() != ir.Variable || len(e.declaredMember(on, q)) > 0 {
 			continue
 		}

@@ -2,6 +2,7 @@ package typed
 
 import (
 	"iter"
+	"slices"
 
 	"github.com/roost/roost/state/code/engine/compact"
 	"github.com/roost/roost/state/code/engine/typed/ir"
@@ -62,6 +63,14 @@ func (r ref) kids(from int) iter.Seq2[int, ref] {
 	}
 }
 
+func (r ref) appendKids(list []ref) []ref {
+	list = slices.Grow(list, r.len())
+	for _, kid := range r.kids(0) {
+		list = append(list, kid)
+	}
+	return list
+}
+
 func (r ref) text() string {
 	if !r.exists() {
 		return ""
@@ -103,6 +112,14 @@ func (r ref) symbol() lang.Symbol {
 		s.Def = &s.File.Facts.Defs[d.number()]
 	}
 	return s
+}
+
+// definedName returns the name of a declaration's definition, or "" if it has none.
+func (r ref) definedName() string {
+	if d := r.symbol().Def; d != nil {
+		return d.Name
+	}
+	return ""
 }
 
 // hasMembers reports whether a scope is a type, or part of one.

@@ -16,7 +16,9 @@ type resolver struct {
 	locator func() Locator
 	units   sync.Map // *lang.File to *unit
 	answers infer.Memo[infer.Lookup, *answer]
-	headers *headers // nil unless [Rules.Header] is set
+	groups  infer.Memo[groupKey, *group]
+	lists   infer.Memo[ref, []ref] // the kids of each long List
+	headers *headers               // nil unless [Rules.Header] is set
 }
 
 func (l *language) Resolver(tree lang.Tree) lang.Resolver {

@@ -59,7 +59,7 @@ func (e *evaluator) lookUp(n ref, w want) []meaning {
 	if e.rules.Traits && !n.unit.isPrelude() {
 		return e.atFile(n, w)
 	}
-	for _, outer := range e.namespacesAround(n.kid(0)) {
+	for _, outer := range namespacesAround(n.kid(0)) {
 		if full := ir.Join(outer, q.name); e.namespaceExists(full) {
 			return []meaning{{value: value{kind: namespace, name: full}}}
 		}
@@ -102,7 +102,7 @@ func (e *evaluator) inScope(scope ref, q query) []meaning {
 			break
 		}
 	}
-	for _, global := range e.globals() {
+	for _, global := range e.globalsFor(q.name) {
 		if found := e.inBlock(global, q); len(found) > 0 {
 			return found
 		}
@@ -138,12 +138,11 @@ func (e *evaluator) globals() []ref { return e.ask(ir.GlobalKey).nodes }
 
 // inBlock looks in one Block or Namespace node, and in what it imports.
 func (e *evaluator) inBlock(scope ref, q query) []meaning {
-	found := e.wanted(e.entries(nil, scope.members(q.name), meaning{}, q), q)
+	found := e.wanted(e.entries(nil, e.listed(scope.members(q.name)), meaning{}, q), q)
 	if scope.op() == ir.Namespace && (len(found) == 0 || e.rules.Overloads && found[0].decl.op() == ir.Function) {
 		found = append(found, e.inNamespace(scope.text(), q)...)
 	}
-	wildcards := scope.kid(ir.DeclWildcards)
-	if len(found) > 0 || !wildcards.exists() {
+	if len(found) > 0 || !scope.kid(ir.DeclWildcards).exists() {
 		return found
 	}
 	if q.searched == nil {
@@ -155,7 +154,7 @@ func (e *evaluator) inBlock(scope ref, q query) []meaning {
 	*q.searched = append(*q.searched, scope)
 	e.Descend()
 	defer e.Ascend()
-	for _, wildcard := range wildcards.kids(0) {
+	for _, wildcard := range e.wildcardsFor(scope, q.name) {
 		if len(found) > 0 && !e.rules.Overloads && (!e.rules.Traits || found[0].decl.op() != ir.Function) {
 			break
 		}
@@ -175,20 +174,27 @@ func (e *evaluator) inBlock(scope ref, q query) []meaning {
 	return e.wanted(found, q)
 }
 
-// entries adds the meanings of a table's list, each otherwise like a template.
-func (e *evaluator) entries(found []meaning, list ref, like meaning, q query) []meaning {
-	for _, n := range list.kids(0) {
-		switch {
-		case n.op() == ir.Imported:
-			found = append(found, e.denote(n, q.want)...)
-		case n.is(ir.Hidden):
-		case n.is(ir.Private) && n.unit != q.from && !n.owner().is(ir.Partial) && !e.rules.Traits:
-		default:
-			like.decl = n
-			found = append(found, like)
-		}
+// entries adds the meanings of the members of a scope, each otherwise like a template.
+func (e *evaluator) entries(found []meaning, members []ref, like meaning, q query) []meaning {
+	if len(members) > few {
+		like, q := like, q // only this rare path moves them to the heap
+		return e.gather(found, members, q, func(found []meaning, n ref) []meaning { return e.entry(found, n, like, q) })
+	}
+	for _, n := range members {
+		found = e.entry(found, n, like, q)
 	}
 	return found
+}
+
+func (e *evaluator) entry(found []meaning, n ref, like meaning, q query) []meaning {
+	switch {
+	case n.op() == ir.Imported:
+		return append(found, e.denote(n, q.want)...)
+	case n.is(ir.Hidden), n.is(ir.Private) && n.unit != q.from && !n.owner().is(ir.Partial) && !e.rules.Traits:
+		return found
+	}
+	like.decl = n
+	return append(found, like)
 }
 
 // wanted keeps those of a name's meanings that suit its place best.
@@ -224,6 +230,10 @@ func (e *evaluator) inNamespace(full string, q query) []meaning {
 		return e.inHeaders(full, q)
 	}
 	nodes := e.ask(ir.DeclaresKey + q.name).within[full]
+	var functions []ref
+	if len(nodes) > few && q.from != nil {
+		nodes, functions = e.shortlist(nodes, q)
+	}
 	if e.rules.Open {
 		nodes = nearestBody(nodes, q.from)
 	}
@@ -246,6 +256,9 @@ func (e *evaluator) inNamespace(full string, q query) []meaning {
 		} else if first := kept[twin].decl; !first.is(ir.Partial) && first.unit != m.decl.unit && nearness(q.from, first.unit) == nearness(q.from, m.decl.unit) {
 			kept[twin].likely = true
 		}
+	}
+	if last := &kept[len(kept)-1]; len(functions) > few && last.decl.op() == ir.Function && e.rules.Overloads {
+		e.postpone(last, functions, func(found []meaning, n ref) []meaning { return append(found, meaning{decl: n}) })
 	}
 	return kept
 }
@@ -294,7 +307,7 @@ func (e *evaluator) atFile(n ref, w want) []meaning {
 }
 
 // namespacesAround returns the full names of the namespaces that hold a scope, innermost first.
-func (e *evaluator) namespacesAround(scope ref) []string {
+func namespacesAround(scope ref) []string {
 	var names []string
 	for ; scope.exists(); scope = scope.owner() {
 		if scope.op() == ir.Namespace {
@@ -302,49 +315,4 @@ func (e *evaluator) namespacesAround(scope ref) []string {
 		}
 	}
 	return append(names, "")
-}
-
-// extending returns the extending functions of a name that a scope can see, the
-// innermost first, as members of a receiver.
-func (e *evaluator) extending(scope ref, on value, name string) []meaning {
-	functions := e.ask(ir.ExtendingKey + name).nodes
-	if len(functions) == 0 {
-		return nil
-	}
-	var scopes []ref
-	for ; scope.exists(); scope = scope.owner() {
-		scopes = append(scopes, scope)
-	}
-	scopes = append(scopes, e.globals()...)
-	var found []meaning
-	for _, fn := range functions {
-		home := e.namespacesAround(fn)[0]
-		depth := slices.IndexFunc(scopes, func(s ref) bool { return e.sees(s, fn, home) })
-		if depth < 0 && slices.Contains(e.rules.Implicit, home) {
-			depth = len(scopes)
-		}
-		if depth >= 0 && (!fn.is(ir.Private) || fn.unit == scopes[0].unit) {
-			found = append(found, meaning{decl: fn, on: on, depth: depth, extends: true, likely: on.likely})
-		}
-	}
-	slices.SortStableFunc(found, func(a, b meaning) int { return a.depth - b.depth })
-	return found
-}
-
-// sees reports whether one scope brings in an extending function, of a namespace.
-func (e *evaluator) sees(scope, fn ref, home string) bool {
-	if scope.op() == ir.Namespace && scope.text() == home {
-		return true
-	}
-	for _, wildcard := range scope.kid(ir.DeclWildcards).kids(0) {
-		if v := e.eval(wildcard); v.kind == namespace && v.name == home && home != "" || v.decl == fn.owner() {
-			return true
-		}
-	}
-	for _, n := range scope.members(fn.text()).kids(0) {
-		if slices.ContainsFunc(e.denote(n, wantCallee), func(m meaning) bool { return m.decl == fn }) {
-			return true
-		}
-	}
-	return false
 }

@@ -20,7 +20,7 @@ const maxRemembered = 1 << 16
 
 func newSeparate(r *resolver) separate {
 	r.headers = &headers{resolver: r}
-	r.answers.Limit, r.headers.declaring.Limit = maxRemembered, maxRemembered
+	r.answers.Limit, r.headers.declaring.Limit, r.groups.Limit = maxRemembered, maxRemembered, maxRemembered
 	return separate{r}
 }
 

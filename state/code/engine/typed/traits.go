@@ -88,9 +88,9 @@ func (e *evaluator) project(on value, name string) value {
 	return value{}
 }
 
-// covers reports whether a facet holds for a type, which one for other type arguments does not.
-func (e *evaluator) covers(f facet, t value) bool {
-	return !e.rules.Traits || f.depth > 0 || f.scope.op() != ir.Extension || accepts(e.eval(f.scope), t, 0)
+// covers reports whether a part of a type holds for t, which an extension for other type arguments does not.
+func (e *evaluator) covers(part ref, t value) bool {
+	return part.op() != ir.Extension || accepts(e.eval(part), t, 0)
 }
 
 // accepts reports whether nothing rules out that a value is of a formal type.
@@ -131,7 +131,7 @@ func (e *evaluator) blanket(on value, q query) []meaning {
 			if !list.exists() {
 				list = trait.decl.members(q.name)
 			}
-			return e.entries(nil, list, like, q)
+			return e.entries(nil, e.listed(list), like, q)
 		}
 	}
 	return nil
@@ -184,7 +184,7 @@ func (e *evaluator) ofFirstArgument(callee ref, meanings []meaning, args []argum
 		return nil
 	}
 	var own []meaning
-	for _, m := range e.member(args[0].value, query{name: callee.text(), want: wantCallee, from: callee.unit}) {
+	for _, m := range withOverloads(e.member(args[0].value, query{name: callee.text(), want: wantCallee, from: callee.unit}), args[1:]) {
 		if m.decl.inputs().kid(0).is(ir.Receiver) && (sameType(m.on, named) || sameType(e.traitOf(m.decl), named)) {
 			m.on.static = true
 			own = append(own, m)

@@ -136,6 +136,8 @@ type meaning struct {
 	// extends marks an extending function that was reached as a member.
 	extends bool
 	likely  bool
+	// more, if set, returns the overloads that were left out of a long list and may suit some arguments.
+	more func([]argument) []meaning
 }
 
 // A want is which sort of thing a name is looked up as.
