@@ -34,6 +34,9 @@ type Bundle struct {
 	Permissions  []Permission `json:"permissions"`
 	// Memory is empty for a private folder.
 	Memory MemoryChoice `json:"memory,omitempty"`
+	// Unconfirmed is what another host of a team has set, and a launch here leaves out until
+	// the person at this host confirms it. It is never stored.
+	Unconfirmed []Fact `json:"unconfirmed,omitempty"`
 }
 
 // A Permission is something that a headless run may do besides reading and calling roost.

@@ -18,7 +18,7 @@ type Caller struct {
 	// Project confines the caller to the checkouts in this folder and their worktrees,
 	// unless it is empty.
 	Project string
-	// Run is the run that the caller's token was issued for.
+	// Run is the run that the caller's token was issued for, or that an anonymous caller is in.
 	Run string
 	// Tools are all that an organization's instance may call. It is nil for any other caller.
 	Tools []string
@@ -31,6 +31,9 @@ type Caller struct {
 	Onlooker bool
 	// WriteKey is the same each time that one write is sent.
 	WriteKey WriteKey
+	// Environ is the environment of a caller that launches a program. It is nil for one
+	// that has none to give, such as a client over plain HTTP.
+	Environ []string
 }
 
 // ClientName makes what a client calls itself fit to show: one short line.
@@ -51,12 +54,14 @@ const (
 	AsAgent
 	// AsUnproven was launched by roost, but has no token to show.
 	AsUnproven
+	// AsAnonymous was launched by roost for no agent. It has an agent's tools, and no identity.
+	AsAnonymous
 )
 
 // Credentials are what a process says of which agent it is. The user's own has none.
 type Credentials struct {
 	Token, UID string
-	// Run only tells the gauges which run a connection belongs to.
+	// Run is the run that it was started in. It proves nothing, and only takes rights away.
 	Run string
 }
 
@@ -67,6 +72,8 @@ func (c Credentials) Claim() Standing {
 		return AsAgent
 	case c.UID != "":
 		return AsUnproven
+	case c.Run != "":
+		return AsAnonymous
 	default:
 		return AsUser
 	}
@@ -104,6 +111,8 @@ const (
 	ClientIDHeader    = "X-Roost-Client-Id"
 	AgentTokenHeader  = "X-Agent-Token"
 	AgentUIDHeader    = "X-Agent-Uid"
+	// EnvironHeader holds [Caller.Environ] in base64, each variable ended by a NUL byte.
+	EnvironHeader = "X-Roost-Environ"
 	// BridgeHeader marks a call that a bridge relays, and holds the [Format] that
 	// its client wants.
 	BridgeHeader = "X-Roost-Bridge"

@@ -45,7 +45,7 @@ type OrgView struct {
 	Unions    map[string]Union `json:"unions"`
 	// Assistants are the agents that are never copied or launched.
 	Assistants []string `json:"assistants,omitempty"`
-	// Faults says what was wrong with the files at boot.
+	// Faults says what is wrong with the files, beyond the reasons in Copies and Unions.
 	Faults []string `json:"faults,omitempty"`
 }
 
@@ -133,9 +133,18 @@ type Revocation struct {
 
 // ServiceReply is the result of service_call.
 type ServiceReply struct {
-	Status    int    `json:"status"`
-	Body      string `json:"body"`
-	Truncated bool   `json:"truncated,omitempty"`
+	Status int `json:"status"`
+	// Headers has those that tell how to page and how long to wait. The URLs in Link are
+	// paths that service_call takes.
+	Headers map[string]string `json:"headers,omitempty"`
+	Body    string            `json:"body"`
+	// Truncated is set if the body goes on. A GET with NextOffset as its offset has more.
+	Truncated  bool `json:"truncated,omitempty"`
+	NextOffset int  `json:"next_offset,omitempty"`
+	// FileSHA is set if Body is a file's own content, since the JSON around it was too
+	// long. Base64 is set if that part of the file is no text, and so is encoded.
+	FileSHA string `json:"file_sha,omitempty"`
+	Base64  bool   `json:"base64,omitempty"`
 }
 
 // An AuditAction is what an [AuditEntry] is about.

@@ -11,12 +11,15 @@ const (
 // What ties a launched program to its run.
 const (
 	// RunVariable holds the run's id, which a bridge forwards as RunHeader. It proves
-	// nothing, and only tells the gauges which clients belong to a dead run.
+	// nothing, but whoever shows it is not the user.
 	RunVariable = "ROOST_RUN_ID"
 	RunHeader   = "X-Roost-Run"
 	// SocketVariable names the socket through which a container reaches the owner.
 	SocketVariable = "ROOST_SOCKET"
 )
+
+// AgentLaunch is the tool whose calls carry their caller's environment.
+const AgentLaunch = "agent_launch"
 
 // A RunState says what a run is doing.
 type RunState string
@@ -78,8 +81,6 @@ type TerminalRequest struct {
 	Agent string `json:"agent"`
 	// PID is the process that the run lasts as long as.
 	PID int64 `json:"pid"`
-	// ClaudeConfig is the terminal's [ClaudeConfigVariable].
-	ClaudeConfig string `json:"claude_config,omitempty"`
 }
 
 // A TerminalPlan says how to start an agent's interactive program.
@@ -88,6 +89,9 @@ type TerminalPlan struct {
 	Command []string `json:"command"`
 	// Env holds the NAME=value pairs to add to the terminal's own.
 	Env []string `json:"env"`
+	// Lock is a file to hold a lock on while the program runs. That shows the owner that
+	// the request's PID is still the caller's, and may be sent SIGTERM to stop the run.
+	Lock string `json:"lock"`
 	// Notices are for the person to read before the program starts.
 	Notices []string `json:"notices,omitempty"`
 }

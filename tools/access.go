@@ -15,7 +15,7 @@ func (t Tool) Admits(standing protocol.Standing) bool {
 	switch standing {
 	case protocol.AsUser:
 		return true
-	case protocol.AsAgent:
+	case protocol.AsAgent, protocol.AsAnonymous:
 		return t.Everyday
 	default:
 		return t.Everyday && t.CodeOnly
@@ -30,6 +30,8 @@ func (t Tool) authorize(req request) error {
 	switch admitted := t.Admits(req.Caller.Standing); {
 	case !admitted && req.Caller.Standing == protocol.AsAgent:
 		return protocol.Refuse(protocol.Forbidden, "%s is only for the user's own client, and this call carries an agent's token; ask the user", t.Name)
+	case !admitted && req.Caller.Standing == protocol.AsAnonymous:
+		return protocol.Refuse(protocol.Forbidden, "%s is only for the user's own client, and this process was launched by roost; ask the user", t.Name)
 	case !admitted:
 		return protocol.Refuse(protocol.Forbidden, "%s is refused, since this process was launched as an agent but has no token, which leaves it only the tools that read code; "+
 			"have the client pass %s on to roost", t.Name, protocol.AgentTokenVariable)

@@ -10,7 +10,7 @@ import (
 func agentDeleteTool() Tool {
 	return Tool{
 		Name:        "agent_delete",
-		Description: "Delete an agent, its bundle and its claims on memory folders, and revoke all of its tokens. Its name is free again, and brings nothing with it.",
+		Description: "Delete an agent, its bundle and its claims on memory folders, stop its runs and revoke its tokens. Its name is free again, and brings nothing with it.",
 		Example:     "roost agent delete ada",
 		Writes:      true,
 		Retries:     true,
@@ -21,6 +21,7 @@ func agentDeleteTool() Tool {
 func agentDelete(ctx context.Context, req request, args anAgent) (protocol.Agent, error) {
 	deleted, err := req.Agents.Delete(ctx, req.Caller.WriteKey, args.Agent)
 	if err == nil {
+		req.Runs.StopAgent(deleted.UID)
 		req.Folders.Drop(ctx, deleted.UID)
 	}
 	return deleted, err

@@ -13,7 +13,7 @@ import (
 
 type agentLaunchArguments struct {
 	Agent     string `json:"agent" arg:"positional" doc:"The agent's name or uid."`
-	Provider  string `json:"provider" doc:"Instead of an agent: a provider to run with no identity and no bundle."`
+	Provider  string `json:"provider" doc:"Instead of an agent: a provider to run with no identity and no bundle. It gets the everyday tools, in its project."`
 	Org       string `json:"org" doc:"Instead of an agent: the organization whose instance to run."`
 	Instance  string `json:"instance" doc:"With org: one of its own instances, or a copy."`
 	Project   string `json:"project" doc:"With org: the project, if the workspace is in none."`
@@ -24,7 +24,7 @@ type agentLaunchArguments struct {
 
 func agentLaunchTool() Tool {
 	return Tool{
-		Name:        "agent_launch",
+		Name:        protocol.AgentLaunch,
 		Description: "Start an agent's program headless, with its identity and its bundle. Follow the run with agent_output, and end it with agent_stop.",
 		Example:     `roost agent launch ada --worktree --prompt "Fix the failing test."`,
 		Writes:      true,
@@ -73,7 +73,6 @@ func Terminal(ctx context.Context, env *Env, caller protocol.Caller, asked proto
 	if err != nil {
 		return protocol.TerminalPlan{}, err
 	}
-	what.ClaudeConfig = asked.ClaudeConfig
 	return env.Runs.Terminal(ctx, what, asked.PID)
 }
 
@@ -87,5 +86,5 @@ func (r request) launchRequest(args agentLaunchArguments) (launch.Request, error
 	if err != nil {
 		return launch.Request{}, protocol.Refuse(protocol.NoWorkspace, "%v; pass workspace, the folder to work in", err)
 	}
-	return launch.Request{Agent: args.Agent, Provider: args.Provider, Workspace: workspace, Place: view.Location(), Worktree: args.Worktree}, nil
+	return launch.Request{Agent: args.Agent, Provider: args.Provider, Workspace: workspace, Place: view.Location(), Worktree: args.Worktree, Environ: r.Caller.Environ}, nil
 }

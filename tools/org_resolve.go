@@ -10,6 +10,7 @@ import (
 
 	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/state/infra/registry"
+	"github.com/roost/roost/state/launch"
 	"github.com/roost/roost/state/org"
 	"github.com/roost/roost/state/org/chart"
 	"github.com/roost/roost/state/org/role"
@@ -38,13 +39,13 @@ func orgResolveTool() Tool {
 
 func orgResolve(ctx context.Context, req request, args orgResolveArguments) (protocol.Resolution, error) {
 	ask := org.InstanceRef{Org: args.Org, Instance: args.Instance, Workplace: chart.Workplace{Project: args.Project}}
-	var workspace, checkout string
+	wanted := launch.Request{Environ: req.Caller.Environ}
 	// One may ask about a project from anywhere.
 	if args.Project == "" || args.Workspace != "" {
 		if folder, err := registry.Folder(req.folder(args.Workspace)); err == nil {
 			place := registry.Around(folder, req.Home)
 			if ask.Workplace = chart.WorkplaceOf(args.Project, folder, place); !registry.TooBroad(place.Root, req.Home) {
-				workspace, checkout = folder, place.Root
+				wanted.Workspace, wanted.Place = folder, place
 			}
 		} else if args.Workspace != "" {
 			return protocol.Resolution{}, protocol.Refuse(protocol.NoWorkspace, "workspace is not a folder")
@@ -54,7 +55,7 @@ func orgResolve(ctx context.Context, req request, args orgResolveArguments) (pro
 	if err != nil {
 		return resolution, err
 	}
-	if _, err := req.Runs.Vet(resolution.Provider, resolution.Limits.Tools, workspace, checkout); err != nil {
+	if _, err := req.Runs.Vet(resolution.Provider, resolution.Limits.Tools, wanted); err != nil {
 		return protocol.Resolution{}, req.Orgs.Discreet(err)
 	}
 	known := role.ProgramTools()

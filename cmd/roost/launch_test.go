@@ -77,7 +77,7 @@ func TestTokenOutlastsItsOwner(t *testing.T) {
 	id := r.ada()
 	token := r.token(id)
 	gone := r.hang(id)
-	r.run(r.repo, r.program, "restart")
+	r.run(r.repo, r.program, "restart", "--force")
 	r.eventually("the child is gone", gone)
 	if !r.accepts(token) || r.runTool("agent_output", fields{"run_id": id}).State != protocol.Stopped {
 		t.Error("the next owner should take the token, and know that the run has ended")

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -34,7 +35,7 @@ type launchpad struct {
 	ownerCmd *exec.Cmd
 }
 
-// newLaunchpad starts an owner with more variables, as if from a stranger's run.
+// newLaunchpad starts an owner, as if from a stranger's run, and a client. Both have more variables.
 func newLaunchpad(m *machine, env ...string) *launchpad {
 	l := &launchpad{repo: m.repo("the, repo")}
 	var err error
@@ -54,7 +55,9 @@ func newLaunchpad(m *machine, env ...string) *launchpad {
 	})
 	_, err = bufio.NewReader(out).ReadString('\n')
 	must(m, err)
-	l.process = m.start(l.repo, "--json", "--tools", "all", "--attach", "auto")
+	client := m.carrying(slices.Concat(m.variables, env, []string{"ROOST_AGENT_MORE=stranger"})...)
+	l.process = client.start(l.repo, "--json", "--tools", "all", "--attach", "auto")
+	l.machine = m
 	return l
 }
 

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"github.com/roost/roost/server/attach"
 	"github.com/roost/roost/server/mcpserver"
 	"github.com/roost/roost/tools"
 )
@@ -40,6 +41,7 @@ It exits with 0 on success, 1 on a refusal or a failure, and 2 on a mistake in t
 		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
+		PreRunE:       func(*cobra.Command, []string) error { return attach.ReceiveEnvironment() },
 		RunE: opts.action(func(cmd *cobra.Command, _ []string, s settings) error {
 			if err := role.check(cmd); err != nil {
 				return err

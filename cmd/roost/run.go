@@ -11,7 +11,9 @@ import (
 	"slices"
 	"syscall"
 
+	"github.com/gofrs/flock"
 	"github.com/spf13/cobra"
+	"golang.org/x/term"
 
 	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/server/attach"
@@ -39,7 +41,7 @@ func runCommand(opts *options) *cobra.Command {
 		},
 		RunE: opts.action(func(cmd *cobra.Command, args []string, s settings) error {
 			link := attach.NewLink(s.Config, s.workspace)
-			plan, err := link.Terminal(cmd.Context(), protocol.TerminalRequest{Agent: args[0], PID: int64(os.Getpid()), ClaudeConfig: os.Getenv(protocol.ClaudeConfigVariable)})
+			plan, err := link.Terminal(cmd.Context(), protocol.TerminalRequest{Agent: args[0], PID: int64(os.Getpid())})
 			link.Close()
 			if err != nil {
 				return err
@@ -65,28 +67,39 @@ func runInTerminal(plan protocol.TerminalPlan, dir string, args []string) error 
 
 	// The terminal's keys signal the program too, and it decides what they mean.
 	signal.Notify(make(chan os.Signal, 1), os.Interrupt, syscall.SIGQUIT)
-	endings := make(chan os.Signal, 1)
+	endings := make(chan os.Signal, 2)
 	signal.Notify(endings, syscall.SIGTERM, syscall.SIGHUP)
-	defer close(endings)
-	defer signal.Reset(os.Interrupt, syscall.SIGQUIT, syscall.SIGTERM, syscall.SIGHUP)
-	if err := program.Start(); err != nil {
+	lock := flock.New(plan.Lock)
+	defer lock.Close()
+	if held, _ := lock.TryLock(); !held {
+		return protocol.Refuse(protocol.LaunchFailed, "the run %s was stopped before its program started", plan.RunID)
+	}
+	modes, _ := term.GetState(int(os.Stdin.Fd())) // nil without a terminal
+	tree, err := child.StartTree(program, true)
+	if err != nil {
 		return protocol.Refuse(protocol.LaunchFailed, "the agent's program did not start: %v; install it, or see to its entry in providers.json", err)
 	}
-	go func() {
-		for ending := range endings {
-			_ = program.Process.Signal(ending) // it may have ended already
+	for {
+		select {
+		case ending := <-endings:
+			if ending == syscall.SIGHUP {
+				_ = program.Process.Signal(ending) // it may have ended already
+				continue
+			}
+			tree.Terminate()
+			if tree.Kill(); modes != nil {
+				_ = term.Restore(int(os.Stdin.Fd()), modes) // which a killed program could not
+			}
+		case <-tree.Exited():
+			switch status := tree.Status(); {
+			case status.Signaled():
+				return exitStatus(128 + status.Signal()) // as a shell reports it
+			case status.ExitStatus() != 0:
+				return exitStatus(status.ExitStatus())
+			}
+			return nil
 		}
-	}()
-
-	err := program.Wait()
-	exit, ok := errors.AsType[*exec.ExitError](err)
-	if !ok {
-		return err
 	}
-	if status, ok := exit.Sys().(syscall.WaitStatus); ok && status.Signaled() {
-		return exitStatus(128 + status.Signal()) // as a shell reports it
-	}
-	return exitStatus(exit.ExitCode())
 }
 
 // endRun revokes the run's token now. Where that fails, the owner does it once it sees

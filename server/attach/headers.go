@@ -2,13 +2,16 @@ package attach
 
 import (
 	"cmp"
+	"encoding/base64"
 	"net/url"
+	"os"
 	"strings"
 	"time"
 
 	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/server/mcpserver"
 	"github.com/roost/roost/state/infra/registry"
+	"github.com/roost/roost/state/launch/process"
 )
 
 // bearer returns the owner's Authorization header. An agent's token needs none.
@@ -50,10 +53,19 @@ func callHeaders(call mcpserver.Call) string {
 	if call.Tool.Retries {
 		key = protocol.NewWriteKey(time.Now())
 	}
-	return headerLines([][2]string{
+	var environ string
+	if call.Tool.Name == protocol.AgentLaunch {
+		environ = environHeader()
+	}
+	return environ + headerLines([][2]string{
 		{protocol.ClientHeader, url.PathEscape(protocol.ClientName(call.Client))},
 		{protocol.WriteKeyHeader, string(key)},
 	})
+}
+
+// environHeader returns the line that gives this process's environment to a run.
+func environHeader() string {
+	return headerLines([][2]string{{protocol.EnvironHeader, base64.StdEncoding.EncodeToString(process.EncodeEnv(os.Environ()))}})
 }
 
 // headerLines leaves out the headers that have no value.

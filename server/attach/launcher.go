@@ -14,6 +14,7 @@ import (
 	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/state/infra/registry"
 	"github.com/roost/roost/state/infra/store/postgres"
+	"github.com/roost/roost/state/launch/process"
 )
 
 // largestLog is the size past which an owner's log is set aside at the next start.
@@ -29,8 +30,8 @@ type Launcher struct {
 	Program string
 	// Storage is what an owner is started with.
 	protocol.Storage
-	// Database is the URL of a team's store. A password in it reaches the owner in its
-	// environment, and is kept nowhere.
+	// Database is the URL of a team's store. A password in it reaches the owner through a
+	// pipe, and is written nowhere.
 	Database postgres.URL
 }
 
@@ -83,7 +84,9 @@ func (l Launcher) spawn(ctx context.Context) error {
 	defer log.Close()
 	cmd := exec.Command(l.Program, "--serve", "--auto-started", //nolint:noctx // it must outlive ctx
 		"--channel", l.Channel, "--runtime-dir", string(l.Runtime), "--registry-dir", l.Registry.Dir)
-	cmd.Dir, cmd.Env, cmd.Stderr, cmd.SysProcAttr = "/", l.ownerEnvironment(), log, detached()
+	public, private := l.ownerEnvironment()
+	cmd.Dir, cmd.Env, cmd.SysProcAttr = "/", public, detached()
+	cmd.Stdin, cmd.Stderr = bytes.NewReader(process.EncodeEnv(private)), log
 	out, err := cmd.StdoutPipe()
 	if err == nil {
 		err = cmd.Start()

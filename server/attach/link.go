@@ -85,7 +85,7 @@ func (l *Link) Call(ctx context.Context, call mcpserver.Call, notify func([]byte
 
 // Terminal asks the owner how to start an agent's program in this terminal.
 func (l *Link) Terminal(ctx context.Context, request protocol.TerminalRequest) (protocol.TerminalPlan, error) {
-	return command[protocol.TerminalPlan](ctx, l, errand{name: "roost run", path: protocol.TerminalPath, once: true}, request)
+	return command[protocol.TerminalPlan](ctx, l, errand{name: "roost run", path: protocol.TerminalPath, headers: environHeader(), once: true}, request)
 }
 
 // Decide takes a person's decision to the owner, with the host secret that proves it theirs.

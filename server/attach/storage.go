@@ -2,23 +2,11 @@ package attach
 
 import (
 	"cmp"
-	"os"
 
 	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/state/infra/store"
 	"github.com/roost/roost/state/infra/store/postgres"
-	"github.com/roost/roost/state/launch"
 )
-
-// ownerEnvironment is that of an owner that the launcher starts. An owner serves every
-// client, so it is not the agent whose bridge happened to start it.
-func (l Launcher) ownerEnvironment() []string {
-	env := append(launch.Scrub(os.Environ()), l.Environ()...)
-	if l.Database.HasPassword() {
-		env = append(env, protocol.StoreVariable+"="+l.Database.Reveal())
-	}
-	return env
-}
 
 // inherit takes over what an owner was started with, where the launcher has no wish of its own.
 func (l *Launcher) inherit(old protocol.Storage) {

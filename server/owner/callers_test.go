@@ -118,6 +118,8 @@ func newCast(t *testing.T) cast {
 	stopped, revoked := user.launch(`"agent": "ada"`)
 	user.result("agent_stop", fmt.Sprintf(`{"run_id": %q}`, stopped.ID), new(any))
 	_, away := user.launch(fmt.Sprintf(`"agent": "far", "workspace": %q`, c.other))
+	anonymous, _ := user.launch(`"provider": "mine"`)
+	roaming, _ := user.launch(fmt.Sprintf(`"provider": "mine", "workspace": %q`, c.other))
 	_, instance := user.launch(`"org": "acme", "instance": "own"`)
 
 	hostSecret, err := approval.Secret(s.cfg.RoostHome)
@@ -132,8 +134,10 @@ func newCast(t *testing.T) cast {
 		"nobody": s.caller(), "revoked": s.caller(revoked, s.bearer()), "secret": s.caller(secret),
 		"user": user, "host": s.caller(s.bearer(), secret),
 		"agent": s.caller(agent), "posing": s.caller(agent, s.bearer(), secret), "away": s.caller(away), "instance": s.caller(instance),
-		"uid":  s.caller([]string{protocol.AgentUIDHeader, ada.UID}, s.bearer(), secret),
-		"door": {s, door, agent}, "open-door": {s, door, append(s.bearer(), secret...)},
+		"no-id":      s.caller([]string{protocol.RunHeader, anonymous.ID}, s.bearer(), secret),
+		"no-id-away": s.caller([]string{protocol.RunHeader, roaming.ID}, s.bearer(), secret),
+		"uid":        s.caller([]string{protocol.AgentUIDHeader, ada.UID}, s.bearer(), secret),
+		"door":       {s, door, agent}, "open-door": {s, door, append(s.bearer(), secret...)},
 		"page":      s.caller(s.enter(s.link())),
 		"read-only": readOnly.caller(readOnly.bearer(), secret), "read-only-page": readOnly.caller(readOnly.enter(readOnly.link())),
 	}
@@ -172,7 +176,7 @@ func (c cast) door(run, uid string) http.RoundTripper {
 	socket := filepath.Join(c.cfg.Home, "s")
 	listener, err := new(net.ListenConfig).Listen(c.Context(), "unix", socket)
 	must(c.T, err)
-	c.Cleanup(c.ServeDoor(listener, launch.SocketGrant{RunID: run, AgentUID: uid, Workspace: c.cfg.Workspace, Project: c.cfg.Workspace}))
+	c.Cleanup(c.ServeDoor(listener, launch.Scope{RunID: run, AgentUID: uid, Workspace: c.cfg.Workspace, Project: c.cfg.Workspace}))
 	return &http.Transport{DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) {
 		return new(net.Dialer).DialContext(ctx, "unix", socket)
 	}}

@@ -25,7 +25,7 @@ type desk struct {
 func newDesk(o *Owner) *desk {
 	d := &desk{owner: o, page: sync.OnceValue(o.newPage), plain: map[protocol.Standing]func() http.Handler{}}
 	d.routes = d.newRoutes()
-	for _, standing := range []protocol.Standing{protocol.AsUser, protocol.AsAgent, protocol.AsUnproven} {
+	for _, standing := range []protocol.Standing{protocol.AsUser, protocol.AsAgent, protocol.AsUnproven, protocol.AsAnonymous} {
 		d.plain[standing] = sync.OnceValue(func() http.Handler { return o.plainHandler(standing) })
 	}
 	return d

@@ -18,6 +18,6 @@ func (o *Owner) Routes() (patterns []string) {
 	return patterns
 }
 
-func (o *Owner) ServeDoor(listener net.Listener, door launch.SocketGrant) (stop func()) {
+func (o *Owner) ServeDoor(listener net.Listener, door launch.Scope) (stop func()) {
 	return o.serveDoor(listener, door)
 }

@@ -3,6 +3,7 @@ package owner
 import (
 	"cmp"
 	"context"
+	"encoding/base64"
 	"net/http"
 	"net/url"
 	"path/filepath"
@@ -12,6 +13,7 @@ import (
 	"github.com/roost/roost/server/mcpserver"
 	"github.com/roost/roost/state/infra/registry"
 	"github.com/roost/roost/state/launch"
+	"github.com/roost/roost/state/launch/process"
 	"github.com/roost/roost/state/peers"
 )
 
@@ -29,7 +31,13 @@ type visitor struct {
 // the user, and a token that cannot be checked gives none.
 func (o *Owner) identify(ctx context.Context, from *visitor) error {
 	if from.Standing = from.credentials.Claim(); from.Standing != protocol.AsAgent {
-		from.Tools = o.env.Runs.Tools(from.credentials.Run) // losing a token lifts no limit
+		if scope, open := o.env.Runs.Scope(from.credentials.Run); open {
+			o.identifyByRun(from, scope)
+		} else if from.Standing == protocol.AsAnonymous {
+			return protocol.Refuse(protocol.Forbidden, "this process belongs to the run %.40q, which has ended or is another owner's; launch it again, or in a shell of your own unset %s", from.credentials.Run, protocol.RunVariable)
+		} else {
+			from.Tools = scope.Tools
+		}
 		return nil
 	}
 	agent, grant, err := o.env.Agents.Verify(ctx, from.credentials.Token)
@@ -41,6 +49,16 @@ func (o *Owner) identify(ctx context.Context, from *visitor) error {
 	o.env.Runs.Confirm(grant.Run)
 	o.confine(from, grant.Project, grant.Workspace)
 	return nil
+}
+
+// identifyByRun gives a visitor that has no token the limits of its run, so that losing a
+// token lifts none.
+func (o *Owner) identifyByRun(from *visitor, scope launch.Scope) {
+	if from.Standing = protocol.AsUnproven; scope.AgentUID == "" {
+		from.Standing, from.Run = protocol.AsAnonymous, scope.RunID
+	}
+	from.Tools, from.credentials = scope.Tools, protocol.Credentials{UID: scope.AgentUID, Run: scope.RunID}
+	o.confine(from, scope.Project, scope.Workspace)
 }
 
 // join counts a visitor as connected until leave is called.
@@ -85,6 +103,13 @@ func describeVisitor(header http.Header, format protocol.Format) (from visitor, 
 		if _, ok := from.WriteKey.Time(); !ok {
 			return visitor{}, protocol.Refuse(protocol.BadArgument, "the header %s must hold the Unix time as 12 hex digits, a dash, and 16 to 64 random characters", protocol.WriteKeyHeader)
 		}
+	}
+	if encoded := header.Get(protocol.EnvironHeader); encoded != "" {
+		environ, err := base64.StdEncoding.DecodeString(encoded)
+		if err != nil {
+			return visitor{}, protocol.Refuse(protocol.BadArgument, "the header %s must hold base64", protocol.EnvironHeader)
+		}
+		from.Environ = process.DecodeEnv(environ)
 	}
 	if from.Workspace, err = headerPath(header, protocol.WorkspaceHeader); err != nil {
 		return visitor{}, err

@@ -67,14 +67,12 @@ func (h *holds) any() bool {
 	return h.count > 0
 }
 
-// serveDoor answers on the socket of one run. Whoever is behind it is that run's agent
-// or unproven, and never the user.
-func (o *Owner) serveDoor(listener net.Listener, door launch.SocketGrant) (stop func()) {
+// serveDoor answers on the socket of one run. Whoever is behind it is that run's agent,
+// unproven or anonymous, and never the user.
+func (o *Owner) serveDoor(listener net.Listener, door launch.Scope) (stop func()) {
 	identify := func(ctx context.Context, from *visitor) error {
 		if from.credentials.Token == "" {
-			from.Standing, from.credentials = protocol.AsUnproven, protocol.Credentials{UID: door.AgentUID, Run: door.RunID}
-			from.Tools = o.env.Runs.Tools(door.RunID)
-			o.confine(from, door.Project, door.Workspace)
+			o.identifyByRun(from, door)
 			return nil
 		}
 		err := o.identify(ctx, from)

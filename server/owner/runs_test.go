@@ -75,7 +75,7 @@ func TestNobodyIsTheUserAtARunsSocket(t *testing.T) {
 	socket := filepath.Join(o.cfg.Home, "s")
 	listener, listenErr := net.Listen("unix", socket)
 	check(t, err, ownErr, foreignErr, listenErr)
-	stop := o.serveDoor(listener, launch.SocketGrant{RunID: "this", AgentUID: ada.UID, Workspace: project, Project: project})
+	stop := o.serveDoor(listener, launch.Scope{RunID: "this", AgentUID: ada.UID, Workspace: project, Project: project})
 	defer stop()
 
 	expect := func(token, dir, name, want string) {

@@ -2,6 +2,7 @@ package owner
 
 import (
 	"context"
+	"os"
 	"sync"
 
 	"github.com/roost/roost/protocol"
@@ -11,7 +12,7 @@ import (
 
 // ServeClient serves one client directly, with no bridge, until either side ends.
 func (o *Owner) ServeClient(client mcpserver.Client, credentials protocol.Credentials) error {
-	backend := &direct{owner: o, self: visitor{Caller: protocol.Caller{ClientID: o.env.Self.ID}, format: o.cfg.Format, credentials: credentials}}
+	backend := &direct{owner: o, self: visitor{Caller: protocol.Caller{ClientID: o.env.Self.ID, Environ: os.Environ()}, format: o.cfg.Format, credentials: credentials}}
 	if known := backend.self; o.identify(o.life, &known) == nil { // otherwise each call is refused
 		defer o.join(known)()
 	}

@@ -126,10 +126,10 @@ func (c cast) checkTools() {
 			c.wantCell(tool.Name+" on the page", who, onPage, status, reply)
 
 			// The list goes by who the caller is, not by where it is or what the owner may write.
-			if listed := strings.Contains(listing, fmt.Sprintf(`"name":%q`, tool.Name)); listed != (overMCP == admitted) && who != "away" && overMCP != readOnly {
+			if listed := strings.Contains(listing, fmt.Sprintf(`"name":%q`, tool.Name)); listed != (overMCP == admitted) && !strings.HasSuffix(who, "away") && overMCP != readOnly {
 				c.Errorf("%s is listed for %s: %v", tool.Name, who, listed)
 			}
-			if who == "away" && slices.ContainsFunc(tool.Params(), func(p tools.Param) bool { return p.Name == "workspace" }) {
+			if strings.HasSuffix(who, "away") && slices.ContainsFunc(tool.Params(), func(p tools.Param) bool { return p.Name == "workspace" }) {
 				var arguments map[string]any
 				must(c.T, json.Unmarshal([]byte(ask), &arguments))
 				arguments["workspace"] = c.cfg.Workspace

@@ -96,12 +96,12 @@ func (rs *Runs) job(p *preparation) (d driver.Driver, job driver.Job, err error)
 	}
 	d = driverFor(p.provider.Speaks())
 	if !p.enclosed() {
-		job.Command.Env = slices.Concat(rs.hostEnv(), []string{"PWD=" + p.Workspace}, p.plan.Env)
+		job.Command.Env = slices.Concat(p.inherited, []string{"PWD=" + p.Workspace}, p.plan.Env)
 		job.Command.Args[0], err = process.Find(job.Command.Args[0], job.Command.Env)
 		return d, job, err
 	}
 
-	job.Command.Env = slices.Concat(rs.inherited("LANG", "TZ"), git.Committer(p.life, p.place), rs.inherited(p.provider.PassEnv...), p.plan.Env)
+	job.Command.Env = slices.Concat(git.Committer(p.life, p.place), p.inherited, p.plan.Env)
 	var private []string
 	for _, dir := range []string{rs.cfg.RoostHome, rs.cfg.Self.RuntimeRoot} {
 		if dir, err := registry.Canonical(dir); err == nil {
@@ -110,7 +110,7 @@ func (rs *Runs) job(p *preparation) (d driver.Driver, job driver.Job, err error)
 	}
 	d, err = container.New(container.Config{
 		ContainerOptions: p.provider.ContainerOptions, Inner: d, Name: "roost-" + p.ID,
-		Place: p.place, Folder: p.Folder, Program: rs.cfg.Program, Private: private, HostEnv: rs.hostEnv(),
+		Place: p.place, Folder: p.Folder, Program: rs.cfg.Program, Private: private, HostEnv: p.callerEnv,
 		Memory: p.stay.Dir, MemoryInside: p.stay.Seen,
 	})
 	return d, job, err
@@ -125,6 +125,7 @@ func (rs *Runs) attend(p *preparation, d driver.Driver, job driver.Job) {
 	switch cause := context.Cause(p.life); {
 	case errors.Is(cause, errOwnerEnded):
 		rs.removeFolder(p.run)
+		rs.saveEvents(p.run)
 		p.finish(nil)
 		return
 	case cause != nil:
@@ -149,7 +150,7 @@ func (rs *Runs) drive(p *preparation, d driver.Driver, job driver.Job) error {
 		if err != nil {
 			return err
 		}
-		defer rs.cfg.Serve(listener, SocketGrant{RunID: p.ID, AgentUID: p.AgentUID, Workspace: p.Workspace, Project: p.place.Main})()
+		defer rs.cfg.Serve(listener, p.scope())()
 	}
 	return d.Run(p.life, job)
 }

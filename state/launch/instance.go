@@ -28,11 +28,11 @@ func (rs *Runs) enlist(ctx context.Context, p *preparation, req Request) (agent 
 	}
 	role := p.ticket.Role
 	// The provider comes first, so that a launch that cannot work leaves no identity behind.
-	if p.provider, err = rs.Vet(role.Definition.Provider, role.Tools(), req.Workspace, req.Place.Root); err != nil {
+	if p.provider, err = rs.Vet(role.Definition.Provider, role.Tools(), req); err != nil {
 		return agent, as, err
 	}
 	if p.provider.Path != provider.Container {
-		if _, err := process.Find(p.provider.Command[0], slices.Concat(rs.hostEnv(), p.provider.Environ())); err != nil {
+		if _, err := process.Find(p.provider.Command[0], slices.Concat(rs.callerEnv(req), p.provider.Environ())); err != nil {
 			return agent, as, p.explain(err)
 		}
 	}
@@ -45,13 +45,13 @@ func (rs *Runs) enlist(ctx context.Context, p *preparation, req Request) (agent 
 	return agent, instance{ask.Org, ask.Instance, role.Tools()}, err
 }
 
-// Vet returns a provider, unless it cannot keep a run in a workspace of a checkout to
-// these tools. Both folders are "" where they are not known. It starts and writes nothing.
-func (rs *Runs) Vet(name string, tools []string, workspace, checkout string) (provider.Provider, error) {
+// Vet returns a provider, unless it cannot keep the request's run to these tools. The
+// request's folders are "" where they are not known. It starts and writes nothing.
+func (rs *Runs) Vet(name string, tools []string, req Request) (provider.Provider, error) {
 	p, err := rs.provider(name)
 	if err == nil {
 		_, err = dialect.Translate(dialect.Setup{
-			Provider: p, Workspace: workspace, Checkout: checkout, Home: rs.cfg.Home, HostEnv: rs.cfg.Environ, Tools: append([]string{}, tools...),
+			Provider: p, Workspace: req.Workspace, Checkout: req.Place.Root, Home: rs.cfg.Home, HostEnv: rs.callerEnv(req), Tools: append([]string{}, tools...),
 		})
 	}
 	return p, err
@@ -64,14 +64,4 @@ func refuseInstance(agent protocol.Agent) error {
 	}
 	name, org, _ := strings.Cut(agent.Name, "@")
 	return protocol.Refuse(protocol.Forbidden, "%s belongs to an organization, and runs only under its limits: roost agent launch --org %s --instance %s", agent.Name, org, name)
-}
-
-// Tools returns all that a run may use, or nil if it has no limits or is unknown.
-func (rs *Runs) Tools(id string) []string {
-	rs.mu.Lock()
-	defer rs.mu.Unlock()
-	if r := rs.byID[id]; r != nil {
-		return r.Tools
-	}
-	return nil
 }

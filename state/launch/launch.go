@@ -52,24 +52,26 @@ type Config struct {
 	RegistryDir string
 	// Program is the path of roost itself.
 	Program string
-	// Environ is what a headless program's environment starts from.
+	// Environ is the owner's environment, of which a run gets a part if its caller gave none.
 	Environ []string
 	// Hold keeps the owner from ending of its own accord until release is called.
 	Hold func() (release func())
 	// Serve answers a container's calls on its socket. Stopping closes the listener.
-	Serve func(net.Listener, SocketGrant) (stop func())
+	Serve func(net.Listener, Scope) (stop func())
 	// Changed is called after a run has appeared, said something or changed its state. It must not wait.
 	Changed func()
 	Now     func() time.Time
 	Log     *slog.Logger
 }
 
-// A SocketGrant says whom a socket was made for.
-type SocketGrant struct {
+// A Scope is what a run's processes are held to, with or without a token.
+type Scope struct {
 	RunID string
 	// AgentUID is "" for a run of no agent's.
 	AgentUID           string
 	Workspace, Project string
+	// Tools are all that an instance may use, and nil for any other run.
+	Tools []string
 }
 
 // Runs is the runs of one owner.
@@ -131,6 +133,9 @@ func (rs *Runs) admit(r *run, attend func()) error {
 		defer close(r.done)
 		attend()
 	})
+	if r.AgentUID != "" {
+		rs.tasks.Go(func() { rs.stopOnceDeleted(r) })
+	}
 	return nil
 }
 
@@ -172,17 +177,12 @@ func (rs *Runs) Output(ctx context.Context, id string, wait time.Duration) (prot
 	return r.outcome()
 }
 
-// Stop ends a run and releases it. For a run in a terminal that leaves the program to
-// the person, without its identity.
-func (rs *Runs) Stop(id string) (protocol.Run, error) {
-	r, err := rs.find(id)
-	if err != nil {
-		return protocol.Run{}, err
+// Scope returns a run's scope, which is zero if the run is unknown, and whether it is open.
+func (rs *Runs) Scope(id string) (_ Scope, open bool) {
+	rs.mu.Lock()
+	defer rs.mu.Unlock()
+	if r := rs.byID[id]; r != nil {
+		return r.scope(), !r.ended()
 	}
-	r.stop(errStopped)
-	<-r.done
-	if err := rs.release(r); err != nil {
-		return protocol.Run{}, err
-	}
-	return r.view(), nil
+	return Scope{}, false
 }

@@ -12,17 +12,14 @@ import (
 )
 
 // lodge claims and syncs the memory folder of an agent's program. It cannot fail.
-func (rs *Runs) lodge(ctx context.Context, p *preparation, req Request) {
+func (rs *Runs) lodge(ctx context.Context, p *preparation) {
 	if p.AgentUID == "" {
 		return
-	}
-	if !p.inTerminal() {
-		req.ClaudeConfig = process.Getenv(rs.cfg.Environ, protocol.ClaudeConfigVariable)
 	}
 	launch := folders.Launch{
 		Agent: p.AgentUID, Workspace: p.Workspace, Repo: p.place.Main, Choice: p.bundle.Memory,
 		MemoryDir: p.provider.MemoryDir, Claude: p.provider.Dialect == provider.Claude, Nameable: p.provider.MemoryEnv != "",
-		ClaudeConfig: cmp.Or(p.provider.Env[protocol.ClaudeConfigVariable], req.ClaudeConfig),
+		ClaudeConfig: cmp.Or(p.provider.Env[protocol.ClaudeConfigVariable], process.Getenv(p.callerEnv, protocol.ClaudeConfigVariable)),
 	}
 	if p.enclosed() {
 		launch.ContainerHome = container.Home(p.Folder)

@@ -31,8 +31,8 @@ type Request struct {
 	Place     registry.Location
 	// Worktree asks for a new worktree of that checkout to work in instead.
 	Worktree bool
-	// ClaudeConfig is the CLAUDE_CONFIG_DIR of the terminal, for a run in one.
-	ClaudeConfig string
+	// Environ is the caller's environment, or nil if it gave none.
+	Environ []string
 }
 
 // A preparation is a run that has all it needs but a process.
@@ -43,6 +43,9 @@ type preparation struct {
 	place    registry.Location
 	server   driver.Server
 	stay     folders.RunFolder
+	// callerEnv is where a container's engine and the user's settings are looked for, and
+	// inherited the part of it that the program gets.
+	callerEnv, inherited []string
 	// ticket is nil for a run that is no instance.
 	ticket *org.Ticket
 	// plan has the provider's own command and variables too.
@@ -76,8 +79,9 @@ func (rs *Runs) prepare(ctx context.Context, req Request, pid int64) (*preparati
 
 	p.run = rs.newRun(record{
 		ID: "run_" + strings.ToLower(rand.Text()[:12]), Started: rs.cfg.Now(), PID: pid,
-		Agent: agent.Name, AgentUID: agent.UID, Provider: p.provider.Name, Workspace: req.Workspace, instance: as,
+		Agent: agent.Name, AgentUID: agent.UID, Provider: p.provider.Name, Workspace: req.Workspace, Project: req.Place.Main, instance: as,
 	})
+	p.callerEnv, p.inherited = rs.callerEnv(req), rs.inherited(req, p.provider, p.enclosed())
 	if err := rs.furnish(ctx, p, req); err != nil {
 		rs.abandon(p.run)
 		return nil, err
@@ -107,7 +111,7 @@ func (rs *Runs) furnish(ctx context.Context, p *preparation, req Request) (err e
 		return protocol.Refuse(protocol.LaunchFailed, "the run's folder cannot be made: %v; check TMPDIR", err)
 	}
 	setup := dialect.Setup{
-		Provider: p.provider, Terminal: p.inTerminal(), Folder: p.Folder, Home: rs.cfg.Home, HostEnv: rs.cfg.Environ,
+		Provider: p.provider, Terminal: p.inTerminal(), Folder: p.Folder, Home: rs.cfg.Home, HostEnv: p.callerEnv,
 		Model: p.bundle.Model, Permissions: p.bundle.Permissions, Tools: p.Tools,
 	}
 	if len(p.bundle.Skills) > 0 {
@@ -121,7 +125,7 @@ func (rs *Runs) furnish(ctx context.Context, p *preparation, req Request) (err e
 			return protocol.Refuse(protocol.BadArgument, "no worktree can be made: %v", err)
 		}
 	}
-	rs.lodge(ctx, p, req)
+	rs.lodge(ctx, p)
 	setup.Memory = p.stay.Seen
 	// The record comes first, so that no token or fence exists that a later owner cannot find.
 	if err := rs.save(p.record); err != nil {

@@ -26,7 +26,7 @@ const orphanLimit = 24 * time.Hour
 const folderPrefix = "roost-"
 
 // A record is what it takes to release a run. It is on disk while the run is open, and
-// holds no secret.
+// holds no token.
 type record struct {
 	ID       string    `json:"run_id"`
 	Started  time.Time `json:"started"`
@@ -37,15 +37,24 @@ type record struct {
 
 	Workspace string             `json:"workspace"`
 	Worktree  *worktree.Worktree `json:"worktree,omitempty"`
+	// Project is the main checkout of the repository that it works in.
+	Project string `json:"project,omitempty"`
 	// Folder holds the files that were made for the program.
 	Folder string `json:"folder"`
 	// Memory is the program's memory folder, if it has one.
 	Memory string `json:"memory,omitempty"`
 	// PID is the `roost run` that the run lasts as long as, or 0 for a headless one.
 	PID int64 `json:"pid,omitempty"`
+	// Events are what a headless run had said when its owner ended, after Dropped others.
+	Events  []protocol.Event `json:"events,omitempty"`
+	Dropped int              `json:"dropped,omitempty"`
 }
 
 func (r record) inTerminal() bool { return r.PID != 0 }
+
+func (r record) scope() Scope {
+	return Scope{RunID: r.ID, AgentUID: r.AgentUID, Workspace: r.Workspace, Project: r.Project, Tools: r.Tools}
+}
 
 func (rs *Runs) recordsDir() string { return filepath.Join(rs.cfg.Self.RuntimeRoot, "runs") }
 
@@ -60,6 +69,15 @@ func (rs *Runs) save(rec record) error {
 		return err
 	}
 	return renameio.WriteFile(rs.recordFile(rec.ID), data, 0o600)
+}
+
+// saveEvents leaves a run's events to the next owner.
+func (rs *Runs) saveEvents(r *run) {
+	rec, view := r.record, r.view()
+	rec.Events, rec.Dropped = view.Events, view.Dropped
+	if err := rs.save(rec); err != nil {
+		rs.cfg.Log.Warn("could not keep the events of a run", "run", r.ID, "error", err)
+	}
 }
 
 func (rs *Runs) records() (records []record, err error) {
@@ -95,7 +113,11 @@ func (rs *Runs) adopt(rec record) {
 	if r.inTerminal() {
 		rs.census.open(r.ID, r.AgentUID)
 	} else {
-		r.emit(protocol.EventNotice, "the run ended with its owner, and its events with it")
+		r.transcript.dropped = rec.Dropped
+		for _, event := range rec.Events {
+			r.transcript.add(event.Kind, event.Text)
+		}
+		r.emit(protocol.EventNotice, "the run ended with its owner")
 		r.finish(nil)
 		attend = func() {
 			r.leaveMemory()

@@ -30,7 +30,8 @@ func (t *transcript) add(kind protocol.EventKind, text string) {
 		limit = longestToolUse
 	}
 	if text = t.redact(text); len(text) > limit {
-		text = fmt.Sprintf("%s… (%d bytes more)", text[:limit], len(text)-limit)
+		kept := limit - len("… (16777216 bytes more)") // so that an event is never cut twice
+		text = fmt.Sprintf("%s… (%d bytes more)", text[:kept], len(text)-kept)
 	}
 	text = strings.ToValidUTF8(text, "\uFFFD")
 	t.events = append(t.events, protocol.Event{Seq: t.dropped + len(t.events) + 1, Kind: kind, Text: text})

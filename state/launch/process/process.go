@@ -1,10 +1,10 @@
 // Package process runs a program so that none of it outlives its use.
 //
-// Each program has a process group of its own. The group ends when the program exits,
-// when its context ends, and when this process dies, even by SIGKILL. By the time that
-// [Process.Wait] returns, the group has been killed and its descriptors are closed.
-// On Linux a process that has left the group ends with it, unless it was started with
-// an environment that lacks the group's mark.
+// Each program runs under a guard process, which ends it and all its descendants when the
+// program exits, when its context ends, and when this process dies, even by SIGKILL. By the
+// time that [Process.Wait] returns, they have been killed and its descriptors are closed.
+// On Linux the guard is a subreaper, so no descendant escapes, whatever its session or
+// environment. Elsewhere it reaches the program's process group.
 //
 // A Process is safe for concurrent use, except that its output has one reader.
 package process
@@ -15,17 +15,15 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"os"
-	"os/exec"
 	"sync"
 	"time"
 )
 
 const (
 	// grace is how long a program has to exit once it is asked to, and how long
-	// something that left the group may hold its output open.
+	// something that escaped may hold its output open.
 	grace = 2 * time.Second
 	// longestLine leaves room for a message that carries a file or an image.
 	longestLine = 16 << 20
@@ -37,7 +35,7 @@ type Command struct {
 	Args []string
 	Dir  string
 	Env  []string
-	// Cleanup is a command that ends what the program runs outside its group, such as
+	// Cleanup is a command that ends what the program runs outside its tree, such as
 	// a container. It may be nil.
 	Cleanup []string
 }
@@ -68,31 +66,24 @@ type Process struct {
 // Start starts a program, which is stopped when ctx ends. The caller must call
 // [Process.Wait] or [Process.Stop].
 func Start(ctx context.Context, c Command) (*Process, error) {
-	g, err := newGroup(c)
-	if err != nil {
-		return nil, err
-	}
 	// These pipes are not exec's, which would close them before they are read to the end.
 	childIn, stdin, inErr := os.Pipe()
 	stdout, childOut, outErr := os.Pipe()
 	stderr, childErr, errErr := os.Pipe()
 	defer closeAll(childIn, childOut, childErr)
 
-	cmd := exec.Command(c.Args[0], c.Args[1:]...) //nolint:noctx // supervise ends the whole group
-	cmd.Dir, cmd.Env = c.Dir, c.Env
-	g.enlist(cmd)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = childIn, childOut, childErr
-	if err = errors.Join(inErr, outErr, errErr); err == nil {
-		err = cmd.Start()
+	var g *guard
+	err := errors.Join(inErr, outErr, errErr)
+	if err == nil {
+		g, err = startGuard(c, childIn, childOut, childErr)
 	}
 	if err != nil {
 		closeAll(stdin, stdout, stderr)
-		g.kill()
 		return nil, err
 	}
 	p := &Process{stdin: stdin, stdout: stdout, lines: bufio.NewReader(stdout), exited: make(chan struct{})}
 	ctx, p.stop = context.WithCancel(ctx)
-	go p.supervise(ctx, cmd, g, stderr)
+	go p.supervise(ctx, g, stderr)
 	return p, nil
 }
 
@@ -102,31 +93,22 @@ func closeAll(files ...*os.File) {
 	}
 }
 
-func (p *Process) supervise(ctx context.Context, cmd *exec.Cmd, g *group, stderr *os.File) {
+func (p *Process) supervise(ctx context.Context, g *guard, stderr *os.File) {
 	var last tail
 	var reading sync.WaitGroup
 	reading.Go(func() { _, _ = io.Copy(&last, stderr) })
-	reaped := make(chan struct{})
-	go func() {
-		_ = cmd.Wait() // its state says how it ended
-		close(reaped)
-	}()
-
-	select {
-	case <-reaped:
-	case <-ctx.Done():
+	cancel := context.AfterFunc(ctx, func() {
 		p.CloseInput()
-		g.terminate(reaped)
-		_ = cmd.Process.Kill() // in case it left the group
-	}
-	g.kill()
-	<-reaped
+		_ = g.lifeline.Close()
+	})
+	status := g.wait()
+	cancel()
 
 	deadline := time.Now().Add(grace)
 	_, _ = p.stdout.SetReadDeadline(deadline), stderr.SetReadDeadline(deadline)
 	reading.Wait()
 	closeAll(p.stdin, stderr)
-	p.exit = &Exit{Status: fmt.Sprint(cmd.ProcessState), Success: cmd.ProcessState.Success(), Stderr: string(last)}
+	p.exit = &Exit{Status: status, Success: status == "exit status 0", Stderr: string(last)}
 	close(p.exited)
 }
 

@@ -64,6 +64,8 @@ type Provider struct {
 	Interactive []string          `json:"interactive"`
 	Dialect     Dialect           `json:"dialect"`
 	Env         map[string]string `json:"env"`
+	// PassEnv names variables of the caller's for a run that does not get them all.
+	PassEnv []string `json:"pass_env"`
 	// MemoryDir is where the program keeps its own memory.
 	MemoryDir string `json:"memory_dir"`
 	// MemoryEnv is the variable in which it takes another folder for that, if it has one.
@@ -84,9 +86,7 @@ type ContainerOptions struct {
 	// Inner is the path that the program takes inside.
 	Inner Path `json:"inner"`
 	// Mounts are further files and folders that it may read.
-	Mounts []string `json:"mounts"`
-	// PassEnv names the owner's variables that it gets.
-	PassEnv []string `json:"pass_env"`
+	Mounts  []string `json:"mounts"`
 	Offline bool     `json:"offline"`
 }
 
@@ -163,7 +163,7 @@ func (p *Provider) completeDialect() error {
 
 func (p *Provider) completeEnclosure(home string) error {
 	if p.Path != Container {
-		if p.Engine != "" || p.Image != "" || p.Inner != "" || p.Offline || len(p.EngineArgs)+len(p.Mounts)+len(p.PassEnv) > 0 {
+		if p.Engine != "" || p.Image != "" || p.Inner != "" || p.Offline || len(p.EngineArgs)+len(p.Mounts) > 0 {
 			return fmt.Errorf(`it has settings of a container, but its "path" is %s`, p.Path)
 		}
 		return nil

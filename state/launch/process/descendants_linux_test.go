@@ -3,14 +3,13 @@ package process
 import (
 	"context"
 	"os"
-	"os/exec"
 	"strconv"
 	"testing"
 	"time"
 )
 
-// daemon prints its pid once it has a session of its own and no parent. It ignores SIGTERM.
-const daemon = `(setsid sh -c 'trap "" TERM; echo $$; exec sleep 120 >/dev/null 2>&1' &); `
+// daemon prints its pid once it has a session of its own, no environment and no parent. It ignores SIGTERM.
+const daemon = `(env -i setsid sh -c 'trap "" TERM; echo $$; exec sleep 120 >/dev/null 2>&1' &); `
 
 // startDaemon starts a program that starts the daemon, and returns a check of whether that lives.
 func startDaemon(ctx context.Context, t *testing.T, then string) (_ *Process, alive func() bool) {
@@ -52,20 +51,20 @@ func TestAStopEndsWhatLeftTheGroupAndNothingOfAnotherProgram(t *testing.T) {
 	awaitEnd(t, othersDaemon)
 }
 
-func TestTheGuardEndsWhatLeftTheGroup(t *testing.T) {
-	g, err := newGroup(Command{})
+func TestNoDescendantOutlivesWait(t *testing.T) {
+	// Each link of the chain starts the next and exits, so a list of them is stale at once.
+	const chain = `f='echo >>beats || exit; env -i f="$f" PATH="$PATH" setsid sh -c "$f" &'; export f; sh -c "$f" >/dev/null 2>&1; `
+	dir := t.TempDir()
+	p, err := Start(t.Context(), Command{Args: []string{"/bin/sh", "-c", chain + "sleep 0.1; exit 3"}, Dir: dir})
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer g.kill()
-	stray := exec.CommandContext(t.Context(), "sleep", "120")
-	g.enlist(stray)
-	stray.SysProcAttr = nil
-	if err := stray.Start(); err != nil {
-		t.Fatal(err)
+	if exit := p.Wait(); exit.Status != "exit status 3" || exit.Success {
+		t.Errorf("got %+v", exit)
 	}
-	_ = g.lifeline.Close() // as the death of this process would
-	if _ = stray.Wait(); stray.ProcessState.Exited() {
-		t.Errorf("it ended with %v", stray.ProcessState)
+	before, _ := os.ReadFile(dir + "/beats")
+	time.Sleep(100 * time.Millisecond)
+	if after, _ := os.ReadFile(dir + "/beats"); len(before) == 0 || len(after) != len(before) {
+		t.Errorf("the chain had %d links at the end, and then %d", len(before), len(after))
 	}
 }

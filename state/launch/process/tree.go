@@ -1,0 +1,99 @@
+package process
+
+import (
+	"errors"
+	"os/exec"
+	"syscall"
+	"time"
+)
+
+// A Tree is a program and all that descends from it. It reaps every child of this process,
+// so it is for a process that exists to run that one program.
+type Tree struct {
+	cmd *exec.Cmd
+	// whole is set if the tree reaches beyond the program's process group.
+	whole  bool
+	status syscall.WaitStatus
+	// exited is closed once status is set, and childless once no child is left.
+	exited, childless chan struct{}
+}
+
+// StartTree starts a command, which must not be waited for. If whole is set, this process
+// adopts the descendants that lose their parent, so that none of them can be missed.
+func StartTree(cmd *exec.Cmd, whole bool) (*Tree, error) {
+	whole = whole && adoptOrphans()
+	if err := cmd.Start(); err != nil {
+		return nil, err
+	}
+	t := &Tree{cmd: cmd, whole: whole, exited: make(chan struct{}), childless: make(chan struct{})}
+	go t.reap()
+	return t, nil
+}
+
+func (t *Tree) reap() {
+	defer close(t.childless)
+	for root := t.cmd.Process.Pid; ; {
+		var status syscall.WaitStatus
+		switch pid, err := syscall.Wait4(-1, &status, 0, nil); {
+		case err != nil && !errors.Is(err, syscall.EINTR):
+			return
+		case pid == root:
+			t.status, root = status, 0 // a descendant may get its pid
+			close(t.exited)
+		}
+	}
+}
+
+// Exited is closed when the program itself has ended.
+func (t *Tree) Exited() <-chan struct{} { return t.exited }
+
+// Status waits for the program to end, and says how it did.
+func (t *Tree) Status() syscall.WaitStatus {
+	<-t.exited
+	return t.status
+}
+
+// Terminate asks every process to end, and waits a while for the program to.
+func (t *Tree) Terminate() {
+	t.signal(syscall.SIGTERM, syscall.SIGCONT) // a suspended process acts on no signal until it runs again
+	select {
+	case <-t.exited:
+	case <-time.After(grace):
+	}
+}
+
+// Kill ends every process. It goes on until none is left, since one may start another while
+// they are listed, and gives up only on what it may not signal.
+func (t *Tree) Kill() {
+	for giveUp := time.After(grace); !t.signal(syscall.SIGKILL); {
+		select {
+		case <-t.childless:
+			return
+		case <-giveUp:
+			return
+		case <-time.After(5 * time.Millisecond):
+		}
+	}
+}
+
+// signal sends signals to each process once, and reports whether another pass would find
+// none that this one missed. Sending fails only where a process is gone or is another user's.
+func (t *Tree) signal(signals ...syscall.Signal) (complete bool) {
+	targets, complete := []int{t.cmd.Process.Pid}, true
+	if t.whole {
+		select {
+		case <-t.childless:
+			return true
+		default:
+			targets, complete = descendants()
+		}
+	} else if attr := t.cmd.SysProcAttr; attr != nil && attr.Setpgid {
+		targets[0] = -targets[0]
+	}
+	for _, target := range targets {
+		for _, signal := range signals {
+			_ = syscall.Kill(target, signal)
+		}
+	}
+	return complete
+}
