@@ -18,6 +18,7 @@ import (
 	"github.com/roost/roost/server/attach"
 	"github.com/roost/roost/server/mcpserver"
 	"github.com/roost/roost/server/owner"
+	"github.com/roost/roost/state/infra/bug"
 	"github.com/roost/roost/state/infra/registry"
 	"github.com/roost/roost/tools"
 )
@@ -136,6 +137,7 @@ func TestAPlainClientGetsTheOnlyRootOrIsToldWhatToPass(t *testing.T) {
 }
 
 func TestAPanicInAToolIsARefusal(t *testing.T) {
+	bug.Expect(t, "reflect: New(nil)")
 	s := serve(t, func(cfg *owner.Config) { cfg.Face.Tools = append(cfg.Face.Tools, tools.Tool{Name: "handlerless"}) })
 	s.expect(s.post(call("handlerless", "{}"), protocol.BridgeHeader, "text"), http.StatusOK, `"code":"internal"`)
 	s.expect(s.post(call("status", "{}"), protocol.BridgeHeader, "text"), http.StatusOK, "files")
