@@ -67,7 +67,7 @@ func (c cast) wantSame(what string, have, need []string) {
 // verdict returns the cell for a reply, or the reply itself if the request was at fault.
 func verdict(status int, reply string) string {
 	var code protocol.Code
-	if match := regexp.MustCompile(`"code":"([a-z-]+)"`).FindStringSubmatch(reply); match != nil {
+	if match := regexp.MustCompile(`"code":"([a-z-]+)"`).FindStringSubmatch(reply); match != nil && !strings.Contains(reply, `"entries":[`) { // the audit log quotes refusals
 		code = protocol.Code(match[1])
 	}
 	switch {
