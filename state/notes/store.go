@@ -96,6 +96,10 @@ type collection struct {
 	owner string
 }
 
+// accountNotes are the user notes that a team's store has from before it told apart those who share
+// a login name, such as root. They come after the user's own, so no note is added to them.
+var accountNotes = collection{protocol.UserScope, "account"}
+
 // latest holds each note's last version under its id.
 func (s collection) latest() store.Zone {
 	return store.Zone("notes:" + string(s.scope) + ":" + s.owner)
@@ -156,7 +160,7 @@ func newAccess(ctx context.Context, c Caller, keys func(context.Context, registr
 		acc.collections = append(acc.collections, collection{protocol.AgentScope, c.Agent})
 	}
 	if c.Org == "" {
-		acc.collections = append(acc.collections, collection{scope: protocol.UserScope})
+		acc.collections = append(acc.collections, collection{scope: protocol.UserScope}, accountNotes)
 	}
 	return acc, nil
 }

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/user"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -22,7 +23,8 @@ type Member struct {
 	// Machine is what others are shown of the host. It follows the machine's name.
 	Machine string
 	// User is the database's role and the person's name, since a team may share a role.
-	User string
+	// Where the login name is nobody's in particular, it has the host as well, and Account is it without.
+	User, Account string
 }
 
 // Identify returns the host whose files are in roostHome, as a member with no user.
@@ -38,6 +40,21 @@ func Identify(roostHome string) (Member, error) {
 	name, _ := os.Hostname()
 	name, _, _ = strings.Cut(name, ".")
 	return Member{Host: host, Machine: cmp.Or(name, "host") + "-" + host[:4]}, nil
+}
+
+// impersonalLogins are the accounts that come with systems, clouds and containers.
+var impersonalLogins = strings.Fields(`root admin administrator user default guest nobody app dev developer docker
+	ubuntu debian fedora centos rocky almalinux alpine arch core opc ec2-user azureuser cloud-user vagrant pi
+	vscode node codespace codespaces gitpod coder jovyan runner jenkins circleci gitlab-runner buildkite-agent`)
+
+// withUser returns the member for a database's role, and the person whom its URL names, if any.
+func (m Member) withUser(role, person string) Member {
+	name := cmp.Or(person, login())
+	m.User = role + "/" + name
+	if person == "" && (slices.Contains(impersonalLogins, strings.ToLower(name)) || strings.Trim(name, "0123456789") == "") {
+		m.User, m.Account = m.User+"@"+m.Host, m.User
+	}
+	return m
 }
 
 func login() string {

@@ -13,26 +13,36 @@ type scope int
 const (
 	ofHost scope = iota
 	ofUser
+	// ofAccount is for the user notes that all who log in under one account name wrote, before
+	// such people were told apart. They stay visible to them all, and no note is added.
+	ofAccount
 	ofTeam
 )
 
 const (
 	hostPrefix = "host:"
 	userPrefix = "user:"
+	// accountOwner ends the names of the zones that are ofAccount. They are stored without it.
+	accountOwner = "account"
 )
 
 // scopeOf leaves to the host whatever names a path or an inode, as folder claims and the
 // signs of projects do, and the receipts of writes, whose retries come from there.
 func scopeOf(zone store.Zone) scope {
 	switch {
+	case zone == "notes:user:"+accountOwner, zone == "past-notes:user:"+accountOwner:
+		return ofAccount
 	case startsWith(zone, "notes:user:", "past-notes:user:"):
 		return ofUser
-	case zone == "agents", startsWith(zone, "agent-uid:", "notes:", "past-notes:", "team-", hostPrefix, userPrefix):
+	case zone == "agents", startsWith(zone, "agent-uid:", "notes:", "past-notes:", "team-"), OfAnother(zone):
 		return ofTeam
 	default:
 		return ofHost
 	}
 }
+
+// OfAnother reports whether a zone of a [Store], or of a copy of one, is another host's or user's.
+func OfAnother(zone store.Zone) bool { return startsWith(zone, hostPrefix, userPrefix) }
 
 // Stays reports whether a record is left out of a copy to or from a team's store. What
 // guards a credential, or proves who a process is, never leaves its host's embedded

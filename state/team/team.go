@@ -9,7 +9,6 @@
 package team
 
 import (
-	"cmp"
 	"context"
 	"net/url"
 	"slices"
@@ -37,9 +36,7 @@ func Open(address postgres.URL, roostHome string) (*Store, error) {
 		_ = database.Close() // it has no connection yet
 		return nil, store.Unavailable("the store %s cannot be used, since this host has no id: %v", address, err)
 	}
-	role, person := database.Login()
-	member.User = role + "/" + cmp.Or(person, login())
-	return &Store{database, member}, nil
+	return &Store{database, member.withUser(database.Login())}, nil
 }
 
 func (s *Store) prefix(of scope) store.Zone {
@@ -48,13 +45,35 @@ func (s *Store) prefix(of scope) store.Zone {
 		return store.Zone(hostPrefix + s.Host + ":")
 	case ofUser:
 		return store.Zone(userPrefix + url.QueryEscape(s.User) + ":")
+	case ofAccount:
+		return store.Zone(userPrefix + url.QueryEscape(s.Account) + ":")
 	default:
 		return ""
 	}
 }
 
 // stored returns the name under which the database has a zone.
-func (s *Store) stored(zone store.Zone) store.Zone { return s.prefix(scopeOf(zone)) + zone }
+func (s *Store) stored(zone store.Zone) store.Zone {
+	of := scopeOf(zone)
+	if of == ofAccount && s.Account != "" {
+		zone = zone[:len(zone)-len(accountOwner)]
+	} else if of == ofAccount {
+		of = ofUser
+	}
+	return s.prefix(of) + zone
+}
+
+// seen is the inverse of stored.
+func (s *Store) seen(stored store.Zone) store.Zone {
+	for _, of := range []scope{ofHost, ofUser, ofAccount} {
+		if zone, ok := strings.CutPrefix(string(stored), string(s.prefix(of))); ok && of == ofAccount {
+			return store.Zone(zone + accountOwner)
+		} else if ok {
+			return store.Zone(zone)
+		}
+	}
+	return stored
+}
 
 func (s *Store) allStored(zones []store.Zone) []store.Zone {
 	stored := make([]store.Zone, len(zones))
@@ -86,19 +105,22 @@ func (s *Store) Watch(zone store.Zone, changed func(own bool)) (stop func()) {
 
 // Zones implements [store.Store].
 func (s *Store) Zones(ctx context.Context, prefix string) (zones []store.Zone, err error) {
-	for _, of := range []scope{ofTeam, ofUser, ofHost} {
+	for _, of := range []scope{ofTeam, ofUser, ofAccount, ofHost} {
+		if of == ofAccount && s.Account == "" {
+			continue
+		}
 		stored, err := s.Remote.Zones(ctx, string(s.prefix(of))+prefix)
 		if err != nil {
 			return nil, err
 		}
 		for _, zone := range stored {
-			if of != ofTeam || !startsWith(zone, string(s.prefix(ofUser)), string(s.prefix(ofHost))) {
-				zones = append(zones, store.Zone(strings.TrimPrefix(string(zone), string(s.prefix(of)))))
+			if seen := s.seen(zone); strings.HasPrefix(string(seen), prefix) {
+				zones = append(zones, seen)
 			}
 		}
 	}
 	slices.Sort(zones)
-	return zones, nil
+	return slices.Compact(zones), nil
 }
 
 type reader struct {
