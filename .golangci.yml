@@ -104,6 +104,10 @@ linters:
             - { pkg: github.com/roost/roost/state/approval, desc: it is above agents }
             - { pkg: github.com/roost/roost/state/peers, desc: it is above agents }
             - { pkg: github.com/roost/roost/state/notes, desc: it is above agents }
+        transfer:
+          files: ["${base-path}/state/**", "!${base-path}/state/transfer/**", "!$test"]
+          deny:
+            - { pkg: github.com/roost/roost/state/transfer, desc: it is above the records that it copies }
         state:
           files: ["**/state/**", "!$test"]
           deny:

@@ -14,10 +14,19 @@ const (
 type Copied struct {
 	Added int `json:"added"`
 	Same  int `json:"same"`
-	// Left are those that are of use only where they are.
+	// Left are those that were not chosen, or are of use only where they are.
 	Left int `json:"left"`
 	// Differing names each that was kept or overwritten, as its zone and its key.
 	Differing []string `json:"differing,omitempty"`
+	// Renamed are the agents whose names others had.
+	Renamed []Renamed `json:"renamed,omitempty"`
+}
+
+// Renamed is an agent that a copy gave another name.
+type Renamed struct {
+	UID  string `json:"uid"`
+	Was  string `json:"was"`
+	Name string `json:"name"`
 }
 
 // BackedUp is the result of `roost store backup`.

@@ -15,8 +15,8 @@ import (
 	"github.com/roost/roost/state/infra/store"
 	"github.com/roost/roost/state/infra/store/bolt"
 	"github.com/roost/roost/state/infra/store/postgres"
-	"github.com/roost/roost/state/notes/project"
 	"github.com/roost/roost/state/team"
+	"github.com/roost/roost/state/transfer"
 )
 
 // storeCommand has the two commands that work on stores themselves. They are no tools:
@@ -33,20 +33,25 @@ func storeCommand(opts *options) *cobra.Command {
 
 func copyCommand(opts *options) *cobra.Command {
 	var differing string
+	var chosen choice
 	cmd := &cobra.Command{
 		Use:   "copy FROM TO",
-		Short: "Copy every record, with its history, from one store to another",
-		Long: `Copy every record, with its history, from one store to another, and read it back.
+		Short: "Copy records, with their history, from one store to another",
+		Long: `Copy records, with their history, from one store to another, and read it back.
 
 Each store is embedded, team, a postgres:// URL, or a file that ends in .db. Both may be in use.
 team is the one that ROOST_STORE names, or else the channel's, and keeps a password out of ps.
+To a team go only the parts that you choose: each project, user and agents. It lists them, and asks.
 A copy that was interrupted is completed by running it again.`,
-		Example: "  roost store copy embedded team\n  roost store copy backup.db embedded --differing overwrite",
+		Example: "  roost store copy embedded team --only agents\n  roost store copy backup.db embedded --differing overwrite",
 		Args:    cobra.ExactArgs(2),
 		RunE: opts.action(func(cmd *cobra.Command, args []string, s settings) error {
-			job := store.Copy{Differing: protocol.OnDiffering(differing)}
+			job := transfer.Job{Differing: protocol.OnDiffering(differing)}
 			if !slices.Contains([]protocol.OnDiffering{protocol.RefuseDiffering, protocol.KeepDiffering, protocol.OverwriteDiffering}, job.Differing) {
 				return misuse("--differing takes refuse, keep or overwrite")
+			}
+			if chosen.all && chosen.only != nil {
+				return misuse("pass --all or --only, not both")
 			}
 			for i, end := range []*store.Store{&job.From, &job.To} {
 				opened, err := s.openStore(args[i], end == &job.From)
@@ -56,27 +61,22 @@ A copy that was interrupted is completed by running it again.`,
 					return report(cmd, s.Format, nil, "", err)
 				}
 				defer opened.Close()
-				if *end = opened; isTeam(opened) {
-					job.Leave = team.Stays
-				}
+				*end = opened
+			}
+			if err := chosen.apply(cmd, s, &job); err != nil {
+				return report(cmd, s.Format, nil, "", err)
 			}
 			progress := newProgressLine(cmd.ErrOrStderr())
 			done, err := job.Run(protocol.WithProgress(cmd.Context(), progress.show))
 			progress.erase()
-			if err == nil && isTeam(job.To) {
-				err = project.TellTeam(cmd.Context(), job.To)
-			}
 			return report(cmd, s.Format, done, copiedText(done, job.Differing), err)
 		}),
 	}
 	cmd.Flags().StringVar(&differing, "differing", string(protocol.RefuseDiffering), "`WHAT` to do with records that differ: refuse, keep or overwrite")
+	cmd.Flags().StringArrayVar(&chosen.only, "only", nil, "copy this `PART`: a project's folder, remote or key, user, or agents; may be repeated")
+	cmd.Flags().BoolVar(&chosen.all, "all", false, "copy every part to a team without asking")
 	complete(cmd, "differing", oneOf(string(protocol.RefuseDiffering), string(protocol.KeepDiffering), string(protocol.OverwriteDiffering)))
 	return cmd
-}
-
-func isTeam(s store.Store) bool {
-	_, remote := store.RemoteOf(s)
-	return remote
 }
 
 func copiedText(done protocol.Copied, differing protocol.OnDiffering) string {
@@ -87,6 +87,9 @@ func copiedText(done protocol.Copied, differing protocol.OnDiffering) string {
 	}
 	for _, record := range done.Differing {
 		rows = append(rows, fate+record)
+	}
+	for _, agent := range done.Renamed {
+		rows = append(rows, fmt.Sprintf("two agents were named %s, so the one with the uid %s is now %s", agent.Was, agent.UID, agent.Name))
 	}
 	return strings.Join(rows, "\n")
 }

@@ -30,9 +30,9 @@ func TestAStoreIsCopiedToATeamAndBack(t *testing.T) {
 	old.roost("send", "holder", "Still waiting.")
 
 	link.LoseReplyTo("For all projects.")
-	old.shellRefuses(old.clone, protocol.StoreUnavailable, "store", "copy", "embedded", url)
-	m.omits(old.roost("store", "copy", "embedded", url), " 0 added")
-	m.mentions(old.roost("store", "copy", "embedded", url), " 0 added")
+	old.shellRefuses(old.clone, protocol.StoreUnavailable, "store", "copy", "--all", "embedded", url)
+	m.omits(old.roost("store", "copy", "--all", "embedded", url), " 0 added")
+	m.mentions(old.roost("store", "copy", "--all", "embedded", url), " 0 added")
 	fresh.roost("store", "copy", url, "embedded")
 	inTeam := m.join("team", "ada", url, origin)
 	for _, each := range []member{inTeam, fresh} {
@@ -41,13 +41,13 @@ func TestAStoreIsCopiedToATeamAndBack(t *testing.T) {
 		}
 	}
 	fresh.as(token).shellRefuses(fresh.clone, protocol.Forbidden, "status")
-	old.as(token).shellRefuses(old.clone, protocol.Forbidden, "store", "copy", "embedded", url)
+	old.as(token).shellRefuses(old.clone, protocol.Forbidden, "store", "copy", "--all", "embedded", url)
 
 	inTeam.roost("remember", "The team's edit.", "--id", edited, "--version", "2")
 	old.roost("agent", "create", "late", "codex")
-	m.mentions(old.shellRefuses(old.clone, protocol.Conflict, "store", "copy", "embedded", url), edited)
+	m.mentions(old.shellRefuses(old.clone, protocol.Conflict, "store", "copy", "--all", "embedded", url), edited)
 	m.omits(inTeam.roost("agent", "list"), "late")
-	m.mentions(old.roost("store", "copy", "embedded", url, "--differing", "keep"), "kept as the target has it: notes:project:")
+	m.mentions(old.roost("store", "copy", "--all", "embedded", url, "--differing", "keep"), "kept as the target has it: notes:project:")
 	m.mentions(everything(inTeam), "The team's edit.", "late")
 	m.mentions(fresh.roost("store", "copy", url, "embedded", "--differing", "overwrite"), "overwritten: ")
 	m.mentions(everything(fresh), "The team's edit.", "First about")
@@ -57,17 +57,18 @@ func TestAStoreIsCopiedToATeamAndBack(t *testing.T) {
 	old.roost("restart")
 	member{old.as(token), old.clone}.awaits("Still waiting.", "status")
 
-	// Of two agents with one name, the one that loses it can be given another.
+	// Of two agents with one name, the one that loses it is given another.
 	namesake := m.join("namesake", "bob", "embedded", origin)
 	uid, _ := namesake.enrol("late", namesake.clone)
-	m.mentions(namesake.shellRefuses(namesake.clone, protocol.Conflict, "store", "copy", "embedded", url), "agents name/late")
-	namesake.roost("store", "copy", "embedded", url, "--differing", "keep")
+	m.mentions(namesake.shellRefuses(namesake.clone, protocol.Conflict, "store", "copy", "--all", "embedded", url), "agents name/late")
+	m.mentions(namesake.roost("store", "copy", "--all", "embedded", url, "--differing", "keep"), uid+" is now late-"+uid[:8])
+	inTeam.awaits("late-"+uid[:8], "agent", "list")
 	inTeam.roost("agent", "rename", uid, "other")
 	m.mentions(inTeam.roost("agent", "list"), "late", "other")
 
 	// A copy does not quietly bring back what was purged.
 	inTeam.roost("memory", "purge", edited)
-	m.mentions(fresh.shellRefuses(fresh.clone, protocol.Conflict, "store", "copy", "embedded", url), edited)
+	m.mentions(fresh.shellRefuses(fresh.clone, protocol.Conflict, "store", "copy", "--all", "embedded", url), edited)
 }
 
 func TestACopyFromATeamBringsItsMessagesAndItsPurges(t *testing.T) {
@@ -131,5 +132,72 @@ func TestABackupIsOfOneMoment(t *testing.T) {
 	for n := range len(all) - 1 {
 		_, err := restored.roster().Resolve(t.Context(), fmt.Sprint("a", n))
 		must(t, err)
+	}
+}
+
+func TestOnlyWhatWasChosenLeavesTheMachine(t *testing.T) {
+	m := newMachine(t)
+	db, origin := clustertest.New(t), m.repo("origin")
+	url := db.URL("postgres")
+	ada := m.join("a", "ada", "embedded", origin)
+	diary := member{ada.machine, m.repo("diary")}
+	ada.roost("remember", "Shared.", "--about", "Callee")
+	ada.roost("remember", "I like tabs.", "--scope", "user")
+	ada.roost("agent", "create", "helper", "codex")
+	diary.roost("remember", "Private.", "--about", "Callee")
+	diary.roost("remember", "Mine, on private code.", "--about", "Caller", "--scope", "user")
+	uploaded := func(text string) (n int) {
+		must(t, db.Exec(t.Context(), "postgres", "SELECT count(*) FROM roost.records WHERE position('"+text+"' IN value) > 0", &n))
+		return n
+	}
+	wants := func(present, absent string) {
+		t.Helper()
+		for _, text := range strings.Fields(present + " " + absent) {
+			if n := uploaded(text); (n > 0) != strings.Contains(present, text) {
+				t.Errorf("%d records in the database have %q", n, text)
+			}
+		}
+	}
+
+	m.mentions(ada.shellRefuses(ada.clone, protocol.BadArgument, "store", "copy", "embedded", url),
+		"example.org/shop/app, in "+ada.clone+"; 1 notes", diary.clone+", which has no remote", "user: ", "the agents helper", "--only")
+	ada.shellRefuses(ada.clone, protocol.NotFound, "store", "copy", "embedded", url, "--only", "nothing")
+	ada.roost("store", "copy", "embedded", url, "--only", ".", "--only", "user")
+	wants("Shared. tabs", "Private. Mine, helper")
+
+	s := ada.onTerminal(ada.clone, m.program, "store", "copy", "embedded", url)
+	s.until("leave the machine")
+	for range 4 {
+		asked := strings.Split(s.until("Copy it? [y/N] "), "\n")
+		fmt.Fprintln(s.keyboard, map[bool]string{true: "y"}[strings.HasPrefix(asked[len(asked)-2], "agents:")])
+	}
+	m.mentions(s.rest(), "copied and verified")
+	wants("helper", "Private. Mine,")
+
+	ada.roost("store", "copy", "embedded", url, "--only", diary.clone, "--only", "user")
+	wants("Private. Mine,", "")
+}
+
+func TestACopyNeverMixesTwoHistoriesOfANote(t *testing.T) {
+	m := newMachine(t)
+	origin := m.repo("origin")
+	ada, bob := m.join("a", "ada", "embedded", origin), m.join("b", "ada", "embedded", origin)
+	id := strings.Fields(ada.roost("remember", "First."))[1]
+	uid, _ := ada.enrol("early", ada.clone)
+	bob.roost("store", "copy", ada.storeFile(), "embedded")
+	for version, text := range []string{"Ada's second.", "Ada's third.", "Ada's fourth."} {
+		ada.roost("remember", text, "--id", id, "--version", fmt.Sprint(version+1))
+	}
+	ada.roost("agent", "rename", uid, "late")
+	bob.roost("remember", "Bob's second.", "--id", id, "--version", "1")
+	his, agents := bob.roost("memory", "history", id), bob.roost("agent", "list")
+
+	bob.roost("store", "copy", ada.storeFile(), "embedded", "--differing", "keep")
+	ada.roost("store", "copy", bob.storeFile(), "embedded", "--differing", "overwrite")
+	for _, each := range []member{bob, ada} {
+		if got := each.roost("memory", "history", id) + each.roost("agent", "list"); got != his+agents {
+			t.Errorf("got\n%s\nwant\n%s", got, his+agents)
+		}
+		m.omits(each.roost("remember", "Ada's fourth."), id)
 	}
 }

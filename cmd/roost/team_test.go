@@ -212,7 +212,7 @@ func TestThePasswordIsShownNowhere(t *testing.T) {
 		shown += ada.roost("status", "--json") + ada.roost("instances", "--json") + ada.roost("metrics") + m.run(m.root, "ps", "-o", "args=", "-p", fmt.Sprint(ada.owners()[0].PID))
 		shown += ada.shellRefuses(ada.clone, protocol.StoreUnavailable, "recall", "--store", db.URL("other"))
 		shown += ada.shellRefuses(ada.clone, protocol.StoreUnavailable, "recall", "--store", "embedded")
-		shown += ada.shellRefuses(ada.clone, protocol.StoreUnavailable, "store", "copy", "embedded", db.URL("absent"))
+		shown += ada.shellRefuses(ada.clone, protocol.StoreUnavailable, "store", "copy", "--all", "embedded", db.URL("absent"))
 		m.mentions(shown, "ROOST_STORE="+bare, "--auto-started", "roost restart --store postgres://roost@", `database "absent" does not exist`)
 		m.omits(shown, cluster.Password)
 		must(t, filepath.WalkDir(filepath.Join(m.root, name), func(path string, entry fs.DirEntry, _ error) error {

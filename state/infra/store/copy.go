@@ -2,6 +2,7 @@ package store
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -16,63 +17,93 @@ const (
 	copiedBytes   = 2 << 20
 )
 
-// A Copy moves the records of one store into another, a zone at a time. Both may be in
-// use. One that was cut short is completed by running it again.
+// A Copy moves the records of one store into another. Both may be in use. One that was cut
+// short is completed by running it again.
 type Copy struct {
 	From, To Store
-	// Leave picks the records that stay behind. It may be nil.
-	Leave func(zone Zone, key string) bool
-	// Differing says what becomes of a record that To has with another value, or that only
-	// one of the two has deleted. A store remembers its last thousand deletions in a zone, or more.
+	// Layout says which records belong together. Without one, each stands alone.
+	Layout Layout
+	// Leave picks records that stay behind, each with all of its unit. It may be nil.
+	Leave func(Record) bool
+	// Differing says what becomes of a unit that To has in another form, or that only one of
+	// the two has deleted. A store remembers its last thousand deletions in a zone, or more.
 	Differing protocol.OnDiffering
 }
+
+// An Address says where a record is.
+type Address struct {
+	Zone Zone
+	Key  string
+}
+
+func (a Address) String() string { return string(a.Zone) + " " + a.Key }
+
+// A Record is the state at an address. Its Value is nil if it was deleted.
+type Record struct {
+	Address
+	Value []byte
+}
+
+// A Layout groups records into units, such as a note with its history. A copy writes a unit
+// whole or not at all, and never mixes the two stores' forms of it.
+type Layout interface {
+	// Group returns the zones over which the units of a zone are spread, that one included.
+	Group(Zone) []Zone
+	// Unit names a record's unit within its group. An index record goes with its unit, but
+	// is no reason for that to differ.
+	Unit(Record) (name string, index bool)
+}
+
+// separate is the layout in which each record is a unit.
+type separate struct{}
+
+func (separate) Group(zone Zone) []Zone       { return []Zone{zone} }
+func (separate) Unit(r Record) (string, bool) { return r.Key, false }
 
 // Run compares, copies, and then reads the copy back. If records differ and no
 // resolution was chosen, it writes nothing, and lists them in a refusal.
 func (c Copy) Run(ctx context.Context) (done protocol.Copied, err error) {
-	zones, err := c.zones(ctx)
+	c.Layout = cmp.Or[Layout](c.Layout, separate{})
+	groups, err := c.groups(ctx)
 	if err != nil {
 		return done, err
 	}
 	step := protocol.Pace(ctx)
 	if c.Differing == protocol.RefuseDiffering {
 		var differing []string
-		for i, zone := range zones {
-			step("comparing records", i, len(zones))
-			p, err := c.compare(ctx, zone)
+		for i, zones := range groups {
+			step("comparing records", i, len(groups))
+			p, err := c.compare(ctx, zones)
 			if err != nil {
 				return done, err
 			}
-			differing = append(differing, names(zone, p.differing)...)
+			differing = append(differing, p.Differing...)
 		}
 		if differing != nil {
 			return done, refuseDiffering(differing)
 		}
 	}
-	for i, zone := range zones {
-		copied := func(n int) { step(fmt.Sprintf("copying records: %d so far", done.Added+done.Same+n), i, len(zones)) }
-		if err := c.zone(ctx, zone, &done, copied); err != nil {
+	for i, zones := range groups {
+		copied := func(n int) { step(fmt.Sprintf("copying records: %d so far", done.Added+done.Same+n), i, len(groups)) }
+		if err := c.copyGroup(ctx, zones, &done, copied); err != nil {
 			return done, err
 		}
 	}
 	return done, nil
 }
 
-// zones includes those that only the target lists, since the source may have emptied them.
-func (c Copy) zones(ctx context.Context) ([]Zone, error) {
+// groups includes the zones that only the target lists, since the source may have emptied them.
+func (c Copy) groups(ctx context.Context) (groups [][]Zone, err error) {
 	from, err := c.From.Zones(ctx, "")
 	if err != nil {
 		return nil, err
 	}
 	to, err := c.To.Zones(ctx, "")
-	return slices.Compact(slices.Sorted(slices.Values(append(from, to...)))), err
-}
-
-func names(zone Zone, keys []string) (named []string) {
-	for _, key := range keys {
-		named = append(named, string(zone)+" "+key)
+	for _, zone := range append(from, to...) {
+		groups = append(groups, c.Layout.Group(zone))
 	}
-	return named
+	slices.SortFunc(groups, slices.Compare)
+	return slices.CompactFunc(groups, slices.Equal), err
 }
 
 func refuseDiffering(differing []string) error {
@@ -83,94 +114,82 @@ func refuseDiffering(differing []string) error {
 	return refusal
 }
 
-// A plan is how a zone's records stand to those of the target.
-type plan struct {
-	source, target     map[string][]byte
-	missing, differing []string
-	same, left         int
-}
-
-// load returns a zone's records at one moment, with nil for the deletions that its feed knows.
-func load(ctx context.Context, s Store, zone Zone) (map[string][]byte, error) {
-	all, err := drain(ctx, s, zone, Cursor{})
-	records := make(map[string][]byte, len(all.Changes))
-	for _, change := range all.Changes {
-		records[change.Key] = change.Value
-	}
-	return records, err
-}
-
-func identical(a, b []byte) bool { return (a == nil) == (b == nil) && bytes.Equal(a, b) }
-
-func (c Copy) compare(ctx context.Context, zone Zone) (p plan, err error) {
-	if p.source, err = load(ctx, c.From, zone); err != nil || len(p.source) == 0 {
-		return p, err
-	}
-	if p.target, err = load(ctx, c.To, zone); err != nil {
-		return p, err
-	}
-	for _, key := range slices.Sorted(maps.Keys(p.source)) {
-		switch there, known := p.target[key]; {
-		case p.source[key] == nil && there == nil:
-		case c.Leave != nil && c.Leave(zone, key):
-			p.left++
-		case !known:
-			p.missing = append(p.missing, key)
-		case identical(there, p.source[key]):
-			p.same++
-		default:
-			p.differing = append(p.differing, key)
+// Load returns the records of some zones, with nil for the deletions that their feeds know. It reads
+// until none of the feeds moves, so that it has no half of a transaction over several of them.
+func Load(ctx context.Context, s Store, zones []Zone) (map[Address][]byte, error) {
+	records, cursors := map[Address][]byte{}, make([]Cursor, len(zones))
+	for i, still := 0, 0; still < len(zones); i = (i + 1) % len(zones) {
+		batch, err := drain(ctx, s, zones[i], cursors[i])
+		if err != nil {
+			return nil, err
+		}
+		if still++; batch.Next != cursors[i] {
+			cursors[i], still = batch.Next, 1
+		}
+		if batch.Reset {
+			maps.DeleteFunc(records, func(at Address, _ []byte) bool { return at.Zone == zones[i] })
+		}
+		for _, change := range batch.Changes {
+			records[Address{zones[i], change.Key}] = change.Value
 		}
 	}
-	return p, nil
+	return records, nil
 }
 
-func (c Copy) zone(ctx context.Context, zone Zone, done *protocol.Copied, copied func(int)) error {
+func (c Copy) copyGroup(ctx context.Context, zones []Zone, done *protocol.Copied, copied func(int)) error {
 	copied(0)
-	p, err := c.compare(ctx, zone)
+	p, err := c.compare(ctx, zones)
 	if err != nil {
 		return err
 	}
-	keys := p.missing
-	switch {
-	case c.Differing == protocol.OverwriteDiffering:
-		keys = slices.Concat(keys, p.differing)
-	case c.Differing == protocol.RefuseDiffering && p.differing != nil:
-		return refuseDiffering(names(zone, p.differing))
+	if c.Differing == protocol.RefuseDiffering && p.Differing != nil {
+		return refuseDiffering(p.Differing)
 	}
-	for rest := keys; len(rest) > 0; {
-		n, size := 0, 0
-		for ; n < min(len(rest), copiedRecords) && size < copiedBytes; n++ {
-			size += len(p.source[rest[n]])
+	var written []Address
+	for units := p.writes; len(units) > 0; {
+		var batch []Address
+		for size := 0; len(units) > 0 && len(batch) < copiedRecords && size < copiedBytes; units = units[1:] {
+			for _, at := range units[0] {
+				batch, size = append(batch, at), size+len(p.source[at])
+			}
 		}
-		if err := c.To.Update(ctx, []Zone{zone}, func(tx Tx) error { return p.write(tx, zone, rest[:n]) }); err != nil {
+		if err := c.To.Update(ctx, zones, func(tx Tx) error { return p.write(tx, batch) }); err != nil {
 			return err
 		}
-		rest = rest[n:]
-		copied(len(keys) - len(rest))
+		written = append(written, batch...)
+		copied(len(written))
 	}
-	if keys != nil {
-		err = c.verify(ctx, zone, keys, p.source)
+	done.Added, done.Same, done.Left = done.Added+p.Added, done.Same+p.Same, done.Left+p.Left
+	if done.Differing = append(done.Differing, p.Differing...); written == nil {
+		return nil
 	}
-	done.Added, done.Same, done.Left = done.Added+len(p.missing), done.Same+p.same, done.Left+p.left
-	done.Differing = append(done.Differing, names(zone, p.differing)...)
+	now, err := Load(ctx, c.To, zones)
+	if i := slices.IndexFunc(written, func(at Address) bool { return !identical(now[at], p.source[at]) }); err == nil && i >= 0 {
+		return overtaken(written[i])
+	}
 	return err
 }
 
 // write puts records, provided that the target still has what they were compared with.
-func (p plan) write(tx Tx, zone Zone, keys []string) error {
-	if err := Prefetch(tx, zone, keys); err != nil {
-		return err
+func (p plan) write(tx Tx, batch []Address) error {
+	keys := map[Zone][]string{}
+	for _, at := range batch {
+		keys[at.Zone] = append(keys[at.Zone], at.Key)
 	}
-	for _, key := range keys {
-		there, err := tx.Get(zone, key)
-		if err == nil && !identical(there, p.target[key]) && !identical(there, p.source[key]) {
-			err = overtaken(zone, key)
+	for zone, keys := range keys {
+		if err := Prefetch(tx, zone, keys); err != nil {
+			return err
 		}
-		if err == nil && p.source[key] == nil {
-			err = tx.Delete(zone, key)
+	}
+	for _, at := range batch {
+		there, err := tx.Get(at.Zone, at.Key)
+		if err == nil && !identical(there, p.target[at]) && !identical(there, p.source[at]) {
+			err = overtaken(at)
+		}
+		if err == nil && p.source[at] == nil {
+			err = tx.Delete(at.Zone, at.Key)
 		} else if err == nil {
-			err = tx.Put(zone, key, p.source[key])
+			err = tx.Put(at.Zone, at.Key, p.source[at])
 		}
 		if err != nil {
 			return err
@@ -179,14 +198,8 @@ func (p plan) write(tx Tx, zone Zone, keys []string) error {
 	return nil
 }
 
-func (c Copy) verify(ctx context.Context, zone Zone, keys []string, source map[string][]byte) error {
-	copied, err := load(ctx, c.To, zone)
-	if i := slices.IndexFunc(keys, func(key string) bool { return !identical(copied[key], source[key]) }); err == nil && i >= 0 {
-		return overtaken(zone, keys[i])
-	}
-	return err
-}
+func identical(a, b []byte) bool { return (a == nil) == (b == nil) && bytes.Equal(a, b) }
 
-func overtaken(zone Zone, key string) error {
-	return protocol.Refuse(protocol.Conflict, "the target's record %q in the zone %q is not as the copy expected, so someone may be writing there; run the copy again", key, zone)
+func overtaken(at Address) error {
+	return protocol.Refuse(protocol.Conflict, "the target's record %q in the zone %q is not as the copy expected, so someone may be writing there; run the copy again", at.Key, at.Zone)
 }
