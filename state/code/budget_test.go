@@ -9,6 +9,7 @@ import (
 	"weak"
 
 	"github.com/roost/roost/state/code/graph"
+	"github.com/roost/roost/state/code/graph/view"
 	"github.com/roost/roost/state/code/search"
 )
 
@@ -90,9 +91,9 @@ func TestBuffersLetGoOfAClosedView(t *testing.T) {
 	var buffers graph.Buffers
 	defer buffers.Clear()
 	check(t, buffers.Set(p.path("unsaved.go"), []byte(caller("unsaved", "Bb"))))
-	ask := func() weak.Pointer[graph.View] {
+	ask := func() weak.Pointer[view.View] {
 		check(t, buffers.Query(t.Context(), p.view(), func(*graph.Snapshot) error { return nil }))
-		return weak.Make(p.view())
+		return weak.Make(p.view().View)
 	}
 	first := ask()
 	p.close()

@@ -39,7 +39,7 @@ type Config struct {
 	// Private are folders besides RuntimeRoot that are left out of any checkout
 	// that holds them, because they have roost's own secrets.
 	Private []string
-	// Budget and Published are those of [graph.Config].
+	// Budget and Published are passed to [graph.NewPool].
 	Budget    int
 	Published func()
 	Log       *slog.Logger
@@ -83,8 +83,8 @@ func Open(cfg Config) (*Workspaces, error) {
 	store := cache.Open(filepath.Join(cfg.RuntimeRoot, "index.db"), cfg.Log)
 	l := &Workspaces{History: history.NewReader(store, cfg.Log), cfg: cfg, cache: store, stop: make(chan struct{}), views: map[string]*openView{}}
 	l.pool = graph.NewPool(graph.Config{
-		Languages: languages(cfg.Home), Cache: store, Budget: cfg.Budget, Dir: cfg.RuntimeRoot, Published: cfg.Published, Log: cfg.Log,
-	})
+		Languages: languages(cfg.Home), Cache: store, Budget: cfg.Budget, Dir: cfg.RuntimeRoot, Log: cfg.Log,
+	}, cfg.Published)
 	l.running.Go(l.tidy)
 	return l, nil
 }

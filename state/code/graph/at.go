@@ -3,10 +3,8 @@ package graph
 import (
 	"context"
 	"slices"
-	"unicode/utf8"
 
 	"github.com/roost/roost/state/code/lang"
-	"github.com/roost/roost/state/code/names"
 )
 
 // longestName bounds how far before an offset a name that covers it may start.
@@ -24,26 +22,6 @@ type Name struct {
 	External []string
 }
 
-// NameEnd returns the end of the name at an offset, which stands for a definition of a
-// given name. It is that very name, or else an alias: a word whose first letter may be
-// any, as in #private.
-func (t Text) NameEnd(start int, name string) int {
-	at := start
-	if end := start + len(name); end <= len(t) && string(t[start:end]) == name {
-		at = end
-	}
-	for {
-		r, size := utf8.DecodeRune(t[at:])
-		if size == 0 || at > start && !names.InIdentifier(r) {
-			return at
-		}
-		at += size
-	}
-}
-
-// NameEnd returns the end of a definition's name.
-func (s Symbol) NameEnd(text Text) int { return text.NameEnd(int(s.Def.At), s.Def.Name) }
-
 // NameAt returns the name that holds an offset of a file, or ends there. It is zero for
 // anything that the graph has no link for, such as a keyword or a local variable.
 func (s *Snapshot) NameAt(ctx context.Context, f *File, at int) (name Name, err error) {
@@ -54,7 +32,7 @@ func (s *Snapshot) NameAt(ctx context.Context, f *File, at int) (name Name, err 
 	if err != nil {
 		return name, err
 	}
-	t := s.trees[f.language]
+	t := s.TreeOf(f)
 	links, err := t.Links(ctx, []*lang.File{&f.File})
 	if err != nil {
 		return name, err
@@ -70,7 +48,7 @@ func (s *Snapshot) NameAt(ctx context.Context, f *File, at int) (name Name, err 
 		return at <= end
 	}
 	for i := range f.Facts.Defs {
-		if symbol := (Symbol{f, &f.Facts.Defs[i]}); near(symbol.Def.At) && take(symbol.Def.At, symbol.NameEnd(text)) {
+		if symbol := (Symbol{File: f, Def: &f.Facts.Defs[i]}); near(symbol.Def.At) && take(symbol.Def.At, symbol.NameEnd(text)) {
 			name.Defined = symbol
 		}
 	}
@@ -81,7 +59,7 @@ func (s *Snapshot) NameAt(ctx context.Context, f *File, at int) (name Name, err 
 			case uses.External():
 				name.External = append(name.External, uses.Qualified)
 			default:
-				name.use(text, t.meanings(f, &uses.Target))
+				name.use(text, meanings(t, f, &uses.Target))
 			}
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/roost/roost/protocol"
+	"github.com/roost/roost/state/code/graph/view"
 	"github.com/roost/roost/state/code/lang"
 )
 
@@ -24,35 +25,20 @@ type Dependent struct {
 	Guessed bool
 }
 
-// Holder returns the definition that runs the code at an offset: the outermost
-// function or variable around it, or else the innermost type.
-func (f *File) Holder(at int) Symbol {
-	holder := f.Around(at)
-	if holder.Def == nil {
-		return holder
-	}
-	for i := 0; f.Facts.Defs[i].Start < holder.Def.Start; i++ {
-		if outer := &f.Facts.Defs[i]; !outer.Kind.IsType() && uint32(at) < outer.End {
-			return Symbol{f, outer}
-		}
-	}
-	return holder
-}
-
 // runtime returns what the language of a file knows of how code starts, or nil.
 func (s *Snapshot) runtime(f *File) lang.Runtime {
 	if f.Facts == nil {
 		return nil
 	}
-	runtime, _ := s.trees[f.language].resolver().(lang.Runtime)
+	runtime, _ := s.TreeOf(f).Resolver().(lang.Runtime)
 	return runtime
 }
 
 // Entry says what may start a symbol, besides the code that names it.
 func (s *Snapshot) Entry(symbol Symbol) (entry lang.Entry, err error) {
 	if s.runtime(symbol.File) != nil {
-		err = ask(s.trees[symbol.File.language], symbol.File, func(r lang.Resolver) (err error) {
-			entry, err = r.(lang.Runtime).Entry(symbol.lang())
+		err = view.Ask(s.TreeOf(symbol.File), symbol.File, func(r lang.Resolver) (err error) {
+			entry, err = r.(lang.Runtime).Entry(symbol.Lang())
 			return err
 		})
 	}
@@ -63,17 +49,17 @@ func (s *Snapshot) Entry(symbol Symbol) (entry lang.Entry, err error) {
 // whole files or packages that have them.
 func (s *Snapshot) TestCommands(tests []Symbol, wide bool) ([]string, error) {
 	var commands []string
-	for language, t := range s.languages() {
+	for t := range s.Trees() {
 		var own []lang.Symbol
 		for _, test := range tests {
-			if test.File.language == language {
-				own = append(own, test.lang())
+			if s.TreeOf(test.File) == t {
+				own = append(own, test.Lang())
 			}
 		}
 		if own == nil {
 			continue
 		}
-		more, err := t.resolver().(lang.Runtime).TestCommands(own, wide) // only a Runtime has tests
+		more, err := t.Resolver().(lang.Runtime).TestCommands(own, wide) // only a Runtime has tests
 		if err != nil {
 			return nil, err
 		}
@@ -101,7 +87,7 @@ func (s *Snapshot) Dependents(ctx context.Context, of Symbol) ([]Dependent, erro
 	if !of.File.IsCode() {
 		return nil, nil
 	}
-	d := dependents{Snapshot: s, tree: s.trees[of.File.language], of: of}
+	d := dependents{Snapshot: s, tree: s.TreeOf(of.File), of: of}
 	if of.Def == nil {
 		err := d.ofLoading()
 		return d.found, err
@@ -117,18 +103,18 @@ func (s *Snapshot) Dependents(ctx context.Context, of Symbol) ([]Dependent, erro
 // It is zero unless the symbol's language is past the pool's budget, and it does not depend
 // on what earlier queries have left in memory.
 func (s *Snapshot) Reads(of Symbol) int {
-	if !of.File.IsCode() || !s.trees[of.File.language].large {
+	if !of.File.IsCode() || !s.TreeOf(of.File).Large() {
 		return 0
 	}
 	if of.Def == nil {
 		return 1
 	}
-	return max(1, len(s.trees[of.File.language].mentioning(of.Def.Name)))
+	return max(1, len(s.TreeOf(of.File).Positions(of.Def.Name)))
 }
 
 type dependents struct {
 	*Snapshot
-	tree  *tree
+	tree  *view.Tree
 	of    Symbol
 	found []Dependent
 	// used is set if some other definition is known to name the symbol.
@@ -148,7 +134,7 @@ func (d *dependents) guess(symbol Symbol) {
 }
 
 func (d *dependents) users(ctx context.Context) error {
-	w, use := walk{generous: true, tree: d.tree, relation: protocol.References}, lang.Mention
+	w, use := walk{generous: true, Tree: d.tree, relation: protocol.References}, lang.Mention
 	if d.of.Def.Kind.Callable() {
 		w.relation, use = protocol.Callers, lang.Call
 	}
@@ -174,7 +160,7 @@ func (d *dependents) addUse(e Edge, use lang.Use, guessed bool) {
 	if user.Def != nil {
 		d.found = append(d.found, user)
 	}
-	if runtime := d.runtime(e.File); runtime != nil && runtime.RunsOnLoad(user.lang(), lang.Site{At: uint32(e.At), Use: use}) {
+	if runtime := d.runtime(e.File); runtime != nil && runtime.RunsOnLoad(user.Lang(), lang.Site{At: uint32(e.At), Use: use}) {
 		user.Def = nil
 		d.found = append(d.found, user)
 	}
@@ -215,10 +201,10 @@ func (d *dependents) heirs(ctx context.Context) error {
 }
 
 func (d *dependents) implementations(ctx context.Context, of Symbol) error {
-	found, err := d.tree.resolver().Implementations(ctx, of.lang())
+	found, err := d.tree.Resolver().Implementations(ctx, of.Lang())
 	slices.SortFunc(found, func(a, b lang.Symbol) int { return strings.Compare(a.ID(), b.ID()) })
 	for _, symbol := range found {
-		d.add(d.tree.symbol(symbol), false)
+		d.add(d.tree.Symbol(symbol), false)
 	}
 	return err
 }
@@ -229,13 +215,13 @@ func (s *Snapshot) Implementers(ctx context.Context, of Symbol) ([]Dependent, er
 	if of.Def == nil || of.Def.Kind != lang.Method {
 		return nil, nil
 	}
-	d := dependents{Snapshot: s, tree: s.trees[of.File.language]}
+	d := dependents{Snapshot: s, tree: s.TreeOf(of.File)}
 	if err := d.implementations(ctx, of); err != nil || d.found != nil {
 		return d.found, err
 	}
 	if owner, ok := s.Owner(of.File.Path, of.Def.Qualified); ok && owner.Def.Kind == lang.Interface {
 		for _, other := range slices.SortedFunc(s.Defining(of.Def.Name), Symbol.Compare) {
-			if other.Def.Kind == lang.Method && other.File.language == of.File.language {
+			if other.Def.Kind == lang.Method && s.TreeOf(other.File) == d.tree {
 				d.guess(other)
 			}
 		}
@@ -247,14 +233,14 @@ func (s *Snapshot) Implementers(ctx context.Context, of Symbol) ([]Dependent, er
 func (d *dependents) injected() error {
 	files, _ := d.runtime(d.of.File).LoadedWith(&d.of.File.File)
 	for _, file := range append(files, &d.of.File.File) {
-		f := d.tree.entry(file)
+		f := d.tree.Lookup(file)
 		text, err := d.Text(f)
 		if err != nil {
 			return err
 		}
 		for i, def := range f.Facts.Defs {
 			if def.Kind.Callable() && bytes.Contains(text[def.Start:def.End], []byte(d.of.Def.Name)) {
-				d.add(Symbol{f, &f.Facts.Defs[i]}, true)
+				d.add(Symbol{File: f, Def: &f.Facts.Defs[i]}, true)
 			}
 		}
 	}
@@ -269,7 +255,7 @@ func (d *dependents) ofLoading() error {
 		if def.At < covered {
 			continue
 		}
-		symbol := Symbol{f, &f.Facts.Defs[i]}
+		symbol := Symbol{File: f, Def: &f.Facts.Defs[i]}
 		if entry, err := d.Entry(symbol); err != nil {
 			return err
 		} else if entry == lang.Test {
@@ -281,7 +267,7 @@ func (d *dependents) ofLoading() error {
 		var files []*lang.File
 		files, imported = runtime.LoadedWith(&f.File)
 		for _, file := range files {
-			d.add(Symbol{File: d.tree.entry(file)}, false)
+			d.add(Symbol{File: d.tree.Lookup(file)}, false)
 		}
 	}
 	if imported {

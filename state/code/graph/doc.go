@@ -3,7 +3,6 @@ package graph
 import (
 	"bytes"
 	"context"
-	"path"
 	"slices"
 	"strings"
 
@@ -26,15 +25,16 @@ func (s *Snapshot) Doc(symbol Symbol, text Text) string {
 }
 
 // DeclaredDoc returns the doc comment of a declaration of a function that is defined
-// elsewhere. That is where C and C++ keep it.
+// elsewhere. A language that has such declarations keeps it there.
 func (s *Snapshot) DeclaredDoc(ctx context.Context, symbol Symbol) (string, error) {
 	const mostLooks = 20 // each may resolve a file
-	if !symbol.Def.Kind.Callable() || !slices.Contains([]string{".c", ".cc", ".cpp", ".cxx"}, path.Ext(symbol.File.Path)) {
+	t := s.TreeOf(symbol.File)
+	if _, separate := t.Resolver().(lang.Declarations); !separate || !symbol.Def.Kind.Callable() {
 		return "", nil
 	}
 	looks := 0
 	for other := range s.Defining(symbol.Def.Name) {
-		if other == symbol || other.File.language != symbol.File.language {
+		if other == symbol || s.TreeOf(other.File) != t {
 			continue
 		}
 		text, err := s.Text(other.File)
@@ -59,7 +59,7 @@ func (s *Snapshot) DeclaredDoc(ctx context.Context, symbol Symbol) (string, erro
 // comments returns the words of the comments that start lines of code, in the styles of C
 // and of the shell. Directives and attributes are left out.
 func comments(code []byte) string {
-	var words strings.Builder
+	var text strings.Builder
 	inBlock := false
 	for line := range bytes.Lines(code) {
 		line = bytes.TrimSpace(line)
@@ -77,8 +77,8 @@ func comments(code []byte) string {
 		default:
 			continue
 		}
-		words.Write(bytes.TrimPrefix(line, []byte(" ")))
-		words.WriteByte('\n')
+		text.Write(bytes.TrimPrefix(line, []byte(" ")))
+		text.WriteByte('\n')
 	}
-	return strings.TrimSpace(words.String())
+	return strings.TrimSpace(text.String())
 }

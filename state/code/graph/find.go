@@ -41,7 +41,7 @@ func (s *Snapshot) Find(name string) (Symbol, error) {
 		name = strings.ReplaceAll(strings.TrimPrefix(name, "crate::"), "::", ".")
 	}
 	matches := s.withoutDeclarations(s.named(name))
-	if len(matches) == 0 && !strings.Contains(name, "/") && !s.exists(name) {
+	if len(matches) == 0 && !strings.Contains(name, "/") && !s.Exists(name) {
 		matches = s.titled(name)
 	}
 	switch {
@@ -49,13 +49,13 @@ func (s *Snapshot) Find(name string) (Symbol, error) {
 		return matches[0], nil
 	case len(matches) > 1:
 		return Symbol{}, s.ambiguousSymbols(name, matches)
-	case strings.Contains(name, "/") && !s.hasDefinition(lastName(name)) || strings.HasPrefix(name, "..") || s.exists(name):
+	case strings.Contains(name, "/") && !s.hasDefinition(lastName(name)) || strings.HasPrefix(name, "..") || s.Exists(name):
 		return s.inFile(name, wholeFile)
 	}
 	message := fmt.Sprintf("no definition is named %.200q", name)
-	for _, t := range s.languages() {
-		if len(t.unparsed) > 0 {
-			message += fmt.Sprintf(", unless in a file that status lists as skipped, such as %s", t.unparsed[0].Path)
+	for t := range s.Trees() {
+		if skipped := t.Skipped(); len(skipped) > 0 {
+			message += fmt.Sprintf(", unless in a file that status lists as skipped, such as %s", skipped[0].Path)
 			break
 		}
 	}
@@ -75,7 +75,7 @@ func (s *Snapshot) inFile(path string, pick func(*File) (Symbol, error)) (Symbol
 func (s *Snapshot) byID(f *File, qualified string) (Symbol, error) {
 	if f.Facts != nil {
 		if def := f.Facts.Def(qualified); def != nil {
-			return Symbol{f, def}, nil
+			return Symbol{File: f, Def: def}, nil
 		}
 	}
 	return Symbol{}, notFound(fmt.Sprintf("%s does not define %.200q", f.Path, qualified), s.near(lang.ID(f.Path, qualified)))
@@ -93,7 +93,7 @@ func (s *Snapshot) atLine(f *File, line int) (Symbol, error) {
 	}
 	if f.Facts != nil {
 		if i := slices.IndexFunc(f.Facts.Defs, func(d lang.Def) bool { return int(d.Line) == line }); i >= 0 {
-			return Symbol{f, &f.Facts.Defs[i]}, nil
+			return Symbol{File: f, Def: &f.Facts.Defs[i]}, nil
 		}
 	}
 	for start < len(text) && (text[start] == ' ' || text[start] == '\t') {
@@ -117,9 +117,9 @@ func (s *Snapshot) named(name string) []Symbol {
 	name, number, numbered := strings.Cut(name, "~")
 	last := lastName(name)
 	var tails, wholes []Symbol
-	for _, t := range s.languages() {
-		for symbol := range t.defined(t.names.Defining(last)) {
-			if symbol.File.prose || numbered && !strings.HasSuffix(symbol.Def.Qualified, "~"+number) {
+	for t := range s.Trees() {
+		for symbol := range t.Defined(t.Names().Defining(last)) {
+			if symbol.File.IsProse() || numbered && !strings.HasSuffix(symbol.Def.Qualified, "~"+number) {
 				continue
 			}
 			if end, whole := s.Answers(symbol, name); whole && name != last {
@@ -167,7 +167,7 @@ func (s *Snapshot) near(name string) []string {
 	var guesses []guess
 	add := func(symbol Symbol, grade names.Quality) {
 		g := guess{symbol, grade, 0}
-		if symbol.File.prose {
+		if symbol.File.IsProse() {
 			g.grade += names.Words + 1
 		}
 		if len(words) > 0 {

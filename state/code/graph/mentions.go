@@ -10,7 +10,7 @@ import (
 
 // Links returns what the names in a source file mean.
 func (s *Snapshot) Links(ctx context.Context, f *File) (*lang.Links, error) {
-	links, err := s.trees[f.language].Links(ctx, []*lang.File{&f.File})
+	links, err := s.TreeOf(f).Links(ctx, []*lang.File{&f.File})
 	if err != nil {
 		return nil, err
 	}
@@ -19,22 +19,22 @@ func (s *Snapshot) Links(ctx context.Context, f *File) (*lang.Links, error) {
 
 // Mentioning returns the files in the language of path that may use a name.
 func (s *Snapshot) Mentioning(path, name string) []*File {
-	language := s.sourceLanguage(path)
-	if language == plain || s.trees[language] == nil {
+	t := s.TreeFor(path)
+	if t == nil {
 		return nil
 	}
 	var files []*File
-	for _, i := range s.trees[language].mentioning(name) {
-		files = append(files, s.trees[language].entries[i])
+	for _, i := range t.Positions(name) {
+		files = append(files, t.Entries()[i])
 	}
 	return files
 }
 
 // Mentions counts the files of code that have a name.
 func (s *Snapshot) Mentions(name string) (files int) {
-	for _, t := range s.languages() {
-		if len(t.entries) > 0 && !t.entries[0].prose {
-			files += len(t.mentioning(name))
+	for t := range s.Trees() {
+		if len(t.Entries()) > 0 && !t.Entries()[0].IsProse() {
+			files += len(t.Positions(name))
 		}
 	}
 	return files
@@ -58,7 +58,7 @@ func (s *Snapshot) Strays(ctx context.Context, from, name string) ([]Position, e
 		for _, uses := range links.Named(name) {
 			for _, site := range uses.Sites {
 				if uses.Unresolved() || foreign(uses.Target) {
-					places = append(places, Position{f, int(site.At)})
+					places = append(places, Position{File: f, At: int(site.At)})
 				}
 			}
 		}

@@ -1,37 +1,17 @@
 package graph
 
 import (
-	"context"
 	"fmt"
 	"path"
 	"strings"
 
 	"github.com/roost/roost/protocol"
-	"github.com/roost/roost/state/code/graph/schedule"
 	"github.com/roost/roost/state/code/lang"
 )
 
-// findImporters returns the import sites of each module of the tree.
-func (t *tree) findImporters() map[string][]Position {
-	imports := make([][]lang.Import, len(t.files))
-	_ = schedule.Each(context.Background(), len(imports), func(i int) error { // which fails only if this does
-		if t.files[i].Facts != nil {
-			imports[i] = ask(t, t.entries[i], func(r lang.Resolver) []lang.Import { return r.Imports(t.files[i]) })
-		}
-		return nil
-	})
-	sites := map[string][]Position{}
-	for i, f := range t.entries {
-		for _, imported := range imports[i] {
-			sites[imported.Module] = append(sites[imported.Module], Position{f, int(imported.At)})
-		}
-	}
-	return sites
-}
-
 // importersOf gathers the imports of the module that holds a symbol.
 func (w *walk) importersOf(of Symbol) {
-	module := w.module(of.File)
+	module := w.Module(of.File)
 	if w.imported[module] {
 		return
 	}
@@ -39,30 +19,30 @@ func (w *walk) importersOf(of Symbol) {
 		w.imported = map[string]bool{}
 	}
 	w.imported[module] = true
-	for _, site := range w.importers()[module] {
+	for _, site := range w.Importers()[module] {
 		w.Edges = append(w.Edges, Edge{Position: site, Of: of})
 	}
 }
 
 // Module returns the folder or file that an import of a source file names.
-func (s *Snapshot) Module(f *File) string { return s.trees[f.language].module(f) }
+func (s *Snapshot) Module(f *File) string { return s.TreeOf(f).Module(f) }
 
 // Qualifier returns the name of a source file's package or module.
 func (s *Snapshot) Qualifier(f *File) string {
-	return s.trees[f.language].qualifier(f)
+	return s.TreeOf(f).Qualifier(f)
 }
 
 // SameModule reports whether a file at other would be in the module of source file f.
 func (s *Snapshot) SameModule(f *File, other string) bool {
-	resolver := s.trees[f.language].resolver()
+	resolver := s.TreeOf(f).Resolver()
 	return path.Ext(other) == path.Ext(f.Path) && resolver.Module(&f.File) == resolver.Module(&lang.File{Path: other})
 }
 
 // Importers returns the imports of a source file's module. The caller must not
 // change them.
 func (s *Snapshot) Importers(f *File) []Position {
-	t := s.trees[f.language]
-	return t.importers()[t.module(f)]
+	t := s.TreeOf(f)
+	return t.Importers()[t.Module(f)]
 }
 
 // Imported counts the imports of a file's module.
@@ -79,13 +59,13 @@ func (s *Snapshot) FindModule(name string) (Symbol, error) {
 	folder := strings.TrimSuffix(strings.TrimPrefix(name, "./"), "/")
 	var exact, tails []*File
 	seen := map[string]bool{}
-	for _, t := range s.languages() {
-		for _, f := range t.entries {
+	for t := range s.Trees() {
+		for _, f := range t.Entries() {
 			if f.Facts == nil {
 				continue
 			}
-			module := t.module(f)
-			qualifier := t.qualifier(f)
+			module := t.Module(f)
+			qualifier := t.Qualifier(f)
 			end, whole := endsWith(qualifier, name)
 			// A file that is named as its folder stands for it, as __init__.py does.
 			isFolder := path.Dir(f.Path) == folder && lastName(qualifier) == path.Base(folder)

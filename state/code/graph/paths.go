@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/roost/roost/protocol"
@@ -13,8 +12,8 @@ import (
 
 // Relative returns a caller's path as a clean one relative to the checkout.
 func (s *Snapshot) Relative(given string) (string, error) {
-	root := s.view.root
-	if rel := path.Clean(filepath.ToSlash(given)); filepath.IsLocal(rel) && s.File(rel) != nil && s.File(rel).unread == nil {
+	root := s.Root()
+	if rel := path.Clean(filepath.ToSlash(given)); filepath.IsLocal(rel) && s.File(rel) != nil && s.File(rel).Unread() == nil {
 		return rel, nil
 	}
 	abs := filepath.Clean(given)
@@ -39,38 +38,23 @@ func (s *Snapshot) Open(given string) (*File, error) {
 	}
 	f := s.File(rel)
 	switch {
-	case f != nil && f.unread == nil:
+	case f != nil && f.Unread() == nil:
 		return f, nil
 	case f != nil:
-		return nil, protocol.Refuse(protocol.NotFound, "%s is not indexed: %v", rel, f.unread)
-	case len(s.under(rel)) > 0:
-		return nil, notFound(rel+" is a folder, not a file", firstPaths(s.under(rel), func(*File) bool { return true }))
-	case s.exists(rel):
+		return nil, protocol.Refuse(protocol.NotFound, "%s is not indexed: %v", rel, f.Unread())
+	case len(s.Under(rel)) > 0:
+		return nil, notFound(rel+" is a folder, not a file", firstPaths(s.Under(rel), func(*File) bool { return true }))
+	case s.Exists(rel):
 		return nil, protocol.Refuse(protocol.NotFound, "%s is not part of the project: it is ignored, or belongs to a nested repository, which can be named as workspace", rel)
 	}
 	base := path.Base(rel)
-	return nil, notFound(fmt.Sprintf("there is no file %.200q", given), firstPaths(s.files, func(f *File) bool {
+	return nil, notFound(fmt.Sprintf("there is no file %.200q", given), firstPaths(s.Files(), func(f *File) bool {
 		return strings.EqualFold(path.Base(f.Path), base)
 	}))
 }
 
-func (s *Snapshot) exists(rel string) bool {
-	_, err := registry.Canonical(s.view.abs(rel))
-	return err == nil
-}
-
 // HasFolder reports whether any file lies under a clean relative path.
-func (s *Snapshot) HasFolder(dir string) bool { return len(s.under(dir)) > 0 }
-
-// under returns the files in and below a folder.
-func (s *Snapshot) under(dir string) []*File {
-	if dir == "." {
-		return s.files
-	}
-	from, _ := slices.BinarySearchFunc(s.files, dir+"/", comparePath)
-	to, _ := slices.BinarySearchFunc(s.files, dir+"0", comparePath) // '0' follows '/'
-	return s.files[from:to]
-}
+func (s *Snapshot) HasFolder(dir string) bool { return len(s.Under(dir)) > 0 }
 
 func firstPaths(files []*File, keep func(*File) bool) []string {
 	var paths []string

@@ -7,15 +7,10 @@ import (
 	"strings"
 
 	"github.com/roost/roost/protocol"
+	"github.com/roost/roost/state/code/graph/view"
 	"github.com/roost/roost/state/code/lang"
 	"github.com/roost/roost/state/code/trigram"
 )
-
-// A Position is an offset in a file.
-type Position struct {
-	File *File
-	At   int
-}
 
 // An Edge is a site that joins two symbols.
 type Edge struct {
@@ -60,7 +55,7 @@ func (s *Snapshot) Trace(ctx context.Context, from Symbol, relation protocol.Rel
 	if from.Def == nil && relation != protocol.Callees && relation != protocol.Importers {
 		return nil, protocol.Refuse(protocol.BadArgument, "%s is a file, and %s needs a definition; view lists those that it has", from.File.Path, relation)
 	}
-	w := walk{tree: s.trees[from.File.language], relation: relation}
+	w := walk{Tree: s.TreeOf(from.File), relation: relation}
 	seen := map[Symbol]bool{from: true}
 	frontier := []Symbol{from}
 	for step := 1; step <= depth && len(frontier) > 0; step++ {
@@ -96,8 +91,8 @@ func (s *Snapshot) Trace(ctx context.Context, from Symbol, relation protocol.Rel
 	}
 	slices.Sort(w.External)
 	w.External = slices.Compact(w.External)
-	for _, f := range append(w.faulty(), w.unparsed...) {
-		if from.Def == nil || f.blob == nil || f.MayHave(trigram.QueryOf(from.Def.Name)) {
+	for _, f := range w.Skipped() {
+		if from.Def == nil || f.Unread() != nil || f.MayHave(trigram.QueryOf(from.Def.Name)) {
 			w.Unparsed = append(w.Unparsed, f.Path)
 		}
 	}
@@ -108,7 +103,7 @@ func (e *Edge) standing() (n int) {
 	if e.Likely {
 		n += 2
 	}
-	if e.File.secondary {
+	if e.File.Secondary() {
 		n++
 	}
 	return n
@@ -126,14 +121,14 @@ func compareEdges(a, b Edge) int {
 
 func comparePlaces(a, b Position) int {
 	if a.File != b.File {
-		return comparePath(a.File, b.File.Path)
+		return strings.Compare(a.File.Path, b.File.Path)
 	}
 	return a.At - b.At
 }
 
 // A walk gathers a trace within one language.
 type walk struct {
-	*tree
+	*view.Tree
 	relation protocol.Relation
 	// generous takes every use through a dependency's interface as an edge.
 	generous bool
@@ -148,7 +143,7 @@ func (w *walk) followAll(ctx context.Context, from Symbol) error {
 		w.importersOf(from)
 		return ctx.Err()
 	}
-	for _, definition := range w.definitions(from) {
+	for _, definition := range w.Definitions(from) {
 		if err := w.follow(ctx, definition); err != nil {
 			return err
 		}
@@ -171,10 +166,10 @@ func (w *walk) follow(ctx context.Context, from Symbol) error {
 }
 
 func (w *walk) implementations(ctx context.Context, of Symbol) error {
-	found, err := w.resolver().Implementations(ctx, of.lang())
+	found, err := w.Resolver().Implementations(ctx, of.Lang())
 	for _, implementation := range found {
-		other := w.symbol(implementation)
-		w.Edges = append(w.Edges, Edge{Position: Position{other.File, int(other.Def.At)}, Of: of, other: other, Likely: implementation.Likely})
+		other := w.Symbol(implementation)
+		w.Edges = append(w.Edges, Edge{Position: Position{File: other.File, At: int(other.Def.At)}, Of: of, other: other, Likely: implementation.Likely})
 	}
 	return err
 }
@@ -190,17 +185,17 @@ func (w *walk) callees(ctx context.Context, of Symbol) error {
 	for i := range links[0].Uses {
 		uses := &links[0].Uses[i]
 		for _, site := range uses.Sites {
-			if site.Use == lang.Mention || !of.holds(site.At) {
+			if site.Use == lang.Mention || !holds(of, site.At) {
 				continue
 			}
-			place := Position{of.File, int(site.At)}
+			place := Position{File: of.File, At: int(site.At)}
 			switch {
 			case uses.Unresolved():
 				w.Unresolved = append(w.Unresolved, place)
 			case uses.External():
 				w.External = append(w.External, uses.Qualified)
 			default:
-				for _, other := range w.meanings(of.File, &uses.Target) {
+				for _, other := range meanings(w.Tree, of.File, &uses.Target) {
 					value := site.Use == lang.Value
 					w.Edges = append(w.Edges, Edge{Position: place, Of: of, other: other, Likely: site.Likely || value, Value: value})
 				}
@@ -211,7 +206,7 @@ func (w *walk) callees(ctx context.Context, of Symbol) error {
 }
 
 // holds reports whether a site is the symbol's own. A type's include its members'.
-func (s Symbol) holds(at uint32) bool {
+func holds(s Symbol, at uint32) bool {
 	if s.Def != nil && (at < s.Def.Start || at >= s.Def.End) {
 		return false
 	}
@@ -220,17 +215,17 @@ func (s Symbol) holds(at uint32) bool {
 
 // meanings returns the definition that a target in the checkout names, and those
 // that stand in for it in the other builds of a file.
-func (t *tree) meanings(in *File, target *lang.Target) []Symbol {
+func meanings(t *view.Tree, in *File, target *lang.Target) []Symbol {
 	f := t.File(target.Path)
 	named := lang.Symbol{File: f, Def: f.Facts.Def(target.Qualified)}
 	if named.Def == nil {
 		return nil
 	}
-	symbols := []Symbol{t.symbol(named)}
-	if builds, ok := t.resolver().(lang.Builds); ok {
+	symbols := []Symbol{t.Symbol(named)}
+	if builds, ok := t.Resolver().(lang.Builds); ok {
 		for _, variant := range builds.Variants(named) {
 			if builds.Together(&in.File, variant.File) {
-				symbols = append(symbols, t.symbol(variant))
+				symbols = append(symbols, t.Symbol(variant))
 			}
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/roost/roost/protocol"
+	"github.com/roost/roost/state/code/graph/view"
 	"github.com/roost/roost/state/code/lang"
 	"github.com/roost/roost/state/code/trigram"
 )
@@ -16,8 +17,8 @@ const linksAtOnce = 2048
 // only the files that have one of its names, so its cost follows the name's
 // frequency and not the size of the checkout.
 func (w *walk) uses(ctx context.Context, of Symbol) error {
-	m := meaning{tree: w.tree, of: of}
-	for positions := range slices.Chunk(w.spelling(of), linksAtOnce) {
+	m := meaning{Tree: w.Tree, of: of}
+	for positions := range slices.Chunk(spelling(w.Tree, of), linksAtOnce) {
 		if err := w.usesIn(ctx, positions, &m); err != nil {
 			return err
 		}
@@ -26,12 +27,12 @@ func (w *walk) uses(ctx context.Context, of Symbol) error {
 }
 
 func (w *walk) usesIn(ctx context.Context, positions []int, m *meaning) error {
-	links, err := w.resolve(ctx, positions)
+	links, err := w.LinksAt(ctx, positions)
 	if err != nil {
 		return err
 	}
 	for i, position := range positions {
-		f, of := w.entries[position], m.of
+		f, of := w.Entries()[position], m.of
 		named := links[i].Named(of.Def.Name)
 		for j := range named {
 			uses := &named[j]
@@ -51,7 +52,7 @@ func (w *walk) usesIn(ctx context.Context, positions []int, m *meaning) error {
 				continue
 			}
 			// A dependency's interface says little, except in the method's own module.
-			vague := reach != lang.Reaches && uses.External() && !w.generous && w.module(f) != w.module(of.File)
+			vague := reach != lang.Reaches && uses.External() && !w.generous && w.Module(f) != w.Module(of.File)
 			if !vague {
 				w.add(of, f, uses.Sites, uses.ID())
 			} else if reach == lang.Unknown {
@@ -65,24 +66,25 @@ func (w *walk) usesIn(ctx context.Context, positions []int, m *meaning) error {
 // addUnread counts as unresolved each line where a file with a syntax error has the
 // name and its parser made nothing of it.
 func (w *walk) addUnread(ctx context.Context, name string) error {
-	if len(w.broken) == 0 {
+	if len(w.Broken()) == 0 {
 		return nil
 	}
 	trigrams := trigram.QueryOf(name)
-	for _, i := range w.broken {
-		f := w.entries[i]
+	for _, i := range w.Broken() {
+		f := w.Entries()[i]
 		if !f.MayHave(trigrams) {
 			continue
 		}
-		text, err := w.view.text(f)
+		source, err := w.Read(&f.File)
 		if err != nil {
 			return err
 		}
+		text := Text(source)
 		written := slices.Collect(text.Word(name))
 		if len(written) == 0 {
 			continue
 		}
-		links, err := w.resolve(ctx, []int{i})
+		links, err := w.LinksAt(ctx, []int{i})
 		if err != nil {
 			return err
 		}
@@ -106,7 +108,7 @@ func (w *walk) addUnread(ctx context.Context, name string) error {
 			var start int
 			start, end = text.LineAround(at)
 			if next, _ := slices.BinarySearch(known, start); next == len(known) || known[next] > end {
-				w.Unresolved = append(w.Unresolved, Position{f, at})
+				w.Unresolved = append(w.Unresolved, Position{File: f, At: at})
 			}
 		}
 	}
@@ -121,7 +123,7 @@ func (w *walk) add(of Symbol, f *File, sites []lang.Site, via string) {
 		}
 		value := site.Use == lang.Value
 		w.Edges = append(w.Edges, Edge{
-			Position: Position{f, int(site.At)}, Of: of, Via: via, Value: value,
+			Position: Position{File: f, At: int(site.At)}, Of: of, Via: via, Value: value,
 			Likely: site.Likely || via != "" || callers && value,
 		})
 	}
@@ -131,19 +133,19 @@ func (w *walk) add(of Symbol, f *File, sites []lang.Site, via string) {
 // that is only mentioned may be a function that is passed on.
 func (w *walk) addUnresolved(f *File, sites []lang.Site) {
 	for _, site := range sites {
-		w.Unresolved = append(w.Unresolved, Position{f, int(site.At)})
+		w.Unresolved = append(w.Unresolved, Position{File: f, At: int(site.At)})
 	}
 }
 
 // spelling returns the positions of the files that have a name by which a
 // definition may be used: its own, or an alias of that, or an alias of an alias.
-func (t *tree) spelling(of Symbol) []int {
-	spellings := append([]string{of.Def.Name}, t.resolver().Spellings(of.lang())...)
+func spelling(t *view.Tree, of Symbol) []int {
+	spellings := append([]string{of.Def.Name}, t.Resolver().Spellings(of.Lang())...)
 	var positions []int
 	for i := 0; i < len(spellings); i++ {
-		found := t.mentioning(spellings[i])
+		found := t.Positions(spellings[i])
 		for _, position := range found {
-			for _, alias := range t.files[position].Facts.Aliases {
+			for _, alias := range t.Entries()[position].Facts.Aliases {
 				if alias.Of == spellings[i] && !slices.Contains(spellings, alias.Name) {
 					spellings = append(spellings, alias.Name)
 				}
@@ -161,7 +163,7 @@ func (t *tree) spelling(of Symbol) []int {
 // A meaning tells which targets stand for one definition. It asks the language only
 // when a target leaves that in doubt.
 type meaning struct {
-	*tree
+	*view.Tree
 	of       Symbol
 	variants []lang.Symbol
 	asked    bool
@@ -176,12 +178,12 @@ func (m *meaning) is(in *File, target *lang.Target) bool {
 	if target.Path == m.of.File.Path {
 		return true
 	}
-	builds, ok := m.resolver().(lang.Builds)
+	builds, ok := m.Resolver().(lang.Builds)
 	if !ok {
 		return false
 	}
 	if !m.asked {
-		m.variants, m.asked = builds.Variants(m.of.lang()), true
+		m.variants, m.asked = builds.Variants(m.of.Lang()), true
 	}
 	return slices.ContainsFunc(m.variants, func(v lang.Symbol) bool { return v.File.Path == target.Path }) &&
 		builds.Together(&in.File, &m.of.File.File)
@@ -193,7 +195,7 @@ func (m *meaning) reach(ctx context.Context, target *lang.Target) (lang.Reachabi
 	}
 	if m.dispatch == nil {
 		var err error
-		if m.dispatch, err = m.resolver().Dispatch(ctx, m.of.lang()); err != nil {
+		if m.dispatch, err = m.Resolver().Dispatch(ctx, m.of.Lang()); err != nil {
 			return lang.Apart, err
 		}
 	}

@@ -1,5 +1,6 @@
-// Package graphtest has a tiny language for the tests of the graph's packages, which can
-// be made to panic or stall in any of its methods. It is safe for concurrent use.
+// Package graphtest has what the tests of the graph's packages share: a tiny [Language] that
+// can be made to panic or stall in any method, and a [Checkout] of files in it. Both are
+// safe for concurrent use.
 package graphtest
 
 import (

@@ -1,0 +1,145 @@
+package content
+
+import (
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/roost/roost/state/code/lang"
+	"github.com/roost/roost/state/code/names"
+	"github.com/roost/roost/state/code/spill"
+	"github.com/roost/roost/state/code/trigram"
+	"github.com/roost/roost/state/code/words"
+	"github.com/roost/roost/state/infra/bug"
+)
+
+// Plain is the language number of a file that is only text.
+const Plain = -1
+
+// A key identifies a blob: the same bytes have other facts in another language or dialect.
+type key struct {
+	Hash     lang.Hash
+	language int
+	dialect  string
+}
+
+func (s *Store) keyOf(path string, text []byte, language int) key {
+	key := key{Hash: xxh3.Hash128(text), language: language}
+	if language != Plain {
+		if dialects, ok := s.languages[language].(lang.Dialects); ok {
+			key.dialect = dialects.Dialect(path)
+		}
+	}
+	return key
+}
+
+// cacheKey is the key of a content's facts, and the prefix of those of its links and words.
+func (s *Store) cacheKey(key key) string {
+	hash, language := key.Hash.Bytes(), ""
+	if key.language != Plain {
+		language = s.languages[key.language].Name()
+	}
+	return string(hash[:]) + language + "/" + key.dialect + "\x00"
+}
+
+// A Blob is one content, and what follows from it alone.
+type Blob struct {
+	key
+	// Number stands for the blob in a [names.Index].
+	Number names.Content
+	Size   int
+	Filter trigram.Filter
+	Facts  *lang.Facts // nil for plain text, or when Fault says why not
+	Fault  string
+
+	load    sync.Once // sets Filter, Facts, Fault and encoded
+	encoded string    // the facts
+	refs    int       // guarded by Store.mu
+	// used is when it was last acquired, in Unix seconds. It is 0 until it is loaded.
+	used atomic.Int64
+
+	text        atomic.Pointer[[]byte]      // nil when evicted
+	words       atomic.Pointer[words.Index] // nil until [Store.IndexWords]
+	wordsCached atomic.Bool
+	recent      atomic.Pointer[[2]pathLinks]
+}
+
+// Source returns what a name index needs of a blob that has facts.
+func (b *Blob) Source() names.Source { return names.Source{Content: b.Number, Facts: b.Facts} }
+
+func (b *Blob) spilled() bool { return b.Number > firstSpilled }
+
+// load gives a new blob what follows from its text.
+func (s *Store) load(b *Blob, text []byte, from Origin) {
+	defer s.Read()()
+	b.Filter = spill.Slice(s.spillOf(b), trigram.Of(text))
+	s.texts.offer(b, text)
+	if b.language == Plain {
+		return
+	}
+	encoded, err := s.encodedFacts(b.key, text, from != Unsaved && !b.spilled())
+	if err != nil {
+		b.Fault = err.Error()
+		return
+	}
+	b.encoded = s.spillOf(b).String(encoded)
+	b.Facts = s.overflow.decode(b.encoded)
+	b.used.Store(time.Now().Unix()) // before a segment has it, so that the manifest lists it
+	s.catalogOf(b).add(b.Source())
+}
+
+// spillOf returns where all that follows from a blob goes, or nil for the heap.
+func (s *Store) spillOf(b *Blob) *spill.File {
+	if b.spilled() {
+		return s.overflow.kept
+	}
+	return nil
+}
+
+func (s *Store) catalogOf(b *Blob) *catalog {
+	if b.spilled() {
+		return s.overflow.catalogs[b.language]
+	}
+	return s.catalogs[b.language]
+}
+
+// FactsOf returns the facts of a text that no checkout needs to have, such as an old version.
+func (s *Store) FactsOf(path string, text []byte, language int) (*lang.Facts, error) {
+	encoded, err := s.encodedFacts(s.keyOf(path, text, language), text, true)
+	if err != nil {
+		return nil, err
+	}
+	return lang.DecodeFacts(encoded), nil
+}
+
+// encodedFacts takes a text's facts from the cache, or parses it, and then with save caches them.
+func (s *Store) encodedFacts(key key, text []byte, save bool) (_ string, err error) {
+	if encoded, ok := s.cache.Get(s.cacheKey(key)); ok {
+		return encoded, nil
+	}
+	defer bug.Recover(&err)
+	facts, err := s.extract(key, text)
+	if err != nil {
+		return "", err
+	}
+	for _, def := range facts.Defs {
+		if def.Start > def.End || int(max(def.End, def.At)) > len(text) {
+			return "", bug.Errorf("the definition %.100q is at %d-%d in a file of %d bytes", def.Qualified, def.Start, def.End, len(text))
+		}
+	}
+	encoded := facts.Encode()
+	if save {
+		s.cache.Put(s.cacheKey(key), encoded)
+	}
+	return encoded, nil
+}
+
+func (s *Store) extract(key key, text []byte) (*lang.Facts, error) {
+	language := s.languages[key.language]
+	if key.dialect != "" {
+		return language.(lang.Dialects).ExtractDialect(key.dialect, text)
+	}
+	return language.Extract(text)
+}

@@ -1,0 +1,89 @@
+package view
+
+import (
+	"bytes"
+	"errors"
+	"path"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"github.com/roost/roost/state/code/files"
+	"github.com/roost/roost/state/code/graph/content"
+	"github.com/roost/roost/state/code/lang"
+	"github.com/roost/roost/state/code/trigram"
+)
+
+// A File is one file of a snapshot.
+type File struct {
+	lang.File
+	blob      *content.Blob // nil when unread says why not
+	unread    error
+	pinned    Text // of configuration and buffers, so that reading them never fails
+	language  int
+	bodies    lang.Bodies // its language, if that is one
+	source    bool        // is parsed, as code or as prose
+	prose     bool
+	secondary bool
+	// linked is set, in a large tree, once the cache is seen to have links for it.
+	linked atomic.Bool
+}
+
+// Unread returns why the file's text is not indexed, or nil if it is.
+func (f *File) Unread() error { return f.unread }
+
+// Missed reports whether the file may have text that is not indexed.
+func (f *File) Missed() bool {
+	return f.unread != nil && !errors.Is(f.unread, files.ErrBinary) &&
+		!errors.Is(f.unread, files.ErrSymlink) && !errors.Is(f.unread, files.ErrSpecial)
+}
+
+// MayHave reports whether the file's text may contain the string of a query.
+func (f *File) MayHave(q trigram.Query) bool { return f.blob != nil && f.blob.Filter.MayHave(q) }
+
+// IsCode reports whether the file was parsed as code. Prose has facts too, but they are
+// only its sections, which are there to be shown and never take the place of code.
+func (f *File) IsCode() bool { return f.Facts != nil && !f.prose }
+
+// IsProse reports whether the file is in a language of prose, such as Markdown.
+func (f *File) IsProse() bool { return f.prose }
+
+// Secondary reports whether the file is a test, generated or vendored: not where a
+// person would look first.
+func (f *File) Secondary() bool { return f.secondary }
+
+func isSecondary(file string, text []byte) bool {
+	dir, name := path.Split(file)
+	for folder := range strings.SplitSeq(dir, "/") {
+		if slices.Contains([]string{"tests", "__tests__", "testdata", "vendor", "_vendor", "third_party", "node_modules"}, folder) {
+			return true
+		}
+	}
+	if strings.HasPrefix(name, "test_") || name == "tests.py" || name == "conftest.py" ||
+		slices.ContainsFunc([]string{"_test.", ".test.", ".spec.", ".min."}, func(mark string) bool { return strings.Contains(name, mark) }) {
+		return true
+	}
+	head := text[:min(len(text), 1<<10)]
+	return bytes.Contains(head, []byte("DO NOT EDIT")) || bytes.Contains(head, []byte("@generated"))
+}
+
+// Glue reports whether a file of code is a script that serves a project in other languages.
+func (s *Snapshot) Glue(f *File) bool {
+	if _, ok := s.view.pool.languages[f.language].(lang.Scripting); !ok {
+		return false
+	}
+	for t := range s.Trees() {
+		if t.symbols > s.trees[f.language].symbols {
+			return true
+		}
+	}
+	return false
+}
+
+// Foreign reports whether a source file is only for other platforms than this one.
+func (s *Snapshot) Foreign(f *File) bool {
+	return Ask(s.trees[f.language], f, func(r lang.Resolver) bool {
+		builds, ok := r.(lang.Builds)
+		return ok && !builds.Native(&f.File)
+	})
+}

@@ -1,0 +1,39 @@
+package view
+
+import (
+	"sync"
+	"weak"
+
+	"github.com/roost/roost/state/code/lang"
+)
+
+// loans are the links that large trees have in memory. Past a budget the oldest go, to
+// be recalled from the cache when a query needs them again.
+type linkCache struct {
+	budget int
+
+	mu    sync.Mutex
+	order []cachedLinks // oldest first
+	size  int
+}
+
+type cachedLinks struct {
+	// Each edit makes a tree, which one small loan must not keep alive.
+	tree           weak.Pointer[Tree]
+	position, size int
+}
+
+func (l *linkCache) add(t *Tree, position int, links *lang.Links) {
+	size := links.Size()
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	t.links[position].Store(links)
+	l.order, l.size = append(l.order, cachedLinks{weak.Make(t), position, size}), l.size+size
+	for l.size > l.budget {
+		oldest := l.order[0]
+		if t := oldest.tree.Value(); t != nil {
+			t.links[oldest.position].Store(nil)
+		}
+		l.order, l.size = l.order[1:], l.size-oldest.size
+	}
+}
