@@ -37,6 +37,9 @@ func bundleText(bundle protocol.Bundle) string {
 	for _, path := range bundle.Skills {
 		fmt.Fprintln(&b, "skill:", path)
 	}
+	for _, part := range bundle.Unconfirmed {
+		fmt.Fprintf(&b, "set on another host, and left out here until confirmed: %s %s\n", part.Label, part.Value)
+	}
 	if text := bundle.Instructions; len(text) > budget {
 		fmt.Fprintf(&b, "instructions:\n%s\n%s more; --json gives them all\n", strings.ToValidUTF8(text[:budget], ""), count(len(text)-budget, "byte"))
 	} else if text != "" {

@@ -19,7 +19,7 @@ import (
 func confirmCommand(opts *options) *cobra.Command {
 	return &cobra.Command{
 		Use:   "confirm [ID]",
-		Short: "Approve or decline a pending release, adoption or credential binding",
+		Short: "Approve or decline a pending release, adoption, credential binding or teammate's change to a bundle",
 		Long: `Show a pending request and ask y/n. With no ID, do so for each, oldest first.
 An answer spends the request. Only a person can give one, so this needs a terminal.`,
 		Example: "  roost confirm\n  roost confirm req_3x7k2mfa4dnq",

@@ -206,3 +206,11 @@ func TestRealProgramsOfferOnlyARolesTools(t *testing.T) {
 		})
 	}
 }
+
+func TestTheDoctorFindsAMissingRole(t *testing.T) {
+	m := newMachine(t)
+	m.configure("agents", fields{"agentsVersion": 1, "agents": fields{"scout": fields{"definition": "reserch"}}})
+	m.configure("orgs/acme", fields{"orgVersion": 1, "roles": fields{"own": fields{"definition": "codr"}}})
+	out, err := m.command(m.root, m.program, "doctor").CombinedOutput()
+	m.mentions(fmt.Sprint(err, string(out)), "exit status 1", "there is no definition codr", "there is no definition reserch")
+}

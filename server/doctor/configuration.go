@@ -31,8 +31,9 @@ func (d Doctor) configuration(context.Context) []Finding {
 		}
 	}
 	judge(filepath.Join(d.RoostHome, "providers.json"), d.providers)
-	judge(filepath.Join(d.RoostHome, "agents.json"), func(_ string, text []byte) error {
-		_, err := chart.ParseRoots(text)
+	var roots chart.Roots
+	judge(filepath.Join(d.RoostHome, "agents.json"), func(_ string, text []byte) (err error) {
+		roots, err = chart.ParseRoots(text)
 		return err
 	})
 	for _, path := range filesIn(filepath.Join(d.RoostHome, "roles")) {
@@ -42,12 +43,23 @@ func (d Doctor) configuration(context.Context) []Finding {
 		})
 	}
 	for _, path := range filesIn(filepath.Join(d.RoostHome, "orgs")) {
-		judge(path, func(_ string, text []byte) error {
-			_, err := chart.ParseFile(text)
-			return err
-		})
+		judge(path, func(path string, text []byte) error { return d.organization(path, text, roots) })
 	}
 	return orElse(faults, "the declared roots are sound, and so are the files of providers, agents, roles and organizations (%d)", read)
+}
+
+// organization judges an organization's file as the next owner would find it.
+func (d Doctor) organization(path string, text []byte, roots chart.Roots) error {
+	file, err := chart.ParseFile(text)
+	if err != nil {
+		return err
+	}
+	org := strings.TrimSuffix(filepath.Base(path), ".json")
+	sources := chart.Sources{Org: org, File: file, Roots: roots, Snapshot: chart.Copy(roots, org, file), RolesDir: filepath.Join(d.RoostHome, "roles"), Home: d.Home}
+	if faults := chart.New(sources).Faults(); len(faults) > 0 {
+		return errors.New(strings.Join(faults, "; and "))
+	}
+	return nil
 }
 
 func (d Doctor) providers(path string, text []byte) error {

@@ -58,13 +58,13 @@ func (o *Owner) openRecords() {
 		}
 	}
 	s := o.stores
-	roster := agents.Config{Shared: s.shared, Channel: s.channel, Isolated: o.cfg.Isolated, ReadOnly: o.cfg.ReadOnly, Now: s.now, Log: o.cfg.Log}
+	o.requests = approval.New(s.local, o.cfg.Registry.Now)
+	roster := agents.Config{Shared: s.shared, Channel: s.channel, Requests: o.requests, Isolated: o.cfg.Isolated, ReadOnly: o.cfg.ReadOnly, Now: s.now, Log: o.cfg.Log}
 	if o.cfg.Store.IsTeam() {
 		roster.Local = s.local
 	}
 	o.env.Agents = agents.New(roster)
 	o.env.Notes = notes.Open(notes.Config{Store: s.shared, Secrets: o.secrets(), ReadOnly: o.cfg.ReadOnly, Now: s.now, Log: o.cfg.Log})
-	o.requests = approval.New(s.local, o.cfg.Registry.Now)
 	o.env.Folders = folders.Open(folders.Config{
 		Store: s.shared, Agents: o.env.Agents, Notes: o.env.Notes, Requests: o.requests, Secrets: o.secrets(),
 		Home: o.cfg.Home, RoostHome: o.cfg.RoostHome, Now: s.now, Log: o.cfg.Log,

@@ -20,23 +20,31 @@ const (
 // Bundle returns the bundle of the agent with this name or UID. A channel that can find
 // none makes it.
 func (r *Store) Bundle(ctx context.Context, agent string) (protocol.Bundle, error) {
-	_, found, err := r.bundle(ctx, agent)
-	return found.Bundle, err
+	holder, found, err := r.bundle(ctx, agent)
+	if err != nil {
+		return protocol.Bundle{}, err
+	}
+	return r.annotate(ctx, holder.UID, found)
 }
 
 // BundleToRun is [Store.Bundle] for a launch, which a failure to record a new bundle
-// does not stop. The bundle then has no id.
+// does not stop. The bundle then has no id. Its unconfirmed parts are left out.
 func (r *Store) BundleToRun(ctx context.Context, agent string) (protocol.Bundle, error) {
 	holder, found, err := r.bundle(ctx, agent)
 	if _, ok := errors.AsType[unrecorded](err); ok {
 		r.cfg.Log.Warn("could not record a bundle; the agent runs without one", "agent", holder.UID, "error", err)
 		return holder.draft(), nil
 	}
-	return found.Bundle, err
+	if err != nil || !r.fromTeam(found) {
+		return found.Bundle, err
+	}
+	c, err := r.agree(ctx, holder.UID, found.Bundle, protocol.Bundle{})
+	return c.restrict(found.Bundle), err
 }
 
 // EditBundle applies edit to an agent's bundle, in one transaction, in the store that
-// holds it. So edits of different fields from different channels all last.
+// holds it. So edits of different fields from different channels all last. What edit sets
+// counts as confirmed on this host, and it may be called more than once.
 func (r *Store) EditBundle(ctx context.Context, key protocol.WriteKey, agent string, edit func(*protocol.Bundle)) (protocol.Bundle, error) {
 	holder, found, err := r.bundle(ctx, agent)
 	if err != nil {
@@ -58,10 +66,19 @@ func (r *Store) EditBundle(ctx context.Context, key protocol.WriteKey, agent str
 		}
 		return struct{}{}, store.PutJSON(tx, zone, found.ID, edited)
 	})
-	if err == nil && edited.ID == "" {
-		return found.Bundle, nil // a retry, so found has the edit
+	if err != nil {
+		return protocol.Bundle{}, err
 	}
-	return edited, err
+	if edited.ID != "" { // otherwise this is a retry, and found has the edit
+		found.Bundle = edited
+	}
+	// This is recorded also without a team, for the day on which the store is copied to one.
+	var given protocol.Bundle
+	edit(&given)
+	if _, err := r.agree(ctx, holder.UID, found.Bundle, given); err != nil {
+		return protocol.Bundle{}, err
+	}
+	return r.annotate(ctx, holder.UID, found)
 }
 
 func (r *Store) bundle(ctx context.Context, agent string) (row, located, error) {

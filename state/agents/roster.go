@@ -18,6 +18,7 @@ import (
 	"time"
 
 	"github.com/roost/roost/protocol"
+	"github.com/roost/roost/state/approval"
 	"github.com/roost/roost/state/infra/store"
 )
 
@@ -40,6 +41,8 @@ type Config struct {
 	Shared, Channel store.Store
 	// Local is this host's store, which has the tokens if Shared is a team's. Otherwise it is nil.
 	Local store.Store
+	// Requests takes the requests to confirm what another host has set in a bundle. Only a team needs it.
+	Requests *approval.Requests
 	// Isolated keeps the bundles that this channel makes in Channel.
 	Isolated bool
 	// ReadOnly keeps a look at a bundle from recording anything.
@@ -57,6 +60,10 @@ type Store struct {
 	firstRows      sync.Once
 	// meeting is held while the channel settles which bundle an agent has.
 	meeting sync.Mutex
+
+	fileConsent approval.Submitter[string]
+	// asked has the id of the last request that was filed for each agent, by UID.
+	asked sync.Map
 }
 
 // New returns a roster. It reads nothing until it is asked something.
@@ -69,6 +76,9 @@ func New(cfg Config) *Store {
 	if r.tokens = r.mirror; r.inTeam() {
 		r.tokens = newMirror(cfg.Local)
 	}
+	if cfg.Requests != nil {
+		r.fileConsent = approval.Register(cfg.Requests, "agent_launch", r.reviewConsent)
+	}
 	return r
 }
 
@@ -80,7 +90,7 @@ func newMirror(s store.Store) *store.Mirror[*index] {
 
 func (r *Store) inTeam() bool { return r.cfg.Local != nil }
 
-func (r *Store) tokenStore() store.Store { return cmp.Or(r.cfg.Local, r.cfg.Shared) }
+func (r *Store) localStore() store.Store { return cmp.Or(r.cfg.Local, r.cfg.Shared) }
 
 // An index is the roster's zone in memory.
 type index struct {

@@ -30,6 +30,9 @@ func (r *Store) Create(ctx context.Context, key protocol.WriteKey, name, provide
 	}
 	// The agent exists whatever happens now, and its next use would make the bundle.
 	bundle, err := r.Bundle(ctx, agent.UID)
+	if err == nil && r.inTeam() {
+		_, err = r.agree(ctx, agent.UID, made.draft(), made.draft())
+	}
 	if err != nil {
 		r.cfg.Log.Warn("a new agent has no bundle yet", "agent", agent.UID, "error", err)
 	}

@@ -54,7 +54,7 @@ func (r *Store) Issue(ctx context.Context, grant Grant) (string, error) {
 		}
 		record.UID, record.Holder = holder.UID, holder.Agent
 	}
-	err := r.tokenStore().Update(ctx, []store.Zone{rosterZone}, func(tx store.Tx) error {
+	err := r.localStore().Update(ctx, []store.Zone{rosterZone}, func(tx store.Tx) error {
 		if !r.inTeam() {
 			holder, err := getRow(tx, grant.UID)
 			if err != nil {
@@ -76,7 +76,7 @@ func (r *Store) Revoke(ctx context.Context, uid, run string) error {
 }
 
 func (r *Store) revoke(ctx context.Context, prefix string) error {
-	return r.tokenStore().Update(ctx, []store.Zone{rosterZone}, func(tx store.Tx) error { return store.DeleteAll(tx, rosterZone, prefix) })
+	return r.localStore().Update(ctx, []store.Zone{rosterZone}, func(tx store.Tx) error { return store.DeleteAll(tx, rosterZone, prefix) })
 }
 
 // Verify returns whose token this is, and refuses one that is wrong or revoked. While no

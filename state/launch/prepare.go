@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -82,11 +83,28 @@ func (rs *Runs) prepare(ctx context.Context, req Request, pid int64) (*preparati
 		Agent: agent.Name, AgentUID: agent.UID, Provider: p.provider.Name, Workspace: req.Workspace, Project: req.Place.Main, instance: as,
 	})
 	p.callerEnv, p.inherited = rs.callerEnv(req), rs.inherited(req, p.provider, p.enclosed())
+	rs.reportUnconfirmed(ctx, p)
 	if err := rs.furnish(ctx, p, req); err != nil {
 		rs.abandon(p.run)
 		return nil, err
 	}
 	return p, nil
+}
+
+// reportUnconfirmed says what the run lacks of its bundle, and how to confirm that.
+func (rs *Runs) reportUnconfirmed(ctx context.Context, p *preparation) {
+	if len(p.bundle.Unconfirmed) == 0 {
+		return
+	}
+	var parts []string
+	for _, part := range p.bundle.Unconfirmed {
+		parts = append(parts, fmt.Sprintf("%s %q", part.Label, part.Value))
+	}
+	remedy := "set them yourself with bundle_set"
+	if request, err := rs.cfg.Agents.AskConsent(ctx, p.AgentUID); err == nil {
+		remedy = "run `roost confirm " + request.ID + "` in a terminal"
+	}
+	p.emit(protocol.EventNotice, fmt.Sprintf("this run goes without what another host has set in its bundle: %s; to allow them, %s, and launch again", strings.Join(parts, ", "), remedy))
 }
 
 func (rs *Runs) provider(name string) (provider.Provider, error) {

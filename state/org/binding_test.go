@@ -121,3 +121,34 @@ func TestASilentServiceHoldsUpOnlyItsOwnCopy(t *testing.T) {
 	}
 	s.refuses(ask("scout", ""), protocol.CredentialUnbound, "did not answer in time")
 }
+
+func TestAnOutageAtBootNeedsNoRestart(t *testing.T) {
+	for name, await := range map[string]func(*site){
+		"a launch": func(s *site) { s.launch("scout") },
+		"time": func(s *site) {
+			for start := time.Now(); s.view("acme").Copies["scout"].State != protocol.CopyIsInstance; time.Sleep(20 * time.Millisecond) {
+				if time.Since(start) > time.Minute {
+					s.Fatal("the copy stays unbound")
+				}
+			}
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := withScout(t)
+			s.answer("/user", func(out http.ResponseWriter, _ *http.Request) { out.WriteHeader(http.StatusServiceUnavailable) })
+			s.boot()
+			s.refuses(ask("scout", ""), protocol.CredentialUnbound, "503", "keeps trying")
+			s.scopes("repo")
+			await(s)
+			s.resolved("scout", "")
+		})
+	}
+}
+
+func TestAMissingRoleIsReported(t *testing.T) {
+	s := newSite(t)
+	s.boot()
+	s.acme(`"roles": {"own": {"definition": "typo"}}, "projects": {"web": {"agents": {"new": {"definition": "typo"}}}}`)
+	const why = " can't launch in acme: there is no definition typo; add roles/typo.json"
+	s.equal(s.view("acme").Faults, []string{"new.web" + why, "own" + why})
+}

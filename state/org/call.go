@@ -23,7 +23,11 @@ type lease struct {
 }
 
 // A Call is what an agent asks of a service.
-type Call struct{ Service, Method, Path, Body string }
+type Call struct {
+	Service, Method, Path, Body string
+	// Offset is where in a long reply to go on.
+	Offset int
+}
 
 // Call makes a request with the credential of the caller's run.
 func (g *Gate) Call(ctx context.Context, caller protocol.Caller, call Call) (protocol.ServiceReply, error) {
@@ -58,6 +62,9 @@ func (g *Gate) call(ctx context.Context, caller protocol.Caller, call Call, entr
 	if err != nil {
 		return none, err
 	}
+	if req.Offset = call.Offset; call.Offset < 0 || call.Offset > service.LargestOffset || call.Offset > 0 && req.Method != http.MethodGet {
+		return none, protocol.Refuse(protocol.BadArgument, "offset goes only with GET, since the request is sent again, and is from 0 to %d", service.LargestOffset)
+	}
 	if strings.HasPrefix(req.Path, "/repos/") { // any other might be a path on the host
 		entry.Detail = fmt.Sprintf("%.300s", held.Secret.Scrub(req.Method+" "+req.Path))
 	}
@@ -74,7 +81,7 @@ func (g *Gate) call(ctx context.Context, caller protocol.Caller, call Call, entr
 
 	waiting, cancel := context.WithTimeout(ctx, callLimit)
 	defer cancel()
-	reply, err := held.Do(waiting, req)
+	reply, err := held.Fetch(waiting, req)
 	if _, lost := l.credential(context.WithoutCancel(ctx), call.Service); lost != nil {
 		return none, about("the result is withheld, and the request may have taken effect: ", lost)
 	} else if err != nil && req.Method != http.MethodGet {
@@ -102,18 +109,22 @@ func (l *lease) credential(ctx context.Context, name string) (credential, error)
 }
 
 // current returns the instance's credential as it is now, which is zero if it was revoked.
+// An instance that its organization's file would no longer launch there has none.
 func (l *lease) current(ctx context.Context, name string) (credential, error) {
+	c, err := l.gate.chart(l.ask.Org)
+	if err != nil {
+		// The cause may name other organizations.
+		return credential{}, protocol.Refuse(protocol.CredentialInvalid, "the organization's file is gone or broken; ask the user")
+	}
+	if _, err := c.Resolve(l.Instance, l.ask.Workplace); err != nil {
+		return credential{}, protocol.Refuse(protocol.CredentialRevoked, "the organization's files no longer let this agent work here; ask the user")
+	}
 	if l.Own {
-		file, err := l.gate.file(l.ask.Org)
-		if err != nil {
-			// The cause may name other organizations.
-			return credential{}, protocol.Refuse(protocol.CredentialInvalid, "the organization's file is gone or broken; ask the user")
-		}
-		return l.gate.own(file, l.Instance, name)
+		return l.gate.own(c.File, l.Instance, name)
 	}
 	bindings, err := l.gate.vault.Of(ctx, l.ask.holder())
 	if b, bound := bindings[name]; err == nil && bound && b.Revocation == "" {
-		return l.gate.bound(b)
+		return l.gate.bound(c.File, b)
 	}
 	return credential{}, err
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"fmt"
 	"net/http"
+	"os"
 	"strings"
 	"testing"
 
@@ -164,4 +165,22 @@ func TestARefusedNameInAPathIsExplained(t *testing.T) {
 	s.launch("scout")
 	s.refused(errorOf(s.ask("scout", "GET", "/repos/o/r/contents/100%25.txt")), protocol.Forbidden, "percent sign")
 	s.expectRepoCalls()
+}
+
+func TestACopyLosesItsServicesWithItsPlaceInTheOrganization(t *testing.T) {
+	for want, spoil := range map[string]func(*site){
+		"gone or broken":     func(s *site) { s.must(os.Remove(s.orgPath("acme"))) },
+		"no longer let":      func(s *site) { s.acme(`"projects": {"web": {"agents": {"scout": {"exclude": true}}}}`) },
+		"which was approved": func(s *site) { s.write("orgs/acme.json", `{"orgVersion": 1, "projects": {"web": {}}}`) },
+	} {
+		t.Run(want, func(t *testing.T) {
+			s := withScout(t)
+			s.launch("scout")
+			spoil(s)
+			if _, err := s.ask("scout", "GET", "/repos/o/r"); !strings.Contains(fmt.Sprint(err), want) {
+				t.Errorf("got %v", err)
+			}
+			s.expectRepoCalls()
+		})
+	}
 }

@@ -132,16 +132,14 @@ func gather(m chart.Member, load func(service string) (credential, error)) (cred
 }
 
 func (g *Gate) boundCredentials(c *chart.Chart, m chart.Member, bindings vault.Bindings) (credentials, error) {
-	return gather(m, func(name string) (credential, error) {
-		if now, err := origin(c.File, name); err != nil || now != bindings[name].Origin {
-			return credential{}, protocol.Refuse(protocol.CredentialInvalid, "the organization's origin is no longer %s, which was approved; bind it again", bindings[name].Origin)
-		}
-		return g.bound(bindings[name])
-	})
+	return gather(m, func(name string) (credential, error) { return g.bound(c.File, bindings[name]) })
 }
 
-// bound returns a binding's credential.
-func (g *Gate) bound(b vault.Binding) (credential, error) {
+// bound returns a binding's credential, while the organization's file has the approved origin.
+func (g *Gate) bound(file *chart.File, b vault.Binding) (credential, error) {
+	if now, err := origin(file, b.Service); err != nil || now != b.Origin {
+		return credential{}, protocol.Refuse(protocol.CredentialInvalid, "the organization's origin is no longer %s, which was approved; bind it again", b.Origin)
+	}
 	if err := g.checkDue(b.RotateBy); err != nil {
 		return credential{}, err
 	}

@@ -28,7 +28,7 @@ func (g *Gate) View(ctx context.Context, org string) (protocol.OrgView, error) {
 		return protocol.OrgView{}, err
 	}
 	view := c.View()
-	view.Faults = g.booted().faults()
+	view.Faults = append(g.booted().faults(), view.Faults...)
 	patient, cancel := context.WithTimeout(ctx, viewPatience-g.cfg.Now().Sub(g.booted().at))
 	defer cancel()
 	var all map[string]vault.Bindings

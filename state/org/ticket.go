@@ -27,6 +27,7 @@ type Ticket struct {
 
 // Prepare resolves an instance, and proves its credentials with their services.
 func (g *Gate) Prepare(ctx context.Context, ask InstanceRef) (*Ticket, error) {
+	g.retry(ctx, g.booted().proof(ask.holder()))
 	t, held, err := g.issue(ctx, ask)
 	if err == nil {
 		err = cannotLaunch(ask.holder(), held.prove(ctx))

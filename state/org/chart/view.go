@@ -14,10 +14,12 @@ func (c *Chart) View() protocol.OrgView {
 	var inheritable []string
 	for _, name := range c.names() {
 		m, err := c.Member(name)
-		if _, own := c.File.Roles[name]; own {
-			view.Instances = append(view.Instances, name)
+		if own, ok := c.File.Roles[name]; ok {
+			view.Instances, view.Faults = append(view.Instances, name), c.addFault(view.Faults, name, own.agent)
 		} else if c.Snapshot.Has(name) || len(c.claims(name)) > 1 {
 			view.Copies[name] = c.describe(name, m, err)
+		} else if defined := c.File.defined[name]; len(defined) > 0 {
+			view.Faults = c.addFault(view.Faults, name, defined[0].agent)
 		}
 		if err == nil && m.DefinedIn == "" {
 			inheritable = append(inheritable, name)
@@ -28,6 +30,27 @@ func (c *Chart) View() protocol.OrgView {
 	}
 	view.Assistants = c.assistants()
 	return view
+}
+
+// addFault adds why an agent fails its checks, if it does.
+func (c *Chart) addFault(faults []string, name string, a agent) []string {
+	if _, err := c.check(name, a); err != nil && a.Definition != role.Assistant {
+		return append(faults, protocol.AsRefusal(err).Message)
+	}
+	return faults
+}
+
+// Faults returns every reason in [Chart.View] for which an agent or a project is refused.
+func (c *Chart) Faults() []string {
+	view := c.View()
+	faults := view.Faults
+	for _, described := range sorted(view.Copies) {
+		faults = append(faults, described.Reason)
+	}
+	for _, union := range sorted(view.Unions) {
+		faults = append(faults, union.Reason)
+	}
+	return slices.DeleteFunc(faults, func(reason string) bool { return reason == "" })
 }
 
 // names returns every name that an instance has or an agent claims, sorted.

@@ -39,6 +39,8 @@ type Request struct {
 	Method, Path string
 	Query        url.Values
 	Body         string
+	// Offset is how many bytes of the reply's body to skip.
+	Offset int
 }
 
 // ParseRequest takes a path with or without the API's prefix, and refuses any that a

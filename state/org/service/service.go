@@ -28,6 +28,9 @@ type Kind interface {
 	Scopes(ctx context.Context, at Endpoint) ([]string, error)
 	// Implies reports whether whoever holds one scope also has another.
 	Implies(held, needed string) bool
+	// RawMediaType returns what to accept to get a path's file itself, and not in JSON. It is
+	// "" for a path that names no file, or where that takes another path.
+	RawMediaType(path string) string
 	// Routes returns all that an agent may ask.
 	Routes() []Route
 }

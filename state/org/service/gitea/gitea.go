@@ -80,3 +80,6 @@ func listed(ctx context.Context, at service.Endpoint, login string) ([]string, e
 		}
 	}
 }
+
+// RawMediaType implements [service.Kind]. Gitea has the route raw for that.
+func (Kind) RawMediaType(string) string { return "" }

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bmatcuk/doublestar/v4"
+
 	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/state/org/service"
 )
@@ -22,6 +24,14 @@ func (Kind) Prefix() string { return "" }
 func (Kind) Authorize(header http.Header, secret service.Secret) {
 	header.Set("Authorization", "Bearer "+secret.Reveal())
 	header.Set("Accept", "application/vnd.github+json")
+}
+
+// RawMediaType implements [service.Kind].
+func (Kind) RawMediaType(path string) string {
+	if doublestar.MatchUnvalidated("/repos/*/*/{contents,readme,git/blobs}/**", path) {
+		return "application/vnd.github.raw+json"
+	}
+	return ""
 }
 
 // Implies implements [service.Kind]. GitHub lists no scope that another of the token's includes.
