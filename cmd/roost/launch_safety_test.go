@@ -113,3 +113,12 @@ func TestStopAndRestartSpareARunInATurn(t *testing.T) {
 	r.ada()
 	r.run(r.repo, r.program, "stop") // an idle run is no obstacle
 }
+
+func TestARunOfAnOwnerOnStdioCallsThatOwner(t *testing.T) {
+	m := newMachine(t)
+	m.definePuppet(nil)
+	l := &launchpad{process: m.carrying("MINE=own").start(m.repo("app"), "--json", "--stdio")}
+	id := l.launch(fields{"provider": "mine"})
+	l.mentions(l.turn(id, "call status {}"), "owner: stdio")
+	l.mentions(l.turn(id, "sh echo $MINE; $ROOST_BIN agent list"), "own", "forbidden")
+}

@@ -162,6 +162,7 @@ func (r *Store) unbind(ctx context.Context, uid string) {
 	err := r.cfg.Channel.Update(ctx, []store.Zone{bindingsZone, bundlesZone(uid)}, func(tx store.Tx) error {
 		return errors.Join(tx.Delete(bindingsZone, uid), store.DeleteAll(tx, bundlesZone(uid), ""))
 	})
+	err = errors.Join(err, r.localStore().Update(ctx, []store.Zone{consentZone}, func(tx store.Tx) error { return tx.Delete(consentZone, uid) }))
 	if err != nil {
 		r.cfg.Log.Warn("could not drop the binding of a deleted agent", "agent", uid, "error", err)
 	}

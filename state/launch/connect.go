@@ -14,6 +14,10 @@ func (p *preparation) enclosed() bool {
 	return p.provider.Path == provider.Container && !p.inTerminal()
 }
 
+// usesSocket reports whether a run reaches its owner by a socket of its own: from a container,
+// or because the owner has no port. A run in a terminal was asked for at the port.
+func (rs *Runs) usesSocket(p *preparation) bool { return p.enclosed() || rs.cfg.Self.Address() == "" }
+
 func (p *preparation) socket() string { return filepath.Join(p.Folder, "socket") }
 
 // connect returns the bridge that a run's program is to start, and the variables by
@@ -29,20 +33,18 @@ func (rs *Runs) connect(p *preparation) (server driver.Server, env []string) {
 	}
 	if p.enclosed() {
 		server.Command = container.Roost
+	}
+	if rs.usesSocket(p) {
 		env = append(env, protocol.SocketVariable+"="+p.socket())
 	} else {
-		env = append(env, "ROOST_HOME="+rs.cfg.RoostHome, "ROOST_CHANNEL="+rs.cfg.Self.Channel, "ROOST_REGISTRY_DIR="+rs.cfg.RegistryDir)
-		// An owner with no port cannot be reached, and the channel's serves instead.
-		reachable := rs.cfg.Self.Address() != ""
-		if reachable {
-			env = append(env, "ROOST_RUNTIME_DIR="+rs.cfg.Self.RuntimeRoot)
-		}
-		if reachable && !p.inTerminal() {
-			// The run ends with this owner, and must not start another on its way out.
-			server.Args = append(server.Args, "--attach", "auto")
-		} else {
+		env = append(env, "ROOST_HOME="+rs.cfg.RoostHome, "ROOST_CHANNEL="+rs.cfg.Self.Channel, "ROOST_REGISTRY_DIR="+rs.cfg.RegistryDir,
+			"ROOST_RUNTIME_DIR="+rs.cfg.Self.RuntimeRoot)
+		if p.inTerminal() {
 			// Its bridge may be the one that starts the next owner.
 			env = append(env, rs.cfg.Self.Environ()...)
+		} else {
+			// The run ends with this owner, and must not start another on its way out.
+			server.Args = append(server.Args, "--attach", "auto")
 		}
 	}
 	for _, pair := range env {

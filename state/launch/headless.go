@@ -108,8 +108,8 @@ func (rs *Runs) job(p *preparation) (d driver.Driver, job driver.Job, err error)
 			private = append(private, dir)
 		}
 	}
-	d, err = container.New(container.Config{
-		ContainerOptions: p.provider.ContainerOptions, Inner: d, Name: "roost-" + p.ID,
+	d, err = container.New(p.life, container.Config{
+		ContainerOptions: p.provider.ContainerOptions, Inner: d, RunID: p.ID,
 		Place: p.place, Folder: p.Folder, Program: rs.cfg.Program, Private: private, HostEnv: p.callerEnv,
 		Memory: p.stay.Dir, MemoryInside: p.stay.Seen,
 	})
@@ -143,9 +143,9 @@ func (rs *Runs) attend(p *preparation, d driver.Driver, job driver.Job) {
 	p.finish(failure)
 }
 
-// drive runs the driver, with the socket open that a container needs.
+// drive runs the driver, with the run's socket open if it has one.
 func (rs *Runs) drive(p *preparation, d driver.Driver, job driver.Job) error {
-	if p.enclosed() {
+	if rs.usesSocket(p) {
 		listener, err := new(net.ListenConfig).Listen(p.life, "unix", p.socket())
 		if err != nil {
 			return err

@@ -15,6 +15,7 @@ import (
 
 	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/state/infra/registry"
+	"github.com/roost/roost/state/launch/gitcopy"
 	"github.com/roost/roost/state/launch/worktree"
 )
 
@@ -224,8 +225,18 @@ func (rs *Runs) releaseOrLog(r *run) {
 	})
 }
 
+// removeFolder removes a run's folder, once a container's commits in it have been saved.
+// If they cannot be, it stays, and a notice says where.
 func (rs *Runs) removeFolder(r *run) {
-	if err := os.RemoveAll(r.Folder); err != nil {
+	ctx, cancel := context.WithTimeout(context.Background(), choreLimit)
+	defer cancel()
+	notices, err := gitcopy.Recover(ctx, r.Folder)
+	for _, notice := range notices {
+		r.emit(protocol.EventNotice, notice)
+	}
+	if err != nil {
+		r.emit(protocol.EventNotice, fmt.Sprintf("the container's commits did not reach the repository, and are kept in %s: %v", r.Folder, err))
+	} else if err := os.RemoveAll(r.Folder); err != nil {
 		rs.cfg.Log.Warn("could not remove the folder of a run", "run", r.ID, "error", err)
 	}
 }

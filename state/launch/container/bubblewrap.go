@@ -1,6 +1,7 @@
 package container
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 	"slices"
@@ -23,7 +24,7 @@ func system() []string {
 }
 
 // bubblewrap encloses a program of the host's, which passes its environment on whole.
-func (d Driver) bubblewrap(inner process.Command) (process.Command, error) {
+func (d Driver) bubblewrap(_ context.Context, inner process.Command) (process.Command, error) {
 	path := filepath.Dir(Roost) + string(os.PathListSeparator) + process.Getenv(d.HostEnv, "PATH")
 	env := append([]string{"PATH=" + path}, inner.Env...)
 	program, err := process.Find(inner.Args[0], env)
@@ -37,8 +38,7 @@ func (d Driver) bubblewrap(inner process.Command) (process.Command, error) {
 	if err != nil {
 		return process.Command{}, err
 	}
-	// A new session keeps it from typing into the owner's terminal. That takes it out of
-	// the process group, but all of it ends with bwrap, which is in there.
+	// A new session keeps it from typing into the owner's terminal. All of it ends with bwrap.
 	args := []string{
 		d.engine, "--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL",
 		"--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp", "--chdir", inner.Dir,

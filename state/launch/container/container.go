@@ -2,8 +2,8 @@
 //
 // Inside, the program takes one of the other paths. It sees its workspace, the run's
 // folder, which has the socket to the owner, its memory and the roost binary. It never sees
-// roost's home folder, even where that lies inside something that it does see, and it
-// can only read the repository's configuration and hooks. Variables reach it through
+// roost's home folder, even where that lies inside something that it does see, and its
+// git directory is a copy (package gitcopy). Variables reach it through
 // the engine's environment, never its command line.
 //
 // A Driver is for one run, and is not changed once it is made.
@@ -19,6 +19,7 @@ import (
 
 	"github.com/roost/roost/state/infra/registry"
 	"github.com/roost/roost/state/launch/driver"
+	"github.com/roost/roost/state/launch/gitcopy"
 	"github.com/roost/roost/state/launch/process"
 	"github.com/roost/roost/state/launch/provider"
 )
@@ -31,8 +32,7 @@ type Config struct {
 	provider.ContainerOptions
 	// Inner drives the program.
 	Inner driver.Driver
-	// Name is unique to the run.
-	Name string
+	RunID string
 	// Place is the checkout that the program works in.
 	Place registry.Location
 	// Folder is the run's own. Its subfolder home lasts from turn to turn.
@@ -51,6 +51,8 @@ type Config struct {
 type Driver struct {
 	Config
 	engine string // the path of its program
+	// git is nil for a checkout without a repository of its own.
+	git *gitcopy.Copy
 	// repository is settled before the first turn, which could change what .git says.
 	repository []mount
 }
@@ -62,19 +64,31 @@ type mount struct {
 	writable       bool
 }
 
-// New finds the engine, and makes the container's home folder.
-func New(cfg Config) (Driver, error) {
-	d := Driver{Config: cfg, repository: gitMounts(cfg.Place)}
+// New finds the engine, and makes the container's home folder and git directory.
+func New(ctx context.Context, cfg Config) (Driver, error) {
+	d := Driver{Config: cfg}
 	programs := map[provider.Engine][]string{
 		"": {"podman", "docker"}, provider.Podman: {"podman"}, provider.Docker: {"docker"}, provider.Bubblewrap: {"bwrap"},
 	}[cfg.Engine]
 	for _, program := range programs {
 		if path, err := process.Find(program, cfg.HostEnv); err == nil {
 			d.engine, d.Engine = path, cmp.Or(cfg.Engine, provider.Engine(program))
-			return d, os.Mkdir(d.home(), 0o700)
+			break
 		}
 	}
-	return Driver{}, fmt.Errorf("its container engine, %s, is not on the PATH", programs[0])
+	if d.engine == "" {
+		return Driver{}, fmt.Errorf("its container engine, %s, is not on the PATH", programs[0])
+	}
+	if hasOwnRepository(cfg.Place) {
+		ctx, cancel := context.WithTimeout(ctx, gitLimit)
+		defer cancel()
+		copied, err := gitcopy.New(ctx, cfg.Place, cfg.Folder, cfg.RunID)
+		if err != nil {
+			return Driver{}, fmt.Errorf("copy the git directory: %w", err)
+		}
+		d.git, d.repository = copied, gitMounts(copied)
+	}
+	return d, os.Mkdir(d.home(), 0o700)
 }
 
 // Home returns the home folder of the container of a run with this folder.
@@ -90,11 +104,14 @@ func (d Driver) Run(ctx context.Context, job driver.Job) error {
 	}
 	job.Start = func(ctx context.Context, inner process.Command) (*process.Process, error) {
 		inner.Env = append([]string{"HOME=" + d.home()}, inner.Env...)
-		outer, err := enclose(inner)
+		outer, err := enclose(ctx, inner)
 		if err != nil {
 			return nil, err
 		}
 		return start(ctx, outer)
+	}
+	if d.git != nil {
+		job.Prompts = d.syncing(job)
 	}
 	return d.Inner.Run(ctx, job)
 }

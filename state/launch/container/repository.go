@@ -1,47 +1,94 @@
 package container
 
 import (
+	"context"
+	"iter"
+	"os"
 	"path/filepath"
 	"slices"
+	"time"
 
+	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/state/infra/registry"
+	"github.com/roost/roost/state/launch/driver"
+	"github.com/roost/roost/state/launch/gitcopy"
 )
 
-// gitMounts lets git work in a checkout, but keeps its configuration and hooks as they
-// are. What is a mount point cannot be swapped for something else either.
-//
-// An earlier run may have written the checkout's .git, so nothing is mounted on its
-// word alone: no symbolic link, and no repository that does not own up to the checkout.
-func gitMounts(place registry.Location) []mount {
+// gitLimit is how long one sync of the git directory may take.
+const gitLimit = 2 * time.Minute
+
+// hasOwnRepository reports whether a checkout's .git is a repository, or leads to one that
+// lists the checkout. An earlier run may have written .git, so its word alone is not taken.
+func hasOwnRepository(place registry.Location) bool {
 	dotGit := filepath.Join(place.Root, ".git")
-	var mounts []mount
+	listed := filepath.Dir(place.GitDir) == filepath.Join(place.CommonDir, "worktrees") && listedGitFile(place.GitDir) == dotGit
+	return isCanonical(dotGit) && (place.GitDir == dotGit || listed)
+}
+
+func isCanonical(path string) bool {
+	canonical, _ := registry.Canonical(path)
+	return canonical == path
+}
+
+// gitMounts puts a copy in the place of a checkout's repository, and shows of the repository
+// only what the copy lacks. What is a mount point cannot be swapped for something else.
+func gitMounts(c *gitcopy.Copy) []mount {
+	place := c.Checkout
+	mounts := []mount{{c.Dir, place.CommonDir, true}, {filepath.Join(place.CommonDir, "objects"), gitcopy.Objects, false}}
 	add := func(writable bool, elements ...string) {
 		path := filepath.Join(elements...)
 		mounts = append(mounts, mount{path, path, writable})
 	}
-	switch {
-	case place.GitDir == dotGit:
-	case ownsUp(place, dotGit):
-		add(false, dotGit)
-		add(true, place.GitDir)
-		add(false, place.GitDir, "commondir")
-	default:
-		return nil
+	if place.GitDir != place.CommonDir {
+		add(false, place.Root, ".git")
+		add(false, place.GitDir, "info")
 	}
-	add(true, place.CommonDir)
-	add(false, place.CommonDir, "config")
+	add(false, place.CommonDir, "info")
 	add(false, place.CommonDir, "hooks")
-	return slices.DeleteFunc(mounts, func(m mount) bool {
-		source, _ := registry.Canonical(m.source)
-		return source != m.source
-	})
+	add(true, place.CommonDir, "lfs")
+	add(true, place.GitDir, "modules") // the checkout's own submodules
+	// Another worktree may lie inside this one.
+	others, _ := os.ReadDir(filepath.Join(place.CommonDir, "worktrees"))
+	for _, other := range others {
+		if root := filepath.Dir(listedGitFile(filepath.Join(place.CommonDir, "worktrees", other.Name()))); root != place.Root && registry.Within(root, place.Root) {
+			add(false, root)
+		}
+	}
+	return slices.DeleteFunc(mounts, func(m mount) bool { return !isCanonical(m.source) })
 }
 
-// ownsUp reports whether a repository lists the checkout among its worktrees.
-func ownsUp(place registry.Location, dotGit string) bool {
-	if filepath.Dir(place.GitDir) != filepath.Join(place.CommonDir, "worktrees") {
-		return false
+// listedGitFile returns the .git file of the worktree that has this git directory.
+func listedGitFile(gitDir string) string {
+	path := registry.GitFile(filepath.Join(gitDir, "gitdir"))
+	if filepath.IsAbs(path) {
+		return path
 	}
-	back := registry.GitFile(filepath.Join(place.GitDir, "gitdir"))
-	return back == dotGit || filepath.Join(place.GitDir, back) == dotGit
+	return filepath.Join(gitDir, path)
+}
+
+// syncing returns a job's prompts, with the git directory synced before and after each turn.
+func (d Driver) syncing(job driver.Job) func(context.Context) iter.Seq[string] {
+	return func(ctx context.Context) iter.Seq[string] {
+		return func(yield func(string) bool) {
+			for prompt := range job.Prompts(ctx) {
+				if d.sync(ctx, job); !yield(prompt) {
+					return
+				}
+				d.sync(ctx, job)
+			}
+		}
+	}
+}
+
+// sync outlasts ctx, since a run that is stopped has commits to save too.
+func (d Driver) sync(ctx context.Context, job driver.Job) {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), gitLimit)
+	defer cancel()
+	notices, err := d.git.Sync(ctx)
+	if err != nil {
+		notices = append(notices, "the container's commits have not reached the repository yet: "+err.Error())
+	}
+	for _, notice := range notices {
+		job.Emit(protocol.EventNotice, notice)
+	}
 }

@@ -23,8 +23,8 @@ func TestOnlyAnOwnRepositoryIsMounted(t *testing.T) {
 	}
 	for name, own := range map[string]bool{"main": true, "own": true, "copied": false, "linked": false, "named": false} {
 		place, ok := registry.Checkout(filepath.Join(root, name))
-		if mounts := gitMounts(place); !ok || own != (len(mounts) > 0) {
-			t.Errorf("%s: got %v", name, mounts)
+		if got := hasOwnRepository(place); !ok || got != own {
+			t.Errorf("%s: got %v", name, got)
 		}
 	}
 }
