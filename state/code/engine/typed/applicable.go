@@ -13,12 +13,12 @@ type parameterTypes [3]string
 func (e *evaluator) parameterTypesOf(fn ref) (types parameterTypes) {
 	e.nextSite()
 	// A Rust type's own method is chosen before a trait's, whatever the arguments.
-	if fn.is(ir.Unchecked) || e.rules.Traits && fn.is(ir.Private) {
+	if fn.is(ir.Unchecked | ir.Inherent) {
 		return types
 	}
 	for i := range types {
 		parameter := fn.inputs().kid(i)
-		if t := e.eval(parameter.value()); e.isNominal(t) && !parameter.is(ir.Variadic) && (!t.external() || e.rules.Traits) {
+		if t := e.eval(parameter.value()); e.isNominal(t) && !parameter.is(ir.Variadic) && e.model.excludes(t) {
 			types[i] = ir.Last(t.fullName())
 		}
 	}
@@ -27,7 +27,7 @@ func (e *evaluator) parameterTypesOf(fn ref) (types parameterTypes) {
 
 // isNominal reports whether the lineage of a type says all that it fits, and that fits it.
 func (e *evaluator) isNominal(t value) bool {
-	return t.kind == instance && !t.vague && len(e.declaredMember(t, query{name: ir.Conversion, want: wantCallee})) == 0
+	return t.kind == instance && !t.vague && len(e.model.declaredMember(t, query{name: ir.Conversion, want: wantCallee})) == 0
 }
 
 // An overloadIndex has the positions in a list of functions, by each of their [parameterTypes].
@@ -70,7 +70,7 @@ func (e *evaluator) applicable(functions []ref, like meaning, args []argument) [
 	args = like.withReceiver(args)
 	var best []int
 	for i, arg := range args[:min(len(args), len(parameterTypes{}))] {
-		if arg.label != "" || !e.isNominal(arg.value) || !e.rules.Overloads && !e.rules.Traits {
+		if arg.label != "" || !e.isNominal(arg.value) {
 			continue
 		}
 		byType, positions := e.overloadsOf(functions)[i], []int{}

@@ -31,6 +31,11 @@ type choice struct {
 	called value
 }
 
+// failed reports whether nothing was found that suits the call.
+func (c *choice) failed() bool {
+	return (c.best == nil || c.best.misfit) && !c.called.known() && !c.made.known()
+}
+
 // An argument is one that a call passes.
 type argument struct {
 	value       value
@@ -81,14 +86,7 @@ func (e *evaluator) chooseCalled(call ref) *choice {
 	if call.op() == ir.New {
 		return e.construct(e.eval(callee), args)
 	}
-	meanings := withOverloads(e.denote(callee, wantCallee), args)
-	if e.rules.Traits {
-		meanings = e.implementations(callee, meanings, args)
-	} else if e.rules.Receivers {
-		meanings = withoutExtending(meanings)
-	} else if e.headers != nil {
-		meanings = e.withAssociated(meanings, callee, args)
-	}
+	meanings := e.model.callees(callee, withOverloads(e.denote(callee, wantCallee), args), args)
 	c := &choice{}
 	switch {
 	case len(meanings) == 0:
@@ -106,19 +104,9 @@ func (e *evaluator) chooseCalled(call ref) *choice {
 		c.named = &m
 	default:
 		c.named = &meanings[0]
-		if t := c.named.value; e.rules.Receivers && t.foreign() && capitalised(callee.text()) { // a library's constructor
-			c.named, c.made = nil, value{kind: instance, name: t.name, args: generics}
-		}
 	}
-	if e.rules.Receivers && c.best != nil && c.best.misfit && c.best.likely {
-		c.best = nil // a nearer receiver may have one that suits
-	}
-	if e.rules.Receivers && callee.op() == ir.Name && (c.best == nil || c.best.misfit || c.best.decl.unit.isPrelude() && !c.best.on.known()) && !c.called.known() && !c.made.known() {
-		if other := e.onImplicit(callee, generics, args); other != nil {
-			return other
-		}
-	}
-	if callee.op() == ir.Member && (c.best == nil || c.best.misfit) && !c.called.known() && !c.made.known() {
+	c = e.model.reconsider(c, callee, generics, args)
+	if callee.op() == ir.Member && c.failed() {
 		if on := e.eval(callee.kid(1)); on.known() && !on.static && on.kind != namespace {
 			if other := e.overload(e.extending(callee.kid(0), on, callee.text(), args), generics, args); other.best != nil && !other.best.misfit {
 				// A member of the receiver's own would come first.
@@ -136,7 +124,7 @@ func (e *evaluator) construct(t value, args []argument) *choice {
 	if len(t.args) == 0 && t.decl.op() == ir.Type { // the arguments may tell the type's own
 		on.args = e.own(t.decl).args
 	}
-	c := e.overload(e.declaredMember(on, query{name: ir.Constructor, want: wantCallee, from: t.decl.unit}), nil, args)
+	c := e.overload(e.model.declaredMember(on, query{name: ir.Constructor, want: wantCallee, from: t.decl.unit}), nil, args)
 	c.made = t
 	return c
 }
@@ -148,7 +136,7 @@ func (e *evaluator) callValue(v value, args []argument) *choice {
 	if v.static && v.kind == instance {
 		return e.construct(v, args)
 	}
-	if found := e.declaredMember(v, query{name: ir.Invoke, want: wantCallee}); len(found) > 0 {
+	if found := e.model.declaredMember(v, query{name: ir.Invoke, want: wantCallee}); len(found) > 0 {
 		return e.overload(found, nil, args)
 	}
 	return &choice{called: e.signature(v)}
@@ -183,7 +171,7 @@ func (e *evaluator) chooseReferred(callee ref, signature value) *choice {
 			on = view
 		}
 		on.static = false
-		if unbound := e.overload(e.declaredMember(on, query{name: callee.text(), want: wantCallee, from: callee.unit}), nil, args[1:]); unbound.best != nil && !unbound.best.misfit {
+		if unbound := e.overload(e.model.declaredMember(on, query{name: callee.text(), want: wantCallee, from: callee.unit}), nil, args[1:]); unbound.best != nil && !unbound.best.misfit {
 			return unbound
 		}
 	}

@@ -10,6 +10,7 @@ import (
 type evaluator struct {
 	*resolver
 	infer.Solver[outcome]
+	model objectModel
 	home  *unit
 	sight *sight // what home includes, if its links depend on that
 	// indexed says that the evaluator may use derived answers.
@@ -47,11 +48,13 @@ type outcome struct {
 }
 
 func (r *resolver) newEvaluator(home *unit) *evaluator {
-	return &evaluator{
+	e := &evaluator{
 		resolver: r, Solver: infer.NewSolver[outcome](), home: home, indexed: r.headers == nil,
 		asked: infer.Record[*answer]{}, results: map[task]*infer.Result[outcome]{}, paths: map[string]value{},
 		ownOverloads: map[groupKey]*overloadIndex{}, overloadSets: map[qualifiedName][]meaning{}, siblings: map[ref]map[string][]ref{},
 	}
+	e.model = r.rules.Model.of(e)
+	return e
 }
 
 // stepsPerSite is how many of a solver's refills a site gets. Each overload costs steps.
@@ -146,16 +149,7 @@ func (e *evaluator) compute(n ref) value {
 		v.outer = bindings{{to: e.eval(n.kid(1))}}
 		return v
 	case ir.Super:
-		v := e.eval(n.kid(0))
-		if e.rules.Open {
-			v.direct = true
-			return v
-		}
-		if view, ok := e.as(e.eval(n.kid(1)), v); ok && !sameType(v, e.eval(n.kid(1))) {
-			v = view
-		} else {
-			v = e.superclass(v)
-		}
+		v := e.model.super(n)
 		v.direct = true
 		return v
 	case ir.Wildcard:
@@ -194,10 +188,8 @@ func (e *evaluator) compute(n ref) value {
 		return e.given(n)
 	case compact.Union:
 		var v value
-		for _, kid := range n.kids(0) {
-			if v = e.join(v, e.eval(kid)); e.rules.Traits && complete(v, 0) {
-				break
-			}
+		for i, final := 0, false; i < n.len() && !final; i++ {
+			v, final = e.model.join(v, e.eval(n.kid(i)))
 		}
 		return v
 	}
@@ -218,12 +210,12 @@ func (e *evaluator) load(n ref) value {
 		v.constant = v.constant || m.on.constant
 		return v
 	case compact.Unknown:
-		m.value.static = m.value.static && !e.rules.Traits
+		if m.value.static {
+			return e.model.typeAsValue(m.value)
+		}
 		return m.value
 	}
-	v := e.typeOf(e.pickType(meanings, 0), nil)
-	v.static = !e.rules.Traits
-	return v
+	return e.model.typeAsValue(e.typeOf(e.pickType(meanings, 0), nil))
 }
 
 // namedType returns an instance of the type that a node names, with some arguments.
@@ -234,7 +226,7 @@ func (e *evaluator) namedType(n ref, args []value) value {
 		return v
 	}
 	if n.op() == ir.TypeMember {
-		if on := e.eval(n.kid(1)); on.kind == variable || on.kind == projection || e.rules.Traits && on.kind == instance && !on.static {
+		if on := e.eval(n.kid(1)); on.kind == variable || on.kind == projection || e.rules.AssociatedTypes && on.kind == instance && !on.static {
 			return e.project(on, n.text())
 		}
 	}
@@ -279,11 +271,11 @@ func (e *evaluator) typeOf(m meaning, args []value) value {
 	return v.guessedIf(m.likely)
 }
 
-// join returns what a value is that is either of two.
-func (e *evaluator) join(a, b value) value {
+func (e classes) join(a, b value) (value, bool) { return e.commonType(a, b), false }
+
+// commonType returns the nearest type that values of two types both have.
+func (e *evaluator) commonType(a, b value) value {
 	switch {
-	case e.rules.Traits:
-		return merge(a, b, 0)
 	case !b.known() || b.kind == null && a.known():
 		return a
 	case !a.known() || a.kind == null:

@@ -150,7 +150,7 @@ func (e *evaluator) fitUnrelated(v, to value) Fit {
 
 // converts reports whether a type declares a conversion of v to another.
 func (e *evaluator) converts(owner, v, to value) bool {
-	for _, m := range e.declaredMember(owner, query{name: ir.Conversion, want: wantAny}) {
+	for _, m := range e.model.declaredMember(owner, query{name: ir.Conversion, want: wantAny}) {
 		if t := e.functionType(m.decl, m.env); e.fitFree(v, t.arg(1), ref{}, 1) <= Widened && sameType(t.arg(0), to) {
 			return true
 		}
@@ -174,7 +174,7 @@ func (e *evaluator) fitClosure(n ref, to value) Fit {
 		if c := e.chooseReferred(n, value{kind: function, args: make([]value, len(signature.args))}); c.best == nil && len(c.all) > 0 && !c.all[0].decl.unit.isPrelude() {
 			return Never
 		}
-	case e.rules.Receivers && arity(n) == 0 && len(signature.args) == 2: // its parameter may be implicit
+	case e.rules.ImplicitParameter && arity(n) == 0 && len(signature.args) == 2:
 	case arity(n) != len(signature.args)-1:
 		return Never
 	case givesNothing(n) != (signature.arg(0).fullName() == ir.Void):

@@ -29,15 +29,10 @@ func (e *evaluator) envOf(v value) bindings {
 	return e.bind(v.outer, v.decl.generics(), v.args)
 }
 
-// bind adds a binding for each of a list of type parameters. One that has no argument
-// takes its default, or else its bound.
+// bind adds a binding for each of a list of type parameters.
 func (e *evaluator) bind(env bindings, parameters ref, args []value) bindings {
 	for i, parameter := range parameters.kids(0) {
-		if i < len(args) && (args[i].known() || e.rules.Traits) && (!e.isWildcard(args[i]) || !parameter.inputs().exists()) {
-			env = env.with(parameter, args[i])
-		} else {
-			env = env.with(parameter, e.erasure(parameter, env))
-		}
+		env = env.with(parameter, e.model.typeArgument(parameter, args[min(i, len(args)):], env))
 	}
 	return env
 }
@@ -46,8 +41,12 @@ func (e *evaluator) isWildcard(v value) bool {
 	return v.vague && v.known() && v.fullName() == e.rules.Root
 }
 
-func (e *evaluator) erasure(parameter ref, env bindings) value {
-	if given := parameter.value(); given.exists() || e.rules.Traits {
+// typeArgument takes, for want of a known argument, the parameter's default or else its bound.
+func (e classes) typeArgument(parameter ref, args []value, env bindings) value {
+	if len(args) > 0 && args[0].known() && (!e.isWildcard(args[0]) || !parameter.inputs().exists()) {
+		return args[0]
+	}
+	if given := parameter.value(); given.exists() {
 		return e.evalIn(given, env)
 	}
 	bound := e.evalIn(parameter.inputs().kid(0), env.with(parameter, value{}))
@@ -59,7 +58,7 @@ func (e *evaluator) erasure(parameter ref, env bindings) value {
 func (e *evaluator) bindRest(env bindings, parameters ref) bindings {
 	for _, parameter := range parameters.kids(0) {
 		if _, ok := env.of(parameter); !ok {
-			env = env.with(parameter, e.erasure(parameter, env))
+			env = env.with(parameter, e.model.typeArgument(parameter, nil, env))
 		}
 	}
 	return env
@@ -151,14 +150,15 @@ func (e *evaluator) unify(env bindings, free ref, formal, actual value, depth in
 		actual = e.boxed(actual)
 		actual.direct = false
 		if earlier, ok := env.of(formal.decl); ok {
-			return env.with(formal.decl, e.join(earlier, actual))
+			joined, _ := e.model.join(earlier, actual)
+			return env.with(formal.decl, joined)
 		}
 		env = env.with(formal.decl, actual)
 		for _, bound := range formal.decl.inputs().kids(0) {
 			env = e.unify(env, free, e.eval(bound), actual, depth+1)
 		}
 		return env
-	case e.rules.Traits && len(formal.outer) > 0:
+	case e.rules.AssociatedTypes && len(formal.outer) > 0:
 		for _, fixed := range formal.outer {
 			env = e.unify(env, free, fixed.to, e.project(actual, fixed.parameter.text()), depth+1)
 		}

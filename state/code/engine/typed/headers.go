@@ -46,7 +46,7 @@ func (h *headers) source(f *lang.File) *source {
 	if s, ok := h.sources.Load(f); ok {
 		return s.(*source)
 	}
-	s := &source{unit: h.unit(f), header: h.rules.Header(f.Path)}
+	s := &source{unit: h.unit(f), header: h.rules.IsHeader(f.Path)}
 	s.index, _ = slices.BinarySearchFunc(h.tree.Files(), f.Path, func(f *lang.File, path string) int { return strings.Compare(f.Path, path) })
 	s.checksum = xxh3.HashStringSeed(f.Path, s.Surface)
 	s.includes = sync.OnceValue(func() (includes []include) {
@@ -207,8 +207,18 @@ type qualifiedName struct {
 	from            *unit
 }
 
-// inHeaders is inNamespace for a language with headers.
-func (e *evaluator) inHeaders(full string, q query) []meaning {
+// separate is the [Headers] model, named for separate compilation.
+type separate struct{ classes }
+
+// bareName takes no value for a namespace, since it may be a macro's work.
+func (e separate) bareName(n ref, q query) []meaning {
+	if q.want == wantValue {
+		return e.model.inScope(n.kid(0), q)
+	}
+	return e.classes.bareName(n, q)
+}
+
+func (e separate) inNamespace(full string, q query) []meaning {
 	key := qualifiedName{full, q.name, q.from}
 	if set := e.overloadSets[key]; set != nil && q.want == wantCallee {
 		return slices.Clone(set)
@@ -270,9 +280,9 @@ func (e *evaluator) inUsed(full string, q query) (found []meaning) {
 		if used.kind != namespace {
 			return
 		}
-		for _, m := range e.inHeaders(used.name, q) {
+		for _, m := range e.model.inNamespace(used.name, q) {
 			// The global namespace stands in for one that a header's macro opens.
-			if m.likely = m.likely || used.name == ""; used.name != "" || m.decl.exists() && e.rules.Header(m.decl.unit.file.Path) {
+			if m.likely = m.likely || used.name == ""; used.name != "" || m.decl.exists() && e.rules.IsHeader(m.decl.unit.file.Path) {
 				found = append(found, m)
 			}
 		}
@@ -297,8 +307,8 @@ func count(holds bool) int {
 	return 0
 }
 
-// withAssociated adds to the functions of a bare name those beside its arguments' types.
-func (e *evaluator) withAssociated(meanings []meaning, callee ref, args []argument) []meaning {
+// callees adds to the functions of a bare name those beside its arguments' types.
+func (e separate) callees(callee ref, meanings []meaning, args []argument) []meaning {
 	if callee.op() != ir.Name || len(meanings) > 0 && (meanings[0].decl.op() != ir.Function || meanings[0].on.known()) {
 		return meanings
 	}
@@ -313,7 +323,7 @@ func (e *evaluator) withAssociated(meanings []meaning, callee ref, args []argume
 		}
 		if full := namespacesAround(t.decl)[0]; !slices.Contains(searched, full) {
 			searched = append(searched, full)
-			for _, m := range withOverloads(e.inHeaders(full, query{name: callee.text(), want: wantCallee, from: callee.unit}), args) {
+			for _, m := range withOverloads(e.model.inNamespace(full, query{name: callee.text(), want: wantCallee, from: callee.unit}), args) {
 				if m.decl.op() == ir.Function && !slices.ContainsFunc(meanings, func(old meaning) bool { return old.decl == m.decl }) {
 					meanings = append(meanings, m)
 				}

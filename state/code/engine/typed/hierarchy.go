@@ -69,7 +69,7 @@ func (e *evaluator) versions(t value, member ref) []meaning {
 	var all []meaning
 	for _, f := range e.lineage(t) {
 		for _, n := range e.membersOf(f, member.text()) {
-			if n == member || n.op() == member.op() && !n.is(ir.IsStatic|ir.Private) || n.is(ir.Hidden|ir.Virtual|ir.Overrides) {
+			if n == member || n.op() == member.op() && !n.is(ir.IsStatic|ir.Private|ir.Inherent) || n.is(ir.Hidden|ir.Virtual|ir.Overrides) {
 				all = append(all, meaning{decl: n, env: e.envIn(f, n.owner()), depth: f.depth})
 			}
 		}
@@ -81,15 +81,14 @@ func (e *evaluator) versions(t value, member ref) []meaning {
 	self := all[own]
 	return slices.DeleteFunc(all, func(m meaning) bool {
 		neighbour := m.depth == self.depth && !m.decl.is(ir.Prototype) && !member.is(ir.Prototype)
-		apart := e.rules.Traits && !sameType(e.traitOf(m.decl), e.traitOf(member))
-		return m.decl != member && (neighbour || apart || !e.sameSignature(m, self))
+		return m.decl != member && (neighbour || !e.model.mayOverride(m.decl, member) || !e.sameSignature(m, self))
 	})
 }
 
 // overridable returns the declaration of a member that dispatch concerns, and its type.
 func (e *evaluator) overridable(s lang.Symbol) (ref, value) {
 	n := e.declaration(s)
-	if !n.owner().hasMembers() || n.hasMembers() || n.text() == ir.Constructor || n.is(ir.Private) && e.rules.Traits {
+	if !n.owner().hasMembers() || n.hasMembers() || n.text() == ir.Constructor || n.is(ir.Inherent) {
 		return ref{}, value{}
 	}
 	return n, e.eval(n.owner())

@@ -1,6 +1,7 @@
 package typed
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/roost/roost/state/code/engine/compact"
@@ -96,7 +97,7 @@ func (l *linker) linkCall(call ref) {
 // linkChoice links the site to the function that was chosen, and to its other declarations.
 func (l *linker) linkChoice(c *choice, callee ref, use lang.Use) {
 	switch {
-	case l.twins(c.all):
+	case l.model.areVariants(c.all):
 		for _, twin := range c.all {
 			twin.likely = true
 			l.linkTo(twin, use)
@@ -122,6 +123,11 @@ func (l *linker) linkChoice(c *choice, callee ref, use lang.Use) {
 			}
 		}
 	}
+}
+
+// areConditional reports whether there are several functions, and each is in only some builds.
+func areConditional(all []meaning) bool {
+	return len(all) > 1 && !slices.ContainsFunc(all, func(m meaning) bool { return !m.decl.is(ir.Conditional) })
 }
 
 // mayBeVariants reports whether two functions may be one, as different builds have it.

@@ -58,8 +58,8 @@ func (e *evaluator) siblingsOf(decl ref, parameters string) []ref {
 	})
 }
 
-// compareQualified orders functions that take the same types, by what is constant.
-func (e *evaluator) compareQualified(a, b *candidate) int {
+// compareTwins orders functions that take the same types, by what is constant.
+func (e separate) compareTwins(a, b *candidate) int {
 	constant := slices.ContainsFunc(a.args, func(arg argument) bool { return arg.value.constant || arg.value.arg(0).constant })
 	mismatch := func(k *candidate) int {
 		parameters := k.decl.parameters()
@@ -152,7 +152,7 @@ func (e *evaluator) mayDefine(definition, decl ref) bool {
 	qualifier, _ := definition.signature()
 	around, owner := namespacesAround(definition)[0], decl.owner().text()
 	switch {
-	case definition.op() != decl.op(), decl.owner().hasMembers() && definition.unit != decl.unit && !e.rules.Header(decl.unit.file.Path):
+	case definition.op() != decl.op(), decl.owner().hasMembers() && definition.unit != decl.unit && !e.rules.IsHeader(decl.unit.file.Path):
 		return false
 	case qualifier == "":
 		return !decl.owner().hasMembers() && (around == owner || definition.is(ir.Unchecked) || decl.is(ir.Unchecked))

@@ -39,7 +39,7 @@ func (e *evaluator) lineage(v value) []facet {
 }
 
 func (e *evaluator) computeLineage(self value) []facet {
-	own := facet{scope: self.decl, parts: e.partsOf(self), as: self, env: e.envOf(self)}
+	own := facet{scope: self.decl, parts: e.model.partsOf(self), as: self, env: e.envOf(self)}
 	parts := e.withBases(own.parts)
 	if e.indexed && !self.foreign() && len(parts)+self.decl.inputs().len() > few {
 		decl := self.decl
@@ -62,13 +62,13 @@ func (e *evaluator) computeLineage(self value) []facet {
 			case base.kind == function:
 				facets = append(facets, facet{as: base})
 			case !base.foreign() || !self.foreign():
-				facets = e.inherit(facets, base)
+				facets = e.model.inherit(facets, base)
 			}
 		}
 	}
 	if e.rules.Root != "" && !self.foreign() {
 		if root := e.path(e.rules.Root); !sameType(root, self) {
-			facets = e.inherit(facets, root)
+			facets = e.model.inherit(facets, root)
 		}
 	}
 	facets = facets[:1+min(dropRepeats(facets[1:]), maxLineage)]
@@ -80,14 +80,13 @@ func (e *evaluator) computeLineage(self value) []facet {
 	return facets
 }
 
-// inherit adds the lineage of a base.
-func (e *evaluator) inherit(facets []facet, base value) []facet {
+func (e classes) inherit(facets []facet, base value) []facet {
 	// A chain of single bases is walked, since the lineage of each link would repeat the rest.
-	for start := len(facets); !e.rules.Traits && base.decl.inputs().len() == 1; {
+	for start := len(facets); base.decl.inputs().len() == 1; {
 		if len(facets)-start >= maxLineage || base.decl == facets[0].scope || slices.ContainsFunc(facets[start:], func(f facet) bool { return f.scope == base.decl }) {
 			return facets
 		}
-		env, parts := e.envOf(base), e.partsOf(base)
+		env, parts := e.envOf(base), e.model.partsOf(base)
 		next := e.evalIn(base.decl.inputs().kid(0), env)
 		if len(parts) > 1 || next.kind != instance || next.foreign() {
 			break
@@ -95,14 +94,16 @@ func (e *evaluator) inherit(facets []facet, base value) []facet {
 		link := e.own(base.decl)
 		facets, base = append(facets, facet{scope: base.decl, parts: parts, as: e.substitute(link, env), env: e.compose(e.envOf(link), env)}), next
 	}
+	return e.appendLineage(facets, base)
+}
+
+// appendLineage appends the facets of a base, in terms of its type arguments.
+func (e *evaluator) appendLineage(facets []facet, base value) []facet {
 	env, start := e.envOf(base), len(facets)
 	facets = append(facets, e.lineage(base)...)
 	for i := start; i < len(facets); i++ {
 		f := &facets[i]
 		f.as, f.env = e.substitute(f.as, env), e.compose(f.env, env)
-		if e.rules.Traits && f.depth == 0 {
-			f.as.outer = base.outer // its associated types
-		}
 	}
 	return facets
 }
@@ -123,13 +124,9 @@ func dropRepeats(facets []facet) (kept int) {
 	return kept
 }
 
-// partsOf returns the [facet.parts] of a type.
-func (e *evaluator) partsOf(self value) []ref {
+func (e classes) partsOf(self value) []ref {
 	if self.decl.is(ir.Partial) {
 		return e.ofKind(e.namesakes(self.decl), self.decl)
-	}
-	if e.rules.Traits {
-		return e.extensionsOf(self)
 	}
 	return nil
 }
@@ -176,56 +173,40 @@ func (e *evaluator) superclass(v value) value {
 	return value{}
 }
 
-// member looks a name up on a receiver. What a library's type may have is a meaning
-// with only a name.
-func (e *evaluator) member(on value, q query) []meaning {
+func (e classes) member(on value, q query) []meaning {
+	if found := e.ownMember(on, q); len(found) > 0 || on.kind == namespace {
+		return found
+	}
+	return e.inLibrary(on, on, q)
+}
+
+// ownMember returns a member of a namespace, an element of a tuple, or a declared member.
+func (e *evaluator) ownMember(on value, q query) []meaning {
 	if on.kind == namespace {
 		return e.namespaceMember(on, q)
-	}
-	if on.static {
-		if found := e.inCompanion(on, q); len(found) > 0 {
-			return found
-		}
 	}
 	if i := slices.IndexFunc(on.args, func(arg value) bool { return arg.label == q.name }); i >= 0 && on.foreign() && q.name != "" {
 		return []meaning{{value: on.args[i].guessedIf(on.likely)}}
 	}
-	first := on
-	for range maxPeels {
-		if found := e.declaredMember(on, q); len(found) > 0 {
-			return found
-		}
-		if found := e.blanket(on, q); len(found) > 0 {
-			return found
-		}
-		if e.rules.Deref == "" || on.static {
-			break
-		}
-		inner, ok := e.unwrap(on, e.rules.Deref)
-		if !ok {
-			break
-		} else if !inner.known() {
-			return nil
-		}
-		on = inner
-	}
-	if on.foreign() && on.static { // it may be a namespace, with only the prelude in it
-		if found := e.inNamespace(on.name, q); len(found) > 0 {
+	return e.model.declaredMember(on, q)
+}
+
+// inLibrary returns the member that a receiver may have from a library's type in the lineage of t.
+func (e *evaluator) inLibrary(on, t value, q query) []meaning {
+	if t.foreign() && t.static { // it may be a namespace, with only the prelude in it
+		if found := e.model.inNamespace(t.name, q); len(found) > 0 {
 			return found
 		}
 	}
-	// A library's generic type may be a pointer, and a trait may come from out of sight.
-	if e.rules.Traits && (!on.external() || on.foreign() && !on.static && len(on.args) > 0) {
+	library := e.libraryAncestor(t)
+	if library == "" {
 		return nil
 	}
-	if library := e.libraryAncestor(on); library != "" {
-		m := meaning{on: first, value: value{name: ir.Join(library, ir.Last(q.name))}}
-		if on.static && on.external() || q.want == wantType {
-			m.value.kind, m.value.static = instance, true
-		}
-		return []meaning{m}
+	m := meaning{on: on, value: value{name: ir.Join(library, ir.Last(q.name))}}
+	if t.static && t.external() || q.want == wantType {
+		m.value.kind, m.value.static = instance, true
 	}
-	return nil
+	return []meaning{m}
 }
 
 // libraryAncestor returns the name of the nearest type in a lineage whose members are
@@ -243,20 +224,12 @@ func (e *evaluator) libraryAncestor(v value) string {
 
 func (e *evaluator) namespaceMember(on value, q query) []meaning {
 	if on.decl.exists() {
-		found := slices.Clone(e.inBlock(on.decl, q))
-		for i := range found {
-			found[i].likely = found[i].likely || on.likely
-		}
-		return found
+		return likelyIf(slices.Clone(e.inBlock(on.decl, q)), on.likely)
 	}
 	return e.atPath(ir.Join(on.name, q.name), q.want, q.from)
 }
 
-// declaredMember returns the members of a name that a receiver's lineage declares.
-func (e *evaluator) declaredMember(on value, q query) []meaning {
-	if e.rules.Open {
-		return e.openMember(on, q)
-	}
+func (e classes) declaredMember(on value, q query) []meaning {
 	var found []meaning
 	for _, t := range e.upper(on) {
 		for _, f := range e.lineage(t) {
@@ -320,7 +293,7 @@ func (e *evaluator) upper(v value) []value {
 	defer e.Ascend()
 	bounded := meaning{decl: v.decl}
 	if v.kind == projection {
-		if found := e.declaredMember(v.args[0], query{name: v.name, want: wantType}); len(found) > 0 {
+		if found := e.model.declaredMember(v.args[0], query{name: v.name, want: wantType}); len(found) > 0 {
 			bounded = found[0]
 		}
 	}
@@ -336,7 +309,7 @@ func (e *evaluator) upper(v value) []value {
 
 // unwrap returns the result of a method of v that takes no arguments, if there is one.
 func (e *evaluator) unwrap(v value, method string) (value, bool) {
-	found := e.declaredMember(v, query{name: method, want: wantCallee})
+	found := e.model.declaredMember(v, query{name: method, want: wantCallee})
 	if len(found) == 0 {
 		return v, false
 	}
@@ -356,13 +329,13 @@ func (e *evaluator) signature(v value) value {
 		if t.kind == function {
 			return t
 		}
-		method := e.declaredMember(t, query{name: ir.Invoke, want: wantCallee})
+		method := e.model.declaredMember(t, query{name: ir.Invoke, want: wantCallee})
 		for _, f := range e.lineage(t) {
 			if f.as.kind == function {
 				return e.substitute(f.as, e.envOf(t))
 			}
 			if name := abstractMethod(f.scope); len(method) == 0 && name != "" {
-				method = slices.DeleteFunc(e.declaredMember(t, query{name: name, want: wantCallee}), func(m meaning) bool { return !m.decl.is(ir.Abstract) })
+				method = slices.DeleteFunc(e.model.declaredMember(t, query{name: name, want: wantCallee}), func(m meaning) bool { return !m.decl.is(ir.Abstract) })
 			}
 		}
 		if len(method) > 0 {

@@ -85,11 +85,7 @@ func (e *evaluator) match(m meaning, generics []value, args []argument) (*candid
 	if e.rules.GenericArity && (len(generics) > 0 || !parameters.exists()) {
 		counts = len(generics) == k.free.len()
 	}
-	if e.rules.Traits && m.decl.is(ir.IsStatic) { // what its type leaves open, the arguments may tell
-		k.env = slices.DeleteFunc(slices.Clone(k.env), func(b binding) bool {
-			return (!b.to.known() || len(m.on.args) == 0) && isAmong(value{kind: variable, decl: b.parameter}, k.free)
-		})
-	}
+	k.env = e.model.callEnv(&k.meaning)
 	for i, parameter := range k.free.kids(0) {
 		if i < len(generics) && generics[i].known() {
 			k.env = k.env.with(parameter, generics[i])
@@ -174,7 +170,7 @@ func (k *candidate) phase() int {
 // compare returns a negative order if a is chosen before b, and whether that is proven.
 func (e *evaluator) compare(a, b *candidate) (order int, sure bool) {
 	if len(a.fits) != len(b.fits) || !e.rules.Overloads && !a.extends {
-		return cmp.Or(a.depth-b.depth, e.compareTwins(a, b)), true
+		return cmp.Or(a.depth-b.depth, e.model.compareTwins(a, b)), true
 	}
 	if nearer := a; e.rules.NearestOverloads && a.depth != b.depth && !a.extends {
 		if b.depth < a.depth {
@@ -215,15 +211,12 @@ func (e *evaluator) compare(a, b *candidate) (order int, sure bool) {
 	if order != 0 || differ {
 		return order, true
 	}
-	return cmp.Or(a.depth-b.depth, e.compareTwins(a, b)), true
+	return cmp.Or(a.depth-b.depth, e.model.compareTwins(a, b)), true
 }
 
 // compareTwins orders functions with one signature: a body before a prototype, then the
 // nearest, then the first in its file.
-func (e *evaluator) compareTwins(a, b *candidate) int {
-	if e.headers != nil {
-		return e.compareQualified(a, b)
-	}
+func (e classes) compareTwins(a, b *candidate) int {
 	if a.decl.is(ir.Prototype) != b.decl.is(ir.Prototype) {
 		if a.decl.is(ir.Prototype) {
 			return 1
@@ -232,9 +225,6 @@ func (e *evaluator) compareTwins(a, b *candidate) int {
 	}
 	if a.decl.unit == b.decl.unit && e.rules.Overloads || a.decl == b.decl {
 		return cmp.Or(int(a.decl.id)-int(b.decl.id), -1)
-	}
-	if e.rules.Traits {
-		return 0
 	}
 	return nearness(e.home, b.decl.unit) - nearness(e.home, a.decl.unit)
 }

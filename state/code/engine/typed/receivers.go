@@ -1,19 +1,34 @@
 package typed
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/roost/roost/state/code/engine/typed/ir"
 )
 
+// receivers is the [Receivers] model.
+type receivers struct{ classes }
+
+func (receivers) areVariants(all []meaning) bool { return areConditional(all) }
+
+func (e receivers) member(on value, q query) []meaning {
+	if on.static && on.kind != namespace {
+		if found := e.inCompanion(on, q); len(found) > 0 {
+			return found
+		}
+	}
+	return e.classes.member(on, q)
+}
+
 // inCompanion looks in the companions of a type and of its ancestors.
 func (e *evaluator) inCompanion(on value, q query) []meaning {
-	if !e.rules.Receivers || q.want == wantType {
+	if q.want == wantType {
 		return nil
 	}
 	for _, f := range e.lineage(on) {
 		for _, companion := range e.evalAll(f.scope.members(ir.Companion), 0) {
-			if found := e.declaredMember(companion, q); len(found) > 0 {
+			if found := e.model.declaredMember(companion, q); len(found) > 0 {
 				return found
 			}
 		}
@@ -21,28 +36,40 @@ func (e *evaluator) inCompanion(on value, q query) []meaning {
 	return nil
 }
 
-// inReceiver looks a bare name up in a type around it, or in an implicit receiver.
-func (e *evaluator) inReceiver(scope ref, q query) []meaning {
+// inType also looks in an implicit receiver, which is opaque if it is of a library's type.
+func (e receivers) inType(scope ref, q query) ([]meaning, bool) {
 	if scope.op() == ir.Extension && q.want == wantType {
-		return nil
+		return nil, false
 	}
 	on := e.eval(scope)
-	found := e.declaredMember(on, q)
+	found := e.model.declaredMember(on, q)
 	if len(found) == 0 || q.want == wantCallee && found[0].decl.op() == ir.Function {
 		for _, m := range e.inCompanion(on, q) {
 			m.depth += maxLineage
 			found = append(found, m)
 		}
 	}
-	return found
+	return found, scope.op() == ir.Extension && on.foreign()
 }
 
-// isOpaque reports whether an implicit receiver is of a library's type, whose members are not known.
-func (e *evaluator) isOpaque(scope ref) bool { return e.eval(scope).foreign() }
-
-// withoutExtending leaves out the functions that need a receiver which a name does not give.
-func withoutExtending(meanings []meaning) []meaning {
+// callees leaves out the functions that need a receiver which a name does not give.
+func (receivers) callees(_ ref, meanings []meaning, _ []argument) []meaning {
 	return slices.DeleteFunc(slices.Clone(meanings), func(m meaning) bool { return m.decl.is(ir.Extending) })
+}
+
+// reconsider takes a library's capitalised function for a constructor, and tries the extending
+// functions of the implicit receivers on a bare name that nothing else suits.
+func (e receivers) reconsider(c *choice, callee ref, generics []value, args []argument) *choice {
+	if m := c.named; m != nil && !m.decl.exists() && m.value.foreign() && capitalised(callee.text()) {
+		c.named, c.made = nil, value{kind: instance, name: m.value.name, args: generics}
+	}
+	if c.best != nil && c.best.misfit && c.best.likely {
+		c.best = nil // a nearer receiver may have one that suits
+	}
+	if callee.op() == ir.Name && (c.failed() || c.best != nil && c.best.decl.unit.isPrelude() && !c.best.on.known() && !c.made.known()) {
+		return cmp.Or(e.onImplicit(callee, generics, args), c)
+	}
+	return c
 }
 
 // onImplicit returns the extending function that a bare name calls on the innermost
@@ -65,13 +92,13 @@ func (e *evaluator) onImplicit(callee ref, generics []value, args []argument) *c
 	return nil
 }
 
-// extendingProperty returns the one that a Member means, if its receiver declares none.
-func (e *evaluator) extendingProperty(member ref, on value, q query) []meaning {
-	if !e.rules.Receivers || q.want != wantValue || !on.known() || on.static || on.kind == namespace {
-		return nil
+// qualifiedName takes an extending property, if the receiver declares none.
+func (e receivers) qualifiedName(member ref, on value, q query) []meaning {
+	if q.want != wantValue || !on.known() || on.static || on.kind == namespace {
+		return e.model.member(on, q)
 	}
 	for _, m := range e.extending(member.kid(0), on, q.name, nil) {
-		if m.decl.op() != ir.Variable || len(e.declaredMember(on, q)) > 0 {
+		if m.decl.op() != ir.Variable || len(e.model.declaredMember(on, q)) > 0 {
 			continue
 		}
 		if fit := e.fitFree(on, e.eval(m.decl.inputs().kid(0).value()), m.decl.generics(), 0); fit != Never {
@@ -79,5 +106,5 @@ func (e *evaluator) extendingProperty(member ref, on value, q query) []meaning {
 			return []meaning{m}
 		}
 	}
-	return nil
+	return e.model.member(on, q)
 }

@@ -18,13 +18,13 @@ type resolver struct {
 	answers infer.Memo[infer.Lookup, *answer]
 	groups  infer.Memo[groupKey, *group]
 	lists   infer.Memo[ref, []ref] // the kids of each long List
-	headers *headers               // nil unless [Rules.Header] is set
+	headers *headers               // nil but under [Headers]
 }
 
 func (l *language) Resolver(tree lang.Tree) lang.Resolver {
 	r := &resolver{language: l, tree: tree, locator: sync.OnceValue(func() Locator { return l.rules.Locator(tree) })}
-	if l.rules.Header != nil {
-		return newSeparate(r)
+	if l.rules.Model == Headers {
+		return newSeparateResolver(r)
 	}
 	return r
 }

@@ -25,9 +25,8 @@ type Rules struct {
 	Parse func(g *treesitter.Grammar, dialect string, src []byte) (treesitter.Tree, error)
 	// Extract stands in for Grammar and Lower, where more than a mend comes before the parse.
 	Extract func(dialect string, src []byte) (*lang.Facts, error)
-	// Header, if set, says that a file sees only what it includes, and that a declaration may
-	// be defined elsewhere. It reports whether a file is meant to be included.
-	Header func(path string) bool
+	// IsHeader reports whether a file is meant to be included, under [Headers].
+	IsHeader func(path string) bool
 	// Prelude declares the commonest of the standard library, in the language's own syntax.
 	Prelude string
 	// Locator returns how the [ir.File] nodes of a tree are found.
@@ -42,6 +41,7 @@ type Rules struct {
 // Lookup is how a language finds what a name means. The zero value has one meaning for
 // each name in a scope, and lets a bare name be a member of the type around it.
 type Lookup struct {
+	Model Model
 	// Implicit are the namespaces whose members every file has, if nothing else has the name.
 	Implicit []string
 	// Root is the full name of the type that every other extends.
@@ -67,19 +67,10 @@ type Lookup struct {
 	Variants bool
 	// GenericArity says that types of one name are told apart by how many arguments they take.
 	GenericArity bool
-
-	// At most one of the rest is set, and each has a file of its name here.
-
-	// Traits says that types extend nothing and convert to nothing, but implement [ir.Abstract]
-	// ones, which may have associated types. The name of a type is also its only value. Members come
-	// from [ir.Extension] nodes, and the Locator is asked about a bare name that no scope has.
-	Traits bool
-	// Open says that a type has its constants in the namespace of its full name, and methods
-	// of its own under [ir.Singleton]. An [ir.Abstract] type is a module to mix in.
-	Open bool
-	// Receivers says that a bare name may be a member of an implicit receiver, or extend
-	// one, and that a type may have a [ir.Companion].
-	Receivers bool
+	// AssociatedTypes says that an instance has member types, which a type's arguments may fix by name.
+	AssociatedTypes bool
+	// ImplicitParameter says that a lambda which declares no parameter may have one.
+	ImplicitParameter bool
 }
 
 // Conversions rank the overloads that some arguments fit.

@@ -48,17 +48,20 @@ func (e *evaluator) lookUp(n ref, w want) []meaning {
 		if name := n.kid(1); !on.known() && name.op() == ir.Name && capitalised(name.text()) && len(e.denote(name, wantValue)) == 0 {
 			on = value{kind: instance, name: name.text(), static: true}
 		}
-		if found := append(e.extendingProperty(n, on, q), e.onSelf(n, on, q)...); len(found) > 0 {
-			return found
-		}
-		return e.inTwinModules(e.member(on, q), n.kid(1), q)
+		return e.model.qualifiedName(n, on, q)
 	}
-	if meanings := e.inScope(n.kid(0), q); len(meanings) > 0 || w == wantCallee && !e.rules.Traits || w == wantValue && e.headers != nil {
+	return e.model.bareName(n, q)
+}
+
+func (e classes) bareName(n ref, q query) []meaning {
+	if meanings := e.model.inScope(n.kid(0), q); len(meanings) > 0 || q.want == wantCallee {
 		return meanings
 	}
-	if e.rules.Traits && !n.unit.isPrelude() {
-		return e.atFile(n, w)
-	}
+	return e.asNamespace(n, q)
+}
+
+// asNamespace returns the namespace that a bare name is, within one around it.
+func (e *evaluator) asNamespace(n ref, q query) []meaning {
 	for _, outer := range namespacesAround(n.kid(0)) {
 		if full := ir.Join(outer, q.name); e.namespaceExists(full) {
 			return []meaning{{value: value{kind: namespace, name: full}}}
@@ -72,28 +75,24 @@ func capitalised(name string) bool {
 	return unicode.IsUpper(first)
 }
 
-// inScope looks a bare name up, from a scope outwards.
-func (e *evaluator) inScope(scope ref, q query) []meaning {
-	if e.isConstant(q) {
-		return e.lexicalConstant(scope, q)
+func (e classes) inScope(scope ref, q query) []meaning {
+	found := e.inLexicalScope(scope, q)
+	if len(found) == 0 && e.rules.Loads { // a bare name is then never a method
+		return e.undeclared(q)
 	}
+	return found
+}
+
+// inLexicalScope looks from a scope outwards, then in what every file imports.
+func (e *evaluator) inLexicalScope(scope ref, q query) []meaning {
 	opaque := false // whether a nearer receiver may have the name, for all that is known
 	for ; scope.exists(); scope = scope.owner() {
 		var found []meaning
-		switch {
-		case !scope.hasMembers():
+		if !scope.hasMembers() {
 			found = e.inBlock(scope, q)
-		case e.rules.Receivers:
-			found = e.inReceiver(scope, q)
-			for i := range found {
-				found[i].likely = found[i].likely || opaque
-			}
-			opaque = opaque || scope.op() == ir.Extension && q.want != wantType && e.isOpaque(scope)
-		case !e.rules.ExplicitSelf:
-			found = e.declaredMember(e.eval(scope), q)
-			if len(found) == 0 && scope.op() == ir.Extension {
-				found = e.aroundTarget(scope, q)
-			}
+		} else if !e.rules.ExplicitSelf {
+			members, hides := e.model.inType(scope, q)
+			found, opaque = likelyIf(members, opaque), opaque || hides
 		}
 		if len(found) > 0 {
 			return found
@@ -108,14 +107,19 @@ func (e *evaluator) inScope(scope ref, q query) []meaning {
 		}
 	}
 	for _, implicit := range e.rules.Implicit {
-		if found := e.inNamespace(implicit, q); len(found) > 0 {
+		if found := e.model.inNamespace(implicit, q); len(found) > 0 {
 			return found
 		}
 	}
-	if e.rules.Loads && !e.rules.Open { // a bare name is then never a method
-		return e.undeclared(q)
-	}
 	return nil
+}
+
+func (e classes) inType(scope ref, q query) ([]meaning, bool) {
+	found := e.model.declaredMember(e.eval(scope), q)
+	if len(found) == 0 && scope.op() == ir.Extension {
+		return e.aroundTarget(scope, q), false
+	}
+	return found, false
 }
 
 // aroundTarget looks in the types and namespaces around what an extension is of, or in
@@ -123,12 +127,12 @@ func (e *evaluator) inScope(scope ref, q query) []meaning {
 func (e *evaluator) aroundTarget(extension ref, q query) []meaning {
 	target := e.eval(extension)
 	if target.kind == namespace {
-		return e.member(target, q)
+		return e.model.member(target, q)
 	}
 	if !e.Exhausted() && target.decl.op() == ir.Type {
 		e.Descend()
 		defer e.Ascend()
-		return e.inScope(target.decl.owner(), q)
+		return e.model.inScope(target.decl.owner(), q)
 	}
 	return nil
 }
@@ -140,7 +144,7 @@ func (e *evaluator) globals() []ref { return e.ask(ir.GlobalKey).nodes }
 func (e *evaluator) inBlock(scope ref, q query) []meaning {
 	found := e.wanted(e.entries(nil, e.listed(scope.members(q.name)), meaning{}, q), q)
 	if scope.op() == ir.Namespace && (len(found) == 0 || e.rules.Overloads && found[0].decl.op() == ir.Function) {
-		found = append(found, e.inNamespace(scope.text(), q)...)
+		found = append(found, e.model.inNamespace(scope.text(), q)...)
 	}
 	if len(found) > 0 || !scope.kid(ir.DeclWildcards).exists() {
 		return found
@@ -155,21 +159,19 @@ func (e *evaluator) inBlock(scope ref, q query) []meaning {
 	e.Descend()
 	defer e.Ascend()
 	for _, wildcard := range e.wildcardsFor(scope, q.name) {
-		if len(found) > 0 && !e.rules.Overloads && (!e.rules.Traits || found[0].decl.op() != ir.Function) {
-			break
-		}
 		switch from := e.eval(wildcard); {
 		case from.kind != namespace:
 			from.static = true
-			found = append(found, e.declaredMember(from, q)...)
+			found = append(found, e.model.declaredMember(from, q)...)
 		case from.decl.exists():
 			found = append(found, e.inBlock(from.decl, q)...)
 		default:
-			found = append(found, e.inNamespace(from.name, q)...)
+			found = append(found, e.model.inNamespace(from.name, q)...)
 		}
-	}
-	if e.rules.Traits {
-		found = distinct(found)
+		var more bool
+		if found, more = e.model.imported(found); !more {
+			break
+		}
 	}
 	return e.wanted(found, q)
 }
@@ -190,7 +192,7 @@ func (e *evaluator) entry(found []meaning, n ref, like meaning, q query) []meani
 	switch {
 	case n.op() == ir.Imported:
 		return append(found, e.denote(n, q.want)...)
-	case n.is(ir.Hidden), n.is(ir.Private) && n.unit != q.from && !n.owner().is(ir.Partial) && !e.rules.Traits:
+	case n.is(ir.Hidden), n.is(ir.Private) && n.unit != q.from && !n.owner().is(ir.Partial):
 		return found
 	}
 	like.decl = n
@@ -225,17 +227,15 @@ func (e *evaluator) wanted(found []meaning, q query) []meaning {
 
 // inNamespace returns what any file declares in a namespace. Of types or variables that
 // share a full name, as in two programs of one checkout, it takes the nearest.
-func (e *evaluator) inNamespace(full string, q query) []meaning {
-	if e.headers != nil {
-		return e.inHeaders(full, q)
-	}
-	nodes := e.ask(ir.DeclaresKey + q.name).within[full]
+func (e classes) inNamespace(full string, q query) []meaning {
+	return e.nearestOf(e.ask(ir.DeclaresKey + q.name).within[full], q)
+}
+
+// nearestOf returns those of some declarations with one full name that a file means.
+func (e *evaluator) nearestOf(nodes []ref, q query) []meaning {
 	var functions []ref
 	if len(nodes) > few && q.from != nil {
 		nodes, functions = e.shortlist(nodes, q)
-	}
-	if e.rules.Open {
-		nodes = nearestBody(nodes, q.from)
 	}
 	found := make([]meaning, len(nodes))
 	for i, n := range nodes {
@@ -270,7 +270,7 @@ func (e *evaluator) atPath(full string, w want, from *unit) []meaning {
 	}
 	owner, name := ir.Split(full)
 	q := query{name: name, want: w, from: from}
-	if found := e.inNamespace(owner, q); len(found) > 0 {
+	if found := e.model.inNamespace(owner, q); len(found) > 0 {
 		return found
 	}
 	if e.namespaceExists(full) {
@@ -282,7 +282,7 @@ func (e *evaluator) atPath(full string, w want, from *unit) []meaning {
 		if around := e.atPath(owner, wantType, from); len(around) > 0 && around[0].decl.exists() {
 			on := e.typeOf(around[0], nil)
 			on.static = true
-			return e.member(on, q)
+			return e.model.member(on, q)
 		}
 	}
 	return []meaning{{value: value{kind: instance, name: full, static: true}}}

@@ -10,28 +10,28 @@ import (
 	"github.com/roost/roost/state/code/lang"
 )
 
-// separate is the resolver of a language whose files are compiled separately, each with the
+// separateResolver is the resolver of a language whose files are compiled separately, each with the
 // headers that it includes. A class's hierarchy is made of declarations while links name
 // definitions, so it translates between the two.
-type separate struct{ *resolver }
+type separateResolver struct{ *resolver }
 
 // maxRemembered bounds the answers that are kept, since Linux has millions of names.
 const maxRemembered = 1 << 16
 
-func newSeparate(r *resolver) separate {
+func newSeparateResolver(r *resolver) separateResolver {
 	r.headers = &headers{resolver: r}
 	r.answers.Limit, r.headers.declaring.Limit, r.groups.Limit = maxRemembered, maxRemembered, maxRemembered
-	return separate{r}
+	return separateResolver{r}
 }
 
 func (s *sight) input() string { return string(binary.LittleEndian.AppendUint64(nil, s.checksum)) }
 
-func (r separate) Current(f *lang.File, links *lang.Links) bool {
+func (r separateResolver) Current(f *lang.File, links *lang.Links) bool {
 	input := r.headers.sightOf(f).input()
 	return links.Inputs[:len(input)] == input && infer.StillAnswers(links.Inputs[len(input):], r.find)
 }
 
-func (r separate) Imports(f *lang.File) (imports []lang.Import) {
+func (r separateResolver) Imports(f *lang.File) (imports []lang.Import) {
 	for _, i := range r.headers.source(f).includes() {
 		imports = append(imports, lang.Import{Module: i.file.Path, At: i.at})
 	}
@@ -39,7 +39,7 @@ func (r separate) Imports(f *lang.File) (imports []lang.Import) {
 }
 
 // Definitions implements [lang.Declarations].
-func (r separate) Definitions(s lang.Symbol) (definitions []lang.Symbol) {
+func (r separateResolver) Definitions(s lang.Symbol) (definitions []lang.Symbol) {
 	if decl := r.declaration(s); decl.is(ir.Prototype) {
 		for _, n := range r.newEvaluator(decl.unit).linkageOf(decl).definitions {
 			if n != decl && n.symbol().Def != nil {
@@ -51,7 +51,7 @@ func (r separate) Definitions(s lang.Symbol) (definitions []lang.Symbol) {
 }
 
 // declared returns the member that a definition outside its class is of, or else s.
-func (r separate) declared(s lang.Symbol) lang.Symbol {
+func (r separateResolver) declared(s lang.Symbol) lang.Symbol {
 	definition := r.declaration(s)
 	if definition.op() != ir.Function || definition.owner().op() != ir.Extension {
 		return s
@@ -68,9 +68,11 @@ func (r separate) declared(s lang.Symbol) lang.Symbol {
 	return s
 }
 
-func (r separate) Entry(s lang.Symbol) (lang.Entry, error) { return r.resolver.Entry(r.declared(s)) }
+func (r separateResolver) Entry(s lang.Symbol) (lang.Entry, error) {
+	return r.resolver.Entry(r.declared(s))
+}
 
-func (r separate) Dispatch(ctx context.Context, method lang.Symbol) (func(*lang.Target) lang.Reachability, error) {
+func (r separateResolver) Dispatch(ctx context.Context, method lang.Symbol) (func(*lang.Target) lang.Reachability, error) {
 	reach, err := r.resolver.Dispatch(ctx, r.declared(method))
 	var declarations infer.Memo[lang.Target, lang.Target]
 	return func(t *lang.Target) lang.Reachability {
@@ -85,7 +87,7 @@ func (r separate) Dispatch(ctx context.Context, method lang.Symbol) (func(*lang.
 	}, err
 }
 
-func (r separate) Implementations(ctx context.Context, s lang.Symbol) (definitions []lang.Symbol, err error) {
+func (r separateResolver) Implementations(ctx context.Context, s lang.Symbol) (definitions []lang.Symbol, err error) {
 	found, err := r.resolver.Implementations(ctx, r.declared(s))
 	for _, member := range found {
 		if defined := r.Definitions(member); defined != nil {

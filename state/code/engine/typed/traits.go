@@ -6,7 +6,94 @@ import (
 	"github.com/roost/roost/state/code/engine/typed/ir"
 )
 
-// This file has what differs under [Lookup.Traits].
+// traits is the [Traits] model.
+type traits struct{ classes }
+
+func (e traits) bareName(n ref, q query) []meaning {
+	if meanings := e.model.inScope(n.kid(0), q); len(meanings) > 0 {
+		return meanings
+	} else if n.unit.isPrelude() {
+		return e.asNamespace(n, q)
+	}
+	return e.atFile(n, q.want)
+}
+
+// imported goes on after a function, since other builds may import others of its name.
+func (traits) imported(found []meaning) ([]meaning, bool) {
+	return distinct(found), len(found) == 0 || found[0].decl.op() == ir.Function
+}
+
+// member also looks in blanket extensions, and in what the receiver dereferences to.
+func (e traits) member(on value, q query) []meaning {
+	t := on
+	for range maxPeels {
+		if found := e.ownMember(t, q); len(found) > 0 || t.kind == namespace {
+			return found
+		}
+		if found := e.blanket(t, q); len(found) > 0 {
+			return found
+		}
+		inner, ok := e.unwrap(t, e.rules.Deref)
+		if !ok || t.static {
+			break
+		} else if !inner.known() {
+			return nil
+		}
+		t = inner
+	}
+	// A library's generic type may be a pointer, and a trait may come from out of sight.
+	if !t.external() || t.foreign() && !t.static && len(t.args) > 0 {
+		return nil
+	}
+	return e.inLibrary(on, t, q)
+}
+
+func (e traits) partsOf(t value) []ref     { return e.extensionsOf(t) }
+func (e traits) mayOverride(a, b ref) bool { return sameType(e.traitOf(a), e.traitOf(b)) }
+func (traits) excludes(value) bool         { return true }
+
+func (e traits) inherit(facets []facet, base value) []facet {
+	start := len(facets)
+	if facets = e.appendLineage(facets, base); len(facets) > start {
+		facets[start].as.outer = base.outer // its associated types
+	}
+	return facets
+}
+
+func (traits) typeAsValue(t value) value {
+	t.static = false
+	return t
+}
+
+func (traits) join(a, b value) (value, bool) {
+	v := merge(a, b, 0)
+	return v, complete(v, 0)
+}
+
+func (e traits) typeArgument(parameter ref, args []value, env bindings) value {
+	if len(args) > 0 {
+		return args[0]
+	}
+	return e.evalIn(parameter.value(), env)
+}
+
+// callEnv lets the arguments of an associated function tell what its type leaves open.
+func (traits) callEnv(m *meaning) bindings {
+	if !m.decl.is(ir.IsStatic) {
+		return m.env
+	}
+	return slices.DeleteFunc(slices.Clone(m.env), func(b binding) bool {
+		return (!b.to.known() || len(m.on.args) == 0) && isAmong(value{kind: variable, decl: b.parameter}, m.decl.generics())
+	})
+}
+
+// compareTwins sees no reason in a file's nearness.
+func (e traits) compareTwins(a, b *candidate) int {
+	if a.decl != b.decl && a.decl.is(ir.Prototype) == b.decl.is(ir.Prototype) {
+		return 0
+	}
+	return e.classes.compareTwins(a, b)
+}
 
 // merge returns the first of two accounts of one type, with its gaps filled from the other.
 func merge(a, b value, depth int) value {
@@ -30,64 +117,6 @@ func complete(v value, depth int) bool {
 		!slices.ContainsFunc(v.args, func(arg value) bool { return !complete(arg, depth+1) }))
 }
 
-// applied returns the value of an Apply. A Label among its arguments fixes an associated
-// type, as in Iterator<Item = T>, and is kept as a binding of that node.
-func (e *evaluator) applied(n ref) value {
-	var args []value
-	var fixed bindings
-	for _, kid := range n.kids(1) {
-		if kid.op() == ir.Label {
-			fixed = append(fixed, binding{kid, e.eval(kid)})
-		} else {
-			args = append(args, e.eval(kid))
-		}
-	}
-	v := e.namedType(n.kid(0), args)
-	v.outer = append(slices.Clip(v.outer), fixed...)
-	return v
-}
-
-// fixed returns the associated type of a name that v's own spelling gives.
-func (v value) fixed(name string) (value, bool) {
-	for _, b := range v.outer {
-		if b.parameter.op() == ir.Label && b.parameter.text() == name {
-			return b.to, true
-		}
-	}
-	return value{}, false
-}
-
-// project returns the member type of a name that a type has.
-func (e *evaluator) project(on value, name string) value {
-	if on.static = false; e.Exhausted() {
-		return value{}
-	}
-	e.Descend()
-	defer e.Ascend()
-	for _, t := range e.upper(on) {
-		if v, ok := t.fixed(name); ok {
-			return v.guessedIf(on.likely)
-		}
-		for _, f := range e.lineage(t) {
-			if v, ok := f.as.fixed(name); ok {
-				return e.substitute(v, e.envOf(t)).guessedIf(on.likely)
-			}
-		}
-	}
-	found := e.declaredMember(on, query{name: name, want: wantType})
-	abstract := len(found) > 0 && found[0].decl.op() == ir.Alias && !found[0].decl.value().exists()
-	switch {
-	case on.kind == variable || on.kind == projection, abstract && found[0].decl.inputs().exists():
-		return value{kind: projection, name: name, args: []value{on}}
-	case len(found) > 0:
-		return e.typeOf(found[0], nil)
-	}
-	if inner, ok := e.unwrap(on, e.rules.Deref); ok && inner.known() {
-		return e.project(inner, name)
-	}
-	return value{}
-}
-
 // covers reports whether a part of a type holds for t, which an extension for other type arguments does not.
 func (e *evaluator) covers(part ref, t value) bool {
 	return part.op() != ir.Extension || accepts(e.eval(part), t, 0)
@@ -108,7 +137,7 @@ func accepts(formal, actual value, depth int) bool {
 
 // blanket returns the members that a type has from an extension of every type within some bounds.
 func (e *evaluator) blanket(on value, q query) []meaning {
-	if !e.rules.Traits || !on.known() || on.foreign() && on.static || q.want == wantType {
+	if !on.known() || on.foreign() && on.static || q.want == wantType {
 		return nil
 	}
 	self := on
@@ -148,8 +177,8 @@ func (e *evaluator) traitOf(member ref) value {
 	return value{}
 }
 
-// implementations returns which of a callee's meanings a call may run.
-func (e *evaluator) implementations(callee ref, meanings []meaning, args []argument) []meaning {
+// callees returns which of a callee's meanings a call may run.
+func (e traits) callees(callee ref, meanings []meaning, args []argument) []meaning {
 	if callee.op() != ir.Member {
 		return meanings
 	}
@@ -165,7 +194,7 @@ func (e *evaluator) implementations(callee ref, meanings []meaning, args []argum
 		}
 	}
 	prefer(func(m meaning) bool { _, counts := e.match(m, nil, args); return counts })
-	prefer(func(m meaning) bool { return m.decl.is(ir.Private) }) // the type's own
+	prefer(func(m meaning) bool { return m.decl.is(ir.Inherent) })
 	// A generic trait may have other implementations, out of sight.
 	meanings = slices.DeleteFunc(slices.Clone(meanings), func(m meaning) bool {
 		return m.decl.owner().op() == ir.Extension && !m.decl.unit.isPrelude() && len(e.traitOf(m.decl).args) > 0 && e.suits(m, args) == Never
@@ -184,7 +213,7 @@ func (e *evaluator) ofFirstArgument(callee ref, meanings []meaning, args []argum
 		return nil
 	}
 	var own []meaning
-	for _, m := range withOverloads(e.member(args[0].value, query{name: callee.text(), want: wantCallee, from: callee.unit}), args[1:]) {
+	for _, m := range withOverloads(e.model.member(args[0].value, query{name: callee.text(), want: wantCallee, from: callee.unit}), args[1:]) {
 		if m.decl.inputs().kid(0).is(ir.Receiver) && (sameType(m.on, named) || sameType(e.traitOf(m.decl), named)) {
 			m.on.static = true
 			own = append(own, m)
@@ -220,28 +249,26 @@ func (e *evaluator) inSight(trait value, scope ref) bool {
 	}
 	name := ir.Last(trait.fullName())
 	return slices.ContainsFunc([]string{name, "_" + name}, func(name string) bool { // or imported without its name
-		found := e.inScope(scope, query{name: name, want: wantType, from: scope.unit})
+		found := e.model.inScope(scope, query{name: name, want: wantType, from: scope.unit})
 		return len(found) > 0 && sameType(e.typeOf(found[0], nil), trait)
 	})
 }
 
-// twins reports whether the functions of one name each belong to a build of their own.
+// areVariants reports whether the functions of one name each belong to a build of their own.
 // Outside a type, no build could have two.
-func (e *evaluator) twins(all []meaning) bool {
-	if e.rules.Loads || e.rules.Receivers {
-		return len(all) > 1 && !slices.ContainsFunc(all, func(m meaning) bool { return !m.decl.is(ir.Conditional) })
-	}
-	return e.rules.Traits && len(all) > 1 && !slices.ContainsFunc(all, func(m meaning) bool {
+func (traits) areVariants(all []meaning) bool {
+	return len(all) > 1 && !slices.ContainsFunc(all, func(m meaning) bool {
 		return m.decl.op() != ir.Function || m.decl.owner().hasMembers() && !m.decl.is(ir.Conditional)
 	})
 }
 
-// inTwinModules adds to a name's functions those in the other modules that its qualifier means.
-func (e *evaluator) inTwinModules(found []meaning, qualifier ref, q query) []meaning {
-	if !e.rules.Traits || len(found) == 0 || found[0].decl.op() != ir.Function || found[0].decl.owner().hasMembers() {
+// qualifiedName adds to a name's functions those in the other modules that its qualifier means.
+func (e traits) qualifiedName(n ref, on value, q query) []meaning {
+	found := e.model.member(on, q)
+	if len(found) == 0 || found[0].decl.op() != ir.Function || found[0].decl.owner().hasMembers() {
 		return found
 	}
-	for i, module := range e.denote(qualifier, wantType) {
+	for i, module := range e.denote(n.kid(1), wantType) {
 		if i > 0 && module.decl.op() == ir.Block {
 			found = append(found, e.inBlock(module.decl, q)...)
 		}

@@ -149,3 +149,11 @@ const (
 	wantType
 	wantAny // as an import does
 )
+
+// likelyIf marks meanings as guesses, in place.
+func likelyIf(found []meaning, likely bool) []meaning {
+	for i := range found {
+		found[i].likely = found[i].likely || likely
+	}
+	return found
+}

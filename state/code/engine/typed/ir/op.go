@@ -132,6 +132,10 @@ const (
 	Receiver    // a first parameter, which takes what the function is called on
 )
 
+// Inherent marks a member that a Rust type has of its own, and not by a trait. It shares a
+// bit with a flag of types, since each flag above the sixteenth doubles the size of a file's IR.
+const Inherent = ByValue
+
 // The names of members that have none in the source.
 const (
 	Constructor = "<new>"

@@ -65,9 +65,9 @@ func New() lang.Language {
 		Layout:       braces.Layout{Imports: []string{"#include"}, Directives: true, Literal: plain.RawString},
 		Prelude:      prelude,
 		Locator:      newLocator,
-		Header:       func(file string) bool { return path.Ext(file) == ".h" || compact.Listed(headers, path.Ext(file)) },
+		IsHeader:     func(file string) bool { return path.Ext(file) == ".h" || compact.Listed(headers, path.Ext(file)) },
 		TestCommands: testCommands,
-		Lookup:       typed.Lookup{Overloads: true},
+		Lookup:       typed.Lookup{Model: typed.Headers, Overloads: true},
 		Conversions:  typed.Conversions{Converts: converts},
 	})
 }

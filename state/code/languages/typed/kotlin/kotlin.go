@@ -26,8 +26,10 @@ var prelude string
 func New() lang.Language {
 	return typed.New(typed.Rules{
 		Name: "kotlin", CREndsLine: true, Role: role, Grammar: loadGrammar, Parse: newParse(), Lower: lower, Prelude: prelude,
-		Layout:      layout{braces.Layout{NestedComments: true, Literal: backticked}},
-		Lookup:      typed.Lookup{Implicit: []string{"kotlin"}, Root: "kotlin.Any", Overloads: true, InheritsOverloads: true, Receivers: true},
+		Layout: layout{braces.Layout{NestedComments: true, Literal: backticked}},
+		Lookup: typed.Lookup{
+			Model: typed.Receivers, Implicit: []string{"kotlin"}, Root: "kotlin.Any", Overloads: true, InheritsOverloads: true, ImplicitParameter: true,
+		},
 		Conversions: typed.Conversions{Array: "kotlin.Array", Converts: converts},
 	})
 }

@@ -28,7 +28,7 @@ func New() lang.Language {
 			plain, _ := withoutHeredocs(src)
 			return g.Parse(plain)
 		},
-		Lookup: typed.Lookup{Open: true, ExplicitSelf: true, Loads: true},
+		Lookup: typed.Lookup{Model: typed.Open, ExplicitSelf: true, Loads: true},
 	})
 }
 

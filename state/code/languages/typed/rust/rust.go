@@ -45,7 +45,7 @@ func New() lang.Language {
 			Implicit: []string{
 				"std.option", "std.result", "std.vec", "std.string", "std.boxed", "std.clone", "std.default", "std.convert", "std.iter",
 			},
-			Deref: "deref", ExplicitSelf: true, Traits: true,
+			Model: typed.Traits, Deref: "deref", ExplicitSelf: true, AssociatedTypes: true,
 		},
 	})
 }

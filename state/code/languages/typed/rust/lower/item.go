@@ -158,7 +158,7 @@ func (l *lowerer) trait(n node, a attributes) {
 }
 
 func (l *lowerer) impl(n node, a attributes) {
-	o := owner{node: l.BeginExtension(n), flags: ir.Private, associated: map[string]id{}}
+	o := owner{node: l.BeginExtension(n), flags: ir.Inherent, associated: map[string]id{}}
 	l.generics(n)
 	target, trait := n.Child(fType), n.Child(fTrait)
 	l.Extends(l.typ(target), cmp.Or(l.word(lastName(target)).Text, l.word(lastName(trait)).Text))
