@@ -16,6 +16,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/roost/roost/protocol"
+	"github.com/roost/roost/state/infra/programtest"
 )
 
 // fields is JSON that a test writes.
@@ -61,15 +62,11 @@ func newLaunchpad(m *machine, env ...string) *launchpad {
 	return l
 }
 
-// need returns the path of an outside program. Only CI must have them all.
+// need returns the path of an outside program. Those whose flags and formats change must be as new
+// as the ones that .ci installs, since the tests have been run with no older.
 func need(t testing.TB, program string) string {
-	path, err := exec.LookPath(program)
-	if err != nil && os.Getenv("CI") == "true" {
-		t.Fatal(err)
-	} else if err != nil {
-		t.Skipf("%s is not installed; `source .ci/agents` installs it", program)
-	}
-	return path
+	oldest := map[string]string{"claude": "2.1", "codex": "0.177", "gemini": "0.72", "opencode": "1.19", "gitea": "1.25", "podman": "5.8"}
+	return programtest.Need(t, program, oldest[program])
 }
 
 // puppet builds testdata/agents/puppet beside roost, unless another test has.

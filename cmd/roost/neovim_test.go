@@ -2,21 +2,15 @@ package main
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/roost/roost/state/infra/programtest"
 )
 
 func TestNeovimWorksWithTheLinesOfTheDocs(t *testing.T) {
-	nvim, err := exec.LookPath("nvim")
-	if err != nil {
-		missing := t.Skipf
-		if os.Getenv("CI") == "true" {
-			missing = t.Fatalf
-		}
-		missing("needs Neovim 0.12; `source .ci/nvim` installs it: %v", err)
-	}
+	nvim := programtest.Need(t, "nvim", "0.12")
 	docs, err := os.ReadFile("../../docs/start/editors.md")
 	must(t, err)
 	block := func(language string) string {

@@ -28,7 +28,9 @@ func Need(t testing.TB, name, oldest string) string {
 		} else if oldest == "" {
 			return path
 		}
-		out, _ := exec.CommandContext(t.Context(), path, "--version").Output() // one that fails has no version
+		cmd := exec.CommandContext(t.Context(), path, "--version")
+		cmd.Env = append(os.Environ(), "HOME="+t.TempDir())
+		out, _ := cmd.Output() // one that fails has no version
 		version := string(versionNumber.Find(out))
 		if semver.Compare("v"+version, "v"+oldest) >= 0 {
 			return path
@@ -49,5 +51,5 @@ func Lacks(t testing.TB, what string) {
 	if os.Getenv("CI") == "true" {
 		end = t.Fatalf
 	}
-	end("needs %s; the scripts in .ci install it", what)
+	end("needs %s; see .ci/run", what)
 }
