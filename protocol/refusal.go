@@ -6,6 +6,8 @@ package protocol
 import (
 	"errors"
 	"fmt"
+	"io/fs"
+	"syscall"
 )
 
 // A Code classifies a refusal for programs.
@@ -17,6 +19,7 @@ const (
 	AmbiguousOwner   Code = "ambiguous-owner"
 	BadArgument      Code = "bad-argument"
 	Conflict         Code = "conflict"
+	FileSystem       Code = "file-system"
 	Forbidden        Code = "forbidden"
 	Internal         Code = "internal"
 	NoOwner          Code = "no-owner"
@@ -44,10 +47,17 @@ func Refuse(code Code, format string, args ...any) *Refusal {
 
 func (r *Refusal) Error() string { return string(r.Code) + ": " + r.Message }
 
-// AsRefusal returns the refusal in err's chain, or else err as an internal one.
+// AsRefusal returns the refusal in err's chain. Any other error is an internal one, unless it
+// is a state of the disk that the user can mend.
 func AsRefusal(err error) *Refusal {
 	if r, ok := errors.AsType[*Refusal](err); ok {
 		return r
+	}
+	switch {
+	case errors.Is(err, syscall.ENOSPC), errors.Is(err, syscall.EDQUOT):
+		return Refuse(FileSystem, "%v; the disk is full, so free some space on it", err)
+	case errors.Is(err, syscall.EROFS), errors.Is(err, fs.ErrPermission) && errors.As(err, new(*fs.PathError)):
+		return Refuse(FileSystem, "%v; give roost access there, or if that is roost's own folder, set ROOST_HOME to one that it can write", err)
 	}
 	return &Refusal{Code: Internal, Message: err.Error()}
 }

@@ -3,6 +3,7 @@ package attach
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -102,8 +103,8 @@ func (l Launcher) spawn(ctx context.Context) error {
 	}()
 	select {
 	case err = <-ready:
-		if err != nil {
-			return protocol.Refuse(protocol.NoOwner, "the owner could not start: %s (from %s)", lastLine(log.Name()), log.Name())
+		if err != nil { // on a full disk it could not log why
+			return cmp.Or[error](registry.CheckWritable(string(l.Runtime)), protocol.Refuse(protocol.NoOwner, "the owner could not start: %s (from %s)", lastLine(log.Name()), log.Name()))
 		}
 		return nil
 	case <-time.After(Patience):

@@ -31,6 +31,10 @@ func (d Doctor) permissions(context.Context) (faults []Finding) {
 			faults = append(faults, problem(command("chmod", strconv.FormatUint(uint64(want), 8), path), "%s has the mode %04o, and must be open to you alone", path, mode))
 		}
 	}
+	// A folder with the wrong mode or owner has its finding already.
+	if err := registry.CheckWritable(d.RoostHome); err != nil && faults == nil {
+		faults = append(faults, problem(command("df", "-h", filepath.Dir(d.RoostHome)), "%s", reason(err)))
+	}
 	// A token that others could read is spent, so it is replaced and not just shut away.
 	for _, token := range [][2]string{
 		{d.Runtime.TokenFile(), d.thenRestart(command("rm", "-f", d.Runtime.TokenFile()))},

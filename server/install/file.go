@@ -92,7 +92,7 @@ func (f file) write(text string, mode fs.FileMode) error {
 		if err := f.unchanged(); err != nil {
 			return err
 		}
-		return os.WriteFile(f.target, data, mode)
+		return f.overwrite(data)
 	}
 	draft, err := renameio.NewPendingFile(f.target, renameio.WithTempDir(filepath.Dir(f.target)), renameio.WithPermissions(mode), renameio.WithExistingPermissions())
 	if err != nil {
@@ -109,4 +109,22 @@ func (f file) write(text string, mode fs.FileMode) error {
 		return err
 	}
 	return draft.CloseAtomicallyReplace()
+}
+
+// overwrite writes in place. It makes the file long enough first, so that on a full disk it fails
+// before any of the old text is lost.
+func (f file) overwrite(data []byte) error {
+	out, err := os.OpenFile(f.target, os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	defer out.Close()
+	old := len(f.mark) + len(f.text)
+	if _, err := out.WriteAt(data[min(old, len(data)):], int64(old)); err != nil {
+		return errors.Join(err, out.Truncate(int64(old)))
+	}
+	if _, err := out.WriteAt(data, 0); err != nil {
+		return err
+	}
+	return errors.Join(out.Truncate(int64(len(data))), out.Sync())
 }

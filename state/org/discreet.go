@@ -15,7 +15,7 @@ func (g *Gate) Discreet(err error) error {
 	}
 	refusal := *protocol.AsRefusal(err)
 	switch refusal.Code {
-	case protocol.StoreUnavailable, protocol.Internal, protocol.LaunchFailed, protocol.BadArgument, protocol.NotFound:
+	case protocol.StoreUnavailable, protocol.FileSystem, protocol.Internal, protocol.LaunchFailed, protocol.BadArgument, protocol.NotFound:
 		refusal.Message = WithoutFolders(refusal.Message, g.cfg.RoostHome, g.cfg.Home)
 	}
 	return &refusal

@@ -3,6 +3,7 @@ package bolt
 import (
 	"context"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -24,11 +25,9 @@ func (s *Store) Backup(ctx context.Context, path string) (size int64, err error)
 		return 0, err
 	}
 	defer draft.Close()
-	err = s.transact(ctx, nil, false, func(t *transaction) error {
-		return survive(func() (err error) {
-			size, err = t.tx.WriteTo(draft)
-			return err
-		})
+	err = s.transact(ctx, nil, false, func(t *transaction) (err error) {
+		size, err = io.Copy(draft, io.NewSectionReader(t.file, 0, t.tx.Size())) // nobody writes while it is locked
+		return err
 	})
 	if err != nil {
 		return 0, err
