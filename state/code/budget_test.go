@@ -48,7 +48,7 @@ func TestACheckoutPastTheBudgetGivesTheSameAnswers(t *testing.T) {
 	}
 }
 
-func TestTheShelfOutlastsTheLossOfIndexDB(t *testing.T) {
+func TestSpilledContentsOutlastTheLossOfIndexDB(t *testing.T) {
 	p := &project{t: t, root: newProject(t, small).root, runtime: tempDir(t), budget: 1}
 	p.open()
 	p.settle()

@@ -7,27 +7,27 @@ import (
 
 // Locate returns the checkout that [Workspaces.View] would show for dir, if any,
 // without starting to index it. Its Dir is the view's root.
-func (l *Workspaces) Locate(dir string) (git.History, bool) {
+func (w *Workspaces) Locate(dir string) (git.History, bool) {
 	folder, err := registry.Canonical(dir)
-	if dir == "" || err != nil || l.tooWide(folder) {
+	if dir == "" || err != nil || w.isHomeOrRoot(folder) {
 		return git.History{}, false
 	}
-	place := registry.Around(folder, l.cfg.Home)
-	l.mu.Lock()
-	root := l.rootFor(folder, place)
-	l.mu.Unlock()
-	if place.GitDir == "" {
-		place = registry.Location{Root: root, Main: root}
+	location := registry.Around(folder, w.cfg.Home)
+	w.mu.Lock()
+	root := w.rootFor(folder, location)
+	w.mu.Unlock()
+	if location.GitDir == "" {
+		location = registry.Location{Root: root, Main: root}
 	}
-	return git.History{Location: place, Dir: root}, root != ""
+	return git.History{Location: location, Dir: root}, root != ""
 }
 
 // Changed receives a value after the code of any checkout has changed. It is for one receiver.
-func (l *Workspaces) Changed() <-chan struct{} { return l.pool.Changed() }
+func (w *Workspaces) Changed() <-chan struct{} { return w.pool.Changed() }
 
 // OpenViews counts the checkouts whose graphs are in memory.
-func (l *Workspaces) OpenViews() int {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return len(l.views)
+func (w *Workspaces) OpenViews() int {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return len(w.views)
 }

@@ -128,7 +128,7 @@ func TestEachWorktreeSeesItsOwnFiles(t *testing.T) {
 	main.git("clone", "-q", "--bare", main.root, bare)
 	main.at(bare).git("worktree", "add", "-q", ofBare)
 	main.at(bare).git("worktree", "add", "-q", ofBare+"-sibling")
-	main.library.SetRoots([]string{main.root, ofBare + "-sibling"})
+	main.workspaces.SetRoots([]string{main.root, ofBare + "-sibling"})
 
 	trees := map[string]string{"beside": beside, "inside": inside, "ofBare": ofBare}
 	for name, dir := range trees {

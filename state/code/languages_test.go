@@ -50,17 +50,17 @@ func TestEveryLanguageHasCases(t *testing.T) {
 	}
 }
 
-// A vandal makes random changes to a marker case, knowing nothing of its language.
-type vandal struct {
+// A mutator makes random changes to a marker case, knowing nothing of its language.
+type mutator struct {
 	scribe
 	original []txtar.File
 	word     *regexp.Regexp
 }
 
-func (v vandal) someOriginal() txtar.File { return v.original[v.IntN(len(v.original))] }
+func (v mutator) someOriginal() txtar.File { return v.original[v.IntN(len(v.original))] }
 
 // someWord draws from the code, and not from the markers beside it.
-func (v vandal) someWord(text string) string {
+func (v mutator) someWord(text string) string {
 	var words []string
 	for line := range strings.Lines(text) {
 		source, _, _ := strings.Cut(line, " @")
@@ -69,7 +69,7 @@ func (v vandal) someWord(text string) string {
 	return v.pick(append(words, "novel")...)
 }
 
-func (v vandal) edited(text string) string {
+func (v mutator) edited(text string) string {
 	lines := strings.SplitAfter(text, "\n")
 	i := v.IntN(len(lines))
 	swap := func(text string) string {
@@ -91,7 +91,7 @@ func (v vandal) edited(text string) string {
 	return strings.Join(lines, "")
 }
 
-func (v vandal) change() {
+func (v mutator) change() {
 	files, other := v.files(), v.someOriginal()
 	action := v.IntN(12)
 	if len(files) == 0 || action < 3 {
@@ -122,7 +122,7 @@ func TestEditedCasesEqualRebuilt(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			p := newProject(t, string(txtar.Format(archive)))
-			v := vandal{scribe{p, rand.New(rand.NewPCG(*seed, uint64(lang.KeyOf(name))))}, archive.Files, regexp.MustCompile(`[A-Za-z_]\w*`)}
+			v := mutator{scribe{p, rand.New(rand.NewPCG(*seed, uint64(lang.KeyOf(name))))}, archive.Files, regexp.MustCompile(`[A-Za-z_]\w*`)}
 			whole := p.graph()
 			for range *edits {
 				v.change()
@@ -153,9 +153,9 @@ func (p *project) definitions(file string) (names []string) {
 	return names
 }
 
-// specimens returns, for each extension of source files, the well-formed file of any case
+// sampleFiles returns, for each extension of source files, the well-formed file of any case
 // that defines the most.
-func specimens(t *testing.T) map[string]txtar.File {
+func sampleFiles(t *testing.T) map[string]txtar.File {
 	found, most := map[string]txtar.File{}, map[string]int{}
 	cases := markerCases(t)
 	for _, language := range code.Languages(t.TempDir()) {
@@ -185,14 +185,14 @@ func TestAwkwardSource(t *testing.T) {
 	huge := filepath.Join(tempDir(t), "huge")
 	check(t, os.WriteFile(huge, []byte(strings.Repeat("generated\n", 5<<20)), 0o600))
 
-	for extension, specimen := range specimens(t) {
+	for extension, sample := range sampleFiles(t) {
 		t.Run(strings.TrimPrefix(extension, "."), func(t *testing.T) {
 			t.Parallel()
-			p, good := newProject(t, ""), string(specimen.Data)
-			p.write(specimen.Name, good)
-			want := p.definitions(specimen.Name)
+			p, good := newProject(t, ""), string(sample.Data)
+			p.write(sample.Name, good)
+			want := p.definitions(sample.Name)
 			lost := func() []string {
-				got := p.definitions(specimen.Name)
+				got := p.definitions(sample.Name)
 				return slices.DeleteFunc(slices.Clone(want), func(name string) bool { return slices.Contains(got, name) })
 			}
 			for name, tail := range map[string]string{
@@ -202,19 +202,19 @@ func TestAwkwardSource(t *testing.T) {
 				"chain":       "x = a" + strings.Repeat(".b()", depth) + ";",
 				"minified":    strings.Repeat("x=f(1);", depth),
 			} {
-				p.write(specimen.Name, good+"\n"+tail+"\n")
+				p.write(sample.Name, good+"\n"+tail+"\n")
 				p.settle()
 				if lost := lost(); len(lost) > 0 && len(p.status().Skipped) == 0 {
 					t.Errorf("%s: %v are gone, and status does not say why", name, lost)
 				}
 			}
 
-			p.write(specimen.Name, good+"\n) ] = = (\n")
+			p.write(sample.Name, good+"\n) ] = = (\n")
 			if lost := lost(); len(lost) > 0 {
 				t.Errorf("a syntax error at the end cost %v", lost)
 			}
-			if markdown.New().Role(specimen.Name) != lang.Prose { // any text is Markdown
-				p.wantSkipped(specimen.Name, "syntax error")
+			if markdown.New().Role(sample.Name) != lang.Prose { // any text is Markdown
+				p.wantSkipped(sample.Name, "syntax error")
 			}
 			p.wantRebuilt()
 

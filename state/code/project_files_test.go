@@ -140,7 +140,7 @@ func TestOnlyDeclaredRootsAreShown(t *testing.T) {
 	scratch.write("x.txt", "")
 	refused := func(dir string, want protocol.Code) {
 		t.Helper()
-		if _, err := p.library.View(dir); err == nil || protocol.AsRefusal(err).Code != want {
+		if _, err := p.workspaces.View(dir); err == nil || protocol.AsRefusal(err).Code != want {
 			t.Errorf("%q: %v, want %s", dir, err, want)
 		}
 	}
@@ -149,7 +149,7 @@ func TestOnlyDeclaredRootsAreShown(t *testing.T) {
 	refused(p.path("absent"), protocol.NoWorkspace)
 	refused("", protocol.NoWorkspace)
 
-	p.library.SetRoots([]string{p.path("lib"), scratch.root, os.Getenv("HOME")})
+	p.workspaces.SetRoots([]string{p.path("lib"), scratch.root, os.Getenv("HOME")})
 	wantList(t, "a declared subfolder", p.at(p.path("lib")).files(), "lib.go")
 	wantList(t, "a folder without git", scratch.files(), "x.txt")
 	refused(p.root, protocol.Forbidden)

@@ -42,13 +42,13 @@ type tester interface {
 	Context() context.Context
 }
 
-// A project is a folder on disk with a library that has it as a root.
+// A project is a folder on disk with workspaces that have it as a root.
 type project struct {
-	t       tester
-	root    string
-	runtime string
-	library *code.Workspaces
-	budget  int
+	t          tester
+	root       string
+	runtime    string
+	workspaces *code.Workspaces
+	budget     int
 }
 
 func tempDir(t tester) string {
@@ -95,28 +95,28 @@ func newRepository(t tester, archive string) *project {
 }
 
 func (p *project) open() {
-	p.library = must(code.Open(code.Config{RuntimeRoot: p.runtime, Home: os.Getenv("HOME"), Budget: p.budget}))(p.t)
-	p.library.SetRoots([]string{p.root})
+	p.workspaces = must(code.Open(code.Config{RuntimeRoot: p.runtime, Home: os.Getenv("HOME"), Budget: p.budget}))(p.t)
+	p.workspaces.SetRoots([]string{p.root})
 	p.t.Cleanup(p.close)
 }
 
 func (p *project) close() {
-	if p.library != nil {
-		check(p.t, p.library.Close())
-		p.library = nil
+	if p.workspaces != nil {
+		check(p.t, p.workspaces.Close())
+		p.workspaces = nil
 	}
 }
 
-// rebuilt returns the same folder as a new library with no cache sees it.
+// rebuilt returns the same folder as a new owner with no cache sees it.
 func (p *project) rebuilt() *project {
 	fresh := &project{t: p.t, root: p.root, runtime: tempDir(p.t)}
 	fresh.open()
 	return fresh
 }
 
-// at returns another workspace of the same library.
+// at returns another workspace of the same owner.
 func (p *project) at(dir string) *project {
-	return &project{t: p.t, root: dir, runtime: p.runtime, library: p.library}
+	return &project{t: p.t, root: dir, runtime: p.runtime, workspaces: p.workspaces}
 }
 
 func (p *project) path(name string) string { return filepath.Join(p.root, name) }
@@ -143,7 +143,7 @@ func (p *project) commit() {
 	p.git("commit", "-q", "--allow-empty", "-m", "change")
 }
 
-func (p *project) view() *graph.View { return must(p.library.View(p.root))(p.t) }
+func (p *project) view() *graph.View { return must(p.workspaces.View(p.root))(p.t) }
 
 func (p *project) query(ask func(*graph.Snapshot) error) {
 	p.t.Helper()
@@ -204,16 +204,16 @@ func traceOf(ctx context.Context, s *graph.Snapshot, symbol graph.Symbol, relati
 	if err != nil {
 		return nil, nil, err
 	}
-	site := func(place graph.Position) string {
-		hit, hitErr := s.Hit(place.File, place.At)
+	site := func(position graph.Position) string {
+		hit, hitErr := s.Hit(position.File, position.At)
 		err = cmp.Or(err, hitErr)
 		return fmt.Sprintf("%s:%d", hit.Path, hit.Line)
 	}
 	for _, e := range trace.Edges {
 		edges = append(edges, edge{site(e.Position), e.Other().ID(), e.Via, e.Likely})
 	}
-	for _, place := range trace.Unresolved {
-		unresolved = append(unresolved, site(place))
+	for _, position := range trace.Unresolved {
+		unresolved = append(unresolved, site(position))
 	}
 	return edges, unresolved, err
 }

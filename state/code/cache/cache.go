@@ -28,8 +28,8 @@ const (
 	// A commit waits this long for more writes, unless batchSize bytes are pending.
 	batchDelay = time.Second
 	batchSize  = 4 << 20
-	// Past mostPending bytes the disk has fallen behind, and a writer waits for it.
-	mostPending = 48 << 20
+	// Past maxPending bytes the disk has fallen behind, and a writer waits for it.
+	maxPending = 48 << 20
 
 	// A value's day of use is renewed when it is read after renewDays, and the
 	// value is deleted after keepDays.
@@ -47,11 +47,11 @@ type Cache struct {
 
 	committing sync.Mutex
 	mu         sync.Mutex
-	// pending is being gathered, and taken committed.
-	pending, taken batch
-	wake, full     wake.Signal
-	stop           chan struct{}
-	stopped        sync.WaitGroup
+	// pending gathers new writes, while those of flushing are being committed.
+	pending, flushing batch
+	wake, full        wake.Signal
+	stop              chan struct{}
+	stopped           sync.WaitGroup
 }
 
 type batch struct {
@@ -77,7 +77,7 @@ func (c *Cache) uncommitted(key string) []byte {
 	if stored := c.pending.puts[key]; stored != nil {
 		return stored
 	}
-	return c.taken.puts[key]
+	return c.flushing.puts[key]
 }
 
 // Has reports whether a key has a value, without reading or renewing it.
@@ -120,7 +120,7 @@ func (c *Cache) Put(key, value string) {
 	size := c.pending.size
 	c.mu.Unlock()
 	switch c.wake.Raise(); {
-	case size > mostPending:
+	case size > maxPending:
 		c.Flush()
 	case size > batchSize:
 		c.full.Raise()
@@ -140,26 +140,26 @@ func (c *Cache) Flush() {
 	c.committing.Lock()
 	defer c.committing.Unlock()
 	c.mu.Lock()
-	taken := c.pending
-	c.pending, c.taken = batch{}, taken
+	flushing := c.pending
+	c.pending, c.flushing = batch{}, flushing
 	c.mu.Unlock()
 	defer func() {
 		c.mu.Lock()
 		defer c.mu.Unlock()
-		c.taken = batch{}
+		c.flushing = batch{}
 	}()
-	if len(taken.puts)+len(taken.drops) == 0 {
+	if len(flushing.puts)+len(flushing.drops) == 0 {
 		return
 	}
 	c.file.update(func(b *bbolt.Bucket) error {
-		for _, prefix := range taken.drops {
+		for _, prefix := range flushing.drops {
 			if err := dropPrefix(b, []byte(prefix)); err != nil {
 				return err
 			}
 		}
 		// In order, because bbolt splits a page only at the commit.
-		for _, key := range slices.Sorted(maps.Keys(taken.puts)) {
-			if err := b.Put([]byte(key), taken.puts[key]); err != nil {
+		for _, key := range slices.Sorted(maps.Keys(flushing.puts)) {
+			if err := b.Put([]byte(key), flushing.puts[key]); err != nil {
 				return err
 			}
 		}

@@ -32,7 +32,7 @@ type file struct {
 
 func openFile(path string, log *slog.Logger) *file {
 	f := &file{path: path, log: log}
-	f.mapped.Shed = f.shed
+	f.mapped.Release = f.releasePages
 	if err := f.open(); err != nil {
 		f.replace(nil, err)
 	}
@@ -53,7 +53,7 @@ func (f *file) open() error {
 		}
 		err = db.View(func(tx *bbolt.Tx) error {
 			f.size.Store(tx.Size())
-			if err := f.whole(); err != nil {
+			if err := f.checkSize(); err != nil {
 				return err
 			}
 			if first, _ := tx.Cursor().First(); first != nil && string(first) != thisBuild() {
@@ -69,9 +69,9 @@ func (f *file) open() error {
 	})
 }
 
-// whole checks that the file has not been cut short. Finding that out from a fault
+// checkSize checks that the file has not been cut short. Finding that out from a fault
 // in the memory map could leave other goroutines waiting on bbolt's locks.
-func (f *file) whole() error {
+func (f *file) checkSize() error {
 	size := f.size.Load()
 	if info, err := os.Stat(f.path); err != nil || info.Size() < size {
 		return fmt.Errorf("%w: truncated or removed", errDamaged)
@@ -133,7 +133,7 @@ func (f *file) use(work func(*bbolt.DB) error) {
 		return
 	}
 	defer f.mapped.Read()()
-	err := f.whole()
+	err := f.checkSize()
 	if err == nil {
 		err = guard(func() error { return work(db) })
 	}
@@ -144,7 +144,7 @@ func (f *file) use(work func(*bbolt.DB) error) {
 	}
 }
 
-func (f *file) shed() {
+func (f *file) releasePages() {
 	if db := f.db.Load(); db != nil {
 		_ = guard(func() error { // damage is for the next use to find
 			// The map stays in place while a transaction is open.

@@ -6,8 +6,8 @@ import (
 	"github.com/roost/roost/state/code/lang"
 )
 
-// Counterparts returns what symbols of another snapshot are in this one. A definition that
-// it lacks holds nothing here, and lies within its owner or else its file.
+// Counterparts returns this snapshot's symbols for those of another. A definition that it
+// lacks gets an empty span, inside its enclosing type or else at the start of its file.
 func (s *Snapshot) Counterparts(symbols []Symbol) []Symbol {
 	var found []Symbol
 	for _, symbol := range symbols {

@@ -82,24 +82,24 @@ func (s *Snapshot) Owner(file, member string) (Symbol, bool) {
 }
 
 // Dependents returns what depends directly on a symbol, with repeats. It errs on the
-// side of too much: a use that could not be placed counts if its name fits.
+// side of too much: a use that could not be resolved counts if its name fits.
 func (s *Snapshot) Dependents(ctx context.Context, of Symbol) ([]Dependent, error) {
 	if !of.File.IsCode() {
 		return nil, nil
 	}
 	d := dependents{Snapshot: s, tree: s.TreeOf(of.File), of: of}
 	if of.Def == nil {
-		err := d.ofLoading()
+		err := d.ofFileLoad()
 		return d.found, err
 	}
 	if err := d.users(ctx); err != nil {
 		return nil, err
 	}
-	err := d.starters(ctx)
+	err := d.implicitCallers(ctx)
 	return d.found, err
 }
 
-// Reads estimates for how many files the dependents of a symbol need links from the disk.
+// Reads estimates how many files' links [Snapshot.Dependents] would read from the disk.
 // It is zero unless the symbol's language is past the pool's budget, and it does not depend
 // on what earlier queries have left in memory.
 func (s *Snapshot) Reads(of Symbol) int {
@@ -134,7 +134,7 @@ func (d *dependents) guess(symbol Symbol) {
 }
 
 func (d *dependents) users(ctx context.Context) error {
-	w, use := walk{generous: true, Tree: d.tree, relation: protocol.References}, lang.Mention
+	w, use := walk{allDynamic: true, Tree: d.tree, relation: protocol.References}, lang.Mention
 	if d.of.Def.Kind.Callable() {
 		w.relation, use = protocol.Callers, lang.Call
 	}
@@ -146,8 +146,8 @@ func (d *dependents) users(ctx context.Context) error {
 		d.addUse(e, use, false)
 		d.used = d.used || e.File.Holder(e.At) != d.of
 	}
-	for _, place := range w.Unresolved {
-		d.addUse(Edge{Position: place, Likely: true}, use, true)
+	for _, position := range w.Unresolved {
+		d.addUse(Edge{Position: position, Likely: true}, use, true)
 	}
 	return nil
 }
@@ -166,8 +166,8 @@ func (d *dependents) addUse(e Edge, use lang.Use, guessed bool) {
 	}
 }
 
-// starters adds what runs the symbol without naming it.
-func (d *dependents) starters(ctx context.Context) error {
+// implicitCallers adds what runs the symbol without naming it.
+func (d *dependents) implicitCallers(ctx context.Context) error {
 	if holder := d.of.File.Holder(int(d.of.Def.At)); holder != d.of {
 		d.add(holder, false)
 		return nil
@@ -182,7 +182,7 @@ func (d *dependents) starters(ctx context.Context) error {
 	case entry == lang.Injected:
 		return d.injected()
 	case entry == lang.Test && kind == lang.Method:
-		return d.heirs(ctx)
+		return d.subclasses(ctx)
 	// A method that nothing names is there for reflection or for someone else's code.
 	case entry == lang.Implicit, kind == lang.Field, kind == lang.Method && !d.used:
 		if owner, ok := d.Owner(d.of.File.Path, d.of.Def.Qualified); ok {
@@ -192,8 +192,8 @@ func (d *dependents) starters(ctx context.Context) error {
 	return nil
 }
 
-// heirs adds the classes that inherit a test.
-func (d *dependents) heirs(ctx context.Context) error {
+// subclasses adds the classes that inherit a test.
+func (d *dependents) subclasses(ctx context.Context) error {
 	if owner, ok := d.Owner(d.of.File.Path, d.of.Def.Qualified); ok {
 		return d.implementations(ctx, owner)
 	}
@@ -229,7 +229,7 @@ func (s *Snapshot) Implementers(ctx context.Context, of Symbol) ([]Dependent, er
 	return d.found, nil
 }
 
-// injected adds the functions within a fixture's reach whose code has its name.
+// injected adds the functions that may take a test fixture: those in its scope whose code has its name.
 func (d *dependents) injected() error {
 	files, _ := d.runtime(d.of.File).LoadedWith(&d.of.File.File)
 	for _, file := range append(files, &d.of.File.File) {
@@ -247,8 +247,8 @@ func (d *dependents) injected() error {
 	return nil
 }
 
-// ofLoading adds the file's own tests, and the files that load it.
-func (d *dependents) ofLoading() error {
+// ofFileLoad adds the file's own tests, and the files that load it.
+func (d *dependents) ofFileLoad() error {
 	f, imported := d.of.File, true
 	var covered uint32
 	for i, def := range f.Facts.Defs {

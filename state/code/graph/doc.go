@@ -9,8 +9,8 @@ import (
 	"github.com/roost/roost/state/code/lang"
 )
 
-// longestDoc is where documentation is cut, in bytes.
-const longestDoc = 8 << 10
+// maxDoc is where documentation is cut, in bytes.
+const maxDoc = 8 << 10
 
 // Doc returns a definition's docstring or doc comment, without the marks around it.
 func (s *Snapshot) Doc(symbol Symbol, text Text) string {
@@ -21,18 +21,18 @@ func (s *Snapshot) Doc(symbol Symbol, text Text) string {
 	if doc == "" && def.Start < def.At {
 		doc = comments(text[def.Start:def.At])
 	}
-	return Clip([]byte(doc), longestDoc)
+	return Clip([]byte(doc), maxDoc)
 }
 
 // DeclaredDoc returns the doc comment of a declaration of a function that is defined
 // elsewhere. A language that has such declarations keeps it there.
 func (s *Snapshot) DeclaredDoc(ctx context.Context, symbol Symbol) (string, error) {
-	const mostLooks = 20 // each may resolve a file
+	const maxResolved = 20 // each may resolve a file
 	t := s.TreeOf(symbol.File)
 	if _, separate := t.Resolver().(lang.Declarations); !separate || !symbol.Def.Kind.Callable() {
 		return "", nil
 	}
-	looks := 0
+	resolved := 0
 	for other := range s.Defining(symbol.Def.Name) {
 		if other == symbol || s.TreeOf(other.File) != t {
 			continue
@@ -49,7 +49,7 @@ func (s *Snapshot) DeclaredDoc(ctx context.Context, symbol Symbol) (string, erro
 		if err != nil || slices.Contains(name.Used, symbol) {
 			return doc, err
 		}
-		if looks++; looks == mostLooks {
+		if resolved++; resolved == maxResolved {
 			break
 		}
 	}

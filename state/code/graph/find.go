@@ -20,7 +20,8 @@ const (
 )
 
 // Find returns the one symbol that name means: an id, Name, Type.Name,
-// Type::Name, Type#name, package.Name, path:line or a path. It never settles for a near name.
+// Type::Name, Type#name, package.Name, path:line or a path. A misspelt name
+// is refused, with suggestions.
 func (s *Snapshot) Find(name string) (Symbol, error) {
 	name = strings.TrimSpace(name)
 	if f := s.File(name); f != nil {
@@ -42,7 +43,7 @@ func (s *Snapshot) Find(name string) (Symbol, error) {
 	}
 	matches := s.withoutDeclarations(s.named(name))
 	if len(matches) == 0 && !strings.Contains(name, "/") && !s.Exists(name) {
-		matches = s.titled(name)
+		matches = s.sectionsTitled(name)
 	}
 	switch {
 	case len(matches) == 1:
@@ -139,12 +140,12 @@ func (s *Snapshot) named(name string) []Symbol {
 	return tails
 }
 
-// titled returns the sections that have a title, but for case and separators. If code has
+// sectionsTitled returns the sections that have a title, but for case and separators. If code has
 // such a name, that is more likely what was meant, and it returns none.
-func (s *Snapshot) titled(title string) (sections []Symbol) {
-	for symbol, grade := range s.Matching(title) {
+func (s *Snapshot) sectionsTitled(title string) (sections []Symbol) {
+	for symbol, quality := range s.Matching(title) {
 		switch {
-		case grade > names.Alike:
+		case quality > names.Alike:
 		case symbol.Def.Kind != lang.Section:
 			return nil
 		default:
@@ -158,17 +159,17 @@ func (s *Snapshot) titled(title string) (sections []Symbol) {
 func (s *Snapshot) near(name string) []string {
 	type guess struct {
 		Symbol
-		grade names.Quality
+		quality names.Quality
 		// shared is how much of the rest of the name agrees.
 		shared int
 	}
 	last := lastName(name)
 	words := names.Fold(strings.TrimSuffix(name, last)).Words()
 	var guesses []guess
-	add := func(symbol Symbol, grade names.Quality) {
-		g := guess{symbol, grade, 0}
+	add := func(symbol Symbol, quality names.Quality) {
+		g := guess{symbol, quality, 0}
 		if symbol.File.IsProse() {
-			g.grade += names.Words + 1
+			g.quality += names.Words + 1
 		}
 		if len(words) > 0 {
 			own := names.Fold(symbol.ID())
@@ -176,16 +177,16 @@ func (s *Snapshot) near(name string) []string {
 		}
 		guesses = append(guesses, g)
 	}
-	for symbol, edits := range s.graded(func(x names.Index) names.Matches { return x.Near(last) }) {
+	for symbol, edits := range s.matches(func(x names.Index) names.Matches { return x.Near(last) }) {
 		add(symbol, edits)
 	}
 	if len(guesses) == 0 {
-		for symbol, grade := range s.Matching(last) {
-			add(symbol, grade)
+		for symbol, quality := range s.Matching(last) {
+			add(symbol, quality)
 		}
 	}
 	slices.SortFunc(guesses, func(a, b guess) int {
-		return cmp.Or(b.shared-a.shared, int(a.grade)-int(b.grade), a.Compare(b.Symbol))
+		return cmp.Or(b.shared-a.shared, int(a.quality)-int(b.quality), a.Compare(b.Symbol))
 	})
 	var ids []string
 	for _, g := range guesses[:min(len(guesses), maxNear)] {

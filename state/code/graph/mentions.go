@@ -40,16 +40,16 @@ func (s *Snapshot) Mentions(name string) (files int) {
 	return files
 }
 
-// Strays returns the uses of a name that mean nothing now, and so may have meant a
-// definition that the file at from has lost.
+// Strays returns the unresolved uses of a name, which may have meant a definition that was
+// deleted from the file at path from.
 func (s *Snapshot) Strays(ctx context.Context, from, name string) ([]Position, error) {
-	// Once a module is gone, it is taken for somebody else's.
+	// An import of a deleted module resolves as one of a dependency.
 	stem := strings.TrimSuffix(path.Base(from), path.Ext(from))
 	foreign := func(t lang.Target) bool {
 		end, _ := endsWith(t.Qualified, stem+"."+name)
 		return t.External() && end && s.File(from) == nil
 	}
-	var places []Position
+	var positions []Position
 	for _, f := range s.Mentioning(from, name) {
 		links, err := s.Links(ctx, f)
 		if err != nil {
@@ -58,10 +58,10 @@ func (s *Snapshot) Strays(ctx context.Context, from, name string) ([]Position, e
 		for _, uses := range links.Named(name) {
 			for _, site := range uses.Sites {
 				if uses.Unresolved() || foreign(uses.Target) {
-					places = append(places, Position{File: f, At: int(site.At)})
+					positions = append(positions, Position{File: f, At: int(site.At)})
 				}
 			}
 		}
 	}
-	return places, nil
+	return positions, nil
 }

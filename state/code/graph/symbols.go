@@ -46,15 +46,15 @@ func (s *Snapshot) Defining(name string) iter.Seq[Symbol] {
 
 // Matching yields the definitions whose own name matches a query, in no order.
 func (s *Snapshot) Matching(query string) iter.Seq2[Symbol, names.Quality] {
-	return s.graded(func(x names.Index) names.Matches { return x.Matching(query) })
+	return s.matches(func(x names.Index) names.Matches { return x.Matching(query) })
 }
 
-func (s *Snapshot) graded(find func(names.Index) names.Matches) iter.Seq2[Symbol, names.Quality] {
+func (s *Snapshot) matches(find func(names.Index) names.Matches) iter.Seq2[Symbol, names.Quality] {
 	return func(yield func(Symbol, names.Quality) bool) {
 		for t := range s.Trees() {
-			for refs, grade := range find(t.Names()) {
+			for refs, quality := range find(t.Names()) {
 				for symbol := range t.Defined(refs) {
-					if !yield(symbol, grade) {
+					if !yield(symbol, quality) {
 						return
 					}
 				}

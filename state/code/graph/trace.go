@@ -78,7 +78,7 @@ func (s *Snapshot) Trace(ctx context.Context, from Symbol, relation protocol.Rel
 			}
 		}
 	}
-	slices.SortFunc(w.Unresolved, comparePlaces)
+	slices.SortFunc(w.Unresolved, comparePositions)
 	w.Unresolved = slices.Compact(w.Unresolved)
 	if len(w.Unresolved) > 0 { // a likely site may have an unknown target as well
 		shown := map[Position]bool{}
@@ -99,7 +99,8 @@ func (s *Snapshot) Trace(ctx context.Context, from Symbol, relation protocol.Rel
 	return &w.Trace, nil
 }
 
-func (e *Edge) standing() (n int) {
+// sortClass orders exact edges before likely ones, and within each code before tests.
+func (e *Edge) sortClass() (n int) {
 	if e.Likely {
 		n += 2
 	}
@@ -110,16 +111,16 @@ func (e *Edge) standing() (n int) {
 }
 
 func compareEdges(a, b Edge) int {
-	if c := a.standing() - b.standing(); c != 0 {
+	if c := a.sortClass() - b.sortClass(); c != 0 {
 		return c
 	}
 	if a.Position != b.Position {
-		return comparePlaces(a.Position, b.Position)
+		return comparePositions(a.Position, b.Position)
 	}
 	return cmp.Or(strings.Compare(a.Other().ID(), b.Other().ID()), strings.Compare(a.Of.ID(), b.Of.ID()))
 }
 
-func comparePlaces(a, b Position) int {
+func comparePositions(a, b Position) int {
 	if a.File != b.File {
 		return strings.Compare(a.File.Path, b.File.Path)
 	}
@@ -130,14 +131,14 @@ func comparePlaces(a, b Position) int {
 type walk struct {
 	*view.Tree
 	relation protocol.Relation
-	// generous takes every use through a dependency's interface as an edge.
-	generous bool
+	// allDynamic takes every use through a dependency's interface as an edge.
+	allDynamic bool
 	Trace
 	// imported are the modules whose importers have been listed.
 	imported map[string]bool
 }
 
-// followAll takes a declaration for its definitions.
+// followAll follows the relation one step. From a declaration it follows each of its definitions.
 func (w *walk) followAll(ctx context.Context, from Symbol) error {
 	if w.relation == protocol.Importers {
 		w.importersOf(from)
@@ -188,16 +189,16 @@ func (w *walk) callees(ctx context.Context, of Symbol) error {
 			if site.Use == lang.Mention || !holds(of, site.At) {
 				continue
 			}
-			place := Position{File: of.File, At: int(site.At)}
+			position := Position{File: of.File, At: int(site.At)}
 			switch {
 			case uses.Unresolved():
-				w.Unresolved = append(w.Unresolved, place)
+				w.Unresolved = append(w.Unresolved, position)
 			case uses.External():
 				w.External = append(w.External, uses.Qualified)
 			default:
-				for _, other := range meanings(w.Tree, of.File, &uses.Target) {
+				for _, other := range targetSymbols(w.Tree, of.File, &uses.Target) {
 					value := site.Use == lang.Value
-					w.Edges = append(w.Edges, Edge{Position: place, Of: of, other: other, Likely: site.Likely || value, Value: value})
+					w.Edges = append(w.Edges, Edge{Position: position, Of: of, other: other, Likely: site.Likely || value, Value: value})
 				}
 			}
 		}
@@ -213,9 +214,9 @@ func holds(s Symbol, at uint32) bool {
 	return s.Def != nil && s.Def.Kind.IsType() || s.File.Around(int(at)) == s
 }
 
-// meanings returns the definition that a target in the checkout names, and those
-// that stand in for it in the other builds of a file.
-func meanings(t *view.Tree, in *File, target *lang.Target) []Symbol {
+// targetSymbols returns the definition that a target in the checkout names, and those
+// that replace it in the other builds of the file that uses it.
+func targetSymbols(t *view.Tree, in *File, target *lang.Target) []Symbol {
 	f := t.File(target.Path)
 	named := lang.Symbol{File: f, Def: f.Facts.Def(target.Qualified)}
 	if named.Def == nil {

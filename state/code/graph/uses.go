@@ -17,16 +17,16 @@ const linksAtOnce = 2048
 // only the files that have one of its names, so its cost follows the name's
 // frequency and not the size of the checkout.
 func (w *walk) uses(ctx context.Context, of Symbol) error {
-	m := meaning{Tree: w.Tree, of: of}
-	for positions := range slices.Chunk(spelling(w.Tree, of), linksAtOnce) {
+	m := targetMatcher{Tree: w.Tree, of: of}
+	for positions := range slices.Chunk(filesNaming(w.Tree, of), linksAtOnce) {
 		if err := w.usesIn(ctx, positions, &m); err != nil {
 			return err
 		}
 	}
-	return w.addUnread(ctx, of.Def.Name)
+	return w.addUnparsedUses(ctx, of.Def.Name)
 }
 
-func (w *walk) usesIn(ctx context.Context, positions []int, m *meaning) error {
+func (w *walk) usesIn(ctx context.Context, positions []int, m *targetMatcher) error {
 	links, err := w.LinksAt(ctx, positions)
 	if err != nil {
 		return err
@@ -52,7 +52,7 @@ func (w *walk) usesIn(ctx context.Context, positions []int, m *meaning) error {
 				continue
 			}
 			// A dependency's interface says little, except in the method's own module.
-			vague := reach != lang.Reaches && uses.External() && !w.generous && w.Module(f) != w.Module(of.File)
+			vague := reach != lang.Reaches && uses.External() && !w.allDynamic && w.Module(f) != w.Module(of.File)
 			if !vague {
 				w.add(of, f, uses.Sites, uses.ID())
 			} else if reach == lang.Unknown {
@@ -63,9 +63,9 @@ func (w *walk) usesIn(ctx context.Context, positions []int, m *meaning) error {
 	return nil
 }
 
-// addUnread counts as unresolved each line where a file with a syntax error has the
+// addUnparsedUses counts as unresolved each line where a file with a syntax error has the
 // name and its parser made nothing of it.
-func (w *walk) addUnread(ctx context.Context, name string) error {
+func (w *walk) addUnparsedUses(ctx context.Context, name string) error {
 	if len(w.Broken()) == 0 {
 		return nil
 	}
@@ -137,9 +137,9 @@ func (w *walk) addUnresolved(f *File, sites []lang.Site) {
 	}
 }
 
-// spelling returns the positions of the files that have a name by which a
+// filesNaming returns the positions of the files that have a name by which a
 // definition may be used: its own, or an alias of that, or an alias of an alias.
-func spelling(t *view.Tree, of Symbol) []int {
+func filesNaming(t *view.Tree, of Symbol) []int {
 	spellings := append([]string{of.Def.Name}, t.Resolver().Spellings(of.Lang())...)
 	var positions []int
 	for i := 0; i < len(spellings); i++ {
@@ -160,9 +160,9 @@ func spelling(t *view.Tree, of Symbol) []int {
 	return slices.Compact(positions)
 }
 
-// A meaning tells which targets stand for one definition. It asks the language only
+// A targetMatcher tells which targets stand for one definition. It asks the language only
 // when a target leaves that in doubt.
-type meaning struct {
+type targetMatcher struct {
 	*view.Tree
 	of       Symbol
 	variants []lang.Symbol
@@ -171,7 +171,7 @@ type meaning struct {
 }
 
 // is reports whether a target names the definition in some build of the file.
-func (m *meaning) is(in *File, target *lang.Target) bool {
+func (m *targetMatcher) is(in *File, target *lang.Target) bool {
 	if target.Qualified != m.of.Def.Qualified {
 		return false
 	}
@@ -189,7 +189,7 @@ func (m *meaning) is(in *File, target *lang.Target) bool {
 		builds.Together(&in.File, &m.of.File.File)
 }
 
-func (m *meaning) reach(ctx context.Context, target *lang.Target) (lang.Reachability, error) {
+func (m *targetMatcher) reach(ctx context.Context, target *lang.Target) (lang.Reachability, error) {
 	if target.Receiver == "" {
 		return lang.Apart, nil
 	}

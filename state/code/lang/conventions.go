@@ -38,6 +38,6 @@ const (
 	Program               // a person, as a program
 	Test                  // a test runner; a class stands for all of its tests
 	OnLoad                // the loading of its file
-	Implicit              // the language or a library, given a value of its type
+	Implicit              // the language or a library, through a value of its type, as with toString
 	Injected              // a test runner, for the functions that have a parameter of its name
 )

@@ -9,7 +9,7 @@ import (
 	"github.com/zeebo/xxh3"
 )
 
-// Facts are what one file says alone.
+// Facts are what can be known of a file from its own bytes, without any other file.
 type Facts struct {
 	// Defs are sorted by Start, an outer definition before those inside it.
 	Defs []Def
@@ -92,7 +92,7 @@ func (f *Facts) Finish() {
 	f.Names = slices.Compact(f.Names)
 }
 
-// Number is the part of Finish that concerns the definitions.
+// Number sorts the definitions, and appends "~2", "~3" and so on to a repeated qualified name.
 func (f *Facts) Number() {
 	slices.SortStableFunc(f.Defs, func(a, b Def) int {
 		if a.Start != b.Start {

@@ -5,8 +5,9 @@
 // function of the [Tree] and never of the order in which files are asked about.
 // The graph does the rest: storage, memoisation, scheduling and queries.
 //
-// Every method here may be called from many goroutines at once. Facts and Links
-// are immutable once returned.
+// Every method here may be called from many goroutines at once, and should start none.
+// Facts and Links are immutable once returned. A panic costs the file that the call was
+// about, and the graph then discards the [Resolver], so one need not clean up after it.
 package lang
 
 import (
@@ -15,8 +16,8 @@ import (
 	"github.com/zeebo/xxh3"
 )
 
-// A Language is one programming language. Its zero cost matters: making one must
-// load no grammar.
+// A Language is one programming language. Every start makes one of each, so that must be
+// cheap: load a grammar only when a file needs it.
 type Language interface {
 	// Name identifies the language, such as "go".
 	Name() string
@@ -138,7 +139,7 @@ const (
 	Reaches // a use of the target may run the method
 )
 
-// An Import is a place where a file imports a module.
+// An Import is one import of a module in a file.
 type Import struct {
 	Module string
 	At     uint32 // byte offset
@@ -147,7 +148,7 @@ type Import struct {
 // Builds is implemented by the resolver of a language in which one definition may
 // be written once for each platform. A file's links name one of them only.
 type Builds interface {
-	// Variants returns the other definitions that take s's place in some build.
+	// Variants returns the other definitions that replace s in some build.
 	Variants(s Symbol) []Symbol
 	// Native reports whether this machine's own build has the file.
 	Native(f *File) bool

@@ -74,7 +74,7 @@ type Target struct {
 	Receiver string
 }
 
-// Unresolved reports whether the name could not be placed.
+// Unresolved reports whether the name could not be resolved.
 func (t *Target) Unresolved() bool { return t.Qualified == "" }
 
 // External reports whether the name is known to be defined outside the checkout.

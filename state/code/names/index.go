@@ -3,7 +3,8 @@
 //
 // An [Index] is over contents, not paths, so all checkouts share one and each keeps
 // from an answer the contents that it has. It is immutable: adding contents gives
-// another that shares most of it, and the owner starts afresh when too much is dead.
+// another that shares most of it. Nothing is ever removed, so its user builds a new one
+// when too many of its contents are gone. Everything here is safe for concurrent use.
 package names
 
 import (
@@ -17,7 +18,7 @@ import (
 // SealWeight is the weight from which a segment is worth spilling. It is some 50 MB of source.
 const SealWeight = 1 << 20
 
-// Content is the number that the index's owner gave to one file's facts.
+// Content is the number that the index's user gave to one file's facts.
 type Content uint32
 
 // A Source is a content with its facts.
@@ -26,7 +27,7 @@ type Source struct {
 	Facts   *lang.Facts
 }
 
-// Weight is what a source adds to an index.
+// Weight is about how many entries a source adds to an index.
 func (s Source) Weight() int { return 1 + len(s.Facts.Names) }
 
 // A Ref is one definition of a content.
@@ -35,7 +36,7 @@ type Ref struct {
 	packed  uint32
 }
 
-// Def returns its place in Facts.Defs.
+// Def returns its index in Facts.Defs.
 func (r Ref) Def() int { return int(r.packed >> 8) }
 
 // Kind returns its kind, without a look at facts that may have been spilled.
@@ -45,9 +46,9 @@ func (r Ref) Kind() lang.Kind { return lang.Kind(r.packed) }
 // value is empty.
 type Index []*segment
 
-// With returns an index that also has some sources, which x has not. They make a segment
-// together with any that are not much heavier, so an edit costs about what its file
-// does and the segments stay few. A heavy one is spilled, if there is a file to spill to.
+// With returns an index that also has some sources, which x must not have. They are merged
+// with the segments that are not much heavier, so the cost of an edit follows the size of
+// its file and the segments stay few. A heavy one is spilled, if there is a file to spill to.
 func (x Index) With(sources []Source, to *spill.File) Index {
 	if len(sources) == 0 {
 		return x

@@ -33,8 +33,8 @@ func source(content int, defined ...string) names.Source {
 	return names.Source{Content: names.Content(content), Facts: facts}
 }
 
-// grade says the slow way how a name matches a query.
-func grade(name, query string) (names.Quality, bool) {
+// qualityOf says the slow way how a name matches a query.
+func qualityOf(name, query string) (names.Quality, bool) {
 	words := names.Fold(query).Words()
 	own, asked := strings.Join(names.Fold(name).Words(), ""), strings.Join(words, "")
 	switch {
@@ -66,21 +66,21 @@ func TestAnIndexAgreesWithAScan(t *testing.T) {
 		var mentioning []names.Content
 		for _, s := range all {
 			for i, def := range s.Facts.Defs {
-				if grade, ok := grade(def.Name, query); ok {
-					want[[2]int{int(s.Content), i}] = grade
+				if quality, ok := qualityOf(def.Name, query); ok {
+					want[[2]int{int(s.Content), i}] = quality
 				}
 			}
 			if slices.Contains(s.Facts.Names, lang.KeyOf(query)) {
 				mentioning = append(mentioning, s.Content)
 			}
 		}
-		for refs, grade := range index.Matching(query) {
+		for refs, quality := range index.Matching(query) {
 			for _, ref := range refs {
-				place := [2]int{int(ref.Content), ref.Def()}
-				if _, twice := got[place]; twice {
+				key := [2]int{int(ref.Content), ref.Def()}
+				if _, twice := got[key]; twice {
 					t.Fatalf("%q matches %v twice", query, ref)
 				}
-				got[place] = grade
+				got[key] = quality
 			}
 		}
 		if !maps.Equal(got, want) {

@@ -5,7 +5,8 @@ import (
 	"math/bits"
 )
 
-// lists hold values by the top bits of their keys, in two arrays without pointers.
+// lists is an immutable hash table. It groups values by the top bits of their keys,
+// in two arrays without pointers.
 type lists[V any] struct {
 	shift int
 	// List i is values[starts[i]:starts[i+1]].

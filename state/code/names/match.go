@@ -11,7 +11,7 @@ import (
 // A Quality is how well a name matches. Lower is better.
 type Quality uint8
 
-// The grades.
+// The qualities.
 const (
 	Exact  Quality = iota
 	Alike          // equal but for case and separators
@@ -19,7 +19,7 @@ const (
 	Words          // has each word of the query
 )
 
-// Matches are the definitions of some names, each with its grade, in no order.
+// Matches are the definitions of some names, each with its quality, in no order.
 type Matches = iter.Seq2[[]Ref, Quality]
 
 // Matching returns the names that match a query.
@@ -37,11 +37,11 @@ func (x Index) Matching(query string) Matches {
 			}
 			for _, n := range s.heads.between(stems(folded.text)) {
 				rest, starts := strings.CutPrefix(s.name(n).text, folded.text)
-				grade := Prefix
+				quality := Prefix
 				if rest == "" {
-					grade = Alike
+					quality = Alike
 				}
-				if starts && n != exact && !yield(s.refsOf(n), grade) {
+				if starts && n != exact && !yield(s.refsOf(n), quality) {
 					return
 				}
 			}
@@ -60,7 +60,7 @@ func (x Index) Matching(query string) Matches {
 }
 
 // Near returns the names that may be what a misspelt name meant, with the number
-// of edits between them as the grade.
+// of edits between them as the quality.
 func (x Index) Near(name string) Matches {
 	want := Fold(name).text
 	allowed, letters := min(1+len(want)/5, 3), letterSet(want)

@@ -9,7 +9,7 @@ import (
 	"github.com/roost/roost/state/infra/bug"
 )
 
-// A Span is the place of some data in a file.
+// A Span is the offset and size of some data in a file.
 type Span struct{ At, Size int }
 
 // Span returns where a string lies in the file, and whether it does.

@@ -4,7 +4,7 @@
 //
 // What is spilled stays valid and in place until the process ends, so it may be
 // pointed to like any other memory. When the disk or the mapping is full, data stays
-// on the heap. A later process can take a file up again from a [Mark]. If another
+// on the heap. A later process can resume a file from a [Mark]. If another
 // program cuts the file short, reading what was lost ends the process.
 //
 // A [File] is safe for concurrent use, by one process at a time. A nil one spills nothing.
@@ -36,10 +36,10 @@ const (
 // A File takes spilled data. It is made on first use.
 type File struct {
 	path string
-	// scratch files lose their name at once, and so end with the process.
-	scratch bool
-	log     *slog.Logger
-	shedder Releaser
+	// A scratch file is unlinked at once, and so ends with the process.
+	scratch  bool
+	log      *slog.Logger
+	releaser Releaser
 	// mapped is set once.
 	mapped atomic.Pointer[[]byte]
 
@@ -53,11 +53,11 @@ type File struct {
 // At returns a file that replaces any at path, unless it is resumed.
 func At(path string, log *slog.Logger) *File {
 	f := &File{path: path, log: log}
-	f.shedder.Shed = func() { Drop(f.address(), Capacity) }
+	f.releaser.Release = func() { Drop(f.address(), Capacity) }
 	return f
 }
 
-// Scratch returns a file that has the name path only while it is made.
+// Scratch returns a file that is created at path and unlinked at once.
 func Scratch(path string, log *slog.Logger) *File {
 	f := At(path, log)
 	f.scratch = true
@@ -160,15 +160,16 @@ func (f *File) adopt(file *os.File) error {
 
 func (f *File) address() uintptr { return uintptr(unsafe.Pointer(unsafe.SliceData(*f.mapped.Load()))) }
 
-// Read says that spilled data may be read until the result is called.
+// Read announces that spilled data is read until done is called, so that its pages are
+// released afterwards.
 func (f *File) Read() (done func()) {
 	if f == nil || f.mapped.Load() == nil {
 		return func() {}
 	}
-	return f.shedder.Read()
+	return f.releaser.Read()
 }
 
-// Remove takes the file's name away, if it has one.
+// Remove unlinks the file, if it exists. What was spilled stays valid.
 func (f *File) Remove() error {
 	if err := os.Remove(f.path); !errors.Is(err, fs.ErrNotExist) {
 		return err

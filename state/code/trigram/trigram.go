@@ -3,7 +3,7 @@
 // A [Filter] is a Bloom filter over a text's runs of three bytes, with ASCII case
 // folded. It takes about a tenth of the text's size, is built in one pass at about
 // the speed of reading, and is a function of the text alone, so checkouts share it.
-// Filters are immutable.
+// Filters are immutable, and safe for concurrent use.
 package trigram
 
 import (

@@ -3,7 +3,7 @@
 // An [Index] is a function of one content, so checkouts share it, and an edit makes
 // one small index anew. There is no index over all files to keep in step: a query
 // looks its few terms up in each file's, which takes about a millisecond for every
-// thousand files. An Index is immutable.
+// thousand files. An Index is immutable, and safe for concurrent use.
 package words
 
 import (
@@ -19,22 +19,22 @@ import (
 )
 
 const (
-	// longestPassage is how much is read of a stretch of text within one definition.
-	// What is longer is a table, and its first rows say what it is.
-	longestPassage = 64 << 10
-	// A file with more definitions than mostDocs is a table too, and the rest of them are
-	// found by name only.
-	mostDocs = 1 << 13
+	// maxPassage bounds how much of one unbroken stretch of a definition is indexed. A
+	// longer one is as a rule a table of data, whose first rows describe it well enough.
+	maxPassage = 64 << 10
+	// maxDocs bounds the definitions of one file that are indexed. The rest are found by
+	// name only.
+	maxDocs = 1 << 13
 )
 
-// A Doc is a definition's place in Facts.Defs plus one, or zero for the rest of the
-// file. A field is part of its type's.
+// A Doc is a definition's index in Facts.Defs plus one, or zero for the rest of the
+// file. A field counts as part of its type.
 type Doc uint32
 
 // A Posting says how often a term is in each part of a Doc.
 type Posting uint32
 
-// The parts of a definition, as the lowest bit of their count in a Posting.
+// A Posting packs a count for each part of a definition. These are the counts' lowest bits.
 const (
 	inBody  = 1 << 0 // seven bits
 	inHead  = 1 << 7 // three bits
@@ -95,7 +95,7 @@ func Open(encoded string) *Index {
 
 // Build returns the encoded index of a text. defs is empty for one that is not code.
 func Build(tokenizer *rank.Tokenizer, text []byte, defs []lang.Def) string {
-	defs = defs[:min(len(defs), mostDocs)]
+	defs = defs[:min(len(defs), maxDocs)]
 	b := builder{Tokenizer: tokenizer, source: spill.Bytes(text), Index: &Index{Lengths: make([]Length, len(defs)+1)}}
 	b.found = make([]uint64, 0, min(len(text)/6, 1<<16))
 	// open has the definitions around the offset that has been read up to.
@@ -146,7 +146,7 @@ func (b *builder) read(doc Doc, to uint32, part Posting) {
 	if to <= b.at {
 		return
 	}
-	n := b.add(doc, b.source[b.at:min(to, b.at+longestPassage)], part)
+	n := b.add(doc, b.source[b.at:min(to, b.at+maxPassage)], part)
 	b.Lengths[doc].Body = uint16(min(int(b.Lengths[doc].Body)+n, math.MaxUint16))
 	b.at, b.Size = to, b.Size+n
 }
@@ -185,11 +185,11 @@ func (b *builder) finish() string {
 }
 
 // Find yields the postings of each of some terms that the file has, with the
-// term's place among them.
+// term's index among them.
 func (x *Index) Find(terms []rank.Term) iter.Seq2[int, []Posting] {
 	return func(yield func(int, []Posting) bool) {
 		for i, term := range terms {
-			// Hashes are spread evenly, so a term is within a few places of its share.
+			// Hashes are spread evenly, so a term is within a few steps of its interpolated index.
 			at := int(uint64(term) * uint64(len(x.terms)) >> 32)
 			for at > 0 && x.terms[at-1] >= term {
 				at--

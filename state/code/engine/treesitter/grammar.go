@@ -5,7 +5,8 @@
 // and gets them back as its own constants. One C call parses a file and flattens
 // its tree. That call is bounded in time, memory and depth, so a walker may recurse freely.
 //
-// A [Grammar] and a [Tree] are immutable, and safe for concurrent use.
+// A [Grammar] and a [Tree] are immutable, and safe for concurrent use. Parses that need much
+// memory take turns.
 package treesitter
 
 // #include "flatten.h"
@@ -51,7 +52,7 @@ type Grammar struct {
 
 // Load prepares the grammar at language, which a grammar module's Language
 // function returns. It touches the grammar's tables, so call it on first need.
-func Load(language unsafe.Pointer, v NameTable) *Grammar {
+func Load(language unsafe.Pointer, table NameTable) *Grammar {
 	l := (*C.TSLanguage)(language)
 	g := &Grammar{
 		language: l,
@@ -61,15 +62,15 @@ func Load(language unsafe.Pointer, v NameTable) *Grammar {
 	for symbol := range g.kinds {
 		name := C.GoString(C.ts_language_symbol_name(l, C.uint16_t(symbol)))
 		if C.ts_language_symbol_type(l, C.uint16_t(symbol)) != 0 {
-			g.kinds[symbol] = v.Tokens[name]
-		} else if kind, ok := v.Nodes[name]; ok {
+			g.kinds[symbol] = table.Tokens[name]
+		} else if kind, ok := table.Nodes[name]; ok {
 			g.kinds[symbol] = kind
 		} else {
 			g.kinds[symbol] = Other
 		}
 	}
 	for id := 1; id < len(g.fields); id++ {
-		g.fields[id] = v.Fields[C.GoString(C.ts_language_field_name_for_id(l, C.uint16_t(id)))]
+		g.fields[id] = table.Fields[C.GoString(C.ts_language_field_name_for_id(l, C.uint16_t(id)))]
 	}
 	return g
 }

@@ -25,7 +25,7 @@ func testGrammar() *Grammar {
 	})
 }
 
-func TestVocabulary(t *testing.T) {
+func TestNameTable(t *testing.T) {
 	const src = "é(a, f'{b}')\n"
 	tree, err := testGrammar().Parse([]byte(src))
 	if err != nil || tree.Broken {
@@ -54,7 +54,7 @@ func TestBroken(t *testing.T) {
 	}
 }
 
-func TestBudget(t *testing.T) {
+func TestTimeIsBounded(t *testing.T) {
 	_, err := testGrammar().parse([]byte(strings.Repeat("f(x)\n", 200_000)), time.Millisecond)
 	if err == nil || !strings.Contains(err.Error(), "more than 1ms") {
 		t.Errorf("got error %v", err)

@@ -8,7 +8,7 @@ type Kind uint8
 // The kinds that every language has, numbered as in flatten.h.
 const (
 	Dropped  Kind = iota // left out of the tree, with its descendants; also the kind of no node
-	Other                // a named node that the vocabulary does not list
+	Other                // a named node that the name table does not list
 	Error                // what the parser could not fit into the grammar
 	FirstOwn             // the first number that a language may use
 )

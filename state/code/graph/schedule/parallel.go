@@ -11,8 +11,8 @@ import (
 	"github.com/roost/roost/state/infra/bug"
 )
 
-// mostWorkers bounds the memory of parsing and checking on a machine of many cores.
-const mostWorkers = 16
+// maxWorkers bounds the memory of parsing and checking on a machine of many cores.
+const maxWorkers = 16
 
 // Parallel calls work for each number below n, on every core, and stops at the
 // first error. A panic in work is reported as a bug, and is such an error. Each goroutine
@@ -34,7 +34,7 @@ func Parallel(ctx context.Context, n int, worker func() func(i int) error) error
 		return nil
 	}
 	var others errgroup.Group
-	for range min(n, runtime.NumCPU(), runtime.GOMAXPROCS(0), mostWorkers) - 1 {
+	for range min(n, runtime.NumCPU(), runtime.GOMAXPROCS(0), maxWorkers) - 1 {
 		others.Go(run)
 	}
 	return cmp.Or(run(), others.Wait())

@@ -16,9 +16,9 @@ import (
 	"golang.org/x/sync/semaphore"
 )
 
-// patience is how long foreground work, or one step of background work, may hold up the
+// maxHold is how long foreground work, or one step of background work, may hold up the
 // background work of others. After that they run side by side.
-const patience = 5 * time.Second
+const maxHold = 5 * time.Second
 
 // A Scheduler keeps background work out of the way of calls.
 type Scheduler struct {
@@ -69,7 +69,7 @@ func (s *Scheduler) Background(ctx context.Context, job func(yield func() error)
 			case <-ctx.Done():
 			}
 		}
-		turn.timer.Reset(patience)
+		turn.timer.Reset(maxHold)
 		return ctx.Err()
 	})
 }
@@ -82,7 +82,7 @@ type lease struct {
 
 func newLease(ctx context.Context, release func()) lease {
 	release = sync.OnceFunc(release)
-	timer, unwatch := time.AfterFunc(patience, release), context.AfterFunc(ctx, release)
+	timer, unwatch := time.AfterFunc(maxHold, release), context.AfterFunc(ctx, release)
 	return lease{timer, func() {
 		timer.Stop()
 		unwatch()

@@ -50,7 +50,7 @@ func TestBackgroundWorkWaitsOnlyForWantedWork(t *testing.T) {
 					if ended() {
 						t.Fatal("the job did not wait")
 					}
-					map[string]func(){"finished": finish, "cancelled": cancel, "stuck": func() { time.Sleep(patience) }}[ending]()
+					map[string]func(){"finished": finish, "cancelled": cancel, "stuck": func() { time.Sleep(maxHold) }}[ending]()
 					if !ended() {
 						t.Error("the job still waits")
 					}
@@ -66,7 +66,7 @@ func TestAJobThatAdvancesKeepsItsTurn(t *testing.T) {
 		_ = s.Background(t.Context(), func(yield func() error) error {
 			ended := start(t.Context(), s, func() {})
 			for range 10 {
-				time.Sleep(patience / 2)
+				time.Sleep(maxHold / 2)
 				if yield() != nil || ended() {
 					t.Fatal("another job ran meanwhile")
 				}

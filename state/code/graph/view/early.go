@@ -10,13 +10,14 @@ import (
 )
 
 const (
-	// A checkout that is read within earlyAfter gives whole answers only.
+	// Partial snapshots are offered once the first read has taken earlyAfter, and a new
+	// one is made every earlyEvery.
 	earlyAfter = 4 * time.Second
 	earlyEvery = time.Second
 )
 
-// An arrival is the files of one update, as they are read.
-type arrival struct {
+// A batch is the files of one update, as they are read.
+type batch struct {
 	started time.Time
 	files   []atomic.Pointer[File] // sorted by path; nil until read, and if gone
 
@@ -26,31 +27,31 @@ type arrival struct {
 	taken time.Time
 }
 
-// read returns the files that have arrived.
-func (a *arrival) read() []*File {
-	read := make([]*File, 0, len(a.files))
-	for i := range a.files {
-		if f := a.files[i].Load(); f != nil {
+// read returns the files that have been read so far.
+func (b *batch) read() []*File {
+	read := make([]*File, 0, len(b.files))
+	for i := range b.files {
+		if f := b.files[i].Load(); f != nil {
 			read = append(read, f)
 		}
 	}
 	return read
 }
 
-func (a *arrival) snapshot(v *View) *Snapshot {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	if time.Since(a.taken) >= earlyEvery {
-		s := &Snapshot{view: v, files: a.read(), trees: make([]*Tree, len(v.pool.languages))}
+func (b *batch) snapshot(v *View) *Snapshot {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if time.Since(b.taken) >= earlyEvery {
+		s := &Snapshot{view: v, files: b.read(), trees: make([]*Tree, len(v.pool.languages))}
 		for language := range s.trees {
 			if slices.ContainsFunc(s.files, func(f *File) bool { return f.language == language }) {
 				s.trees[language] = newTree(s, language, v.pool.store.Names(language))
 				s.trees[language].private = true
 			}
 		}
-		a.early, a.taken = s, time.Now()
+		b.early, b.taken = s, time.Now()
 	}
-	return a.early
+	return b.early
 }
 
 // Opening reports whether the checkout is being read for the first time.
@@ -70,8 +71,8 @@ func (v *View) Early(ctx context.Context) iter.Seq2[*Snapshot, int] {
 	return func(yield func(*Snapshot, int) bool) {
 		defer v.read.Report(ctx)()
 		for {
-			if a := v.first.Load(); a != nil && time.Since(a.started) >= earlyAfter {
-				if s := a.snapshot(v); !yield(s, len(a.files)-len(s.files)) {
+			if b := v.first.Load(); b != nil && time.Since(b.started) >= earlyAfter {
+				if s := b.snapshot(v); !yield(s, len(b.files)-len(s.files)) {
 					return
 				}
 			}

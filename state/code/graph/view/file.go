@@ -42,7 +42,7 @@ func (f *File) Missed() bool {
 func (f *File) MayHave(q trigram.Query) bool { return f.blob != nil && f.blob.Filter.MayHave(q) }
 
 // IsCode reports whether the file was parsed as code. Prose has facts too, but they are
-// only its sections, which are there to be shown and never take the place of code.
+// only its sections.
 func (f *File) IsCode() bool { return f.Facts != nil && !f.prose }
 
 // IsProse reports whether the file is in a language of prose, such as Markdown.
@@ -67,7 +67,8 @@ func isSecondary(file string, text []byte) bool {
 	return bytes.Contains(head, []byte("DO NOT EDIT")) || bytes.Contains(head, []byte("@generated"))
 }
 
-// Glue reports whether a file of code is a script that serves a project in other languages.
+// Glue reports whether a file of code is a script, such as one that builds or deploys, in a
+// project that has more definitions in another language.
 func (s *Snapshot) Glue(f *File) bool {
 	if _, ok := s.view.pool.languages[f.language].(lang.Scripting); !ok {
 		return false

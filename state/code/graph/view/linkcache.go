@@ -7,8 +7,8 @@ import (
 	"github.com/roost/roost/state/code/lang"
 )
 
-// loans are the links that large trees have in memory. Past a budget the oldest go, to
-// be recalled from the cache when a query needs them again.
+// A linkCache bounds the links that large trees have in memory. Past its budget the oldest
+// go, and are read from index.db when a query needs them again.
 type linkCache struct {
 	budget int
 
@@ -18,7 +18,7 @@ type linkCache struct {
 }
 
 type cachedLinks struct {
-	// Each edit makes a tree, which one small loan must not keep alive.
+	// Each edit makes a tree, which one entry here must not keep alive.
 	tree           weak.Pointer[Tree]
 	position, size int
 }

@@ -86,7 +86,7 @@ type unit struct {
 	size    int
 }
 
-// A member is a file, by its position in the tree and its place among those asked for.
+// A member is a file, by its position in the tree and its index among those asked for.
 type member struct{ position, asked int }
 
 // units groups the source files at those of positions that lack links. The largest unit
@@ -121,7 +121,7 @@ func (t *Tree) units(positions []int, lacks func(asked int) bool) []*unit {
 
 // resolveUnit hands the links of each of a unit's members to found.
 func (t *Tree) resolveUnit(ctx context.Context, u *unit, found func(member, *lang.Links)) error {
-	held, _ := t.work.Load().locks.LoadOrStore(u.name, semaphore.NewWeighted(1))
+	held, _ := t.state.Load().locks.LoadOrStore(u.name, semaphore.NewWeighted(1))
 	lock := held.(*semaphore.Weighted)
 	if err := lock.Acquire(ctx, 1); err != nil {
 		return err
@@ -130,7 +130,7 @@ func (t *Tree) resolveUnit(ctx context.Context, u *unit, found func(member, *lan
 
 	var missing []member
 	for _, m := range u.members {
-		if links := t.recall(m.position); links != nil {
+		if links := t.reusable(m.position); links != nil {
 			found(m, links)
 		} else {
 			missing = append(missing, m)

@@ -9,14 +9,14 @@ import (
 	"github.com/roost/roost/state/infra/bug"
 )
 
-// workings are what a tree works out on the way to its links. They are most of what a
-// worktree costs, and can be made again at any time.
-type workings struct {
+// A resolverState is a tree's resolver, with its memos. It is most of the memory that a
+// worktree costs, and can be replaced by a new one at any time.
+type resolverState struct {
 	resolver  lang.Resolver
 	locks     sync.Map // of a unit's name to its lock
 	importers func() map[string][]Position
-	// rested is set once the tree has its links, and these replace the workings that found them.
-	rested bool
+	// dropped is set in the state that [Tree.dropMemos] makes.
+	dropped bool
 	// expiries are those of this resolver and of the tree's earlier ones.
 	expiries []func() bool
 	// tainted is set by a panic, which may have left the resolver's memos half-changed.
@@ -29,39 +29,39 @@ type workings struct {
 // may read every file, so a language that panics on all of them would take quadratic time.
 const maxPanics = 256
 
-func (t *Tree) newWorkings(earlier *workings) *workings {
-	w := &workings{importers: sync.OnceValue(t.findImporters)}
+func (t *Tree) newResolverState(earlier *resolverState) *resolverState {
+	state := &resolverState{importers: sync.OnceValue(t.findImporters)}
 	if earlier != nil {
-		w.expiries = slices.Clone(earlier.expiries)
+		state.expiries = slices.Clone(earlier.expiries)
 	}
 	if t.panics.Load() >= maxPanics {
-		w.failed = bug.Errorf("the resolver of %s has panicked %d times", t.language.Name(), maxPanics)
-		return w
+		state.failed = bug.Errorf("the resolver of %s has panicked %d times", t.language.Name(), maxPanics)
+		return state
 	}
-	w.failed = bug.Guard(func() error {
-		w.resolver = t.language.Resolver(t)
-		if resolver, ok := w.resolver.(lang.Expiring); ok {
-			w.expiries = append(w.expiries, resolver.Expiry())
+	state.failed = bug.Guard(func() error {
+		state.resolver = t.language.Resolver(t)
+		if resolver, ok := state.resolver.(lang.Expiring); ok {
+			state.expiries = append(state.expiries, resolver.Expiry())
 		}
 		return nil
 	})
-	return w
+	return state
 }
 
-// rest forgets the workings of a tree that has its links. Its queries work out again the
-// little that they need.
-func (t *Tree) rest() {
-	if w := t.work.Load(); !w.rested && t.warm.Load() {
-		next := t.newWorkings(w)
-		next.rested = true
-		t.work.CompareAndSwap(w, next)
+// dropMemos frees the memory of the resolver of a tree that has all its links. Queries
+// compute again the little that they need of it.
+func (t *Tree) dropMemos() {
+	if state := t.state.Load(); !state.dropped && t.warm.Load() {
+		next := t.newResolverState(state)
+		next.dropped = true
+		t.state.CompareAndSwap(state, next)
 	}
 }
 
-// discard replaces workings in which something has panicked.
-func (t *Tree) discard(w *workings) {
-	if w.tainted.Store(true); w.failed == nil && t.work.Load() == w {
-		t.work.CompareAndSwap(w, t.newWorkings(w))
+// discard replaces a state in which something has panicked.
+func (t *Tree) discard(state *resolverState) {
+	if state.tainted.Store(true); state.failed == nil && t.state.Load() == state {
+		t.state.CompareAndSwap(state, t.newResolverState(state))
 	}
 }
 
@@ -69,17 +69,17 @@ func (t *Tree) discard(w *workings) {
 // again if another goroutine has panicked in the same resolver meanwhile.
 func (t *Tree) try(use func(lang.Resolver) error) error {
 	for {
-		w := t.work.Load()
-		if w.failed != nil {
-			return w.failed
+		state := t.state.Load()
+		if state.failed != nil {
+			return state.failed
 		}
-		err := bug.Guard(func() error { return use(w.resolver) })
+		err := bug.Guard(func() error { return use(state.resolver) })
 		if bug.Is(err) {
 			t.panics.Add(1)
 		}
-		disturbed := w.tainted.Load()
+		disturbed := state.tainted.Load()
 		if disturbed || bug.Is(err) {
-			t.discard(w)
+			t.discard(state)
 		}
 		if !disturbed {
 			return err
@@ -117,15 +117,15 @@ func (t *Tree) faulty() (files []*File) {
 }
 
 // Resolver is for questions within a query, which a panic fails as a whole.
-func (t *Tree) Resolver() lang.Resolver { return t.work.Load().resolver }
+func (t *Tree) Resolver() lang.Resolver { return t.state.Load().resolver }
 
 // Importers returns the import sites of each module. The caller must not change them.
-func (t *Tree) Importers() map[string][]Position { return t.work.Load().importers() }
+func (t *Tree) Importers() map[string][]Position { return t.state.Load().importers() }
 
 func (t *Tree) expired() (expired bool) {
 	if t != nil {
 		_ = bug.Guard(func() error { // it is logged, and the tree stays
-			expired = slices.ContainsFunc(t.work.Load().expiries, func(expired func() bool) bool { return expired() })
+			expired = slices.ContainsFunc(t.state.Load().expiries, func(expired func() bool) bool { return expired() })
 			return nil
 		})
 	}

@@ -4,9 +4,9 @@ import (
 	"github.com/roost/roost/state/code/lang"
 )
 
-// recall looks for links that hold here among those resolved before: in the previous
+// reusable looks for links that hold here among those resolved before: in the previous
 // snapshot, in another view, or in an earlier run. It returns nil if there are none.
-func (t *Tree) recall(position int) *lang.Links {
+func (t *Tree) reusable(position int) *lang.Links {
 	if links := t.links[position].Load(); links != nil {
 		return links
 	}

@@ -27,7 +27,7 @@ func (s Symbol) Signature(text Text) string {
 	if s.Def.Kind == lang.Field && string(text[start:end]) == s.Def.Name { // an assignment declares it
 		return strings.TrimSpace(s.Header(text))
 	}
-	code := append(bytes.Clone(text[start:at]), withoutRemarks(text[at:end])...)
+	code := append(bytes.Clone(text[start:at]), withoutComments(text[at:end])...)
 	own := Symbol{Def: &lang.Def{At: uint32(at - start), End: uint32(len(code))}}
 	header := own.Header(code)
 	if s.Def.Kind.Callable() {
@@ -36,9 +36,9 @@ func (s Symbol) Signature(text Text) string {
 	return strings.TrimSuffix(strings.TrimSuffix(header, " {"), ":")
 }
 
-// withoutRemarks drops the comments after parameters, which would swallow the rest of a
+// withoutComments drops the comments after parameters, which would swallow the rest of a
 // list that is joined into one line.
-func withoutRemarks(code []byte) (kept []byte) {
+func withoutComments(code []byte) (kept []byte) {
 	for line := range bytes.Lines(code) {
 		for _, mark := range []string{" # ", " // "} {
 			before, _, found := bytes.Cut(line, []byte(mark))

@@ -56,7 +56,7 @@ func (v *View) text(f *File) (Text, error) {
 	return text, err
 }
 
-// fetch returns a file's text, and whether it is the blob's own and came from the disk.
+// fetch returns a file's text. read is set if it came from the disk and matches the blob.
 func (v *View) fetch(f *File, reader *files.Reader) (_ Text, read bool, _ error) {
 	if f.pinned != nil {
 		return f.pinned, false, nil

@@ -12,17 +12,17 @@ import (
 	"github.com/roost/roost/state/code/files"
 )
 
-// statusPatience is how long Status waits for files to be read before it describes
+// statusWait is how long Status waits for files to be read before it describes
 // the work instead.
-const statusPatience = 2 * time.Second
+const statusWait = 2 * time.Second
 
 // Status describes the index, with one page of the skipped files. A limit of zero
 // gives the first few.
 func (v *View) Status(ctx context.Context, offset, limit int) (protocol.IndexStatus, error) {
 	status := protocol.IndexStatus{Workspace: v.root, Watch: "events", Skipped: []protocol.Skipped{}}
-	patience, cancel := context.WithTimeout(ctx, statusPatience)
+	bounded, cancel := context.WithTimeout(ctx, statusWait)
 	defer cancel()
-	s, err := v.current(patience)
+	s, err := v.current(bounded)
 	switch {
 	case errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil:
 		s, status.Progress = v.latest(), describe(v.read.Progress())

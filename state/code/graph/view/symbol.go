@@ -25,7 +25,7 @@ func (s Symbol) ID() string {
 // Lang returns the symbol as a language sees it.
 func (s Symbol) Lang() lang.Symbol { return lang.Symbol{File: &s.File.File, Def: s.Def} }
 
-// Compare orders symbols by path, then by place.
+// Compare orders symbols by path, then by offset.
 func (s Symbol) Compare(other Symbol) int {
 	if s.File != other.File {
 		return strings.Compare(s.File.Path, other.File.Path)

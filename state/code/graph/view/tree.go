@@ -17,7 +17,8 @@ type Tree struct {
 	language lang.Language
 	view     *View
 	names    names.Index
-	// private is set for a tree that has an editor's buffers.
+	// private is set for a tree whose links must not be shared or saved: one that has an
+	// editor's buffers, or only a part of the files.
 	private bool
 	// large is set when its source is past the pool's budget.
 	large bool
@@ -37,7 +38,7 @@ type Tree struct {
 	// still have to be checked.
 	links, inherited []atomic.Pointer[lang.Links]
 	warm             atomic.Bool
-	work             atomic.Pointer[workings]
+	state            atomic.Pointer[resolverState]
 	// faults has the error of each *File on which the resolver has panicked.
 	faults sync.Map
 	panics atomic.Int32
@@ -78,7 +79,7 @@ func newTree(s *Snapshot, language int, index names.Index, earlier ...*Tree) *Tr
 			t.inherit(previous)
 		}
 	}
-	t.work.Store(t.newWorkings(nil))
+	t.state.Store(t.newResolverState(nil))
 	return t
 }
 

@@ -18,8 +18,8 @@ import (
 	"github.com/roost/roost/state/infra/bug"
 )
 
-// bulk is how many files an update has at least if it is more than a few edits.
-const bulk = 1000
+// An update of minBulk files or more, such as a switch of branches, may be spilled.
+const minBulk = 1000
 
 // update returns the snapshot that follows old. It fails only when ctx ends.
 func (v *View) update(ctx context.Context, old *Snapshot) (*Snapshot, error) {
@@ -56,13 +56,13 @@ func (v *View) update(ctx context.Context, old *Snapshot) (*Snapshot, error) {
 // loadAll reads the files at some sorted paths. Those nearest the root come first, since
 // they are the likeliest to be looked for early.
 func (v *View) loadAll(ctx context.Context, paths []string, first bool) ([]*File, error) {
-	a := &arrival{started: time.Now(), files: make([]atomic.Pointer[File], len(paths))}
+	b := &batch{started: time.Now(), files: make([]atomic.Pointer[File], len(paths))}
 	from := content.Edited
-	if first || len(paths) >= bulk {
+	if first || len(paths) >= minBulk {
 		from = content.InBulk
 	}
 	if first {
-		v.first.Store(a)
+		v.first.Store(b)
 		defer v.first.Store(nil)
 	}
 	order := make([]int, len(paths))
@@ -75,12 +75,12 @@ func (v *View) loadAll(ctx context.Context, paths []string, first bool) ([]*File
 		var reader files.Reader
 		return func(i int) error {
 			i = order[i] % len(paths)
-			a.files[i].Store(v.load(&reader, paths[i], from))
+			b.files[i].Store(v.load(&reader, paths[i], from))
 			v.read.Step()
 			return nil
 		}
 	})
-	return a.read(), err
+	return b.read(), err
 }
 
 // merge returns old without the files at the paths in gone, and with loaded, which is
@@ -109,7 +109,7 @@ func merge(old []*File, gone []string, loaded []*File, replace func(before, afte
 			replace(before, after)
 		}
 		if before != nil && after != nil && before.blob != nil && before.blob == after.blob {
-			merged[len(merged)-1] = before // its tree, which stays, holds this one
+			merged[len(merged)-1] = before // unchanged, and its tree points to the old File
 		}
 	}
 	return append(merged, old...)

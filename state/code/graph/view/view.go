@@ -29,25 +29,25 @@ import (
 )
 
 const (
-	// quiet is how long a checkout must rest before work is done unasked. A file
-	// that never rests thus costs nothing until a call comes.
-	quiet = 250 * time.Millisecond
-	// attempts bounds how often a query starts again because a file changed under it.
-	attempts = 8
+	// debounce is how long a checkout must go without events before it is updated with no
+	// call waiting. A file that is written all the time thus costs nothing until a call comes.
+	debounce = 250 * time.Millisecond
+	// maxAttempts bounds how often a query starts again because a file changed under it.
+	maxAttempts = 8
 )
 
 // A View keeps the snapshot of one checkout up to date.
 type View struct {
 	pool     *Pool
 	root     string
-	place    registry.Location
+	location registry.Location
 	checkout *files.Checkout
 	wake     chan struct{}
 	stop     context.CancelFunc
 	stopped  chan struct{}
 	// opened closes when the first snapshot is published. Until then, first is its files.
 	opened chan struct{}
-	first  atomic.Pointer[arrival]
+	first  atomic.Pointer[batch]
 	// read counts the files of the update under way, and background the steps of the work
 	// that follows it.
 	read, background schedule.Meter
@@ -63,7 +63,7 @@ type View struct {
 func (p *Pool) NewView(cfg files.Config) *View {
 	ctx, stop := context.WithCancel(context.Background())
 	v := &View{
-		pool: p, root: cfg.Root, place: cfg.Place, checkout: files.Open(cfg),
+		pool: p, root: cfg.Root, location: cfg.Place, checkout: files.Open(cfg),
 		wake: make(chan struct{}, 1), stop: stop, stopped: make(chan struct{}), opened: make(chan struct{}), queued: make(chan struct{}),
 	}
 	v.snapshot = &Snapshot{view: v, trees: make([]*Tree, len(p.languages))}
@@ -93,13 +93,13 @@ func (v *View) Closed() bool {
 func (v *View) Root() string { return v.root }
 
 // Location returns the checkout that the view shows. Without git it is the declared root.
-func (v *View) Location() registry.Location { return v.place }
+func (v *View) Location() registry.Location { return v.location }
 
 // Query calls ask with a snapshot that has every write made before now. It calls
 // it again, with a newer one, if a file that ask needed has changed since.
 func (v *View) Query(ctx context.Context, ask func(*Snapshot) error) error {
 	var err error
-	for range attempts {
+	for range maxAttempts {
 		var s *Snapshot
 		if s, err = v.current(ctx); err == nil {
 			err = s.answer(ask)
@@ -121,7 +121,7 @@ func (s *Snapshot) guard(ask func(*Snapshot) error) error {
 	err := bug.Guard(func() error { return ask(s) })
 	if bug.Is(err) {
 		for t := range s.Trees() {
-			t.discard(t.work.Load())
+			t.discard(t.state.Load())
 		}
 	}
 	return err
@@ -166,14 +166,14 @@ func (v *View) latest() *Snapshot {
 func (v *View) run(ctx context.Context) {
 	defer close(v.stopped)
 	stopWarming := func() {}
-	rested := time.NewTimer(0)
-	rested.Stop()
+	idle := time.NewTimer(0)
+	idle.Stop()
 	for first := true; ; {
 		select {
 		case <-v.checkout.Activity():
-			rested.Reset(quiet)
+			idle.Reset(debounce)
 			continue
-		case <-rested.C:
+		case <-idle.C:
 		case <-v.wake:
 		case <-ctx.Done():
 			stopWarming() // and do not wait: a language may be slow to notice, and leaves nothing behind
@@ -188,7 +188,7 @@ func (v *View) run(ctx context.Context) {
 		if !s.sameCode(old) {
 			v.pool.changed.Raise()
 			stopWarming()
-			delay := quiet
+			delay := debounce
 			if first {
 				delay, first = 0, false
 			}

@@ -12,7 +12,7 @@ import (
 // warm does in the background what later queries would otherwise wait for. It ends
 // when that is done, or when the code changes and its successor cancels ctx.
 func (v *View) warm(ctx context.Context, delay time.Duration) {
-	for err := content.ErrStale; errors.Is(err, content.ErrStale); delay = quiet {
+	for err := content.ErrStale; errors.Is(err, content.ErrStale); delay = debounce {
 		select {
 		case <-time.After(delay):
 			err = v.pool.scheduler.Background(ctx, func(yield func() error) error {
@@ -46,7 +46,7 @@ func (s *Snapshot) warm(ctx context.Context, yield func() error) error {
 	if last := pool.warmed.Swap(new(weak.Make(s.view))); last != nil {
 		if idle := last.Value(); idle != nil && idle != s.view {
 			for t := range idle.latest().Trees() {
-				t.rest()
+				t.dropMemos()
 			}
 		}
 	}

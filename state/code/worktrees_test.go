@@ -12,7 +12,7 @@ func TestViewsOfRemovedWorktreesDoNotPileUp(t *testing.T) {
 		dir := filepath.Join(filepath.Dir(p.root), fmt.Sprint("task", n))
 		p.git("worktree", "add", "-q", "--detach", dir)
 		p.at(dir).settle()
-		if open := p.library.OpenViews(); open != 1 {
+		if open := p.workspaces.OpenViews(); open != 1 {
 			t.Fatalf("%d views are open after %d worktrees have gone", open, n)
 		}
 		p.git("worktree", "remove", dir)

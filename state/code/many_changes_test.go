@@ -11,7 +11,7 @@ import (
 func TestThousandsOfChangedFilesAreListedWithoutTheirDefinitions(t *testing.T) {
 	const many = 5001
 	p := newRepository(t, "-- README.txt --\n")
-	history, _ := p.library.Locate(p.root)
+	history, _ := p.workspaces.Locate(p.root)
 	tracker := changes.NewTracker(history, new(changes.Baselines))
 	wantUntraced := func(want int) {
 		t.Helper()

@@ -49,8 +49,8 @@ func (s *Snapshot) Tokens(path, code string) []string {
 // Structure returns what the language of a path knows of the parts of code, or nil.
 func (s *Snapshot) Structure(path string) lang.Structure {
 	if i := s.sourceLanguage(path); i != content.Plain {
-		anatomy, _ := s.view.pool.languages[i].(lang.Structure)
-		return anatomy
+		structure, _ := s.view.pool.languages[i].(lang.Structure)
+		return structure
 	}
 	return nil
 }

@@ -1,6 +1,6 @@
 package treesitter
 
-// ByName turns the names that each number has into a part of a [NameTable].
+// ByName inverts a table of the grammar names for each kind or field, for a [NameTable].
 func ByName[T comparable](names map[T][]string) map[string]T {
 	inverse := map[string]T{}
 	for number, list := range names {

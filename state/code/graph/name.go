@@ -7,8 +7,8 @@ import (
 	"github.com/roost/roost/state/code/lang"
 )
 
-// longestName bounds how far before an offset a name that covers it may start.
-const longestName = 1024
+// maxName bounds how far before an offset a name that covers it may start.
+const maxName = 1024
 
 // A Name is one occurrence of a name, with what it means. It may both define and use,
 // as an embedded field does.
@@ -38,7 +38,7 @@ func (s *Snapshot) NameAt(ctx context.Context, f *File, at int) (name Name, err 
 		return name, err
 	}
 	near := func(start uint32) bool {
-		return name.Start <= int(start) && int(start) <= at && at-int(start) <= longestName
+		return name.Start <= int(start) && int(start) <= at && at-int(start) <= maxName
 	}
 	// Of two names that touch the offset, the one that starts there is meant.
 	take := func(start uint32, end int) bool {
@@ -59,7 +59,7 @@ func (s *Snapshot) NameAt(ctx context.Context, f *File, at int) (name Name, err 
 			case uses.External():
 				name.External = append(name.External, uses.Qualified)
 			default:
-				name.use(text, meanings(t, f, &uses.Target))
+				name.use(text, targetSymbols(t, f, &uses.Target))
 			}
 		}
 	}
