@@ -61,6 +61,10 @@ linters:
           deny:
             - { pkg: github.com/roost/roost/state/code/graph, desc: the graph is built on these }
             - { pkg: github.com/roost/roost/state/code/search, desc: search is built on the graph }
+        graph:
+          files: ["**/state/code/graph/{view,content,schedule}/**", "!$test"]
+          deny:
+            - { pkg: github.com/roost/roost/state/code/graph$, desc: the queries are built on these }
         leaves:
           files: ["**/state/infra/{wake,jsonfile,bug}/**", "!$test"]
           deny:
