@@ -29,6 +29,9 @@ type importArguments struct {
 
 func runImport(ctx context.Context, req request, args importArguments) (protocol.Imported, error) {
 	c, err := req.noteAdmin(ctx, args.forAgent)
+	if err == nil && args.Agent != "" {
+		_, err = req.Agents.Resolve(ctx, args.Agent) // a deleted agent gets no more notes
+	}
 	if err != nil {
 		return protocol.Imported{}, err
 	}

@@ -1,9 +1,11 @@
 package tools
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/roost/roost/protocol"
+	"github.com/roost/roost/state/agents"
 	"github.com/roost/roost/state/notes"
 )
 
@@ -17,26 +19,57 @@ func (r request) noteAdminFor(ctx context.Context, id string, args forAgent) (no
 	if found, err := r.reaches(ctx, c, id); found || err != nil {
 		return c, err
 	}
-	agents, err := r.Agents.List(ctx)
-	if err != nil {
+	holders, err := r.noteHolders(ctx, func(uid string) (bool, error) { return r.reaches(ctx, notes.Caller{Agent: uid}, id) })
+	switch {
+	case err != nil || len(holders) == 0:
 		return c, err
+	case len(holders) == 1:
+		c.Agent = holders[0]
+		return c, nil
 	}
-	var holders []string
-	for _, agent := range agents {
-		as := c
-		as.Agent = agent.UID
-		if found, err := r.reaches(ctx, as, id); err != nil {
-			return c, err
-		} else if found {
-			c, holders = as, append(holders, agent.Name)
+	for i, uid := range holders {
+		agent, _ := r.Agents.Resolve(ctx, uid) // a deleted one has only its UID
+		holders[i] = cmp.Or(agent.Name, uid)
+	}
+	refusal := protocol.Refuse(protocol.Ambiguous, "the agents %q each have a note %s; name one with agent", holders, id)
+	refusal.Candidates = holders
+	return c, refusal
+}
+
+// noteHolder returns the UID of the agent with a name or UID. Since notes outlast their
+// agent, it also finds one that was deleted.
+func (r request) noteHolder(ctx context.Context, name string) (string, error) {
+	agent, unknown := r.Agents.Resolve(ctx, name)
+	if !agents.IsNotFound(unknown) {
+		return agent.UID, unknown
+	}
+	deleted, err := r.noteHolders(ctx, func(uid string) (bool, error) {
+		if _, err := r.Agents.Resolve(ctx, uid); !agents.IsNotFound(err) || uid == name {
+			return uid == name, nil
+		}
+		return r.Notes.WroteAs(ctx, uid, name)
+	})
+	switch {
+	case err != nil || len(deleted) == 0:
+		return "", cmp.Or(err, unknown)
+	case len(deleted) == 1:
+		return deleted[0], nil
+	}
+	refusal := protocol.Refuse(protocol.Ambiguous, "several deleted agents were called %.100q; pass one of their UIDs as agent: %q", name, deleted)
+	refusal.Candidates = deleted
+	return "", refusal
+}
+
+// noteHolders returns the UIDs that match, among those of all agents that have notes.
+func (r request) noteHolders(ctx context.Context, matches func(uid string) (bool, error)) (holders []string, err error) {
+	uids, err := r.Notes.Agents(ctx)
+	for i := 0; err == nil && i < len(uids); i++ {
+		var found bool
+		if found, err = matches(uids[i]); found {
+			holders = append(holders, uids[i])
 		}
 	}
-	if len(holders) > 1 {
-		refusal := protocol.Refuse(protocol.Ambiguous, "the agents %q each have a note %s; name one with agent", holders, id)
-		refusal.Candidates = holders
-		return c, refusal
-	}
-	return c, nil
+	return holders, err
 }
 
 func (r request) reaches(ctx context.Context, c notes.Caller, id string) (bool, error) {

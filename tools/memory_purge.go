@@ -21,6 +21,7 @@ func memoryPurgeTool() Tool {
 
 type memoryPurgeArguments struct {
 	ofNote
+	Everywhere bool `json:"everywhere" doc:"Also erase it from the project that this checkout had before its remote changed."`
 	forAgent
 }
 
@@ -29,7 +30,7 @@ func runMemoryPurge(ctx context.Context, req request, args memoryPurgeArguments)
 	if err != nil {
 		return protocol.Purged{}, err
 	}
-	return req.Folders.Purge(ctx, c, args.ID)
+	return req.Folders.Purge(ctx, c, args.ID, args.Everywhere)
 }
 
 func purgedText(purged protocol.Purged) string {
@@ -39,7 +40,7 @@ func purgedText(purged protocol.Purged) string {
 		fmt.Fprintln(&b, "removed", oneLine(path))
 	}
 	for _, left := range purged.Left {
-		fmt.Fprintf(&b, "left %s, since %s; look at it yourself\n", oneLine(left.Path), oneLine(left.Reason))
+		fmt.Fprintf(&b, "left %s, since %s\n", oneLine(left.Path), oneLine(left.Reason))
 	}
 	return b.String()
 }

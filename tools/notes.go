@@ -28,8 +28,7 @@ func (r request) noteAdmin(ctx context.Context, args forAgent) (notes.Caller, er
 	if err != nil || args.Agent == "" {
 		return c, err
 	}
-	agent, err := r.Agents.Resolve(ctx, args.Agent)
-	c.Agent = agent.UID
+	c.Agent, err = r.noteHolder(ctx, args.Agent)
 	return c, err
 }
 

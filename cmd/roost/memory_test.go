@@ -1,6 +1,7 @@
 package main
 
 import (
+	"maps"
 	"os"
 	"path/filepath"
 	"strings"
@@ -142,4 +143,27 @@ func TestTheUserReachesAnAgentsNoteByItsIDAlone(t *testing.T) {
 	roost("memory", "purge", id, "--agent", "bob")
 	l.mentions(roost("memory", "purge", id), "removed "+l.repo+"/"+file)
 	l.refuses("memory_history", jsonOf(fields{"id": id}), protocol.NotFound)
+}
+
+func TestADeletedAgentsNotesCanBePurged(t *testing.T) {
+	for folder, provider := range map[string]fields{"private": {"memory_env": "MINE"}, "in the checkout": {"memory_dir": "{workspace}/.memory"}} {
+		t.Run(folder, func(t *testing.T) {
+			l := newLaunchpad(newMachine(t))
+			maps.Copy(provider, fields{"path": "subprocess", "command": []string{l.puppet(), "subprocess"}})
+			l.provide(provider)
+			l.hire("mine", nil)
+			id := l.launch(fields{"agent": "ada"})
+			l.turn(id, `sh echo hunter2 > "${MINE:-.memory}/x.md"`)
+			l.stopRun(id)
+			file := *l.folders("ada").Folders[0].Dir + "/x.md"
+			l.tool("agent_delete", fields{"agent": "ada"}, new(any))
+
+			var left protocol.Notes
+			l.tool("memory_review", fields{"agent": "ada"}, &left)
+			l.mentions(l.run(l.repo, l.program, "memory", "purge", left.Notes[0].ID), "removed "+file)
+			stored, err := os.ReadFile(filepath.Join(l.home, ".roost", "store.db"))
+			must(t, err)
+			l.lacks(string(stored), "hunter2")
+		})
+	}
 }

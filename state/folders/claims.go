@@ -51,6 +51,8 @@ type folder struct {
 	// Known has the agents that may adopt from it, and whether it may hold copies of
 	// their records.
 	Known map[string]bool `json:"known"`
+	// Birth is the folder's own at its last sync, which tells it from a later one at its path.
+	Birth birth `json:"birth,omitempty"`
 	// SetAsideFrom is set for a folder that roost made for files that it moved out of another.
 	SetAsideFrom string `json:"set_aside_from,omitempty"`
 
@@ -224,14 +226,11 @@ func (sy *Syncer) names(ctx context.Context, uids []string) (names, gone []strin
 	return names, gone, nil
 }
 
-// Drop ends the claims of an agent that was deleted. It touches no file. After a fault,
-// which it logs, the next launch in each folder does the same.
+// Drop ends the claims of an agent that was deleted. It touches no file, and the folders
+// stay on record for [Syncer.Purge]. After a fault, which it logs, the next launch in each folder does the same.
 func (sy *Syncer) Drop(ctx context.Context, uid string) {
 	err := sy.cfg.Store.Update(ctx, []store.Zone{claimsZone, syncedZone}, func(tx store.Tx) error {
-		_, err := editEach(tx, func(f folder) bool { return f.knows(uid) }, func(f *folder) error {
-			delete(f.Known, uid)
-			return f.unclaim(tx, uid)
-		})
+		_, err := editEach(tx, func(f folder) bool { return f.claimedBy(uid) }, func(f *folder) error { return f.unclaim(tx, uid) })
 		return err
 	})
 	if err != nil {

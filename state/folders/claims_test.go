@@ -43,7 +43,7 @@ func TestAClaimThatTheStoreMissedStillCounts(t *testing.T) {
 	// Bob arrives, and writes, between two of ada's passes.
 	m.write("a", texts{"x.md": "edited"})
 	m.once("after committing", func() {
-		check(other.lockDir(keyOf(m.at("a"))).addPending(m.bob))
+		check(other.lockDir(keyOf(m.at("a"))).announceLaunch(m.bob))
 		m.write("a", texts{"bob.md": "bob's"})
 	})
 	m.launch(m.ada, "a")

@@ -4,6 +4,8 @@ import (
 	"os"
 	"testing"
 	"time"
+
+	"github.com/roost/roost/state/notes"
 )
 
 const oldIndex = "# Memory\n- [x](x.md)\n- [y](y.md)\n"
@@ -85,4 +87,60 @@ func TestAFileOfUnknownBirthIsTakenForTheSame(t *testing.T) {
 	if emptied(snapshot{files: map[string]file{indexFile: index}}, synced, nil) {
 		t.Error("a deletion was taken for a wipe")
 	}
+}
+
+// running launches ada in the folder a, does what her program does, and ends the run.
+func (m machine) running(program func()) {
+	m.launch(m.ada, "a")
+	stop := m.Follow(m.ada, m.at("a"))
+	program()
+	stop()
+}
+
+func TestWhatARunningAgentDeletesStaysDeleted(t *testing.T) {
+	for name, c := range map[string]struct {
+		program func(machine)
+		want    texts
+	}{
+		"every file":        {func(m machine) { m.delete("a/x.md"); m.delete("a/" + indexFile) }, texts{}},
+		"all but new index": {func(m machine) { m.save(indexFile, "new"); m.delete("a/x.md") }, texts{indexFile: "new"}},
+		"before its second launch": {func(m machine) {
+			m.delete("a/x.md")
+			m.delete("a/" + indexFile)
+			m.otherChannel().Enter(m.Context(), Launch{Agent: m.ada, Workspace: m.at("repo"), MemoryDir: m.at("a")})
+		}, texts{}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			m := holding(t, texts{indexFile: oldIndex, "x.md": "x"})
+			m.outwaitBirths()
+			m.running(func() { c.program(m) })
+			m.launch(m.ada, "a")
+			m.expectBoth(c.want)
+
+			must(m.cfg.Notes.Restore(t.Context(), notes.Caller{Agent: m.ada}, notes.FileID(m.ada, "x.md"), 0))
+			m.launch(m.ada, "a")
+			c.want["x.md"] = "x"
+			m.expectBoth(c.want)
+		})
+	}
+}
+
+func TestAFolderThatIsItselfGoneIsRefilledDuringARun(t *testing.T) {
+	for name, again := range map[string]texts{"missing": {}, "made again": {"z.md": "z"}} {
+		t.Run(name, func(t *testing.T) {
+			m := holding(t, texts{"x.md": "x"})
+			m.outwaitBirths()
+			m.running(func() { m.delete("a"); m.write("a", again) })
+			again["x.md"] = "x"
+			m.expectBoth(again)
+		})
+	}
+}
+
+func TestAFolderFoundEmptiedIsRefilledThoughTheLaunchsSyncFails(t *testing.T) {
+	m := holding(t, texts{"x.md": "x"})
+	m.delete("a/x.md")
+	m.down.Store(true)
+	m.running(func() { m.down.Store(false) })
+	m.expectBoth(texts{"x.md": "x"})
 }

@@ -34,7 +34,7 @@ func (sy *Syncer) Enter(ctx context.Context, l Launch) RunFolder {
 	} else if at.dir == "" {
 		return RunFolder{}
 	}
-	if err := sy.lockDir(keyOf(at.dir)).addPending(l.Agent); err != nil {
+	if err := sy.lockDir(keyOf(at.dir)).announceLaunch(l.Agent); err != nil {
 		sy.cfg.Log.Warn("a claim will be lost if the store fails too", "folder", at.dir, "error", err)
 	}
 

@@ -37,8 +37,7 @@ type location struct{ dir, seen, offered string }
 // locate chooses a launch's folder, and makes it. A program that keeps no memory has none.
 func (sy *Syncer) locate(l Launch) (at location, err error) {
 	usual := l.usual(sy.cfg.Home)
-	// No container may see anything in roost's home, and this is mounted in them.
-	private := filepath.Join(sy.cfg.Home, ".local", "share", "roost", "memory", l.Agent)
+	private := sy.privateFolder(l.Agent)
 	enclosed, wanted := l.ContainerHome != "", l.Choice != protocol.UsualMemory || usual == ""
 	if at.dir, at.seen = usual, usual; enclosed && l.MemoryDir != "" {
 		at.seen = l.usual(l.ContainerHome)
@@ -67,6 +66,11 @@ func (sy *Syncer) locate(l Launch) (at location, err error) {
 		return location{}, err
 	}
 	return at, nil
+}
+
+// privateFolder is mounted in containers, so it lies outside roost's home, which none may see.
+func (sy *Syncer) privateFolder(uid string) string {
+	return filepath.Join(sy.cfg.Home, ".local", "share", "roost", "memory", uid)
 }
 
 // usual returns the folder that the program uses unless it is told otherwise, or "".

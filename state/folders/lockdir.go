@@ -23,10 +23,11 @@ const (
 //
 //	lock       held by whoever changes the memory folder
 //	knock-UID  a launch whose claim is not yet in the store
+//	launching  a launch has begun, and no sync has yet looked whether the folder was emptied
 //	run-UID    held, shared, by each of that agent's runs
 type lockDir string
 
-const pendingPrefix, runPrefix = "knock-", "run-"
+const pendingPrefix, runPrefix, launchingFile = "knock-", "run-", "launching"
 
 func (sy *Syncer) lockDir(key string) lockDir {
 	return lockDir(filepath.Join(sy.cfg.RoostHome, "memory", "locks", key))
@@ -45,12 +46,24 @@ func (l lockDir) lock(ctx context.Context) (unlock func(), err error) {
 	return func() { _ = lock.Close() }, nil
 }
 
-func (l lockDir) addPending(uid string) error {
-	if err := os.MkdirAll(string(l), privateDir); err != nil {
-		return err
+// announceLaunch leaves word of a launch for whichever sync comes first, in case the launch's
+// own fails. If the agent is running there already, what is missing was deleted by that run.
+func (l lockDir) announceLaunch(uid string) error {
+	err := os.MkdirAll(string(l), privateDir)
+	if err == nil && !l.hasRun(uid) {
+		err = os.WriteFile(l.path(launchingFile), nil, privateFile)
 	}
-	return os.WriteFile(l.path(pendingPrefix+uid), nil, privateFile)
+	return errors.Join(err, os.WriteFile(l.path(pendingPrefix+uid), nil, privateFile))
 }
+
+// watched reports whether the agent is running in the folder, and has been since its last sync.
+func (l lockDir) watched(uid string) bool {
+	_, err := os.Lstat(l.path(launchingFile))
+	return errors.Is(err, fs.ErrNotExist) && l.hasRun(uid)
+}
+
+// endLaunch records that a sync has looked at the folder as a launch found it.
+func (l lockDir) endLaunch() error { return absentIsFine(os.Remove(l.path(launchingFile))) }
 
 // removePending removes an agent's knock, if there is one.
 func (l lockDir) removePending(uid string) error {

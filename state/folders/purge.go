@@ -1,6 +1,7 @@
 package folders
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -14,11 +15,12 @@ import (
 )
 
 // Purge erases a note. One of an agent's own takes with it the notes that conflicts made
-// of its versions, and every copy of them in a folder that the agent has ever used.
-func (sy *Syncer) Purge(ctx context.Context, c notes.Caller, id string) (protocol.Purged, error) {
+// of its versions, and every copy of them in a folder that the agent has ever used, also
+// after that agent was deleted. everywhere is as for [notes.Store.Purge].
+func (sy *Syncer) Purge(ctx context.Context, c notes.Caller, id string, everywhere bool) (protocol.Purged, error) {
 	purged := protocol.Purged{ID: id}
 	if c.Agent != "" && notes.IsID(id) {
-		known, err := sy.known(ctx, c.Agent)
+		known, err := sy.everUsed(ctx, c.Agent)
 		if err != nil {
 			return purged, err
 		}
@@ -37,8 +39,26 @@ func (sy *Syncer) Purge(ctx context.Context, c notes.Caller, id string) (protoco
 			return purged, err
 		}
 	}
-	_, err := sy.cfg.Notes.Purge(ctx, c, id)
+	inStore, err := sy.cfg.Notes.Purge(ctx, c, id, everywhere)
+	purged.Left = append(purged.Left, inStore.Left...)
 	return purged, err
+}
+
+// everUsed is [Syncer.known] with the agent's private folder, even if no record names the
+// agent there, as none does for one that roost 0.1.0 deleted.
+func (sy *Syncer) everUsed(ctx context.Context, uid string) ([]folder, error) {
+	known, err := sy.known(ctx, uid)
+	dir, absent := registry.Canonical(sy.privateFolder(uid))
+	if err != nil || absent != nil {
+		return known, err
+	}
+	at, found := slices.BinarySearchFunc(known, keyOf(dir), func(f folder, key string) int { return cmp.Compare(f.Key, key) })
+	if found {
+		return known, nil
+	}
+	private := newFolder(dir)
+	private.Known[uid] = true
+	return slices.Insert(known, at, private), nil
 }
 
 // A lineage is all that one note's file has held.
@@ -98,7 +118,7 @@ func (sy *Syncer) purgeCopies(ctx context.Context, c notes.Caller, known []folde
 	// The note itself goes last, so that a retry still finds the others through it.
 	c.Key = ""
 	for i := len(all) - 1; err == nil && i > 0; i-- {
-		_, err = sy.cfg.Notes.Purge(ctx, c, all[i].id)
+		_, err = sy.cfg.Notes.Purge(ctx, c, all[i].id, false)
 	}
 	return err
 }

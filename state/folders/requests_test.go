@@ -131,7 +131,7 @@ func TestAPurgeRemovesEveryCopy(t *testing.T) {
 	beside := m.expectConflict("secret 2", "secret 3")
 	m.write("a", texts{"x.md": "secret 4, not yet captured"})
 
-	purged := must(m.Purge(t.Context(), notes.Caller{Agent: m.ada}, notes.FileID(m.ada, "x.md")))
+	purged := must(m.Purge(t.Context(), notes.Caller{Agent: m.ada}, notes.FileID(m.ada, "x.md"), false))
 	m.launch(m.ada, "a")
 	left := texts{}
 	for name, text := range m.read(".") {

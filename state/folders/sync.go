@@ -20,6 +20,9 @@ type session struct {
 	agent    protocol.Agent
 	dir, key string
 	tree     tree
+	// mayRefill is unset while the agent runs in the same folder as at the last sync. Whatever
+	// is missing then was deleted on purpose, even if that is everything.
+	mayRefill bool
 	report
 }
 
@@ -71,6 +74,7 @@ func (s *session) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	_, missing := os.Lstat(s.dir)
 	if err := os.MkdirAll(s.dir, privateDir); err != nil {
 		return err
 	}
@@ -78,6 +82,8 @@ func (s *session) run(ctx context.Context) error {
 		return err
 	}
 	defer s.tree.Close()
+	born := s.tree.birth()
+	s.mayRefill = missing != nil || f.Birth != "" && f.Birth != born || !s.lockDir(s.key).watched(s.agent.UID)
 	if err = s.tree.tidy(); err == nil && f.Files != own {
 		err = s.vet(ctx, f)
 	}
@@ -87,7 +93,13 @@ func (s *session) run(ctx context.Context) error {
 	for pass, changed := 0, true; err == nil && changed && pass < mostPasses; pass++ {
 		changed, err = s.pass(ctx)
 	}
-	return err
+	if err != nil || f.Birth == born {
+		return err
+	}
+	return s.edit(ctx, f, func(_ store.Tx, f *folder) error {
+		f.Birth = born
+		return nil
+	})
 }
 
 // pass compares each file's three states, and carries each change to the other side.
@@ -102,10 +114,12 @@ func (s *session) pass(ctx context.Context) (changed bool, err error) {
 		return false, err
 	}
 	synced, err := s.lastSync(ctx, disk, record)
+	if err == nil {
+		err = s.lockDir(s.key).endLaunch()
+	}
 	if err != nil {
 		return false, err
 	}
-
 	s.skipSecrets(ctx, disk, func(name string, f file) bool {
 		return f.digest != synced[name].digest && f.digest != record[name].digest
 	})

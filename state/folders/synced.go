@@ -26,7 +26,7 @@ func (s *session) lastSync(ctx context.Context, disk snapshot, record map[string
 			return true
 		})
 	})
-	if err != nil || !emptied(disk, synced, record) {
+	if err != nil || !s.mayRefill || !emptied(disk, synced, record) {
 		return synced, err
 	}
 	maps.DeleteFunc(synced, func(name string, last mark) bool { return disk.files[name].digest != last.digest })

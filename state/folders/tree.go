@@ -50,6 +50,19 @@ func (sy *Syncer) openTree(dir string) (tree, error) {
 	return tree{root, sy.between}, err
 }
 
+func (t tree) birth() birth {
+	opened, err := t.Open(".")
+	if err != nil {
+		return ""
+	}
+	defer opened.Close()
+	info, err := opened.Stat()
+	if err != nil {
+		return ""
+	}
+	return birthOf(opened, info)
+}
+
 // A file is a text with its digest. The zero file is one that does not exist.
 type file struct {
 	content string

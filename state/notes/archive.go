@@ -120,6 +120,15 @@ func (st *Store) Merge(ctx context.Context, c Caller, records []Record) ([]Outco
 		step("tying notes to code", i, len(records))
 		outcomes[i].Refused = acc.admit(ctx, r, scanner)
 	}
+	return outcomes, st.saveRecords(ctx, acc, records, outcomes, extend)
+}
+
+// An extender adds versions to a note that has some already.
+type extender func(tx store.Tx, n note, versions []*Version) error
+
+// saveRecords merges the records whose outcome is no refusal yet, and fills in that outcome.
+func (st *Store) saveRecords(ctx context.Context, acc access, records []Record, outcomes []Outcome, grow extender) (err error) {
+	step := protocol.Pace(ctx)
 	for next := 0; err == nil && next < len(records); {
 		step("saving notes", next, len(records))
 		err = st.cfg.Store.Update(ctx, acc.zones(), func(tx store.Tx) (err error) {
@@ -127,14 +136,14 @@ func (st *Store) Merge(ctx context.Context, c Caller, records []Record) ([]Outco
 			err = acc.prefetch(tx, records[next:end])
 			for size, began := 0, time.Now(); err == nil && next < end && size < batchBytes && time.Since(began) < batchTime; next++ {
 				if outcomes[next].Refused == nil {
-					outcomes[next], err = acc.merge(tx, records[next])
+					outcomes[next], err = acc.merge(tx, records[next], grow)
 					size += len(records[next].Last().Text)
 				}
 			}
 			return err
 		})
 	}
-	return outcomes, err
+	return err
 }
 
 // prefetch spares a merge several round trips for each record.
@@ -160,7 +169,7 @@ func (acc access) admit(ctx context.Context, r Record, scanner secret.Scanner) e
 	return err
 }
 
-func (acc access) merge(tx store.Tx, r Record) (Outcome, error) {
+func (acc access) merge(tx store.Tx, r Record, grow extender) (Outcome, error) {
 	rd := reader{tx, acc.collections}
 	n, err := rd.find(r.ID)
 	if err != nil {
@@ -181,7 +190,7 @@ func (acc access) merge(tx store.Tx, r Record) (Outcome, error) {
 			news = r.Versions[i+1:]
 		}
 	}
-	return Outcome{Updated: len(news) > 0}, extend(tx, n, news)
+	return Outcome{Updated: len(news) > 0}, grow(tx, n, news)
 }
 
 // add saves a record whose id is new, unless it was purged or is here under another.

@@ -109,7 +109,7 @@ func TestDroppedNotesStayDropped(t *testing.T) {
 	forgotten, purged, retitled := d.remember("forgotten"), d.remember("purged"), d.remember("retitled")
 	d.export(out)
 	must(d.notes.Forget(t.Context(), d.caller(), forgotten))(t)
-	must(d.notes.Purge(t.Context(), d.caller(), purged))(t)
+	must(d.notes.Purge(t.Context(), d.caller(), purged, false))(t)
 	d.imports(out.dir, "0 0 2 1")
 	d.sees("retitled")
 
@@ -217,7 +217,7 @@ func TestAPurgedSecretStaysOutWhenItsFileChanges(t *testing.T) {
 	const secret = `{"type":"entity","name":"Key","observations":["hunter2"]}` + "\n"
 	in.writeFile("memory.jsonl", secret)
 	d.imports(in.dir, "1 0 0 0")
-	must(d.notes.Purge(t.Context(), d.caller(), d.recall(notes.Query{})[0].ID))(t)
+	must(d.notes.Purge(t.Context(), d.caller(), d.recall(notes.Query{})[0].ID, false))(t)
 	in.writeFile("memory.jsonl", secret+`{"type":"entity","name":"Other"}`)
 	check(t, os.Chtimes(filepath.Join(in.dir, "memory.jsonl"), time.Time{}, time.Now().Add(time.Hour)))
 	d.imports(in.dir, "1 0 0 1")

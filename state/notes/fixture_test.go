@@ -73,6 +73,12 @@ func (d fixture) storePath() string { return filepath.Join(d.top, "store.db") }
 // otherOwner opens the same store afresh, as a second channel does.
 func (d fixture) otherOwner() fixture { return d.on(bolt.New(d.storePath())) }
 
+func (d fixture) otherOwnerReadOnly() fixture {
+	d.notes = notes.Open(notes.Config{Store: d.store, Now: time.Now, ReadOnly: true})
+	d.Cleanup(d.notes.Close)
+	return d
+}
+
 func (d fixture) on(s store.Store) fixture {
 	d.store, d.notes = s, notes.Open(notes.Config{Store: s, Now: time.Now})
 	d.Cleanup(func() {

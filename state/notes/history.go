@@ -37,7 +37,7 @@ func (st *Store) Forget(ctx context.Context, c Caller, id string) (protocol.Save
 	return st.change(ctx, c, id, func(tx store.Tx, n note) (_ protocol.Saved, err error) {
 		unchanged := n.Forgotten
 		if !unchanged {
-			n, err = supersede(tx, n, Version{Title: n.Title, Forgotten: true, Author: c.Author, Org: n.org(), Saved: st.cfg.Now().UTC()})
+			n, err = supersede(tx, n, Version{Title: n.Title, Forgotten: true, Author: c.Author, Org: n.org(), Saved: st.stamp(c)})
 		}
 		return n.saved(unchanged), err
 	})
@@ -58,7 +58,7 @@ func (st *Store) Restore(ctx context.Context, c Caller, id string, number int) (
 				return n.saved(true), nil
 			default:
 				again := *version
-				again.Saved = st.cfg.Now().UTC()
+				again.Saved = st.stamp(c)
 				n, err = supersede(tx, n, again)
 				return n.saved(false), err
 			}
@@ -67,30 +67,9 @@ func (st *Store) Restore(ctx context.Context, c Caller, id string, number int) (
 	})
 }
 
-// Purge removes every version of a note, and wipes them from the store's disk.
-func (st *Store) Purge(ctx context.Context, c Caller, id string) (protocol.Saved, error) {
-	return st.change(ctx, c, id, func(tx store.Tx, n note) (protocol.Saved, error) {
-		versions, err := reader{Reader: tx}.history(n)
-		for i := 0; err == nil && i < len(versions); i++ {
-			err = releaseText(tx, n, versions[i])
-		}
-		if err == nil {
-			err = store.DeleteAll(tx, n.collection.past(), versionsKey(id))
-		}
-		if err == nil {
-			err = tx.Delete(n.collection.latest(), id)
-		}
-		if err == nil {
-			err = store.PutJSON(tx, n.collection.past(), purgedKey(id), st.cfg.Now().UTC())
-		}
-		tx.Shred()
-		return protocol.Saved{ID: id}, err
-	})
-}
-
 // change runs write, once for the caller's key, on the last version of a note.
 func (st *Store) change(ctx context.Context, c Caller, id string, write func(store.Tx, note) (protocol.Saved, error)) (protocol.Saved, error) {
-	acc, err := st.reading(ctx, c)
+	acc, err := st.writing(ctx, c)
 	if err != nil {
 		return protocol.Saved{}, err
 	}

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/roost/roost/protocol"
+	"github.com/roost/roost/state/infra/store"
 	"github.com/roost/roost/state/notes"
 )
 
@@ -130,7 +131,7 @@ func TestScopes(t *testing.T) {
 		c := other.caller()
 		d.refused(failure(d.notes.Recall(t.Context(), c, notes.Query{ID: private})), protocol.NotFound)
 		d.refused(failure(d.notes.History(t.Context(), c, private)), protocol.NotFound)
-		d.refused(failure(d.notes.Purge(t.Context(), c, private)), protocol.NotFound)
+		d.refused(failure(d.notes.Purge(t.Context(), c, private, false)), protocol.NotFound)
 		d.refused(failure(other.try(notes.Draft{Text: "x", ID: private, Version: 1})), protocol.NotFound)
 	}
 	d.refused(failure(d.try(notes.Draft{Text: "x", Scope: protocol.AgentScope})), protocol.Forbidden, "token")
@@ -142,4 +143,78 @@ func TestScopes(t *testing.T) {
 	nowhere := notes.Caller{NoView: protocol.Refuse(protocol.NoWorkspace, "none")}
 	d.want(must(d.notes.Recall(t.Context(), nowhere, notes.Query{Limit: 9}))(t).Notes, "user")
 	d.refused(failure(d.notes.Remember(t.Context(), nowhere, notes.Draft{Text: "x"})), protocol.NoWorkspace)
+}
+
+func TestACloneWithANewRemoteIsFreeOfItsTemplate(t *testing.T) {
+	for name, remote := range map[string]string{"on a server": "https://example.org/template", "on this machine": ""} {
+		t.Run(name, func(t *testing.T) {
+			template := newFixture(t, shop).commit()
+			template.git("clone . ../clone")
+			clone := template.at("clone")
+			if remote != "" {
+				template.git("remote add origin " + remote)
+				clone.git("remote set-url origin " + remote)
+			}
+			forgotten, edited, purged := template.remember("forgotten"), template.remember("edited"), template.remember("purged")
+			clone.remember("before")
+			clone.git("remote set-url origin https://example.org/mine")
+			template.remember("before the clone's next call")
+			clone.sees("before", "purged", "edited", "forgotten")
+
+			must(clone.notes.Forget(t.Context(), clone.caller(), forgotten))(t)
+			clone.save(notes.Draft{Text: "mine now", ID: edited, Version: 1})
+			if left := must(clone.notes.Purge(t.Context(), clone.caller(), purged, false))(t).Left; len(left) != 1 {
+				t.Errorf("the purge reports %v as left", left)
+			}
+			template.remember("later")
+			template.sees("later", "before the clone's next call", "before", "purged", "edited", "forgotten")
+			clone.otherOwner().sees("mine now", "before")
+
+			must(clone.notes.Purge(t.Context(), clone.caller(), purged, true))(t)
+			template.refused(failure(template.notes.History(t.Context(), template.caller(), purged)), protocol.NotFound)
+		})
+	}
+}
+
+func TestEachCloneBringsItsNotesThroughARename(t *testing.T) {
+	d := newFixture(t, "")
+	a, b := d.at("a").commit(), d.at("b").commit()
+	a.git("remote add origin https://example.org/old")
+	b.git("remote add origin https://example.org/old")
+	contested, secret := a.remember("first"), a.remember("hunter2")
+	a.git("remote set-url origin https://example.org/new")
+	b.remember("late")
+	b.save(notes.Draft{Text: "b's edit", ID: contested, Version: 1})
+	a.save(notes.Draft{Text: "a's edit", ID: contested, Version: 1})
+	b.git("remote set-url origin https://example.org/new")
+	for _, clone := range []fixture{b.otherOwnerReadOnly(), b, a} {
+		if got := clone.recall(notes.Query{}); len(got) != 3 || clone.note(contested).Text != "a's edit" {
+			t.Errorf("%s has %+v", clone.dir, got)
+		}
+	}
+	b.want(b.history(contested), "a's edit", "b's edit", "a's edit", "first")
+
+	purged := must(b.notes.Purge(t.Context(), b.caller(), secret, false))(t)
+	if purged.Left != nil || bytes.Contains(must(os.ReadFile(d.storePath()))(t), []byte("hunter2")) {
+		t.Errorf("a copy under the old name outlasts a purge: %+v", purged)
+	}
+}
+
+func TestAnAliasOfTheFirstReleaseIsCopiedOnce(t *testing.T) {
+	d := newFixture(t, "")
+	template, clone := d.at("template").commit(), d.at("clone").commit()
+	template.git("remote add origin https://example.org/template")
+	clone.git("remote add origin https://example.org/mine")
+	id := template.remember("the template's")
+	keyOf := func(f fixture) string {
+		return string(must(d.notes.Project(t.Context(), f.caller().View.Location()))(t))
+	}
+	name, alias := "aliases/"+keyOf(clone), `{"aliases":["`+keyOf(template)+`"]}`
+	check(t, d.store.Update(t.Context(), []store.Zone{"projects"}, func(tx store.Tx) error { return tx.Put("projects", name, []byte(alias)) }))
+
+	clone.otherOwnerReadOnly().sees("the template's")
+	must(d.notes.Forget(t.Context(), clone.caller(), id))(t)
+	template.remember("later")
+	template.sees("later", "the template's")
+	clone.sees()
 }

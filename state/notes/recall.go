@@ -53,6 +53,13 @@ func (st *Store) recall(ctx context.Context, c Caller, q Query, behind *bool) (p
 	case len(q.About) == 0:
 		r.matches, err = st.all(ctx, acc)
 	}
+	if acc.inheriting {
+		seen := map[string]bool{}
+		r.matches = slices.DeleteFunc(r.matches, func(m match) (again bool) {
+			again, seen[m.id] = seen[m.id], true
+			return again
+		})
+	}
 	var anchored [][]*note
 	if err == nil && len(q.About) > 0 {
 		anchored, err = st.anchored(ctx, acc)

@@ -71,7 +71,7 @@ func (st *Store) Remember(ctx context.Context, c Caller, d Draft) (protocol.Save
 				seen, earlier = last, had
 				return protocol.Saved{}, errUnseen
 			}
-			return d.save(tx, last, Version{Title: d.Title, Text: d.Text, Author: c.Author, Org: c.Org, Saved: st.cfg.Now().UTC(), Anchors: anchors})
+			return d.save(tx, last, Version{Title: d.Title, Text: d.Text, Author: c.Author, Org: c.Org, Saved: st.stamp(c), Anchors: anchors})
 		})
 		if !errors.Is(err, errUnseen) {
 			return saved, err

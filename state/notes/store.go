@@ -44,6 +44,8 @@ type Store struct {
 	tokenizer *rank.Tokenizer
 	// mirrors holds a *store.Mirror[*replica] for each collection that has been read.
 	mirrors sync.Map
+	// lastSaved holds, by a repository's git folder, the time of the last version saved from it.
+	lastSaved sync.Map
 
 	// life ends the lookups under way, each of which holds lookups for reading.
 	life    context.Context
@@ -59,6 +61,7 @@ func Open(cfg Config) *Store {
 		cfg.Log = slog.New(slog.DiscardHandler)
 	}
 	st := &Store{cfg: cfg, projects: project.NewDirectory(cfg.Store, cfg.ReadOnly), tokenizer: new(rank.Tokenizer)}
+	st.projects.Inherit = st.inherit
 	st.life, st.end = context.WithCancel(context.Background())
 	return st
 }
@@ -113,9 +116,11 @@ func (s collection) past() store.Zone {
 // An access is a caller, with the collections that it may see.
 type access struct {
 	Caller
-	// keys are the project's own, then its aliases. collections start in the same order.
+	// keys are the project's own, then those that it had before. collections start with the first.
 	keys        []project.Key
 	collections []collection
+	// inheriting is set if collections has former keys too, which may repeat a note.
+	inheriting bool
 	// behind is nil unless the access makes do with what this owner has heard of a team's
 	// store. It is then set if that may not be all.
 	behind *bool
@@ -125,7 +130,7 @@ type access struct {
 
 // reading begins an access that adds no note to the caller's project.
 func (st *Store) reading(ctx context.Context, c Caller) (access, error) {
-	return newAccess(ctx, c, st.projects.Keys)
+	return st.newAccess(ctx, c, false)
 }
 
 // readingScope is reading with only the collections of one scope, unless that is empty.
@@ -140,21 +145,23 @@ func (st *Store) readingScope(ctx context.Context, c Caller, scope protocol.Scop
 // writing begins an access that may tie a note to the caller's project. It has a team's
 // collections loaded meanwhile, so that what it writes can be recalled if the store then fails.
 func (st *Store) writing(ctx context.Context, c Caller) (access, error) {
-	acc, err := newAccess(ctx, c, st.projects.Enter)
+	acc, err := st.newAccess(ctx, c, true)
 	for _, s := range acc.collections {
 		st.mirror(s).Follow()
 	}
 	return acc, err
 }
 
-func newAccess(ctx context.Context, c Caller, keys func(context.Context, registry.Location) ([]project.Key, error)) (acc access, err error) {
+func (st *Store) newAccess(ctx context.Context, c Caller, writing bool) (acc access, err error) {
 	if acc.Caller = c; c.View != nil {
-		if acc.keys, err = keys(ctx, c.View.Location()); err != nil {
+		lineage, err := st.projects.Resolve(ctx, c.View.Location(), writing)
+		if err != nil {
 			return acc, err
 		}
-	}
-	for _, key := range acc.keys {
-		acc.collections = append(acc.collections, collection{protocol.ProjectScope, string(key)})
+		acc.keys, acc.inheriting = lineage.Keys, lineage.Pending != nil
+		for _, key := range append(lineage.Keys[:1:1], lineage.Pending...) {
+			acc.collections = append(acc.collections, projectCollection(key))
+		}
 	}
 	if c.Agent != "" {
 		acc.collections = append(acc.collections, collection{protocol.AgentScope, c.Agent})

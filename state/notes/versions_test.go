@@ -67,7 +67,7 @@ func TestPurgeLeavesNothingOnDisk(t *testing.T) {
 	d.save(notes.Draft{Text: "hunter2, shorter", ID: id, Version: 1})
 	other.want(other.recall(notes.Query{Words: "hunter2"}), "hunter2, shorter")
 	must(d.notes.Forget(t.Context(), d.caller(), id))(t)
-	must(d.notes.Purge(t.Context(), d.caller(), id))(t)
+	must(d.notes.Purge(t.Context(), d.caller(), id, false))(t)
 
 	other.sees("harmless")
 	d.refused(failure(d.notes.History(t.Context(), d.caller(), id)), protocol.NotFound)

@@ -4,44 +4,18 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/roost/roost/state/infra/registry"
 	"github.com/roost/roost/state/infra/store"
 )
 
-const (
-	// zone has a record for each sign, and one for each key that has aliases. In a team's
-	// store each host has its own, since a sign means nothing on another.
-	zone store.Zone = "projects"
-	// teamZone has the aliases that any host of a team has found.
-	teamZone store.Zone = "team-aliases"
-)
-
-const (
-	signPrefix    = "sign/"
-	aliasesPrefix = "aliases/"
-)
-
-type record struct {
-	// Key is the one that a sign's repository last had, and Signs are all that it had then.
-	Key     Key      `json:"key,omitempty"`
-	Signs   []string `json:"signs,omitempty"`
-	Aliases []Key    `json:"aliases,omitempty"`
-}
-
-type records map[string]record
-
-func (r records) Reset() { clear(r) }
-
-func (r records) Apply(change store.Change) {
-	delete(r, change.Key)
-	if decoded, err := store.Decode[record](zone, change.Key, change.Value); err == nil {
-		r[change.Key] = decoded
-	}
-}
-
 // A Directory knows the keys that each checkout's project has had.
 type Directory struct {
+	// Inherit copies a project's notes to its new key. It may be called again for the same
+	// move, and is needed unless the directory is read-only.
+	Inherit func(context.Context, Move) error
+
 	store            store.Store
 	mirror, teams    *store.Mirror[records]
 	readOnly, inTeam bool
@@ -49,8 +23,26 @@ type Directory struct {
 	identities sync.Map
 }
 
-// NewDirectory returns the directory in a store. A read-only one finds the same aliases,
-// but records none.
+// A Move is a checkout's change of key.
+type Move struct {
+	Checkout registry.Location
+	From     []Key
+	To       Key
+	// At is when the checkout left, by this machine's clock. It is zero if that is not known.
+	At time.Time
+}
+
+// A Lineage is the keys of one checkout's project.
+type Lineage struct {
+	// Keys are its own, and then those that it had before.
+	Keys []Key
+	// Pending are the former keys whose notes are yet to be inherited, since the store cannot
+	// be written now. A reader must look there too. For a writer there are none.
+	Pending []Key
+}
+
+// NewDirectory returns the directory in a store. A read-only one finds the same keys, but
+// records nothing.
 func NewDirectory(s store.Store, readOnly bool) *Directory {
 	_, inTeam := store.RemoteOf(s)
 	return &Directory{store: s, mirror: store.NewMirror(s, zone, records{}), teams: store.NewMirror(s, teamZone, records{}), readOnly: readOnly, inTeam: inTeam}
@@ -77,21 +69,18 @@ func (d *Directory) Key(ctx context.Context, loc registry.Location) (Key, error)
 	return id.key, nil
 }
 
-// Keys returns the key of a checkout's project, and then its aliases.
+// Keys returns the key of a checkout's project, and then those that it had before.
 func (d *Directory) Keys(ctx context.Context, loc registry.Location) ([]Key, error) {
-	return d.keys(ctx, loc, false)
+	lineage, err := d.Resolve(ctx, loc, false)
+	return lineage.Keys, err
 }
 
-// Enter is [Directory.Keys] for a checkout that is about to write. It leaves the
-// signs by which that checkout keeps its project.
-func (d *Directory) Enter(ctx context.Context, loc registry.Location) ([]Key, error) {
-	return d.keys(ctx, loc, true)
-}
-
-func (d *Directory) keys(ctx context.Context, loc registry.Location, enter bool) ([]Key, error) {
-	id, err := d.identify(ctx, loc, enter)
+// Resolve returns a checkout's keys, after it has inherited the notes of any that it has just
+// left. For a writer it also records the signs by which the checkout is known again.
+func (d *Directory) Resolve(ctx context.Context, loc registry.Location, writing bool) (Lineage, error) {
+	id, err := d.identify(ctx, loc, writing)
 	if err != nil {
-		return nil, err
+		return Lineage{}, err
 	}
 	var found finding
 	look := func(known records) error {
@@ -100,64 +89,111 @@ func (d *Directory) keys(ctx context.Context, loc registry.Location, enter bool)
 	}
 	d.mirror.Follow() // so that the two are fetched together
 	if _, err := d.teams.Recent(ctx, func(records) error { return nil }); err != nil {
-		return nil, err
+		return Lineage{}, err
 	}
 	behind, err := d.mirror.Recent(ctx, look)
-	if err == nil && behind && enter {
+	if err == nil && behind && writing {
 		// A writer must not take a project whose records are late for one that has none.
 		err = d.mirror.Read(ctx, look)
 	}
-	if err != nil || d.readOnly || behind && !enter {
-		return found.keys, err
+	if err != nil || d.readOnly || behind && !writing {
+		return found.Lineage, err
 	}
-	if found.moved || enter && found.unsigned {
-		err = d.store.Update(ctx, []store.Zone{zone}, id.sign)
+	// The notes go first, so that a crash in between only repeats the move.
+	for i := 0; err == nil && i < len(found.moves); i++ {
+		err = d.Inherit(ctx, found.moves[i])
 	}
-	if err == nil && d.inTeam && (found.moved || found.untold) {
+	if err == nil && (found.moves != nil || writing && found.unsigned) {
+		err = d.store.Update(ctx, []store.Zone{zone}, func(tx store.Tx) error { return id.sign(tx, found.Pending) })
+	}
+	if err == nil {
+		found.Pending = nil
+	}
+	if err == nil && d.inTeam && (found.moves != nil || found.untold) {
 		err = TellTeam(ctx, d.store)
 	}
-	if !enter {
+	if !writing {
 		err = nil // a reader has its answer either way, and the next one will try again
 	}
-	return found.keys, err
+	return found.Lineage, err
+}
+
+// Shared reports whether a checkout's former key may still be another's: that of a checkout
+// on this host that has saved notes, or of anyone in a team.
+func (d *Directory) Shared(ctx context.Context, loc registry.Location, former Key) (shared bool, err error) {
+	id, err := d.identify(ctx, loc, false)
+	if err != nil || d.inTeam {
+		return true, err
+	}
+	err = d.mirror.Read(ctx, func(known records) error {
+		for name, r := range known {
+			// A folder keeps the sign that it had before `git init`.
+			shared = shared || r.Key == former && name != signPrefix+id.repositories[0].origin
+		}
+		return nil
+	})
+	return shared, err
 }
 
 // A finding is what the directory has on one checkout.
 type finding struct {
-	keys []Key
-	// untold is set if this host knows an alias that its team does not.
-	moved, unsigned, untold bool
+	Lineage
+	moves []Move
+	// unsigned is set if the checkout's signs are out of date, and untold if this host knows
+	// a former key that its team does not.
+	unsigned, untold bool
 }
 
 func find(id *identity, known, teams records) finding {
-	f := finding{keys: []Key{id.key}}
+	f := finding{Lineage: Lineage{Keys: []Key{id.key}}}
+	pastOf := func(key Key) record {
+		team := teams[pastPrefix+string(key)]
+		all := team.joined(known[pastPrefix+string(key)])
+		f.untold = f.untold || all.size() > team.size()
+		return all
+	}
+	// sources returns the keys under which a key's notes are: itself, and its aliases.
+	sources := func(key Key) []Key {
+		keys := []Key{key}
+		for i := 0; i < len(keys); i++ {
+			past := pastOf(keys[i])
+			keys = union(keys, without(past.Aliases, past.Former...))
+		}
+		return keys
+	}
+	move := func(from []Key, at time.Time) {
+		if from = without(from, id.key); len(from) > 0 {
+			f.moves, f.Pending = append(f.moves, Move{id.repositories[0].loc, from, id.key, at}), union(f.Pending, from)
+		}
+	}
+	move(sources(id.key), time.Time{})
 	for _, r := range id.repositories {
 		last := r.lastSeen(func(key string) record { return known[key] })
-		if last.Key != "" && !slices.Contains(f.keys, last.Key) {
-			f.keys, f.moved = append(f.keys, last.Key), true
+		if last.Key != "" && last.Key != id.key {
+			move(sources(last.Key), id.leftAt(r, last))
 		}
-		f.unsigned = f.unsigned || !slices.Equal(last.Signs, r.signs)
+		f.unsigned = f.unsigned || !slices.Equal(last.Signs, r.signs) || last.Configured != r.configured
 	}
-	for i := 0; i < len(f.keys); i++ {
-		name := aliasesPrefix + string(f.keys[i])
-		all := union(teams[name].Aliases, known[name].Aliases)
-		f.keys, f.untold = union(f.keys, all), f.untold || len(all) > len(teams[name].Aliases)
+	f.Keys = union(f.Keys, f.Pending)
+	for i := 0; i < len(f.Keys); i++ {
+		past := pastOf(f.Keys[i])
+		f.Keys = union(union(f.Keys, past.Aliases), past.Former)
 	}
 	return f
 }
 
-// union changes neither list.
-func union(keys, more []Key) []Key {
-	for _, key := range more {
-		if !slices.Contains(keys, key) {
-			keys = append(slices.Clip(keys), key)
-		}
+// leftAt returns when a checkout left the key of its last record, or zero. A new remote is a
+// change of git's configuration, and so has that file's time. A folder that moved has none.
+func (id *identity) leftAt(r repository, last record) time.Time {
+	// A record without that time is trusted to be of another remote only if there is one now.
+	if last.Configured == r.configured || last.Configured == 0 && !id.hosted {
+		return time.Time{}
 	}
-	return keys
+	return time.Unix(0, r.configured)
 }
 
-func (d *Directory) identify(ctx context.Context, loc registry.Location, enter bool) (*identity, error) {
-	if last, ok := d.identities.Load(loc); ok && last.(*identity).current(enter) {
+func (d *Directory) identify(ctx context.Context, loc registry.Location, writing bool) (*identity, error) {
+	if last, ok := d.identities.Load(loc); ok && last.(*identity).current(writing) {
 		return last.(*identity), nil
 	}
 	id, err := identify(ctx, loc)
@@ -165,48 +201,4 @@ func (d *Directory) identify(ctx context.Context, loc registry.Location, enter b
 		d.identities.Store(loc, id)
 	}
 	return id, err
-}
-
-// lastSeen returns the record of the surest sign that is known.
-func (r repository) lastSeen(get func(key string) record) record {
-	for _, sign := range append(slices.Clip(r.signs), r.origin) {
-		if last := get(signPrefix + sign); last.Key != "" {
-			return last
-		}
-	}
-	return record{}
-}
-
-// sign points each repository's signs at the key, and keeps the last one as an alias.
-// Signs that no longer hold go, so that the next repository at an old path is not
-// taken for this one.
-func (id *identity) sign(tx store.Tx) error {
-	var fault error
-	get := func(key string) (r record) {
-		if fault == nil {
-			r, _, fault = store.GetJSON[record](tx, zone, key)
-		}
-		return r
-	}
-	put := func(key string, r record) {
-		if fault == nil {
-			fault = store.PutJSON(tx, zone, key, r)
-		}
-	}
-	for _, r := range id.repositories {
-		last, own := r.lastSeen(get), get(aliasesPrefix+string(id.key))
-		if last.Key != "" && last.Key != id.key && !slices.Contains(own.Aliases, last.Key) {
-			put(aliasesPrefix+string(id.key), record{Aliases: append(own.Aliases, last.Key)})
-		}
-		// The first sign is a folder's, and another repository may still bear it.
-		for _, sign := range last.Signs[min(1, len(last.Signs)):] {
-			if fault == nil {
-				fault = tx.Delete(zone, signPrefix+sign)
-			}
-		}
-		for _, sign := range r.signs {
-			put(signPrefix+sign, record{Key: id.key, Signs: r.signs})
-		}
-	}
-	return fault
 }

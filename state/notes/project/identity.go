@@ -1,11 +1,11 @@
 // Package project tells which project a checkout belongs to.
 //
 // A project's [Key] is its remote, or without one its repository on this machine.
-// Keys change, as when a remote is added or a folder moves. So a checkout that writes
-// leaves signs by which it is known again, and when it turns up under a new key, the
-// old one becomes an alias. Aliases point one way: a project sees what it had under
-// its earlier keys, and those never see what it has since. Two clones of a template
-// that go their own ways thus share nothing that they write afterwards.
+// Keys change, as when a remote is added or a folder moves. So a checkout that writes leaves
+// signs: hashes of its folder's inode and of its first commit. When a known sign turns up
+// under a new key, that key inherits a copy of the old key's notes, as they were when the
+// checkout left. From then on the two share nothing. A clone of a template thus goes its own
+// way, and a renamed repository gathers the notes of each clone that follows the rename.
 //
 // Only hashes are stored, so no URL or credential is. Everything here is safe for
 // concurrent use.
@@ -40,6 +40,8 @@ type Key string
 // An identity is what a checkout says of itself.
 type identity struct {
 	key Key
+	// hosted is set if the key is that of a remote on a server.
+	hosted bool
 	// repositories are the checkout's own, then those on this machine that it is a
 	// clone of.
 	repositories []repository
@@ -49,6 +51,8 @@ type repository struct {
 	loc registry.Location
 	// stamp changes whenever the rest might.
 	stamp string
+	// configured is when git's configuration last changed, in Unix nanoseconds, or 0 without git.
+	configured int64
 	// signs know the repository again, the surest first. origin is the sign that its
 	// folder had before `git init`.
 	signs  []string
@@ -64,6 +68,9 @@ func identify(ctx context.Context, loc registry.Location) (*identity, error) {
 	id := &identity{}
 	for id.key == "" {
 		r := repository{loc: loc, stamp: stamp(loc), signs: []string{folderSign(home(loc))}, origin: folderSign(loc.Main)}
+		if config, err := os.Stat(filepath.Join(loc.CommonDir, "config")); loc.GitDir != "" && err == nil {
+			r.configured = config.ModTime().UnixNano()
+		}
 		remote, err := remoteOf(ctx, loc)
 		if err != nil {
 			return nil, err
@@ -77,7 +84,7 @@ func identify(ctx context.Context, loc registry.Location) (*identity, error) {
 				r.unborn = loc.GitDir != ""
 			}
 		case !local:
-			id.key = Key(hash("remote", address))
+			id.key, id.hosted = Key(hash("remote", address)), true
 		default:
 			if !filepath.IsAbs(address) {
 				address = filepath.Join(loc.Main, address)
