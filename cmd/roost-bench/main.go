@@ -61,6 +61,7 @@ func rootCommand() *cobra.Command {
 		goplsCommand,
 		lspCommand,
 		accuracyCommand,
+		coverageCommand,
 		indexingCommand,
 		locateCommand,
 		agentsCommand,

@@ -26,35 +26,39 @@ type peerIndex map[string][]struct {
 }
 
 func (r run) codegraph(ctx context.Context, repository string) (peerIndex, error) {
-	return kept(r.folder, r.answers("codegraph "+work.CodegraphVersion), func() (index peerIndex, err error) {
-		binary, err := r.folder.Codegraph(ctx)
-		if err != nil {
-			return nil, err
-		}
-		// The Node that it brings has SQLite built in.
-		nodes, _ := filepath.Glob(filepath.Join(binary, "../../@colbymchenry/codegraph-*/node"))
-		if len(nodes) == 0 {
-			return nil, fmt.Errorf("%s has no Node beside it", binary)
-		}
-		err = r.folder.WithSeat(ctx, repository, func(ctx context.Context, seat work.Seat) error {
-			if _, err := (contestant.Codegraph{Binary: binary}).Index(seat).Output(ctx); err != nil {
-				return err
-			}
-			out, err := seat.Command([]string{nodes[0], "-e", codegraphScript}).Output(ctx)
-			if err != nil {
-				return err
-			}
-			return json.Unmarshal(out, &index)
-		})
-		return index, err
+	return kept(r.folder, r.answers("codegraph "+work.CodegraphVersion), func() (peerIndex, error) {
+		return indexWithCodegraph(ctx, r.folder, repository)
 	})
+}
+
+func indexWithCodegraph(ctx context.Context, folder *work.Folder, repository string) (index peerIndex, err error) {
+	binary, err := folder.Codegraph(ctx)
+	if err != nil {
+		return nil, err
+	}
+	// The Node that it brings has SQLite built in.
+	nodes, _ := filepath.Glob(filepath.Join(binary, "../../@colbymchenry/codegraph-*/node"))
+	if len(nodes) == 0 {
+		return nil, fmt.Errorf("%s has no Node beside it", binary)
+	}
+	err = folder.WithSeat(ctx, repository, func(ctx context.Context, seat work.Seat) error {
+		if _, err := (contestant.Codegraph{Binary: binary}).Index(seat).Output(ctx); err != nil {
+			return err
+		}
+		out, err := seat.Command([]string{nodes[0], "-e", codegraphScript}).Output(ctx)
+		if err != nil {
+			return err
+		}
+		return json.Unmarshal(out, &index)
+	})
+	return index, err
 }
 
 // callers leaves out the edge from a base method to its override, which is how codegraph
 // shows dispatch.
 func (index peerIndex) callers(t *truth, d oracle.Definition) (sites []sample.Site) {
 	for _, node := range index[d.Path] {
-		if node.Name[strings.LastIndexAny(node.Name, ".:#")+1:] == d.Name && node.From <= d.To && d.From <= node.To {
+		if lastName(node.Name) == d.Name && node.From <= d.To && d.From <= node.To {
 			sites = append(sites, node.Callers...)
 		}
 	}
@@ -63,3 +67,6 @@ func (index peerIndex) callers(t *truth, d oracle.Definition) (sites []sample.Si
 		return caller != nil && caller.Key != d.Key && caller.Name == d.Name && site.Line <= caller.Line
 	})
 }
+
+// lastName returns the end of a qualified name or an id.
+func lastName(name string) string { return name[strings.LastIndexAny(name, ".:#")+1:] }
