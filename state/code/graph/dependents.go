@@ -27,7 +27,7 @@ type Dependent struct {
 
 // runtime returns what the language of a file knows of how code starts, or nil.
 func (s *Snapshot) runtime(f *File) lang.Runtime {
-	if f.Facts == nil {
+	if !f.IsCode() {
 		return nil
 	}
 	runtime, _ := s.TreeOf(f).Resolver().(lang.Runtime)
@@ -70,7 +70,7 @@ func (s *Snapshot) TestCommands(tests []Symbol, wide bool) ([]string, error) {
 
 // Owner returns the type that has a member, which need not exist any more.
 func (s *Snapshot) Owner(file, member string) (Symbol, bool) {
-	name := member[:max(0, strings.LastIndexByte(member, '.'))]
+	name := ownerName(member)
 	candidates := slices.DeleteFunc(slices.Collect(s.Defining(lastName(name))), func(c Symbol) bool {
 		return c.Def.Qualified != name || c.Def.Kind.Callable() || !s.SameModule(c.File, file)
 	})
@@ -80,6 +80,8 @@ func (s *Snapshot) Owner(file, member string) (Symbol, bool) {
 	slices.SortFunc(candidates, Symbol.Compare)
 	return candidates[max(0, slices.IndexFunc(candidates, func(c Symbol) bool { return c.File.Path == file }))], true
 }
+
+func ownerName(member string) string { return member[:max(0, strings.LastIndexByte(member, '.'))] }
 
 // Dependents returns what depends directly on a symbol, with repeats. It errs on the
 // side of too much: a use that could not be resolved counts if its name fits.
@@ -134,7 +136,7 @@ func (d *dependents) guess(symbol Symbol) {
 }
 
 func (d *dependents) users(ctx context.Context) error {
-	w, use := walk{allDynamic: true, Tree: d.tree, relation: protocol.References}, lang.Mention
+	w, use := walk{snapshot: d.Snapshot, allDynamic: true, Tree: d.tree, relation: protocol.References}, lang.Mention
 	if d.of.Def.Kind.Callable() {
 		w.relation, use = protocol.Callers, lang.Call
 	}
@@ -149,6 +151,12 @@ func (d *dependents) users(ctx context.Context) error {
 	for _, position := range w.Unresolved {
 		d.addUse(Edge{Position: position, Likely: true}, use, true)
 	}
+	slices.SortFunc(w.candidates, compareCandidates)
+	for _, c := range w.candidates {
+		if c.isPlausible(d.of.Def.Name) {
+			d.addUse(Edge{Position: c.Position, Likely: true}, use, true)
+		}
+	}
 	return nil
 }
 
@@ -157,7 +165,7 @@ func (d *dependents) addUse(e Edge, use lang.Use, guessed bool) {
 		use = lang.Value
 	}
 	user := Dependent{e.File.Holder(e.At), e.At, e.Via, e.Likely, guessed}
-	if user.Def != nil {
+	if user.Def != nil || !e.File.IsCode() {
 		d.found = append(d.found, user)
 	}
 	if runtime := d.runtime(e.File); runtime != nil && runtime.RunsOnLoad(user.Lang(), lang.Site{At: uint32(e.At), Use: use}) {

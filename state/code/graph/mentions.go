@@ -3,6 +3,7 @@ package graph
 import (
 	"context"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/roost/roost/state/code/lang"
@@ -63,5 +64,17 @@ func (s *Snapshot) Strays(ctx context.Context, from, name string) ([]Position, e
 			}
 		}
 	}
-	return positions, nil
+	for other := range s.Defining(name) {
+		if other.File.IsCode() && s.TreeOf(other.File) == s.TreeFor(from) {
+			return positions, nil // a word in a string or a template may mean that one
+		}
+	}
+	candidates, err := s.candidates(ctx, name, s.TreeFor(from))
+	slices.SortFunc(candidates, compareCandidates)
+	for _, c := range candidates {
+		if c.isPlausible(name) {
+			positions = append(positions, c.Position)
+		}
+	}
+	return positions, err
 }

@@ -15,7 +15,7 @@ func (s *Snapshot) Hit(f *File, at int) (protocol.Hit, error) {
 	if err != nil {
 		return protocol.Hit{}, err
 	}
-	return f.Around(at).Hit(text, at), nil
+	return f.Around(at).Hit(text, min(at, len(text))), nil // the text of a file that is not parsed may be newer
 }
 
 // Code returns the source of a definition, with its indentation, or of a whole file.

@@ -39,7 +39,7 @@ type Trace struct {
 	// Edges are nearest first, then exact before likely, then code before tests, then
 	// in source order.
 	Edges []Edge
-	// Unresolved are the sites that might be edges.
+	// Unresolved are the sites that might be edges, likeliest first.
 	Unresolved []Position
 	// External names the callees outside the checkout.
 	External []string
@@ -55,7 +55,7 @@ func (s *Snapshot) Trace(ctx context.Context, from Symbol, relation protocol.Rel
 	if from.Def == nil && relation != protocol.Callees && relation != protocol.Importers {
 		return nil, protocol.Refuse(protocol.BadArgument, "%s is a file, and %s needs a definition; view lists those that it has", from.File.Path, relation)
 	}
-	w := walk{Tree: s.TreeOf(from.File), relation: relation}
+	w := walk{snapshot: s, Tree: s.TreeOf(from.File), relation: relation}
 	seen := map[Symbol]bool{from: true}
 	frontier := []Symbol{from}
 	for step := 1; step <= depth && len(frontier) > 0; step++ {
@@ -73,7 +73,7 @@ func (s *Snapshot) Trace(ctx context.Context, from Symbol, relation protocol.Rel
 			if step == depth {
 				continue
 			}
-			if other := edges[i].Other(); !seen[other] {
+			if other := edges[i].Other(); !seen[other] && other.File.IsCode() {
 				seen[other], frontier = true, append(frontier, other)
 			}
 		}
@@ -89,6 +89,7 @@ func (s *Snapshot) Trace(ctx context.Context, from Symbol, relation protocol.Rel
 		}
 		w.Unresolved = slices.DeleteFunc(w.Unresolved, func(p Position) bool { return shown[p] })
 	}
+	w.Unresolved = append(w.Unresolved, w.ranked(from)...)
 	slices.Sort(w.External)
 	w.External = slices.Compact(w.External)
 	for _, f := range w.Skipped() {
@@ -130,10 +131,13 @@ func comparePositions(a, b Position) int {
 // A walk gathers a trace within one language.
 type walk struct {
 	*view.Tree
+	snapshot *Snapshot
 	relation protocol.Relation
 	// allDynamic takes every use through a dependency's interface as an edge.
 	allDynamic bool
 	Trace
+	// candidates are the words that may be uses too, though no link says so.
+	candidates []candidate
 	// imported are the modules whose importers have been listed.
 	imported map[string]bool
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/state/code/graph/view"
 	"github.com/roost/roost/state/code/lang"
+	"github.com/roost/roost/state/code/occurrence"
 	"github.com/roost/roost/state/code/trigram"
 )
 
@@ -22,6 +23,9 @@ func (w *walk) uses(ctx context.Context, of Symbol) error {
 		if err := w.usesIn(ctx, positions, &m); err != nil {
 			return err
 		}
+	}
+	if err := w.addCandidates(ctx, of); err != nil {
+		return err
 	}
 	return w.addUnparsedUses(ctx, of.Def.Name)
 }
@@ -47,6 +51,11 @@ func (w *walk) usesIn(ctx context.Context, positions []int, m *targetMatcher) er
 			reach, err := m.reach(ctx, &uses.Target)
 			if err != nil {
 				return err
+			}
+			if reach == lang.Apart && uses.External() && w.doubtsExternal(of, &uses.Target) {
+				for _, site := range uses.Sites {
+					w.candidates = append(w.candidates, candidate{Position{File: f, At: int(site.At)}, occurrence.External})
+				}
 			}
 			if reach == lang.Apart || reach == lang.Declares && w.relation != protocol.References {
 				continue

@@ -34,6 +34,7 @@ func (f *Facts) Encode() string {
 	}
 	e.Text(f.Problem)
 	e.Text(f.Private)
+	e.Text(f.Occurrences)
 	return e.String()
 }
 
@@ -64,7 +65,7 @@ func DecodeFacts(encoded string) *Facts {
 	for i := range f.Aliases {
 		f.Aliases[i] = Alias{d.Text(), d.Text()}
 	}
-	f.Problem, f.Private = d.Text(), d.Text()
+	f.Problem, f.Private, f.Occurrences = d.Text(), d.Text(), d.Text()
 	return f
 }
 

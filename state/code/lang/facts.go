@@ -24,6 +24,16 @@ type Facts struct {
 	Problem string
 	// Private is whatever else the language's resolver needs, in its own encoding.
 	Private string
+	// Occurrences is the table of words that may be uses and will have no link, such as those
+	// in strings. The graph adds it after extraction, with package occurrence.
+	Occurrences string
+
+	// Locals are the keys of the names of the file's local variables and parameters, in any
+	// order. Such a word is no occurrence. They are not encoded.
+	Locals []NameKey
+	// Exhaustive says that each identifier outside strings and comments is in Names, or is
+	// local or built in. It is not encoded.
+	Exhaustive bool
 
 	once    sync.Once
 	decoded any

@@ -50,6 +50,11 @@ func (l *FactsBuilder) Define(prefix string, d lang.Def) uint32 {
 // Mention records that the file may have a link by a name.
 func (l *FactsBuilder) Mention(name string) { l.Facts.Names = append(l.Facts.Names, lang.KeyOf(name)) }
 
+// MentionLocal records that a name is that of a local variable or a parameter somewhere in the file.
+func (l *FactsBuilder) MentionLocal(name string) {
+	l.Facts.Locals = append(l.Facts.Locals, lang.KeyOf(name))
+}
+
 // Use records a site of a name.
 func (l *FactsBuilder) Use(name string, at uint32, id ID, access Access) {
 	l.Mention(name)

@@ -7,8 +7,10 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/roost/roost/state/code/engine/lexer"
 	"github.com/roost/roost/state/code/lang"
 	"github.com/roost/roost/state/code/names"
+	"github.com/roost/roost/state/code/occurrence"
 	"github.com/roost/roost/state/code/spill"
 	"github.com/roost/roost/state/code/trigram"
 	"github.com/roost/roost/state/code/words"
@@ -63,11 +65,32 @@ type Blob struct {
 	text        atomic.Pointer[[]byte]      // nil when evicted
 	words       atomic.Pointer[words.Index] // nil until [Store.IndexWords]
 	wordsCached atomic.Bool
+	scanned     atomic.Pointer[scanned] // nil until [Blob.Occurrences]
 	recent      atomic.Pointer[[2]pathLinks]
 }
 
 // Source returns what a name index needs of a blob that has facts.
 func (b *Blob) Source() names.Source { return names.Source{Content: b.Number, Facts: b.Facts} }
+
+// scanned is the table of a content that is not parsed, as read with one syntax.
+type scanned struct {
+	syntax *lexer.Syntax
+	table  occurrence.Table
+}
+
+// Occurrences returns the table of a blob that is not parsed as code. It calls text only the first time.
+func (b *Blob) Occurrences(syntax *lexer.Syntax, text func() ([]byte, error)) (occurrence.Table, error) {
+	known := b.scanned.Load()
+	if known == nil || known.syntax != syntax {
+		own, err := text()
+		if err != nil {
+			return "", err
+		}
+		known = &scanned{syntax, occurrence.InText(syntax, own)}
+		b.scanned.Store(known)
+	}
+	return known.table, nil
+}
 
 func (b *Blob) spilled() bool { return b.Number > firstSpilled }
 
@@ -129,6 +152,7 @@ func (s *Store) encodedFacts(key key, text []byte, save bool) (_ string, err err
 			return "", bug.Errorf("the definition %.100q is at %d-%d in a file of %d bytes", def.Qualified, def.Start, def.End, len(text))
 		}
 	}
+	occurrence.AddTo(facts, lexer.ForLanguage(s.languages[key.language].Name()), text)
 	encoded := facts.Encode()
 	if save {
 		s.cache.Put(s.cacheKey(key), encoded)

@@ -1,7 +1,6 @@
 package view
 
 import (
-	"bytes"
 	"errors"
 	"path"
 	"slices"
@@ -11,6 +10,7 @@ import (
 	"github.com/roost/roost/state/code/files"
 	"github.com/roost/roost/state/code/graph/content"
 	"github.com/roost/roost/state/code/lang"
+	"github.com/roost/roost/state/code/occurrence"
 	"github.com/roost/roost/state/code/trigram"
 )
 
@@ -63,8 +63,7 @@ func isSecondary(file string, text []byte) bool {
 		slices.ContainsFunc([]string{"_test.", ".test.", ".spec.", ".min."}, func(mark string) bool { return strings.Contains(name, mark) }) {
 		return true
 	}
-	head := text[:min(len(text), 1<<10)]
-	return bytes.Contains(head, []byte("DO NOT EDIT")) || bytes.Contains(head, []byte("@generated"))
+	return occurrence.IsGenerated(text)
 }
 
 // Glue reports whether a file of code is a script, such as one that builds or deploys, in a

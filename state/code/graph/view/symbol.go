@@ -52,7 +52,7 @@ func (f *File) CodeAround(at int) Symbol {
 // Holder returns the definition that runs the code at an offset: the outermost
 // function or variable around it, or else the innermost type.
 func (f *File) Holder(at int) Symbol {
-	holder := f.Around(at)
+	holder := f.CodeAround(at)
 	if holder.Def == nil {
 		return holder
 	}

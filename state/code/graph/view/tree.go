@@ -102,6 +102,9 @@ func (t *Tree) Entries() []*File { return t.entries }
 // Names returns the index of the tree's names. It may have other contents too, which [Tree.Defined] leaves out.
 func (t *Tree) Names() names.Index { return t.names }
 
+// LanguageName returns the name of the tree's language.
+func (t *Tree) LanguageName() string { return t.language.Name() }
+
 // Large reports whether the tree's source is past the budget, so that links come from the disk.
 func (t *Tree) Large() bool { return t.large }
 

@@ -21,7 +21,7 @@ func extract(src []byte) (*lang.Facts, error) {
 		return nil, fmt.Errorf("nested more than %d levels deep", maxNesting)
 	}
 	found := findDefinitions(file, len(src))
-	facts := &lang.Facts{Defs: found.defs, Names: u.names}
+	facts := &lang.Facts{Defs: found.defs, Names: u.names, Exhaustive: true}
 	if problem != nil {
 		facts.Problem = describe(problem, src)
 	}

@@ -185,6 +185,7 @@ func (w *Writer) share(key sharedKey, kids int) ID {
 }
 
 func (w *Writer) bind(f *frame, l local, value ID) {
+	w.MentionLocal(l.name)
 	f.locals, w.locals[l] = append(f.locals, l), append(w.locals[l], value)
 }
 

@@ -27,7 +27,7 @@ func New() lang.Language {
 }
 
 func role(file string) lang.Role {
-	if ext := path.Ext(file); ext == ".php" || ext == ".phtml" {
+	if ext := path.Ext(file); ext == ".php" && !strings.HasSuffix(file, ".blade.php") || ext == ".phtml" {
 		return lang.Source
 	}
 	return lang.Unrelated

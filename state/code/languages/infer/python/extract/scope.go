@@ -172,6 +172,7 @@ func (w *walker) refinable(id ir.ID) *variable {
 
 // bind makes name mean binding, which is a definition, an import or a Local.
 func (w *walker) bind(s *scope, name string, binding ir.ID) {
+	w.MentionLocal(name)
 	v := s.variable(name)
 	if v.storage != here {
 		w.remotes = append(w.remotes, remoteAssignment{from: s, name: name, value: binding})
@@ -194,6 +195,7 @@ type assignment struct {
 // assignName assigns to a bare name in scope s.
 func (w *walker) assignName(s *scope, name node, a assignment) {
 	text := w.text(name)
+	w.MentionLocal(text)
 	v := s.variable(text)
 	if a.declared != 0 {
 		v.declared = a.declared

@@ -54,7 +54,12 @@ func (w *walker) enter(hoists bool) *scope {
 	return w.scope
 }
 
-func (w *walker) leave() { w.scope = w.scope.parent }
+func (w *walker) leave() {
+	for name := range w.scope.variables {
+		w.MentionLocal(name)
+	}
+	w.scope = w.scope.parent
+}
 
 func (s *scope) hoisted() *scope {
 	for !s.hoists {
