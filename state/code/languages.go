@@ -3,6 +3,7 @@ package code
 import (
 	"github.com/roost/roost/state/code/lang"
 	"github.com/roost/roost/state/code/languages/bash"
+	"github.com/roost/roost/state/code/languages/generic"
 	"github.com/roost/roost/state/code/languages/golang"
 	"github.com/roost/roost/state/code/languages/infer/python"
 	"github.com/roost/roost/state/code/languages/infer/typescript"
@@ -18,7 +19,7 @@ import (
 
 // languages returns every language that is parsed. A new one needs a line here.
 func languages(home string) []lang.Language {
-	return []lang.Language{
+	return append([]lang.Language{
 		golang.New(golang.FindDependencies(home)),
 		python.New(),
 		typescript.New(),
@@ -31,5 +32,5 @@ func languages(home string) []lang.Language {
 		ruby.New(),
 		bash.New(),
 		markdown.New(),
-	}
+	}, generic.All()...)
 }
