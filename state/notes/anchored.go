@@ -37,7 +37,7 @@ func (st *Store) gather(ctx context.Context, c Caller, noWait bool) (a Anchored,
 // In returns the notes about a file, about what it defines, and about what it has lost.
 // Its only errors are the snapshot's.
 func (a Anchored) In(s *graph.Snapshot, f *graph.File) ([]protocol.Note, error) {
-	ch := checker{a.access, s}
+	ch := checker{a.access, anchor.NewFinder(s)}
 	matches, err := ch.matching(a.lists, func(tie *anchor.Anchor) bool {
 		return tie.MayConcern(s, anchor.Target{Symbol: graph.Symbol{File: f}})
 	}, func(tie *anchor.Anchor, found anchor.Finding) float32 {

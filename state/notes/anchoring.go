@@ -1,35 +1,34 @@
 package notes
 
 import (
+	"context"
 	"slices"
 
 	"github.com/roost/roost/protocol"
-	"github.com/roost/roost/state/code/graph"
 	"github.com/roost/roost/state/notes/anchor"
 )
 
 // An anchorBuilder gathers the anchors of one new version in one snapshot.
 type anchorBuilder struct {
 	access
-	snapshot *graph.Snapshot
-	scope    protocol.Scope
-	anchors  []*anchor.Anchor
+	scope   protocol.Scope
+	anchors []*anchor.Anchor
 }
 
 // build takes the earlier version's anchors, then what the caller named, then what the
 // text mentions.
-func (ab *anchorBuilder) build(about []string, earlier []*anchor.Anchor, mentions []string) error {
+func (ab *anchorBuilder) build(ctx context.Context, about []string, earlier []*anchor.Anchor, mentions []string) error {
 	for _, a := range earlier {
 		if !a.Mentioned {
-			if err := ab.confirm(a); err != nil {
+			if err := ab.confirm(ctx, a); err != nil {
 				return err
 			}
 		}
 	}
 	for _, name := range about {
-		target, err := anchor.Resolve(ab.snapshot, name)
+		target, err := anchor.Resolve(ab.finder.Snapshot, name)
 		if err == nil {
-			err = ab.add(target, false)
+			err = ab.add(ctx, target, false)
 		}
 		if err != nil {
 			return err
@@ -40,7 +39,7 @@ func (ab *anchorBuilder) build(about []string, earlier []*anchor.Anchor, mention
 	}
 	for _, name := range mentions {
 		if len(ab.anchors) < maxAnchors {
-			if err := ab.mention(name, earlier); err != nil {
+			if err := ab.mention(ctx, name, earlier); err != nil {
 				return err
 			}
 		}
@@ -50,27 +49,27 @@ func (ab *anchorBuilder) build(about []string, earlier []*anchor.Anchor, mention
 
 // mention anchors a name in the text. It goes on meaning what it meant, although that
 // may have been renamed or have got a namesake since.
-func (ab *anchorBuilder) mention(name string, earlier []*anchor.Anchor) error {
+func (ab *anchorBuilder) mention(ctx context.Context, name string, earlier []*anchor.Anchor) error {
 	meant := slices.DeleteFunc(slices.Clone(earlier), func(a *anchor.Anchor) bool { return !a.CameFrom(name) })
-	switch target, ok := anchor.Mentioned(ab.snapshot, name); {
+	switch target, ok := anchor.Mentioned(ab.finder.Snapshot, name); {
 	case len(meant) == 1 && (!ok || !ab.inProject(meant[0])):
-		return ab.confirm(meant[0])
+		return ab.confirm(ctx, meant[0])
 	case ok:
-		return ab.add(target, true)
+		return ab.add(ctx, target, true)
 	}
 	return nil
 }
 
 // confirm records an earlier anchor's code as it is now. What cannot be seen from here
 // stays as it was, since another project or worktree may have it.
-func (ab *anchorBuilder) confirm(a *anchor.Anchor) error {
+func (ab *anchorBuilder) confirm(ctx context.Context, a *anchor.Anchor) error {
 	if ab.inProject(a) {
-		finding, err := a.Find(ab.snapshot)
+		finding, err := ab.finder.Find(a)
 		if err != nil {
 			return err
 		}
 		if finding.Freshness != protocol.Gone {
-			return ab.add(finding.Target, a.Mentioned)
+			return ab.add(ctx, finding.Target, a.Mentioned)
 		}
 	}
 	if !slices.Contains(ab.anchors, a) {
@@ -79,11 +78,11 @@ func (ab *anchorBuilder) confirm(a *anchor.Anchor) error {
 	return nil
 }
 
-func (ab *anchorBuilder) add(target anchor.Target, mentioned bool) error {
+func (ab *anchorBuilder) add(ctx context.Context, target anchor.Target, mentioned bool) error {
 	if slices.ContainsFunc(ab.anchors, func(a *anchor.Anchor) bool { return a.ID() == target.ID() && ab.inProject(a) }) {
 		return nil
 	}
-	a, err := target.Anchor(ab.snapshot)
+	a, err := ab.finder.Anchor(ctx, target, ab.policy)
 	if err != nil {
 		return err
 	}

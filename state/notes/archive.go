@@ -7,8 +7,9 @@ import (
 	"time"
 
 	"github.com/roost/roost/protocol"
+	"github.com/roost/roost/state/code/graph"
 	"github.com/roost/roost/state/infra/store"
-	"github.com/roost/roost/state/secret"
+	"github.com/roost/roost/state/notes/anchor"
 )
 
 // A transaction over many notes ends at these sizes, so that others get their turn.
@@ -60,7 +61,37 @@ func (st *Store) Records(ctx context.Context, c Caller, scope protocol.Scope) (r
 		records = append(records, Record{ID: n.id, Scope: n.collection.scope, Versions: versions})
 		return err
 	})
-	return records, err
+	if err != nil {
+		return nil, err
+	}
+	return records, acc.dropPrivateCode(ctx, records, make([]Outcome, len(records)))
+}
+
+// dropPrivateCode leaves only a digest of the code that may not be shown, in the records that
+// were not refused. See [anchor.Policy].
+func (acc access) dropPrivateCode(ctx context.Context, records []Record, outcomes []Outcome) error {
+	var doubtful []**anchor.Anchor
+	for i, r := range records {
+		for j := 0; outcomes[i].Refused == nil && j < len(r.Versions); j++ {
+			for k, a := range r.Versions[j].Anchors {
+				if !(anchor.Policy{Secrets: acc.policy.Secrets}).MayShow(ctx, nil, a) {
+					doubtful = append(doubtful, &r.Versions[j].Anchors[k])
+				}
+			}
+		}
+	}
+	drop := func(s *graph.Snapshot) error {
+		for _, a := range doubtful {
+			if !acc.policy.MayShow(ctx, s, *a) {
+				*a = (*a).WithoutCode(s)
+			}
+		}
+		return nil
+	}
+	if doubtful == nil || acc.View == nil {
+		return drop(nil)
+	}
+	return acc.View.Query(ctx, drop)
 }
 
 // Dropped returns those of ids that were the caller's notes, and are forgotten or purged.
@@ -115,10 +146,12 @@ func (st *Store) Merge(ctx context.Context, c Caller, records []Record) ([]Outco
 		return nil, err
 	}
 	outcomes, step := make([]Outcome, len(records)), protocol.Pace(ctx)
-	scanner := st.cfg.Secrets.Scanner()
 	for i, r := range records {
 		step("tying notes to code", i, len(records))
-		outcomes[i].Refused = acc.admit(ctx, r, scanner)
+		outcomes[i].Refused = acc.admit(ctx, r)
+	}
+	if err := acc.dropPrivateCode(ctx, records, outcomes); err != nil {
+		return nil, err
 	}
 	return outcomes, st.saveRecords(ctx, acc, records, outcomes, extend)
 }
@@ -156,12 +189,12 @@ func (acc access) prefetch(tx store.Tx, records []Record) error {
 }
 
 // admit checks a record and readies it. A file proves no author.
-func (acc access) admit(ctx context.Context, r Record, scanner secret.Scanner) error {
+func (acc *access) admit(ctx context.Context, r Record) error {
 	_, err := acc.within(r.Scope)
 	for i := 0; err == nil && i < len(r.Versions); i++ {
 		version := r.Versions[i]
 		version.Org, version.Author = version.org(), Author{Name: cmp.Or(version.Name, acc.Author.Name)}
-		err = cmp.Or(version.check(), version.checkSecrets(ctx, scanner))
+		err = cmp.Or(version.check(), version.checkSecrets(ctx, acc.policy.Secrets))
 	}
 	if err == nil && r.Foreign {
 		r.Last().Anchors, err = acc.anchors(ctx, Draft{Text: r.Last().Text}, r.Scope, nil)

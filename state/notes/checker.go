@@ -22,10 +22,11 @@ const (
 // errNoSnapshot says that a note cannot be described without looking at the code.
 var errNoSnapshot = errors.New("the note is about code")
 
-// A checker compares notes with one snapshot of the caller's checkout.
+// A checker compares notes with one snapshot of the caller's checkout, during one call.
 type checker struct {
 	access
-	snapshot *graph.Snapshot
+	// finder is nil while no note has needed the code.
+	finder *anchor.Finder
 }
 
 // describe returns a note with its freshness, which is that of its stalest anchor.
@@ -36,10 +37,10 @@ func (ch checker) describe(n *note) (protocol.Note, error) {
 		if !ch.inProject(a) {
 			continue
 		}
-		if ch.snapshot == nil {
+		if ch.finder == nil {
 			return described, errNoSnapshot
 		}
-		finding, err := a.Find(ch.snapshot)
+		finding, err := ch.finder.Find(a)
 		if err != nil {
 			return described, err
 		}
@@ -54,6 +55,17 @@ func (ch checker) describe(n *note) (protocol.Note, error) {
 	return described, nil
 }
 
+// withoutPrivateDiffs drops each diff whose old text may not be shown. See [anchor.Policy].
+func (ch checker) withoutPrivateDiffs(n *note, described protocol.Note) protocol.Note {
+	for i, a := range n.Anchors {
+		// Git is asked only about an anchor of roost 0.1.0, and has a time limit of its own.
+		if shown := &described.Anchors[i]; shown.Diff != "" && !ch.policy.MayShow(context.Background(), ch.finder.Snapshot, a) {
+			shown.Diff = ""
+		}
+	}
+	return described
+}
+
 // matching returns the notes to which score gives more than zero, each with the best
 // score of its anchors. Only an anchor that is worth it is looked for in the code.
 func (ch checker) matching(lists [][]*note, worth func(*anchor.Anchor) bool, score func(*anchor.Anchor, anchor.Finding) float32) ([]match, error) {
@@ -65,7 +77,7 @@ func (ch checker) matching(lists [][]*note, worth func(*anchor.Anchor) bool, sco
 				if !ch.inProject(a) || !worth(a) {
 					continue
 				}
-				finding, err := a.Find(ch.snapshot)
+				finding, err := ch.finder.Find(a)
 				if err != nil {
 					return nil, err
 				}
@@ -102,13 +114,13 @@ func (ch checker) near(ctx context.Context, lists [][]*note, names []string) ([]
 	var targets []anchor.Target
 	neighbours, files := map[graph.Symbol]bool{}, map[string]bool{}
 	for _, name := range names {
-		target, err := anchor.Resolve(ch.snapshot, name)
+		target, err := anchor.Resolve(ch.finder.Snapshot, name)
 		if err != nil && protocol.AsRefusal(err).Code == protocol.NotFound && ch.anyAnswers(lists, name) {
 			continue
 		} else if err != nil {
 			return nil, err
 		}
-		around, err := target.Neighbours(ctx, ch.snapshot)
+		around, err := target.Neighbours(ctx, ch.finder.Snapshot)
 		if err != nil {
 			return nil, err
 		}
@@ -119,7 +131,7 @@ func (ch checker) near(ctx context.Context, lists [][]*note, names []string) ([]
 	}
 	was := func(a *anchor.Anchor) bool { return slices.ContainsFunc(names, a.Answers) }
 	return ch.matching(lists, func(a *anchor.Anchor) bool {
-		return files[a.Path] || was(a) || slices.ContainsFunc(targets, func(t anchor.Target) bool { return a.MayConcern(ch.snapshot, t) })
+		return files[a.Path] || was(a) || slices.ContainsFunc(targets, func(t anchor.Target) bool { return a.MayConcern(ch.finder.Snapshot, t) })
 	}, func(a *anchor.Anchor, found anchor.Finding) (score float32) {
 		switch {
 		case found.ID() != a.ID() && was(a):

@@ -79,7 +79,7 @@ func (l *Lookup) On(s *graph.Snapshot, most int, shown ...graph.Symbol) (protoco
 	if !l.arrives() {
 		return protocol.Annotations{Notes: []protocol.Note{}, NotesBehind: true}, nil
 	}
-	ch := checker{l.anchored.access, s}
+	ch := checker{l.anchored.access, anchor.NewFinder(s)}
 	matches, err := ch.matching(l.anchored.lists, func(a *anchor.Anchor) bool {
 		for i, symbol := range shown {
 			if (i == 0 || symbol.File != shown[i-1].File) && a.MayConcern(s, anchor.Target{Symbol: symbol}) {

@@ -92,7 +92,7 @@ func (r ranking) page(ch checker, offset, limit int) ([]protocol.Note, error) {
 	}
 	page := []protocol.Note{}
 	for _, b := range best[min(offset, len(best)):min(size, len(best))] {
-		page = append(page, b.described)
+		page = append(page, ch.withoutPrivateDiffs(b.note, b.described))
 	}
 	return page, nil
 }
@@ -118,7 +118,7 @@ func (r ranking) widenDiffs(ch checker, page []protocol.Note) (err error) {
 		n := r.matches[slices.IndexFunc(r.matches, func(m match) bool { return m.id == described.ID })]
 		for i, a := range n.Anchors {
 			if shown := &described.Anchors[i]; shown.Diff != "" {
-				if shown.Diff, err = a.Diff(ch.snapshot); err != nil {
+				if shown.Diff, err = ch.finder.Diff(a); err != nil {
 					return err
 				}
 			}

@@ -9,6 +9,7 @@ import (
 	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/state/code/graph"
 	"github.com/roost/roost/state/infra/store"
+	"github.com/roost/roost/state/notes/anchor"
 )
 
 // A Query asks for notes. With no ID, Words or About, it asks for the newest.
@@ -76,7 +77,7 @@ func (st *Store) recall(ctx context.Context, c Caller, q Query, behind *bool) (p
 		}
 	}
 	err = c.View.Query(ctx, func(s *graph.Snapshot) (err error) {
-		ch, r := checker{acc, s}, r
+		ch, r := checker{acc, anchor.NewFinder(s)}, r
 		if len(q.About) > 0 {
 			near, err := ch.near(ctx, anchored, q.About)
 			if err != nil {

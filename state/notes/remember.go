@@ -35,10 +35,10 @@ func (st *Store) Remember(ctx context.Context, c Caller, d Draft) (protocol.Save
 	if err := d.check(); err != nil {
 		return protocol.Saved{}, err
 	}
-	if err := (&Version{Title: d.Title, Text: d.Text}).checkSecrets(ctx, st.cfg.Secrets.Scanner()); err != nil {
-		return protocol.Saved{}, err
-	}
 	acc, err := st.writing(ctx, c)
+	if err == nil {
+		err = (&Version{Title: d.Title, Text: d.Text}).checkSecrets(ctx, acc.policy.Secrets)
+	}
 	if err != nil {
 		return protocol.Saved{}, err
 	}
@@ -136,7 +136,7 @@ func (d Draft) save(tx store.Tx, last note, next Version) (protocol.Saved, error
 
 // anchors returns what a draft is about in the code as it is now, given what its note
 // was about.
-func (acc access) anchors(ctx context.Context, d Draft, scope protocol.Scope, earlier []*anchor.Anchor) (anchors []*anchor.Anchor, err error) {
+func (acc *access) anchors(ctx context.Context, d Draft, scope protocol.Scope, earlier []*anchor.Anchor) (anchors []*anchor.Anchor, err error) {
 	if d.ID != "" && d.About != nil {
 		earlier = slices.DeleteFunc(slices.Clone(earlier), func(a *anchor.Anchor) bool { return !a.Mentioned })
 	}
@@ -148,9 +148,14 @@ func (acc access) anchors(ctx context.Context, d Draft, scope protocol.Scope, ea
 		return earlier, nil
 	}
 	err = acc.View.Query(ctx, func(s *graph.Snapshot) error {
-		ab := anchorBuilder{access: acc, snapshot: s, scope: scope}
-		err := ab.build(d.About, earlier, mentions)
-		anchors = ab.anchors
+		if acc.finder == nil || acc.finder.Snapshot != s {
+			acc.finder = anchor.NewFinder(s)
+		}
+		ab := anchorBuilder{access: *acc, scope: scope}
+		err := ab.build(ctx, d.About, earlier, mentions)
+		if anchors = ab.anchors; err != nil {
+			acc.finder = nil
+		}
 		return err
 	})
 	return anchors, err

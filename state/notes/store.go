@@ -19,6 +19,7 @@ import (
 	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/state/code/graph"
 	"github.com/roost/roost/state/code/rank"
+	"github.com/roost/roost/state/infra/git"
 	"github.com/roost/roost/state/infra/registry"
 	"github.com/roost/roost/state/infra/store"
 	"github.com/roost/roost/state/notes/anchor"
@@ -119,6 +120,9 @@ type access struct {
 	// keys are the project's own, then those that it had before. collections start with the first.
 	keys        []project.Key
 	collections []collection
+	policy      anchor.Policy
+	// finder is shared by the notes that one call saves, while their snapshot is the same.
+	finder *anchor.Finder
 	// inheriting is set if collections has former keys too, which may repeat a note.
 	inheriting bool
 	// behind is nil unless the access makes do with what this owner has heard of a team's
@@ -153,7 +157,9 @@ func (st *Store) writing(ctx context.Context, c Caller) (access, error) {
 }
 
 func (st *Store) newAccess(ctx context.Context, c Caller, writing bool) (acc access, err error) {
+	acc.policy.Secrets = st.cfg.Secrets.Scanner()
 	if acc.Caller = c; c.View != nil {
+		acc.policy.History = git.History{Location: c.View.Location(), Dir: c.View.Root()}
 		lineage, err := st.projects.Resolve(ctx, c.View.Location(), writing)
 		if err != nil {
 			return acc, err

@@ -4,10 +4,14 @@
 // that record and one snapshot, and is never stored. So each worktree has its own
 // answer, and undoing an edit undoes its effect.
 //
+// An anchor keeps its code's text, for diffs and to follow renames, only where the [Policy]
+// allows. Otherwise it keeps a digest.
+//
 // An anchor does not change once made, and is safe for concurrent use.
 package anchor
 
 import (
+	"context"
 	"fmt"
 	"path"
 	"slices"
@@ -46,6 +50,8 @@ type Anchor struct {
 	File   string `json:"file,omitempty"`
 	Code   string `json:"code,omitempty"`
 	Digest string `json:"digest,omitempty"`
+	// Vetted marks the Code of a whole file or a section that the [Policy] has allowed.
+	Vetted bool `json:"vetted,omitempty"`
 	// Clues are a few words of Code. Only a file that has them can be its new home.
 	Clues []string `json:"clues,omitempty"`
 	// Rivals are the hashed ids of what already had this name or this code, and so
@@ -57,6 +63,8 @@ type Anchor struct {
 	compile sync.Once
 	filters filters
 	last    atomic.Pointer[memo]
+	// foundCommitted spares git a second search for Code.
+	foundCommitted atomic.Bool
 }
 
 // ID returns the id that the code had.
@@ -75,12 +83,12 @@ func (a *Anchor) Same(b *Anchor) bool {
 	return a.ID() == b.ID() && a.Code == b.Code && a.Digest == b.Digest && a.Mentioned == b.Mentioned && a.Project == b.Project
 }
 
-// Anchor records the target as it is now.
-func (t Target) Anchor(s *graph.Snapshot) (*Anchor, error) {
+// Anchor records a target as it is now.
+func (f *Finder) Anchor(ctx context.Context, t Target, policy Policy) (*Anchor, error) {
 	if t.File == nil {
 		return &Anchor{Path: t.Folder, Kind: folderKind}, nil
 	}
-	code, err := codeOf(s, t.Symbol)
+	code, err := codeOf(f.Snapshot, t.Symbol)
 	if err != nil {
 		return nil, err
 	}
@@ -88,13 +96,14 @@ func (t Target) Anchor(s *graph.Snapshot) (*Anchor, error) {
 	if t.Def != nil {
 		a.Name = t.Def.Qualified
 	}
-	tokens := s.Tokens(a.Path, code)
-	if len(code) > maxCode {
+	tokens := f.Tokens(a.Path, code)
+	if len(code) > maxCode || !policy.mayKeep(ctx, t.File, code) {
 		a.Digest = digest(tokens)
 	} else {
 		a.Code, a.Clues = code, clues(code, tokens, nameParts(a.Name))
+		a.Vetted = t.Def == nil || !t.File.IsCode()
 	}
-	return a, a.noteRivals(s, tokens)
+	return a, f.search(a, tokens).noteRivals()
 }
 
 func kindOf(symbol graph.Symbol) string {
@@ -104,10 +113,14 @@ func kindOf(symbol graph.Symbol) string {
 	return symbol.Def.Kind.String()
 }
 
-// codeOf returns code in the form in which it survives being stored and exported.
 func codeOf(s *graph.Snapshot, symbol graph.Symbol) (string, error) {
 	code, err := s.Code(symbol)
-	return strings.ToValidUTF8(strings.ReplaceAll(code, "\r\n", "\n"), "\uFFFD"), err
+	return storable(code), err
+}
+
+// storable returns code in the form in which it survives being stored and exported.
+func storable(code string) string {
+	return strings.ToValidUTF8(strings.ReplaceAll(code, "\r\n", "\n"), "\uFFFD")
 }
 
 func hex(hash lang.Hash) string { return fmt.Sprintf("%016x", hash.Lo) }

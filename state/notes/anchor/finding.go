@@ -27,9 +27,10 @@ type memo struct {
 	Finding
 }
 
-// Find returns what has become of the code. The caller must pass an error on to
+// Find returns what has become of an anchor's code. The caller must pass an error on to
 // [graph.View.Query].
-func (a *Anchor) Find(s *graph.Snapshot) (Finding, error) {
+func (f *Finder) Find(a *Anchor) (Finding, error) {
+	s := f.Snapshot
 	if a.IsFolder() {
 		if s.HasFolder(a.Path) {
 			return Finding{Target: Target{Folder: a.Path}, Freshness: protocol.Fresh}, nil
@@ -43,8 +44,7 @@ func (a *Anchor) Find(s *graph.Snapshot) (Finding, error) {
 	if ok && hex(home.File.Hash) == a.File {
 		return Finding{Target: Target{Symbol: home}, Freshness: protocol.Fresh}, nil
 	}
-	search := search{Anchor: a, snapshot: s, tokens: s.Tokens(a.Path, a.Code)}
-	finding, err := search.run(home)
+	finding, err := f.search(a, s.Tokens(a.Path, a.Code)).run(home)
 	if err == nil {
 		a.last.Store(&memo{weak.Make(s), finding})
 	}
@@ -81,7 +81,7 @@ func (a *Anchor) MayConcern(s *graph.Snapshot, t Target) bool {
 
 func (s search) changed(symbol graph.Symbol) (Finding, error) {
 	finding := Finding{Target: Target{Symbol: symbol}, Freshness: protocol.Changed}
-	code, err := codeOf(s.snapshot, symbol)
+	code, err := codeOf(s.finder.Snapshot, symbol)
 	if err == nil && s.Digest == "" && len(code) <= 4*maxCode {
 		finding.Diff, err = shortDiff(s.Code, code)
 	}
@@ -89,13 +89,13 @@ func (s search) changed(symbol graph.Symbol) (Finding, error) {
 }
 
 // Diff returns the whole of the difference that a finding has the start of.
-func (a *Anchor) Diff(s *graph.Snapshot) (string, error) {
+func (f *Finder) Diff(a *Anchor) (string, error) {
 	const context = 3
-	finding, err := a.Find(s)
+	finding, err := f.Find(a)
 	if err != nil || finding.Diff == "" {
 		return "", err
 	}
-	code, err := codeOf(s, finding.Symbol)
+	code, err := codeOf(f.Snapshot, finding.Symbol)
 	if err != nil {
 		return "", err
 	}

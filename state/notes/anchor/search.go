@@ -1,10 +1,10 @@
 package anchor
 
 import (
-	"bytes"
-	"iter"
+	"cmp"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/zeebo/xxh3"
@@ -22,116 +22,104 @@ const (
 	distinctive = 10
 )
 
-// A search looks for an anchor's code in one snapshot.
+// A search looks for one anchor's code.
 type search struct {
 	*Anchor
-	snapshot *graph.Snapshot
-	tokens   []string // of the anchor's code
+	finder *Finder
+	tokens []string // of the anchor's code
+	digest string   // of those tokens
 }
+
+func (f *Finder) search(a *Anchor, tokens []string) search {
+	return search{a, f, tokens, cmp.Or(a.Digest, digest(tokens))}
+}
+
+// A test accepts or rejects a symbol. Its errors are the snapshot's.
+type test func(graph.Symbol) (bool, error)
 
 // run prefers what has the anchor's id, then the same code elsewhere or under a new
 // name, then a new namesake that resembles it. Between equals it does not guess.
 func (s search) run(home graph.Symbol) (Finding, error) {
-	same, err := s.keepSame(s.repeats(home))
-	switch {
-	case err != nil:
-		return Finding{}, err
-	case len(same) > 0:
-		return Finding{Target: Target{Symbol: same[0]}, Freshness: protocol.Fresh}, nil
-	case home.File != nil:
+	// Adding or removing one of a file's definitions of a name renumbers the others.
+	for _, symbol := range append([]graph.Symbol{home}, s.finder.namedInFile(s.Anchor)...) {
+		if symbol.File == nil {
+			continue
+		}
+		if same, err := s.isSame(symbol); same || err != nil {
+			return Finding{Target: Target{Symbol: symbol}, Freshness: protocol.Fresh}, err
+		}
+	}
+	if home.File != nil {
 		return s.changed(home)
 	}
-	namesakes := slices.DeleteFunc(s.namesakes(), s.isRival)
-	same, err = s.keepSame(namesakes)
-	if err == nil && len(same) == 0 {
-		same, err = s.renamed()
-		same = slices.DeleteFunc(same, s.isRival)
+	namesakes := among(s.finder.named(s.Anchor))
+	found, err := s.nearest(namesakes, s.isSame)
+	if err == nil && found == nil {
+		var renamed candidates
+		if renamed, err = s.renamed(); err == nil {
+			found, err = s.nearest(renamed, s.isRenamed)
+		}
 	}
 	if err != nil {
 		return Finding{}, err
 	}
-	if symbol, ok := s.nearest(same); ok {
-		return Finding{Target: Target{Symbol: symbol}, Freshness: protocol.Fresh}, nil
+	if len(found) == 1 {
+		return Finding{Target: Target{Symbol: found[0]}, Freshness: protocol.Fresh}, nil
 	}
-	if symbol, ok := s.nearest(namesakes); ok {
-		code, err := codeOf(s.snapshot, symbol)
+	if found, _ = s.nearest(namesakes, func(graph.Symbol) (bool, error) { return true, nil }); len(found) == 1 {
+		code, err := codeOf(s.finder.Snapshot, found[0])
 		if err != nil {
 			return Finding{}, err
 		}
-		if s.sharesFolder(symbol.File) || resembles(s.Code, code) {
-			return s.changed(symbol)
+		if s.sharesFolder(found[0].File) || resembles(s.Code, code) {
+			return s.changed(found[0])
 		}
 	}
 	return Finding{Freshness: protocol.Gone}, nil
 }
 
-// repeats returns what has the anchor's id, and then its file's other definitions of
-// the name, since adding or removing one of those renumbers the rest.
-func (s search) repeats(home graph.Symbol) []graph.Symbol {
-	var symbols []graph.Symbol
-	if home.File != nil {
-		symbols = append(symbols, home)
-	}
-	if f, name := s.snapshot.File(s.Path), unnumbered(s.Name); f != nil {
-		for symbol := range definitions(f) {
-			if symbol != home && unnumbered(symbol.Def.Qualified) == name {
-				symbols = append(symbols, symbol)
+// nearest returns the candidates that pass a test and are no rivals: those in the anchor's
+// file, or else in its folder, or else anywhere. It stops at two, which is already too many.
+func (s search) nearest(from candidates, passes test) (found []graph.Symbol, err error) {
+	inFolder := func(f *graph.File) bool { return s.sharesFolder(f) && s.inReach(f) }
+	for _, near := range []func(*graph.File) bool{func(f *graph.File) bool { return f.Path == s.Path }, inFolder, s.inReach} {
+		for symbol := range from(near) {
+			if ok, err := passes(symbol); err != nil {
+				return nil, err
+			} else if ok && symbol.ID() != s.ID() && !s.isRival(symbol) {
+				if found = append(found, symbol); len(found) == 2 {
+					break
+				}
 			}
 		}
-	}
-	return symbols
-}
-
-func definitions(f *graph.File) iter.Seq[graph.Symbol] {
-	return func(yield func(graph.Symbol) bool) {
-		for i := 0; f.Facts != nil && i < len(f.Facts.Defs) && yield(graph.Symbol{File: f, Def: &f.Facts.Defs[i]}); {
-			i++
+		if found != nil {
+			break
 		}
 	}
+	return found, nil
 }
 
-// namesakes returns what has the anchor's name under another id.
-func (s search) namesakes() []graph.Symbol {
-	var symbols []graph.Symbol
-	if s.Name == "" {
-		for _, f := range s.snapshot.Files() {
-			if s.mayHaveName(f) && f.Unread() == nil {
-				symbols = append(symbols, graph.Symbol{File: f})
-			}
-		}
-	} else {
-		symbols = slices.DeleteFunc(slices.Collect(s.snapshot.Defining(s.ownName())), func(symbol graph.Symbol) bool {
-			return unnumbered(symbol.Def.Qualified) != unnumbered(s.Name)
-		})
-	}
-	return slices.DeleteFunc(symbols, func(symbol graph.Symbol) bool { return symbol.ID() == s.ID() || !s.inReach(symbol.File) })
-}
-
-// renamed returns what has the anchor's code under another id. Each file's trigram
-// filter rules it out unread unless it has the clues.
-func (s search) renamed() ([]graph.Symbol, error) {
+// renamed returns the candidates for the anchor's code under another name. Each file's
+// trigram filter rules it out unread unless it has the clues.
+func (s search) renamed() (candidates, error) {
 	if s.Digest != "" {
-		return nil, nil
+		return among(s.identicalFiles()), nil
 	}
-	var symbols []graph.Symbol
-	for _, f := range s.snapshot.Files() {
-		if f.Path != s.Path && (len(s.tokens) < distinctive && s.Name != "" || !s.mayHaveCode(f)) || f.Unread() != nil || !s.inReach(f) {
-			continue
-		}
-		text, err := s.snapshot.Text(f)
-		if err != nil {
-			return nil, err
-		}
-		if s.Name == "" && f.Path != s.Path && s.hasClues(text) {
-			symbols = append(symbols, graph.Symbol{File: f})
-		}
-		for symbol := range definitions(f) {
-			if def := symbol.Def; def.Kind.String() == s.Kind && s.hasClues(text[def.Start:def.End]) && symbol.ID() != s.ID() && s.mayBeCalled(f.Facts, def.Qualified) {
-				symbols = append(symbols, symbol)
-			}
+	elsewhere := len(s.tokens) >= distinctive || s.Name == ""
+	return s.finder.words(s.Anchor).find(stableWords(s.Code, s.tokens, s.Name), func(f *graph.File) bool {
+		return (elsewhere && s.mayHaveCode(f) || f.Path == s.Path) && f.Unread() == nil && s.inReach(f)
+	})
+}
+
+// identicalFiles returns the files with exactly the bytes of an anchor that is a whole file.
+func (s search) identicalFiles() (found []graph.Symbol) {
+	hash, _ := strconv.ParseUint(s.File, 16, 64)
+	for i := 0; s.Name == "" && i < len(s.finder.Files()); i++ {
+		if f := s.finder.Files()[i]; f.Hash.Lo == hash && f.Unread() == nil {
+			found = append(found, graph.Symbol{File: f})
 		}
 	}
-	return s.keepSame(symbols)
+	return found
 }
 
 // mayBeCalled reports whether one rename could have given the code a name. A short
@@ -145,44 +133,26 @@ func (s search) mayBeCalled(facts *lang.Facts, qualified string) bool {
 	return slices.Equal(before[:own], after[:own]) || before[own] == after[own] && facts.Def(strings.Join(before[:own], ".")) == nil
 }
 
-// keepSame returns the symbols that have the anchor's code, apart from their name.
-func (s search) keepSame(symbols []graph.Symbol) ([]graph.Symbol, error) {
-	var same []graph.Symbol
-	for _, symbol := range symbols {
-		code, err := codeOf(s.snapshot, symbol)
-		if err != nil {
-			return nil, err
-		}
-		if kindOf(symbol) == s.Kind && s.isCodeOf(symbol, s.snapshot.Tokens(s.Path, code)) {
-			same = append(same, symbol)
-		}
-	}
-	return same, nil
+// isSame reports whether a symbol has the anchor's code.
+func (s search) isSame(symbol graph.Symbol) (bool, error) {
+	sum, err := s.finder.digestOf(symbol, s.Path)
+	return err == nil && sum == s.digest && kindOf(symbol) == s.Kind, err
 }
 
-func (s search) isCodeOf(symbol graph.Symbol, tokens []string) bool {
-	switch {
-	case s.Digest != "":
-		return digest(tokens) == s.Digest
-	case symbol.Def == nil:
-		return slices.Equal(tokens, s.tokens)
+// isRenamed reports whether a symbol has the anchor's code, apart from its name.
+func (s search) isRenamed(symbol graph.Symbol) (bool, error) {
+	if symbol.Def == nil {
+		return s.isSame(symbol)
 	}
+	if kindOf(symbol) != s.Kind || !s.mayBeCalled(symbol.File.Facts, symbol.Def.Qualified) {
+		return false, nil
+	}
+	tokens, err := s.finder.tokensOf(symbol, s.Path)
 	before, after := nameParts(s.Name), nameParts(symbol.Def.Qualified)
-	return slices.EqualFunc(s.tokens, tokens, func(old, now string) bool {
+	return err == nil && slices.EqualFunc(s.tokens, tokens, func(old, now string) bool {
 		part := slices.Index(before, old)
 		return old == now || part >= 0 && after[part] == now
-	})
-}
-
-// nearest returns the only symbol in the anchor's file, or else in its folder, or
-// else anywhere.
-func (s search) nearest(symbols []graph.Symbol) (graph.Symbol, bool) {
-	for _, near := range []func(*graph.File) bool{func(f *graph.File) bool { return f.Path == s.Path }, s.sharesFolder, s.inReach} {
-		if found := slices.DeleteFunc(slices.Clone(symbols), func(symbol graph.Symbol) bool { return !near(symbol.File) }); len(found) > 0 {
-			return found[0], len(found) == 1
-		}
-	}
-	return graph.Symbol{}, false
+	}), err
 }
 
 // resembles reports whether after still has half of the lines of before.
@@ -198,35 +168,46 @@ func resembles(before, after string) bool {
 	return kept > 0 && 2*kept >= all
 }
 
-func (a *Anchor) noteRivals(snapshot *graph.Snapshot, tokens []string) error {
-	s := search{a, snapshot, tokens}
-	twins, err := s.renamed()
-	rivals := append(twins, s.namesakes()...)
-	a.Crowded = len(rivals) > maxRivals
-	for _, symbol := range rivals {
-		if a.inReach(symbol.File) {
-			a.Rivals = append(a.Rivals, rivalKey(symbol))
+// noteRivals sets Rivals and Crowded in an anchor that is being made.
+func (s search) noteRivals() error {
+	renamed, err := s.renamed()
+	if err != nil {
+		return err
+	}
+	rivals := slices.Collect(among(s.finder.named(s.Anchor))(s.inReach))
+	for symbol := range renamed(s.inReach) {
+		if twin, err := s.isRenamed(symbol); err != nil {
+			return err
+		} else if twin {
+			rivals = append(rivals, symbol)
 		}
+	}
+	rivals = slices.DeleteFunc(rivals, func(symbol graph.Symbol) bool { return symbol.ID() == s.ID() })
+	a := s.Anchor
+	a.Crowded = len(rivals) > maxRivals
+	for symbol := range among(rivals)(a.inReach) {
+		a.Rivals = append(a.Rivals, rivalKey(symbol))
 	}
 	slices.Sort(a.Rivals)
 	a.Rivals = slices.Compact(a.Rivals)
-	return err
+	return nil
 }
 
 func rivalKey(symbol graph.Symbol) uint32 { return uint32(xxh3.HashString(symbol.ID())) }
 
 func (a *Anchor) isRival(symbol graph.Symbol) bool {
-	return slices.Contains(a.Rivals, rivalKey(symbol))
+	_, found := slices.BinarySearch(a.Rivals, rivalKey(symbol))
+	return found
 }
 
-func (a *Anchor) sharesFolder(f *graph.File) bool { return path.Dir(f.Path) == path.Dir(a.Path) }
+func (a *Anchor) sharesFolder(f *graph.File) bool {
+	folder, _ := path.Split(a.Path)
+	name, ok := strings.CutPrefix(f.Path, folder)
+	return ok && !strings.Contains(name, "/")
+}
 
 func (a *Anchor) inReach(f *graph.File) bool {
 	return path.Ext(f.Path) == path.Ext(a.Path) && (!a.Crowded || a.sharesFolder(f))
-}
-
-func (a *Anchor) hasClues(code []byte) bool {
-	return !slices.ContainsFunc(a.Clues, func(clue string) bool { return !bytes.Contains(code, []byte(clue)) })
 }
 
 // filters are the trigrams of an anchor's name and of its clues.
@@ -250,5 +231,8 @@ func (a *Anchor) mayHaveName(f *graph.File) bool {
 }
 
 func (a *Anchor) mayHaveCode(f *graph.File) bool {
+	if a.Digest != "" {
+		return a.Name == "" && hex(f.Hash) == a.File
+	}
 	return len(a.Clues) > 0 && f.MayHave(a.compiled().clues)
 }

@@ -1,0 +1,29 @@
+package git
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Versions returns up to most of the contents that a file has had in the commits up to HEAD,
+// the latest ones, in no order. With most 1 that is its content at HEAD.
+func (h History) Versions(ctx context.Context, path string, most int) ([]string, error) {
+	ids, err := h.ask(ctx, "rev-parse", "--verify", "--quiet", "HEAD:./"+path)
+	if err == nil && most > 1 {
+		var out string
+		out, err = h.run(ctx, "log", "--no-show-signature", "--format=", "--raw", "--no-abbrev", "--no-renames", "--diff-filter=d", "-n", strconv.Itoa(most-1), "--", ":(literal)"+path)
+		for line := range strings.Lines(out) {
+			if fields := strings.Fields(line); len(fields) > 3 { // :MODE MODE OLD NEW STATUS PATH
+				ids = append(ids, fields[3])
+			}
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	contents, err := h.Read(ctx, ids)
+	return slices.Collect(maps.Values(contents)), err
+}
