@@ -4,31 +4,31 @@ import (
 	"go/scanner"
 	"go/token"
 	"strings"
+
+	"github.com/roost/roost/state/code/engine/scan"
 )
 
 // Tokens implements [lang.Tokenizer].
 func (*language) Tokens(code string) []string {
 	var s scanner.Scanner
 	s.Init(token.NewFileSet().AddFile("", -1, len(code)), []byte(code), nil, 0)
-	var tokens []string
-	last := token.ILLEGAL
+	var out scan.Scanner
 	for first := true; ; first = false {
 		_, kind, text := s.Scan()
-		closes := kind == token.RPAREN || kind == token.RBRACE || kind == token.RBRACK || kind == token.EOF
-		if closes && (last == token.COMMA || last == token.SEMICOLON) {
-			tokens = tokens[:len(tokens)-1] // it is there only if the line breaks
+		if kind == token.EOF || scan.Nesting(kind.String()) < 0 {
+			out.Drop(",", ";") // it is there only if the line breaks
 		}
-		switch last = kind; {
+		switch {
 		case kind == token.EOF:
-			return tokens
+			return out.Tokens
 		case first && (kind == token.VAR || kind == token.CONST || kind == token.TYPE):
 			// In a group, the same declaration has no keyword of its own.
 		case kind == token.INT || kind == token.FLOAT || kind == token.IMAG:
-			tokens = append(tokens, strings.ToLower(text))
+			out.Add(strings.ToLower(text))
 		case kind.IsOperator():
-			tokens = append(tokens, kind.String())
+			out.Add(kind.String())
 		default:
-			tokens = append(tokens, text)
+			out.Add(text)
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/roost/roost/state/code/engine/scan"
 	"github.com/roost/roost/state/code/lang"
 )
 
@@ -18,6 +19,8 @@ type Layout struct {
 	Directives bool
 	// HashComments says that "#" starts a comment too, unless "[" follows.
 	HashComments bool
+	// OptionalSemicolons says that a semicolon is layout.
+	OptionalSemicolons bool
 	// NestedComments says that a block comment may hold another.
 	NestedComments bool
 	// Literal, if set, returns the length of the token that code starts with, where it is
@@ -29,29 +32,28 @@ type Layout struct {
 
 // Tokens implements [lang.Tokenizer]. A trailing comma is layout.
 func (l Layout) Tokens(code string) []string {
-	var tokens []string
-	directive := false
-	for code = strings.TrimPrefix(code, "\uFEFF"); code != ""; {
-		n := l.blank(code)
-		if n > 0 {
-			if directive && code[0] == '\n' {
-				tokens, directive = append(tokens, ";"), false
+	s, directive := scan.Scanner{Rest: scan.Plain(code)}, false
+	for s.Rest != "" {
+		if n := l.blank(s.Rest); n > 0 {
+			if s.Take(n) == "\n" && directive {
+				s.Add(";")
+				directive = false
 			}
-			code = code[n:]
 			continue
 		}
-		n = l.token(code)
-		token := strings.ReplaceAll(code[:n], "\r\n", "\n")
-		if last := len(tokens) - 1; last >= 0 && tokens[last] == "," && (token == "}" || token == "]" || token == ")") {
-			tokens = tokens[:last]
+		token := s.Take(l.token(s.Rest))
+		if scan.Nesting(token) < 0 {
+			s.Drop(",")
+		}
+		if token != ";" || !l.OptionalSemicolons {
+			s.Add(token)
 		}
 		directive = directive || l.Directives && token[0] == '#'
-		tokens, code = append(tokens, token), code[n:]
 	}
 	if directive {
-		tokens = append(tokens, ";")
+		s.Add(";")
 	}
-	return tokens
+	return s.Tokens
 }
 
 // blank returns the length of the blank or the comment that code starts with.
@@ -61,11 +63,8 @@ func (l Layout) blank(code string) int {
 		return 1
 	case strings.HasPrefix(code, "\\\n"):
 		return 2
-	case strings.HasPrefix(code, "\\\r\n"):
-		return 3
 	case strings.HasPrefix(code, "//"), l.HashComments && code[0] == '#' && !strings.HasPrefix(code, "#["):
-		line, _, _ := strings.Cut(code, "\n")
-		return len(line)
+		return scan.Line(code)
 	case !strings.HasPrefix(code, "/*"):
 		return 0
 	}
@@ -89,49 +88,13 @@ func (l Layout) token(code string) int {
 	}
 	switch c := code[0]; {
 	case strings.HasPrefix(code, `"""`):
-		return Until(code, 3, `"""`)
+		return scan.Until(code, 3, `"""`)
 	case c == '"' || c == '\'':
-		return quoted(code)
-	case isWordByte(c) || c == '#' && l.Directives:
-		n := 1
-		for n < len(code) && isWordByte(code[n]) {
-			n++
-		}
-		return n
+		return scan.Quoted(code, "\r\n")
+	case scan.Word(code[:1], "$") > 0 || c == '#' && l.Directives:
+		return 1 + scan.Word(code[1:], "$")
 	}
-	for _, operator := range [...]string{"=>", "->", "++", "--", "&&", "||", "==", "!=", "<=", "::"} {
-		if strings.HasPrefix(code, operator) {
-			return 2
-		}
-	}
-	return 1
-}
-
-// Until returns the length of code up to and with the first end after an offset, or all of it.
-func Until(code string, from int, end string) int {
-	if i := strings.Index(code[from:], end); i >= 0 {
-		return from + i + len(end)
-	}
-	return len(code)
-}
-
-// quoted returns the length of a string or a character, which its line's end cuts short.
-func quoted(code string) int {
-	for i := 1; i < len(code); i++ {
-		switch code[i] {
-		case '\\':
-			i++
-		case code[0]:
-			return i + 1
-		case '\r', '\n':
-			return i
-		}
-	}
-	return len(code)
-}
-
-func isWordByte(c byte) bool {
-	return c == '_' || c == '$' || c >= 0x80 || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
+	return scan.Operator(code, "=>", "->", "++", "--", "&&", "||", "==", "!=", "<=", "::")
 }
 
 // Signature implements [lang.Structure]: what stands before a body, or before a variable's
@@ -175,7 +138,7 @@ func (l Layout) Preamble(path string, src []byte) string {
 		return ""
 	}
 	var text strings.Builder
-	for code := strings.TrimPrefix(string(src), "\uFEFF"); code != "" && l.blank(code) > 0; code = code[l.blank(code):] {
+	for code := scan.Plain(string(src)); code != "" && l.blank(code) > 0; code = code[l.blank(code):] {
 		blank := code[:l.blank(code)]
 		if line, ok := strings.CutPrefix(blank, "//!"); ok {
 			text.WriteString(strings.TrimSpace(line) + "\n")

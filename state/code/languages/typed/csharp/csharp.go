@@ -12,6 +12,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/roost/roost/state/code/engine/scan"
 	"github.com/roost/roost/state/code/engine/treesitter"
 	"github.com/roost/roost/state/code/engine/typed"
 	"github.com/roost/roost/state/code/engine/typed/braces"
@@ -65,14 +66,14 @@ func role(file string) lang.Role {
 // literal returns the length of the verbatim or raw string that code starts with, or 0.
 func literal(code string) int {
 	if quotes := len(code) - len(strings.TrimLeft(code, `"`)); quotes >= 3 {
-		return braces.Until(code, quotes, code[:quotes])
+		return scan.Until(code, quotes, code[:quotes])
 	}
 	if !strings.HasPrefix(code, `@"`) && !strings.HasPrefix(code, `@$"`) {
 		return 0
 	}
-	n := braces.Until(code, strings.IndexByte(code, '"')+1, `"`)
+	n := scan.Until(code, strings.IndexByte(code, '"')+1, `"`)
 	for n < len(code) && code[n] == '"' { // a doubled quote stands for one
-		n = braces.Until(code, n+1, `"`)
+		n = scan.Until(code, n+1, `"`)
 	}
 	return n
 }

@@ -13,7 +13,7 @@ type id = ir.ID
 
 // A lowerer lowers one file.
 type lowerer struct {
-	*ir.Writer
+	ir.Walker
 	// class is the declaration of the type around, and namespaces are the words of the namespace.
 	class      node
 	namespaces []string
@@ -23,7 +23,9 @@ type lowerer struct {
 
 func lower(w *ir.Writer, root node) {
 	w.BeginNamespace("")
-	(&lowerer{Writer: w, conditionals: conditionalBounds(w.Source)}).children(root)
+	l := &lowerer{conditionals: conditionalBounds(w.Source)}
+	l.Walker = ir.Walker{Writer: w, Lower: l.lower, FirstToken: staticToken}
+	l.Children(root)
 }
 
 // maxNamespaces bounds how many namespaces may lie within each other.
@@ -39,7 +41,7 @@ func (l *lowerer) namespace(n node) {
 	}
 	// One without a body lasts to the end of the file.
 	if body := n.Child(bodyField); body != nil {
-		l.children(body)
+		l.Children(body)
 		l.EndTo(depth)
 		l.namespaces = outer
 	}
@@ -50,7 +52,7 @@ func (l *lowerer) using(n node) {
 		l.BeginGlobal()
 		defer l.End()
 	}
-	target := last(n)
+	target := n.Last()
 	if n.Find(assignToken) != nil {
 		l.usingAlias(l.word(n.Child(nameField)).Text, target)
 		return
@@ -141,7 +143,7 @@ func (l *lowerer) hasModifier(n node, word string) bool {
 func (l *lowerer) attributes(n node) {
 	for child := range n.Children() {
 		if child.Kind() == attributes {
-			l.children(child)
+			l.Children(child)
 		}
 	}
 }
@@ -155,7 +157,7 @@ func (l *lowerer) attribute(n node) {
 	for a := range n.Find(argumentList).Children() {
 		switch {
 		case a.Find(assignToken) != nil:
-			l.initialise(t, a.Nth(0), last(a))
+			l.initialise(t, a.Nth(0), a.Last())
 		case a.Nth(0).Kind() == assignment:
 			l.initialise(t, a.Nth(0).Child(leftField), a.Nth(0).Child(rightField))
 		default:
@@ -193,7 +195,7 @@ func (l *lowerer) typeDeclaration(n node, kind lang.Kind) {
 	} else if n.Find(parameterList) != nil {
 		l.primaryConstructor(n)
 	}
-	l.children(n.Child(bodyField))
+	l.Children(n.Child(bodyField))
 	l.class = outer
 	l.End()
 }

@@ -25,12 +25,12 @@ func (l *lowerer) expression(n node) id {
 		value := l.lower(n.Nth(0))
 		for change := range n.Children() {
 			if change.Start() > n.Start() {
-				l.initialise(value, change.Nth(0), last(change))
+				l.initialise(value, change.Nth(0), change.Last())
 			}
 		}
 		return value
 	case elementAccess:
-		return l.index(l.lower(n.Child(objectField)), last(n))
+		return l.index(l.lower(n.Child(objectField)), n.Last())
 	case lambda:
 		return l.lambda(n)
 	case this:
@@ -58,7 +58,7 @@ func (l *lowerer) expression(n node) id {
 		l.lower(n.Child(leftField))
 		return l.typ(n.Child(rightField))
 	case is:
-		l.pattern(last(n), l.lower(n.Nth(0)))
+		l.pattern(n.Last(), l.lower(n.Nth(0)))
 		return l.Path(boolType)
 	case typeOf:
 		l.typ(n.Child(typeField))
@@ -66,22 +66,22 @@ func (l *lowerer) expression(n node) id {
 	case defaultValue:
 		return l.typ(n.Child(typeField))
 	case await:
-		return l.Through(l.children(n), "GetAwaiter", "GetResult")
+		return l.Through(l.Children(n), "GetAwaiter", "GetResult")
 	case tuple:
 		var elements []id
 		for element := range n.Children() {
-			elements = append(elements, l.element(element.Nth(0), l.lower(last(element))))
+			elements = append(elements, l.element(element.Nth(0), l.lower(element.Last())))
 		}
 		return l.Apply(l.Primitive(tupleOf), elements...)
 	case declaration:
 		return l.outVariable(n)
 	case parenthesized, unary:
-		return l.children(n)
+		return l.Children(n)
 	default:
 		if isType(n) {
 			return l.Static(l.typ(n))
 		}
-		l.children(n)
+		l.Children(n)
 		return l.literal(n)
 	}
 	return 0
@@ -128,7 +128,7 @@ func (l *lowerer) split(n node) (receiver id, name node) {
 		return l.lower(n.Child(objectField)), n.Child(nameField)
 	case conditionalAccess:
 		receiver = l.valueOf(l.lower(n.Child(conditionField)))
-		if name = last(n); name.Kind() == memberBinding {
+		if name = n.Last(); name.Kind() == memberBinding {
 			name = name.Child(nameField)
 		}
 		return receiver, name
@@ -159,7 +159,7 @@ func (l *lowerer) invocation(n node) id {
 		return l.Call(l.lower(callee), nil, l.arguments(list))
 	}
 	if l.Text(callee) == "nameof" {
-		receiver, name := l.split(last(list.Nth(0)))
+		receiver, name := l.split(list.Nth(0).Last())
 		l.Site(l.word(name), l.Select(receiver, l.word(name).Text), ir.Names)
 		return l.Path(stringType)
 	}
@@ -185,7 +185,7 @@ func (l *lowerer) operand(n node) id {
 }
 
 func (l *lowerer) argument(n node) id {
-	value := l.operand(last(n))
+	value := l.operand(n.Last())
 	if n.Find(referenceToken) != nil {
 		value = l.Add(ir.Passed, value)
 	}
@@ -210,7 +210,7 @@ func (l *lowerer) outVariable(n node) id {
 func (l *lowerer) index(receiver id, list node) id {
 	call := l.Call(l.Select(receiver, indexer), nil, l.arguments(list))
 	l.Site(ir.Word{Text: indexer, At: list.Start()}, call, ir.Implies)
-	if last(list.Nth(0)).Kind() == indexRange { // a slice
+	if list.Nth(0).Last().Kind() == indexRange { // a slice
 		return receiver
 	}
 	return call
@@ -327,7 +327,7 @@ func (l *lowerer) binary(n node) id {
 }
 
 func (l *lowerer) lambda(n node) id {
-	parameters, body := n.Child(parametersField), last(n)
+	parameters, body := n.Child(parametersField), n.Last()
 	if parameters == nil { // "delegate { }" fits a function with any parameters
 		l.BeginLambda()
 		l.lower(body)

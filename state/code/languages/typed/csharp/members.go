@@ -87,7 +87,7 @@ func (l *lowerer) body(n node, t id) {
 				l.body(accessor, t)
 			}
 		case arrow:
-			l.Return(l.children(child))
+			l.Return(l.Children(child))
 		case block:
 			l.lower(child)
 		}

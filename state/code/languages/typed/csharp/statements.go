@@ -7,15 +7,6 @@ import (
 	"github.com/roost/roost/state/code/lang"
 )
 
-func (l *lowerer) children(n node) (last id) {
-	for child := range n.Children() {
-		if !isToken(child) {
-			last = l.lower(child)
-		}
-	}
-	return last
-}
-
 // lower lowers any node, and returns its value if it has one.
 func (l *lowerer) lower(n node) id {
 	switch n.Kind() {
@@ -47,10 +38,7 @@ func (l *lowerer) lower(n node) id {
 		l.variables(n)
 	case forEach:
 		t, element := l.typ(n.Child(typeField)), l.elementOf(l.lower(n.Child(rightField)))
-		l.BeginBlock()
-		l.bind(n.Child(leftField), cmp.Or(t, element))
-		l.lower(n.Child(bodyField))
-		l.End()
+		l.Within(n.Child(bodyField), func() { l.bind(n.Child(leftField), cmp.Or(t, element)) })
 	case catchDeclaration:
 		l.bind(n.Child(nameField), l.typ(n.Child(typeField)))
 	case switchStatement:
@@ -63,9 +51,7 @@ func (l *lowerer) lower(n node) id {
 	case switchExpression:
 		return l.switchExpression(n)
 	case returnStatement:
-		if n.Nth(0) != nil {
-			l.Return(l.children(n))
-		}
+		l.ReturnStatement(n)
 	case labelled:
 		l.lower(n.Nth(1))
 	case query:
@@ -79,23 +65,20 @@ func (l *lowerer) lower(n node) id {
 }
 
 func (l *lowerer) block(n node) {
-	depth := l.Depth()
-	if n.Find(localFunction) != nil {
-		l.BeginScope(ir.Decl{})
-	} else {
-		l.BeginBlock()
+	if n.Find(localFunction) == nil {
+		l.Block(n)
+		return
 	}
-	l.children(n)
-	l.EndTo(depth)
+	defer l.EndTo(l.Depth())
+	l.BeginScope(ir.Decl{})
+	l.Children(n)
 }
 
 func (l *lowerer) variables(n node) {
 	t := l.typ(n.Child(typeField))
 	for v := range n.Children() {
 		if v.Kind() == declarator {
-			value := l.lower(assigned(v))
-			l.Expect(value, t)
-			l.bind(v.Nth(0), cmp.Or(t, value))
+			l.bind(v.Nth(0), l.Initial(t, assigned(v)))
 		}
 	}
 }
@@ -106,7 +89,7 @@ func (l *lowerer) bind(n node, value id) {
 	case identifier:
 		l.Local(l.word(n).Text, value)
 	case argument:
-		if inner := last(n); inner.Kind() == declaration || inner.Kind() == tuple {
+		if inner := n.Last(); inner.Kind() == declaration || inner.Kind() == tuple {
 			l.bind(inner, value)
 		} else {
 			l.lower(inner)
@@ -182,13 +165,13 @@ func (l *lowerer) query(n node) (sequence id) {
 		case fromClause:
 			l.from(clause)
 		case letClause:
-			l.bind(clause.Nth(0), l.lower(last(clause)))
+			l.bind(clause.Nth(0), l.lower(clause.Last()))
 		case selectClause:
-			sequence = l.Apply(l.Path(sequenceOf), l.children(clause))
+			sequence = l.Apply(l.Path(sequenceOf), l.Children(clause))
 		case identifier: // what follows "into"
 			l.bind(clause, l.Argument(sequence, 0))
 		default:
-			l.children(clause)
+			l.Children(clause)
 			sequence = 0
 		}
 	}

@@ -229,17 +229,10 @@ func nodeNames() map[treesitter.Kind][]string {
 func isToken(n node) bool { return n.Kind() >= staticToken }
 func isType(n node) bool  { return n.Kind() >= identifier && n.Kind() <= implicitType }
 
-// last returns n's last child.
-func last(n node) (child node) {
-	for child = range n.Children() {
-	}
-	return child
-}
-
 // assigned returns the child of n that follows its "=", if it has one.
 func assigned(n node) node {
-	if n.Find(assignToken) == nil || isToken(last(n)) {
+	if n.Find(assignToken) == nil || isToken(n.Last()) {
 		return nil
 	}
-	return last(n)
+	return n.Last()
 }

@@ -24,7 +24,7 @@ func (l *lowerer) typ(n node) id {
 		}
 		return l.Path(predefined(l.Text(n)))
 	case arrayType:
-		l.children(last(n))
+		l.Children(n.Last())
 		return l.array(l.typ(n.Child(typeField)))
 	case nullableType:
 		t := l.typ(n.Child(typeField))

@@ -12,7 +12,7 @@ type id = ir.ID
 
 // A lowerer lowers one file.
 type lowerer struct {
-	*ir.Writer
+	ir.Walker
 	// class is the declaration of the type around.
 	class node
 	// selector is what the switch around looks at, and yields are the values that it gives.
@@ -21,9 +21,10 @@ type lowerer struct {
 }
 
 func lower(w *ir.Writer, root node) {
-	l := &lowerer{Writer: w}
+	l := &lowerer{}
+	l.Walker = ir.Walker{Writer: w, Lower: l.lower, FirstToken: staticToken}
 	w.BeginNamespace("")
-	l.children(root)
+	l.Children(root)
 }
 
 // dotted returns a name as its words spell it, without blanks and comments.
@@ -86,7 +87,7 @@ func (l *lowerer) decl(n, name node, kind lang.Kind) ir.Decl {
 }
 
 func (l *lowerer) typeDeclaration(n node, kind lang.Kind) {
-	l.children(n.Find(modifiers))
+	l.Children(n.Find(modifiers))
 	self := l.BeginType(l.decl(n, n.Child(nameField), kind))
 	l.typeParameters(n)
 	if n.Kind() == enumDeclaration {
@@ -110,7 +111,7 @@ func (l *lowerer) bases(n node) {
 func (l *lowerer) typeParameters(n node) {
 	list := n.Find(typeParameters)
 	for p := range list.Children() {
-		if !isToken(p) {
+		if !l.IsToken(p) {
 			l.TypeParameter(l.Word(p.Find(typeName)).Text)
 		}
 	}
@@ -130,7 +131,7 @@ func (l *lowerer) members(class, body node) {
 	outer := l.class
 	l.class = class
 	l.Body()
-	l.children(body)
+	l.Children(body)
 	switch class.Kind() {
 	case enumDeclaration:
 		l.BeginFunction(ir.Decl{Key: "values", Flags: ir.IsStatic})
@@ -210,7 +211,7 @@ func (l *lowerer) method(n node) {
 }
 
 func (l *lowerer) parameterParts(p node) (name node, t id, flags ir.Flags) {
-	l.children(p.Find(modifiers))
+	l.Children(p.Find(modifiers))
 	switch p.Kind() {
 	case identifier:
 		return p, 0, 0
@@ -235,7 +236,7 @@ func (l *lowerer) parameters(list node) {
 }
 
 func (l *lowerer) field(n node) {
-	l.children(n.Find(modifiers))
+	l.Children(n.Find(modifiers))
 	t, kind := l.typ(n.Child(typeField)), lang.Field
 	if m := n.Find(modifiers); l.class.Kind() == interfaceDeclaration || m.Find(staticToken) != nil && m.Find(finalToken) != nil {
 		kind = lang.Const
@@ -251,7 +252,7 @@ func (l *lowerer) field(n node) {
 }
 
 func (l *lowerer) enumConstant(n node) {
-	l.children(n.Find(modifiers))
+	l.Children(n.Find(modifiers))
 	d, enum := l.decl(n, n.Child(nameField), lang.Const), l.This()
 	d.Flags |= ir.IsStatic
 	l.BeginVariable(d)

@@ -62,13 +62,13 @@ func (l *lowerer) expression(n node) id {
 	case classLiteral:
 		return l.Apply(l.Path("java.lang.Class"), l.typ(n.Nth(0)))
 	case parenthesized, statement:
-		return l.children(n)
+		return l.Children(n)
 	case treesitter.Dropped:
 	default:
 		if isType(n) {
 			return l.Static(l.typ(n))
 		}
-		l.children(n)
+		l.Children(n)
 		return l.literal(n)
 	}
 	return 0
@@ -166,9 +166,7 @@ func (l *lowerer) constructorCall(n node) {
 
 func (l *lowerer) methodReference(n node) id {
 	receiver := l.lower(n.Nth(0))
-	var name node
-	for name = range n.Children() {
-	}
+	name := n.Last()
 	if name.Kind() == newToken {
 		return l.Reference(receiver, l.Word(name), ir.Constructor)
 	}

@@ -19,10 +19,7 @@ func (l *lowerer) declare(matches []match) {
 
 // given lowers n in a block that has some matches.
 func (l *lowerer) given(matches []match, n node) id {
-	l.BeginBlock()
-	defer l.End()
-	l.declare(matches)
-	return l.lower(n)
+	return l.Within(n, func() { l.declare(matches) })
 }
 
 // matches lowers a pattern as a test of a subject.
@@ -112,10 +109,7 @@ func (l *lowerer) loop(n node) {
 func leaves(n node) bool {
 	switch n.Kind() {
 	case block:
-		var last node
-		for last = range n.Children() {
-		}
-		return leaves(last)
+		return leaves(n.Last())
 	case ifStatement:
 		return leaves(n.Child(thenField)) && leaves(n.Child(elseField))
 	}

@@ -1,20 +1,9 @@
 package java
 
 import (
-	"cmp"
-
 	"github.com/roost/roost/state/code/engine/typed/ir"
 	"github.com/roost/roost/state/code/lang"
 )
-
-func (l *lowerer) children(n node) (last id) {
-	for child := range n.Children() {
-		if !isToken(child) {
-			last = l.lower(child)
-		}
-	}
-	return last
-}
 
 // lower lowers any node, and returns its value if it has one.
 func (l *lowerer) lower(n node) id {
@@ -39,11 +28,9 @@ func (l *lowerer) lower(n node) id {
 	case annotation:
 		l.annotation(n)
 	case block:
-		l.BeginBlock()
-		l.children(n)
-		l.End()
+		l.Block(n)
 	case localDeclaration:
-		l.children(n.Find(modifiers))
+		l.Children(n.Find(modifiers))
 		t := l.typ(n.Child(typeField))
 		for v := range n.Children() {
 			if v.Kind() == declarator {
@@ -52,7 +39,7 @@ func (l *lowerer) lower(n node) id {
 		}
 	case binding:
 		if n.Child(nameField) == nil {
-			return l.children(n)
+			return l.Children(n)
 		}
 		l.local(n, l.typ(n.Child(typeField)))
 	case catchParameter:
@@ -62,26 +49,19 @@ func (l *lowerer) lower(n node) id {
 		if t == 0 {
 			t = l.Through(elements, "iterator", "next")
 		}
-		l.BeginBlock()
-		l.Local(l.Word(n.Child(nameField)).Text, t)
-		l.lower(n.Child(bodyField))
-		l.End()
+		l.Within(n.Child(bodyField), func() { l.Local(l.Word(n.Child(nameField)).Text, t) })
 	case switchExpression:
 		return l.switchExpression(n)
 	case switchLabel:
 		l.switchLabel(n)
 	case switchRule:
-		l.BeginBlock()
-		l.yields = append(l.yields, l.children(n))
-		l.End()
+		l.yields = append(l.yields, l.Block(n))
 	case switchGroup:
 		l.switchGroup(n)
 	case yieldStatement:
-		l.yields = append(l.yields, l.children(n))
+		l.yields = append(l.yields, l.Children(n))
 	case returnStatement:
-		if n.Nth(0) != nil {
-			l.Return(l.children(n))
-		}
+		l.ReturnStatement(n)
 	case labelled:
 		l.lower(n.Nth(1))
 	case jump:
@@ -101,10 +81,7 @@ func (l *lowerer) lower(n node) id {
 }
 
 func (l *lowerer) local(n node, t id) {
-	name := l.Word(n.Child(nameField)).Text
-	value := l.lower(n.Child(valueField))
-	l.Expect(value, t)
-	l.Local(name, cmp.Or(t, value))
+	l.Local(l.Word(n.Child(nameField)).Text, l.Initial(t, n.Child(valueField)))
 }
 
 func (l *lowerer) catchParameter(n node) {
@@ -134,9 +111,7 @@ func (l *lowerer) annotation(n node) {
 func (l *lowerer) switchExpression(n node) id {
 	selector, yields := l.selector, l.yields
 	l.selector, l.yields = l.lower(n.Child(conditionField)), nil
-	l.BeginBlock()
-	l.children(n.Child(bodyField))
-	l.End()
+	l.Block(n.Child(bodyField))
 	value := l.Either(l.yields...)
 	l.selector, l.yields = selector, yields
 	return value
@@ -149,7 +124,7 @@ func (l *lowerer) switchGroup(n node) {
 		l.BeginBlock()
 		defer l.End()
 	}
-	l.children(n)
+	l.Children(n)
 }
 
 // switchLabel links a bare name to a constant in scope, or to one of the selector's enum.

@@ -195,5 +195,4 @@ func nodeNames() map[treesitter.Kind][]string {
 	}
 }
 
-func isToken(n node) bool { return n.Kind() >= staticToken }
-func isType(n node) bool  { return n.Kind() >= typeName && n.Kind() <= primitiveType }
+func isType(n node) bool { return n.Kind() >= typeName && n.Kind() <= primitiveType }

@@ -12,7 +12,7 @@ type id = ir.ID
 
 // A lowerer lowers one file.
 type lowerer struct {
-	*ir.Writer
+	ir.Walker
 	// class is the declaration of the type around, and self that type.
 	class node
 	self  id
@@ -26,10 +26,11 @@ type lowerer struct {
 }
 
 func lower(w *ir.Writer, root node) {
-	l := &lowerer{Writer: w, labels: map[string]id{}, checked: map[uint32]id{}}
+	l := &lowerer{labels: map[string]id{}, checked: map[uint32]id{}}
+	l.Walker = ir.Walker{Writer: w, Lower: l.lower}
 	name, _ := l.dotted(root.Find(packageHeader).Find(qualifiedName))
 	w.BeginNamespace(name)
-	l.children(root)
+	l.Children(root)
 }
 
 // word returns a name without its backticks.
@@ -125,7 +126,7 @@ func (l *lowerer) members(n node, self id, name ir.Word) {
 			calls = append(calls, func() { l.construct(made, l.Add(ir.Super, base, self), made.Find(arguments)) })
 		case by != nil:
 			l.Base(l.typeIn(by))
-			calls = append(calls, func() { l.lower(last(by)) })
+			calls = append(calls, func() { l.lower(by.Last()) })
 		default:
 			l.Base(l.typeIn(specifier))
 		}
@@ -141,7 +142,7 @@ func (l *lowerer) members(n node, self id, name ir.Word) {
 	l.class, l.self, l.this, l.local, l.labels[name.Text] = n, self, self, false, self
 	l.primaryConstructor(n)
 	runAll(calls)
-	l.children(n.Find(classBody))
+	l.Children(n.Find(classBody))
 	*l = outer
 }
 
@@ -168,7 +169,7 @@ func (l *lowerer) primaryConstructor(class node) {
 	for p := range list.Children() {
 		types = append(types, l.parameter(p, p, p.Find(assignToken) != nil))
 		if p.Find(assignToken) != nil {
-			l.lower(last(p))
+			l.lower(p.Last())
 		}
 	}
 	l.End()
@@ -280,7 +281,7 @@ func (l *lowerer) function(n node) {
 }
 
 func (l *lowerer) functionBody(body node) {
-	if value := l.lower(last(body)); body.Find(assignToken) != nil {
+	if value := l.lower(body.Last()); body.Find(assignToken) != nil {
 		l.Return(value)
 	}
 }

@@ -13,9 +13,9 @@ func (l *lowerer) expression(n node) id {
 		return l.name(l.word(n))
 	case navigation:
 		if n.Find(referenceToken) != nil {
-			return l.reference(l.lower(n.Nth(0)), last(n))
+			return l.reference(l.lower(n.Nth(0)), n.Last())
 		}
-		return l.Load(l.lower(n.Nth(0)), l.word(last(n)))
+		return l.Load(l.lower(n.Nth(0)), l.word(n.Last()))
 	case reference:
 		if t := typeAfter(n, 0); t != nil {
 			return l.reference(l.qualifier(t), n.Find(identifier))
@@ -31,16 +31,16 @@ func (l *lowerer) expression(n node) id {
 	case binary:
 		return l.binary(n)
 	case unary: // the grammar binds a prefix tighter than a dot, so it must pass its operand on
-		return l.lower(last(n))
+		return l.lower(n.Last())
 	case cast:
 		l.lower(n.Child(leftField))
 		return l.lower(n.Child(rightField))
 	case typeCheck:
 		l.lower(n.Child(leftField))
-		l.checked[n.Start()] = l.typ(last(n))
+		l.checked[n.Start()] = l.typ(n.Last())
 		return l.builtin("Boolean")
 	case wrapper:
-		return l.children(n)
+		return l.Children(n)
 	case lambda, anonymousFunction:
 		return l.lambda(n, false)
 	case this:
@@ -54,10 +54,10 @@ func (l *lowerer) expression(n node) id {
 		}
 		return l.Add(ir.Super, l.self)
 	case text, integer, float, character:
-		l.children(n)
+		l.Children(n)
 		return l.builtin(literalType(n, l.Text(n)))
 	default:
-		l.children(n)
+		l.Children(n)
 	}
 	return 0
 }
@@ -116,7 +116,7 @@ func (l *lowerer) reference(receiver id, name node) id {
 
 func (l *lowerer) arguments(list node) (values []id) {
 	for argument := range list.Children() {
-		value := l.lower(last(argument))
+		value := l.lower(argument.Last())
 		if argument.Find(starToken) != nil {
 			value = l.Argument(value, 0)
 		}
@@ -134,18 +134,18 @@ func (l *lowerer) call(n node) id {
 		n = inner // f(x) { ... } is one call
 	}
 	callee, receiver := n.Nth(0), ir.Bare
-	for callee.Kind() == unary && last(callee).End() == callee.End() {
-		callee = last(callee)
+	for callee.Kind() == unary && callee.Last().End() == callee.End() {
+		callee = callee.Last()
 	}
 	named := callee.Kind() == identifier
 	if callee.Kind() == navigation {
-		receiver, callee, named = l.lower(callee.Nth(0)), last(callee), true
+		receiver, callee, named = l.lower(callee.Nth(0)), callee.Last(), true
 	}
 	generics, args := l.typeArguments(n.Find(typeArguments)), l.arguments(n.Find(arguments))
 	if trailing != nil {
 		name := l.Text(callee)
 		hasReceiver := name == "with" || receiver != ir.Bare && (name == "apply" || name == "run")
-		args = append(args, l.Named(ir.Label, ir.Trailing, l.lambda(last(trailing), hasReceiver)))
+		args = append(args, l.Named(ir.Label, ir.Trailing, l.lambda(trailing.Last(), hasReceiver)))
 	}
 	if !named {
 		return l.Call(l.lower(callee), generics, args)

@@ -9,10 +9,10 @@ package kotlin
 import (
 	_ "embed"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/roost/roost/state/code/engine/compact"
+	"github.com/roost/roost/state/code/engine/scan"
 	"github.com/roost/roost/state/code/engine/typed"
 	"github.com/roost/roost/state/code/engine/typed/braces"
 	"github.com/roost/roost/state/code/engine/typed/ir"
@@ -26,7 +26,7 @@ var prelude string
 func New() lang.Language {
 	return typed.New(typed.Rules{
 		Name: "kotlin", CREndsLine: true, Role: role, Grammar: loadGrammar, Parse: newParse(), Lower: lower, Prelude: prelude,
-		Layout: layout{braces.Layout{NestedComments: true, Literal: backticked}},
+		Layout: layout{braces.Layout{OptionalSemicolons: true, NestedComments: true, Literal: backticked}},
 		Lookup: typed.Lookup{
 			Model: typed.Receivers, Implicit: []string{"kotlin"}, Root: "kotlin.Any", Overloads: true, InheritsOverloads: true, ImplicitParameter: true,
 		},
@@ -55,18 +55,14 @@ func converts(from, to string) typed.Fit {
 	return typed.Undecided
 }
 
-// A layout is that of braces, where semicolons are optional.
+// A layout is that of braces, with Kotlin's signatures and imports.
 type layout struct{ braces.Layout }
 
 func backticked(code string) int {
 	if code[0] == '`' {
-		return braces.Until(code, 1, "`")
+		return scan.Until(code, 1, "`")
 	}
 	return 0
-}
-
-func (l layout) Tokens(code string) []string {
-	return slices.DeleteFunc(l.Layout.Tokens(code), func(token string) bool { return token == ";" })
 }
 
 // Signature ends at a function's "=" too, as it does at a variable's.

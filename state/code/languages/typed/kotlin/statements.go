@@ -6,13 +6,6 @@ import (
 	"github.com/roost/roost/state/code/engine/typed/ir"
 )
 
-func last(n node) (found node) {
-	for child := range n.Children() {
-		found = child
-	}
-	return found
-}
-
 // after returns the child of n that follows another.
 func after(n, earlier node) node {
 	for child := range n.Children() {
@@ -21,14 +14,6 @@ func after(n, earlier node) node {
 		}
 	}
 	return nil
-}
-
-// children lowers those of n, and returns the value of the last.
-func (l *lowerer) children(n node) (value id) {
-	for child := range n.Children() {
-		value = l.lower(child)
-	}
-	return value
 }
 
 // lower lowers any node, and returns its value if it has one that is known.
@@ -53,7 +38,7 @@ func (l *lowerer) lower(n node) id {
 		return l.typ(n)
 	case block:
 		defer l.beginBody(0)()
-		return l.children(n)
+		return l.Children(n)
 	case ifExpression:
 		return l.ifExpression(n)
 	case when:
@@ -65,7 +50,7 @@ func (l *lowerer) lower(n node) id {
 		l.Local(l.word(n.Find(identifier)).Text, l.typeIn(n))
 		l.lower(n.Find(block))
 	case returnExpression:
-		if value := last(n); value.Field() != labelField {
+		if value := n.Last(); value.Field() != labelField {
 			l.lower(value)
 		}
 	case assignment:
@@ -81,7 +66,7 @@ func (l *lowerer) lower(n node) id {
 func (l *lowerer) narrow(condition node, holds bool) {
 	switch {
 	case condition.Kind() == wrapper:
-		l.narrow(last(condition), holds)
+		l.narrow(condition.Last(), holds)
 	case condition.Kind() == binary && holds && condition.Find(andToken) != nil:
 		l.narrow(condition.Child(leftField), holds)
 		l.narrow(condition.Child(rightField), holds)
@@ -110,7 +95,7 @@ func (l *lowerer) ifExpression(n node) id {
 	then, otherwise := after(n, condition), after(n, n.Find(elseToken))
 	value := l.Either(l.branch(condition, true, then), l.branch(condition, false, otherwise))
 	if then.Kind() == block {
-		then = last(then)
+		then = then.Last()
 	}
 	if l.local && (then.Kind() == returnExpression || then.Kind() == throwExpression || l.Text(then) == "continue") {
 		l.narrow(condition, false)
@@ -121,7 +106,7 @@ func (l *lowerer) ifExpression(n node) id {
 func (l *lowerer) when(n node) id {
 	defer l.beginBody(0)()
 	header := n.Find(whenSubject)
-	subject := last(header)
+	subject := header.Last()
 	l.bind(header, l.lower(subject))
 	if variable := header.Find(parameter); variable != nil {
 		subject = variable.Find(identifier)
@@ -144,7 +129,7 @@ func (l *lowerer) when(n node) id {
 		} else if len(conditions) == 1 && strings.HasPrefix(l.Text(conditions[0]), "is") {
 			l.cast(subject, conditions[0])
 		}
-		if body := last(entry); body.Field() != conditionField {
+		if body := entry.Last(); body.Field() != conditionField {
 			values = append(values, l.lower(body))
 		}
 		end()

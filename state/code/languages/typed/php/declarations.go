@@ -13,7 +13,7 @@ type id = ir.ID
 
 // A lowerer lowers one file.
 type lowerer struct {
-	*ir.Writer
+	ir.Walker
 	global    int // the writer's depth in the global namespace
 	namespace string
 	aliases   map[alias]string
@@ -31,8 +31,9 @@ type class struct {
 
 func lower(w *ir.Writer, root node) {
 	w.BeginNamespace("")
-	l := &lowerer{Writer: w, global: w.Depth(), aliases: map[alias]string{}, variables: ir.Variables{}}
-	l.children(root)
+	l := &lowerer{global: w.Depth(), aliases: map[alias]string{}, variables: ir.Variables{}}
+	l.Walker = ir.Walker{Writer: w, Lower: l.lower}
+	l.Children(root)
 }
 
 func (l *lowerer) has(n node, word string) bool {
@@ -64,7 +65,7 @@ func (l *lowerer) classDeclaration(n node, kind lang.Kind) id {
 	l.class.parent = l.bases(n.Find(baseClause))
 	l.bases(n.Find(interfaceClause))
 	l.Body()
-	l.children(body)
+	l.Children(body)
 	l.class = outer
 	return l.End()
 }
@@ -198,7 +199,7 @@ func (l *lowerer) properties(n node) {
 		}
 		l.BeginVariable(ir.Decl{Name: word, Node: n, Kind: lang.Field})
 		l.Result(t)
-		l.children(p)
+		l.Children(p)
 		l.End()
 	}
 }

@@ -7,12 +7,6 @@ import (
 	"github.com/roost/roost/state/code/lang"
 )
 
-func (l *lowerer) children(n node) {
-	for child := range n.Children() {
-		l.lower(child)
-	}
-}
-
 // lower lowers any node, and returns its value if it has one that is known.
 func (l *lowerer) lower(n node) id {
 	switch n.Kind() {
@@ -54,7 +48,7 @@ func (l *lowerer) lower(n node) id {
 		if file, ok := l.includedPath(n.Nth(0)); ok {
 			l.Requires(n.Start(), file)
 		}
-		l.children(n)
+		l.Children(n)
 	case label:
 	default:
 		return l.expression(n)
@@ -109,7 +103,7 @@ func (l *lowerer) expression(n node) id {
 		l.lower(n.Nth(1))
 		return l.element(l.lower(n.Nth(0)))
 	default:
-		l.children(n)
+		l.Children(n)
 	}
 	return 0
 }
@@ -160,7 +154,7 @@ func (l *lowerer) binary(n node) id {
 	case n.Find(coalesceToken) != nil:
 		return l.Guess(l.Either(l.lower(left), l.lower(right)))
 	default:
-		l.children(n)
+		l.Children(n)
 	}
 	return 0
 }
@@ -208,7 +202,7 @@ func (l *lowerer) call(n node, callee id, word ir.Word) id {
 		l.Site(word, l.Add(ir.Reference, 0, callee), ir.Calls)
 		return 0
 	}
-	l.children(args)
+	l.Children(args)
 	call := l.Call(callee, nil, nil)
 	l.Site(word, call, ir.Calls)
 	return call
@@ -217,7 +211,7 @@ func (l *lowerer) call(n node, callee id, word ir.Word) id {
 func (l *lowerer) functionCall(n node) id {
 	name := n.Child(functionField)
 	if !isName(name) {
-		l.children(n)
+		l.Children(n)
 		return 0
 	}
 	callee, word := l.free(name, functionToken)
@@ -243,7 +237,7 @@ func (l *lowerer) creation(n node) id {
 		return l.classDeclaration(name, lang.Class)
 	}
 	if !isName(name) {
-		l.children(n)
+		l.Children(n)
 		return 0
 	}
 	l.lower(n.Find(arguments))

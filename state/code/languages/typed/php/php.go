@@ -11,6 +11,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/roost/roost/state/code/engine/scan"
 	"github.com/roost/roost/state/code/engine/typed"
 	"github.com/roost/roost/state/code/engine/typed/braces"
 	"github.com/roost/roost/state/code/lang"
@@ -54,19 +55,11 @@ func (locator) Qualifier(*lang.File) string { return "" }
 func literal(code string) int {
 	switch {
 	case strings.HasPrefix(code, "?>"):
-		return braces.Until(code, 2, "<?")
+		return scan.Until(code, 2, "<?")
 	case strings.HasPrefix(code, "<<<"):
 		return heredoc(code)
 	case code[0] == '"' || code[0] == '\'' || code[0] == '`':
-		for i := 1; i < len(code); i++ {
-			switch code[i] {
-			case code[0]:
-				return i + 1
-			case '\\':
-				i++
-			}
-		}
-		return len(code)
+		return scan.Quoted(code, "")
 	}
 	return 0
 }

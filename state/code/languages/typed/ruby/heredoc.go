@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"slices"
 	"strings"
+
+	"github.com/roost/roost/state/code/engine/scan"
 )
 
 // withoutHeredocs returns a copy of src, of the same length, in which a heredoc is a
@@ -48,7 +50,7 @@ func withoutHeredocs(src []byte) (out []byte, verbatim []string) {
 		}
 	}
 	for i := 0; i+2 < len(out); i++ {
-		if c := out[i+2]; out[i] != '<' || out[i+1] != '<' || !isWordByte(c) && !strings.ContainsRune("~-'\"`", rune(c)) {
+		if c := out[i+2]; out[i] != '<' || out[i+1] != '<' || !scan.IsWordByte(c) && !strings.ContainsRune("~-'\"`", rune(c)) {
 			continue
 		}
 		if out[i+1] = ' '; i > 0 && out[i-1] == ' ' {
@@ -56,10 +58,6 @@ func withoutHeredocs(src []byte) (out []byte, verbatim []string) {
 		}
 	}
 	return out, verbatim
-}
-
-func isWordByte(c byte) bool {
-	return c == '_' || c >= 0x80 || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
 }
 
 // heredocAt returns the opener that code starts with, if any, and its delimiter.
@@ -77,7 +75,7 @@ func heredocAt(code []byte) (opener, word string) {
 			return string(code[:start+length+2]), string(code[start+1:][:length])
 		}
 	}
-	for end < len(code) && isWordByte(code[end]) {
+	for end < len(code) && scan.IsWordByte(code[end]) {
 		end++
 	}
 	if end == start {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/roost/roost/state/code/engine/compact"
+	"github.com/roost/roost/state/code/engine/scan"
 	"github.com/roost/roost/state/code/engine/treesitter"
 	"github.com/roost/roost/state/code/lang"
 )
@@ -16,60 +17,37 @@ type layout struct{ grammar func() *treesitter.Grammar }
 // Tokens has a ";" between statements. A trailing comma is layout, and so is the choice
 // of quotes around plain text.
 func (l layout) Tokens(code string) []string {
-	code = strings.ReplaceAll(strings.TrimPrefix(code, "\uFEFF"), "\r\n", "\n")
+	code = scan.Plain(code)
 	plain, verbatim := withoutHeredocs([]byte(code))
 	tree, _ := l.grammar().Parse(plain) // what cannot be parsed has words, and no comments
-	var tokens []string
-	var at uint32
-	for n := range tree.Root.Descendants() {
-		if kind := n.Kind(); n.Start() >= at && (kind == comment || kind == text || kind == literal) {
-			tokens = appendWords(tokens, code[at:n.Start()])
-			token := code[n.Start():n.End()]
-			if inner := strings.Trim(token, "'"); len(inner) == len(token)-2 && !strings.ContainsAny(inner, `"\{$@`) {
-				token = `"` + inner + `"`
-			}
-			if at = n.End(); kind != comment {
-				tokens = append(tokens, token)
-			}
-		}
-	}
-	tokens = appendWords(tokens, code[at:])
-	if n := len(tokens); n > 0 && tokens[n-1] == ";" {
-		tokens = tokens[:n-1]
-	}
-	return append(tokens, verbatim...)
+	parsed := scan.Parsed{Comment: comment, Literals: []treesitter.Kind{text, literal}, Words: addWords, Literal: addLiteral}
+	return append(parsed.Tokens(code, tree.Root), verbatim...)
 }
 
-// continuing are the tokens after which the end of a line ends no statement.
-const continuing = " ; , . ( [ { = + - * & | \\ do then else begin "
-
-// appendWords adds the tokens of code that has no literals or comments.
-func appendWords(tokens []string, code string) []string {
-	for code = strings.ReplaceAll(code, "\\\n", " "); code != ""; {
-		n := 1
-		for isWordByte(code[0]) && n < len(code) && isWordByte(code[n]) {
-			n++
-		}
-		if isWordByte(code[0]) && n < len(code) && (code[n] == '?' || code[n] == '!') {
-			n++
-		}
-		token := code[:n]
-		switch code = code[n:]; token {
-		case " ", "\t", "\r":
-			continue
-		case "\n", ";":
-			if len(tokens) == 0 || compact.Listed(continuing, tokens[len(tokens)-1]) {
-				continue
-			}
-			token = ";"
-		case ")", "]", "}", ".", "end":
-			if last := len(tokens) - 1; last >= 0 && (tokens[last] == ";" || tokens[last] == ",") {
-				tokens = tokens[:last]
-			}
-		}
-		tokens = append(tokens, token)
+func addLiteral(s *scan.Scanner, token string) {
+	if inner := strings.Trim(token, "'"); len(inner) == len(token)-2 && !strings.ContainsAny(inner, `"\{$@`) {
+		token = `"` + inner + `"`
 	}
-	return tokens
+	s.Add(token)
+}
+
+func addWords(s *scan.Scanner) {
+	for s.Rest = strings.ReplaceAll(s.Rest, "\\\n", " "); s.Rest != ""; {
+		n := scan.Word(s.Rest, "")
+		if n == 0 || n < len(s.Rest) && (s.Rest[n] == '?' || s.Rest[n] == '!') {
+			n++
+		}
+		switch token := s.Take(n); token {
+		case " ", "\t", "\r":
+		case "\n", ";":
+			s.EndStatement(",", ".", "(", "[", "{", "=", "+", "-", "*", "&", "|", `\`, "do", "then", "else", "begin")
+		case ")", "]", "}", ".", "end":
+			s.Drop(";", ",")
+			fallthrough
+		default:
+			s.Add(token)
+		}
+	}
 }
 
 // Signature is a definition's first statement, or a constant's name.

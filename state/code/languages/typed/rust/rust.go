@@ -13,6 +13,7 @@ import (
 	"sync"
 	"unicode/utf8"
 
+	"github.com/roost/roost/state/code/engine/scan"
 	"github.com/roost/roost/state/code/engine/treesitter"
 	"github.com/roost/roost/state/code/engine/typed"
 	"github.com/roost/roost/state/code/engine/typed/braces"
@@ -68,19 +69,11 @@ func literal(code string) int {
 			return 1
 		}
 	case '"':
-		for i := 1; i < len(code); i++ {
-			switch code[i] {
-			case '\\':
-				i++
-			case '"':
-				return i + 1
-			}
-		}
-		return len(code)
+		return scan.Quoted(code, "")
 	case 'r', 'b', 'c':
 		fenced, raw := strings.CutPrefix(strings.TrimLeft(code[:1], "bc")+code[1:min(len(code), maxFence)], "r")
 		if rest := strings.TrimLeft(fenced, "#"); raw && strings.HasPrefix(rest, `"`) {
-			return braces.Until(code, strings.IndexByte(code, '"')+1, `"`+fenced[:len(fenced)-len(rest)])
+			return scan.Until(code, strings.IndexByte(code, '"')+1, `"`+fenced[:len(fenced)-len(rest)])
 		}
 	}
 	return 0

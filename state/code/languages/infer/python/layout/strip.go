@@ -9,6 +9,8 @@ package layout
 import (
 	"slices"
 	"strings"
+
+	"github.com/roost/roost/state/code/engine/scan"
 )
 
 // The tokens that stand for structure.
@@ -21,7 +23,7 @@ const (
 func Strip(code string) []string {
 	var tokens []string
 	var indents []int
-	for s := (scanner{rest: strings.ReplaceAll(code, "\r\n", "\n")}); s.rest != ""; {
+	for s := (scanner{scan.Scanner{Rest: scan.Plain(code)}}); s.Rest != ""; {
 		indent, line := s.line()
 		if len(line) == 0 {
 			continue
@@ -46,7 +48,7 @@ func appendLine(tokens, line []string) []string {
 	hasBlock := false
 	from, depth := 0, 0
 	for i, token := range line {
-		switch depth += nesting(token); {
+		switch depth += scan.Nesting(token); {
 		case depth != 0:
 		case token == ";":
 			tokens, from = appendStatement(tokens, line[from:i]), i+1
@@ -71,7 +73,7 @@ func appendStatement(tokens, statement []string) []string {
 	tokens = append(tokens, endOfStatement)
 	var open []bracket
 	for i, token := range statement {
-		switch step := nesting(token); {
+		switch step := scan.Nesting(token); {
 		case step > 0:
 			open = append(open, bracket{at: len(tokens)})
 		case len(open) == 0:
@@ -110,8 +112,8 @@ func wraps(before, after string) bool {
 }
 
 func endsOperand(token string) bool {
-	return nesting(token) < 0 || isText(token) ||
-		isWordByte(token[0]) && !among(token, "and", "assert", "await", "del", "elif", "else", "except", "for", "if", "in", "is", "not", "or", "raise", "return", "while", "with", "yield")
+	return scan.Nesting(token) < 0 || isText(token) ||
+		scan.IsWordByte(token[0]) && !among(token, "and", "assert", "await", "del", "elif", "else", "except", "for", "if", "in", "is", "not", "or", "raise", "return", "while", "with", "yield")
 }
 
 func among(token string, set ...string) bool { return slices.Contains(set, token) }

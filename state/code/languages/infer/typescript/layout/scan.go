@@ -1,11 +1,14 @@
 package layout
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/roost/roost/state/code/engine/scan"
+)
 
 // A scanner splits code into tokens.
 type scanner struct {
-	rest   string
-	tokens []string
+	scan.Scanner
 	// open are the unclosed brackets, with '$' for that of a template's substitution.
 	open []byte
 }
@@ -17,25 +20,18 @@ func (s *scanner) innermost() byte {
 	return s.open[len(s.open)-1]
 }
 
-func (s *scanner) take(n int) string {
-	token := s.rest[:n]
-	s.rest = s.rest[n:]
-	return token
-}
-
 // next returns a token, or "" at the end, and whether a line ended before it.
 func (s *scanner) next() (token string, newline bool) {
 	for {
-		code := strings.TrimLeft(s.rest, " \t\r\n\f\v")
-		blank := s.take(len(s.rest) - len(code))
+		code := strings.TrimLeft(s.Rest, " \t\r\n\f\v")
+		blank := s.Take(len(s.Rest) - len(code))
 		newline = newline || strings.Contains(blank, "\n")
 		switch {
 		// "://" is a URL in the text of an element.
-		case strings.HasPrefix(code, "//") && (blank != "" || s.last() != ":"):
-			line, _, _ := strings.Cut(code, "\n")
-			s.take(len(line))
+		case strings.HasPrefix(code, "//") && (blank != "" || s.Last() != ":"):
+			s.Take(scan.Line(code))
 		case strings.HasPrefix(code, "/*"):
-			_, s.rest, _ = strings.Cut(code[2:], "*/")
+			_, s.Rest, _ = strings.Cut(code[2:], "*/")
 		case code == "":
 			return "", newline
 		default:
@@ -45,34 +41,25 @@ func (s *scanner) next() (token string, newline bool) {
 }
 
 func (s *scanner) token() string {
-	switch c := s.rest[0]; {
-	case isWordByte(c):
-		n := 1
-		for n < len(s.rest) && isWordByte(s.rest[n]) {
-			n++
-		}
-		return s.take(n)
+	switch c, word := s.Rest[0], scan.Word(s.Rest, inWords); {
+	case word > 0:
+		return s.Take(word)
 	case c == '"' || c == '\'':
-		if n := closedOnLine(s.rest); n > 0 {
-			return requoted(s.take(n))
+		if n := closedOnLine(s.Rest); n > 0 {
+			return requoted(s.Take(n))
 		}
 	case c == '`', c == '}' && s.innermost() == '$':
 		return s.template()
 	case c == '/' && s.expectsOperand():
-		if n := closedOnLine(s.rest); n > 0 {
-			return s.take(n)
+		if n := closedOnLine(s.Rest); n > 0 {
+			return s.Take(n)
 		}
 	case c == '(' || c == '[' || c == '{':
 		s.open = append(s.open, c)
 	case c == ')' || c == ']' || c == '}':
 		s.open = s.open[:max(0, len(s.open)-1)]
 	}
-	for _, operator := range [...]string{"=>", "++", "--", "||"} {
-		if strings.HasPrefix(s.rest, operator) {
-			return s.take(2)
-		}
-	}
-	return s.take(1)
+	return s.Take(scan.Operator(s.Rest, "=>", "++", "--", "||"))
 }
 
 // requoted spells a string in one way, whichever quotes it has.
@@ -84,13 +71,12 @@ func requoted(literal string) string {
 	return `"` + text + `"`
 }
 
-func isWordByte(c byte) bool {
-	return c == '_' || c == '$' || c == '#' || c >= 0x80 || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
-}
+// inWords are the bytes that only JavaScript allows in a name.
+const inWords = "$#"
 
 // expectsOperand reports whether a slash here starts a regular expression.
 func (s *scanner) expectsOperand() bool {
-	switch s.last() {
+	switch s.Last() {
 	case "", "(", "[", "{", ",", "=", ":", "?", "!", "&", "||", "=>", ";", "return", "case", "typeof":
 		return true
 	}
@@ -119,17 +105,17 @@ func closedOnLine(text string) int {
 
 // template returns a template's text, up to its end or its next substitution.
 func (s *scanner) template() string {
-	if s.rest[0] == '}' {
+	if s.Rest[0] == '}' {
 		s.open = s.open[:len(s.open)-1]
 	}
 	n := 1
-	for ; n < len(s.rest) && s.rest[n] != '`'; n++ {
-		if s.rest[n] == '\\' {
+	for ; n < len(s.Rest) && s.Rest[n] != '`'; n++ {
+		if s.Rest[n] == '\\' {
 			n++
-		} else if strings.HasPrefix(s.rest[n:], "${") {
+		} else if strings.HasPrefix(s.Rest[n:], "${") {
 			s.open, n = append(s.open, '$'), n+1
 			break
 		}
 	}
-	return strings.ReplaceAll(s.take(min(n+1, len(s.rest))), "\r\n", "\n")
+	return s.Take(min(n+1, len(s.Rest)))
 }

@@ -1,6 +1,10 @@
 package plain
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/roost/roost/state/code/engine/scan"
+)
 
 // A lexer splits source into tokens. Every name and keyword is a word to it.
 type lexer struct {
@@ -8,9 +12,7 @@ type lexer struct {
 	at  int
 }
 
-func isWordByte(c byte) bool {
-	return c|0x20 >= 'a' && c|0x20 <= 'z' || c == '_' || isDigit(c) || c >= 0x80 || c == '$'
-}
+func isWordByte(c byte) bool { return scan.IsWordByte(c) || c == '$' }
 
 func isDigit(c byte) bool { return c >= '0' && c <= '9' }
 
@@ -22,13 +24,7 @@ func (l *lexer) peek(ahead int) byte {
 }
 
 // skipPast moves past the next end, or to the end of the source.
-func (l *lexer) skipPast(end string) {
-	if i := strings.Index(l.src[l.at:], end); i >= 0 {
-		l.at += i + len(end)
-	} else {
-		l.at = len(l.src)
-	}
-}
+func (l *lexer) skipPast(end string) { l.at = scan.Until(l.src, l.at, end) }
 
 // gap moves to the next token, and returns what lay between.
 func (l *lexer) gap() (f flags) {
@@ -107,9 +103,7 @@ const maxDelimiter = 16
 
 func (l *lexer) word() kind {
 	start := l.at
-	for l.at < len(l.src) && isWordByte(l.src[l.at]) {
-		l.at++
-	}
+	l.at += scan.Word(l.src[l.at:], "$")
 	if c := l.peek(0); c != '"' && c != '\'' {
 		return word
 	}

@@ -98,7 +98,7 @@ func (l *lowerer) literal(n node) id {
 		name, source := l.word(part.Child(fName)), part.Child(fValue)
 		switch part.Kind() {
 		case kShorthand:
-			name, source = l.word(last(part)), last(part)
+			name, source = l.word(part.Last()), part.Last()
 		case kWrapped:
 			l.Expect(l.expr(part), t)
 			continue

@@ -32,13 +32,13 @@ func (l *lowerer) expr(n node) id {
 	case kClosure:
 		return l.closure(n)
 	case kStatement, kWrapped:
-		return l.expr(last(n))
+		return l.expr(n.Last())
 	case kLet:
 		l.let(n)
 	case kBlock:
 		return l.block(n)
 	case kAsync:
-		return l.future(l.expr(last(n)))
+		return l.future(l.expr(n.Last()))
 	case kIf, kWhile, kFor, kMatch:
 		return l.branches(n)
 	case kReturn:
@@ -91,7 +91,7 @@ func (l *lowerer) operation(n node) id {
 	case kAwait:
 		return l.Through(first, "await")
 	case kIndex:
-		if last(n).Kind() == kRange {
+		if n.Last().Kind() == kRange {
 			return l.Either(l.Through(first, "as_slice"), first)
 		}
 		return l.operator("index", operands)
@@ -107,7 +107,7 @@ func (l *lowerer) operation(n node) id {
 		}
 		return first
 	case kBinary:
-		switch operator := strings.TrimSpace(l.Source[n.Nth(0).End():max(n.Nth(0).End(), last(n).Start())]); operator {
+		switch operator := strings.TrimSpace(l.Source[n.Nth(0).End():max(n.Nth(0).End(), n.Last().Start())]); operator {
 		case "==", "!=", "<", ">", "<=", ">=", "&&", "||":
 			return l.Primitive("bool")
 		case "+", "-", "*", "/":

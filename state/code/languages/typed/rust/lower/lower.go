@@ -69,13 +69,6 @@ func (l *lowerer) word(n node) ir.Word {
 	return word
 }
 
-// last returns the last child of n, or nil.
-func last(n node) (child node) {
-	for child = range n.Children() { // the loop's variable is the result
-	}
-	return child
-}
-
 // lastName returns the node that a path, a type or a callee ends with.
 func lastName(n node) node {
 	for {
