@@ -87,17 +87,16 @@ func (l *language) check(ctx context.Context, r *recipe, s *slice, whole map[*so
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	config := types.Config{
-		IgnoreFuncBodies: info == nil, FakeImportC: true, DisableUnusedImportCheck: true,
-		Error: func(error) {}, Importer: imported,
-	}
+	pkg.sizes = limitSizes(files, imported)
+	config := types.Config{IgnoreFuncBodies: info == nil, FakeImportC: true, DisableUnusedImportCheck: true, Importer: imported}
+	files = stopWith(ctx, &config, files)
 	return pkg, bug.Guard(func() error {
 		fset := token.NewFileSet()
 		fset.AddFile("", 1, math.MaxInt-2) // it only needs some file for each position
 		// Type errors are the user's. Every name that could still be placed is kept.
 		_ = types.NewChecker(&config, fset, pkg.types, info).Files(files)
 		pkg.types.MarkComplete()
-		return nil
+		return ctx.Err()
 	})
 }
 

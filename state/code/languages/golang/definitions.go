@@ -13,8 +13,8 @@ import (
 type definitions struct {
 	size uint32 // of the source
 	defs []lang.Def
-	// derived pairs each type with those that it may get methods from.
-	derived []lang.Alias
+	// bases are the types that these may get methods from.
+	bases []string
 }
 
 func findDefinitions(file *ast.File, size int) *definitions {
@@ -89,7 +89,7 @@ func (d *definitions) spec(decl *ast.GenDecl, spec ast.Spec) {
 		}
 		doc, whole := extent(spec.Doc)
 		d.members(d.add("", spec.Name, kind, doc, whole), spec.Type)
-		d.derive(spec.Name.Name, spec.Type)
+		d.derive(spec.Type)
 	case *ast.ValueSpec:
 		kind := lang.Var
 		if decl.Tok == token.CONST {
@@ -134,7 +134,7 @@ func (d *definitions) members(outer string, typ ast.Expr) {
 			}
 			if name := typeName(field.Type); name != nil && field.Names == nil {
 				d.add(outer, name, lang.Field, field.Doc, field)
-				d.derive(outer, field.Type)
+				d.derive(field.Type)
 			}
 		}
 	case *ast.InterfaceType:
@@ -142,15 +142,15 @@ func (d *definitions) members(outer string, typ ast.Expr) {
 			if len(field.Names) > 0 {
 				d.add(outer, field.Names[0], lang.Method, field.Doc, field)
 			} else {
-				d.derive(outer, field.Type)
+				d.derive(field.Type)
 			}
 		}
 	}
 }
 
-func (d *definitions) derive(name string, from ast.Expr) {
+func (d *definitions) derive(from ast.Expr) {
 	if of := typeName(from); of != nil && (of.Name == "error" || types.Universe.Lookup(of.Name) == nil) {
-		d.derived = append(d.derived, lang.Alias{Name: name, Of: of.Name})
+		d.bases = append(d.bases, of.Name)
 	}
 }
 

@@ -82,7 +82,8 @@ func (r *resolver) holdersOf(ctx context.Context, method lang.Symbol) ([]shape, 
 // deriving returns the files with a type that embeds or renames one of this name.
 func (r *resolver) deriving(name string) []*lang.File {
 	return slices.DeleteFunc(r.tree.Mentioning(name), func(f *lang.File) bool {
-		return !slices.ContainsFunc(headerOf(f).derived, func(d lang.Alias) bool { return d.Of == name })
+		_, derives := slices.BinarySearch(headerOf(f).bases, name)
+		return !derives
 	})
 }
 
@@ -153,19 +154,23 @@ func (r *resolver) mayImplement(iface shape) []*lang.File {
 		}
 	}
 	declares := map[*lang.File]bool{}
-	receivers := map[string][]string{} // by directory
+	receivers := map[string]map[string]bool{} // by directory
 	for _, f := range mentions {
 		for _, def := range f.Facts.Defs {
 			if def.Kind == lang.Method && def.Name == name {
 				receiver, _, _ := strings.Cut(def.Qualified, ".")
-				declares[f], receivers[path.Dir(f.Path)] = true, append(receivers[path.Dir(f.Path)], receiver)
+				if receivers[path.Dir(f.Path)] == nil {
+					receivers[path.Dir(f.Path)] = map[string]bool{}
+				}
+				declares[f], receivers[path.Dir(f.Path)][receiver] = true, true
 			}
 		}
 	}
 	var files []*lang.File
 	for _, f := range r.tree.Files() {
-		if f.Facts != nil && (declares[f] || len(headerOf(f).derived) > 0 ||
-			slices.ContainsFunc(receivers[path.Dir(f.Path)], func(name string) bool { return f.Facts.Def(name) != nil })) {
+		names := receivers[path.Dir(f.Path)]
+		if f.Facts != nil && (declares[f] || len(headerOf(f).bases) > 0 ||
+			names != nil && slices.ContainsFunc(f.Facts.Defs, func(def lang.Def) bool { return names[def.Qualified] })) {
 			files = append(files, f)
 		}
 	}

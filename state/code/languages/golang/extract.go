@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"go/ast"
 	"go/parser"
+	"slices"
 
 	"github.com/roost/roost/state/code/lang"
 )
@@ -37,7 +38,8 @@ func extract(src []byte) (*lang.Facts, error) {
 		def.Line, counted = uint32(line), def.At
 	}
 
-	h := header{pkg: file.Name.Name, constraint: buildConstraint(file), derived: append(found.derived, u.combined...)}
+	h := header{pkg: file.Name.Name, constraint: buildConstraint(file)}
+	h.bases = slices.Compact(slices.Sorted(slices.Values(append(found.bases, u.combined...))))
 	h.skeleton, h.imports = skeletonOf(file, src)
 	facts.Private = h.encode()
 	return facts, nil
@@ -49,7 +51,7 @@ type usage struct {
 	// recent spares most repeats the cost of being sorted out.
 	recent [512]lang.NameKey
 	// combined are the types that some struct, with or without a name, embeds together.
-	combined []lang.Alias
+	combined []string
 	tooDeep  bool
 }
 
@@ -72,7 +74,7 @@ func (n *nesting) Visit(node ast.Node) ast.Visitor {
 	case *ast.StructType:
 		if embedded := embeddedNames(node); len(embedded) > 1 {
 			for _, name := range embedded {
-				n.combined = append(n.combined, lang.Alias{Of: name.Name})
+				n.combined = append(n.combined, name.Name)
 			}
 		}
 	case *ast.BlockStmt, *ast.CompositeLit, *ast.FieldList:

@@ -3,6 +3,7 @@ package golang
 import (
 	"go/ast"
 	"go/build/constraint"
+	"strings"
 
 	"github.com/roost/roost/state/code/lang"
 )
@@ -13,8 +14,10 @@ type header struct {
 	pkg        string // empty if the package clause is broken
 	constraint constraint.Expr
 	imports    []importSpec
-	derived    []lang.Alias
-	skeleton   skeleton
+	// bases are the sorted names of the types that the file's own embed or are defined as,
+	// and so may get methods from.
+	bases    []string
+	skeleton skeleton
 }
 
 // An importSpec is one of a file's imports, and the offset of its path.
@@ -38,11 +41,7 @@ func (h *header) encode() string {
 		e.Text(spec.path)
 		e.Uint(spec.at)
 	}
-	e.Len(len(h.derived))
-	for _, d := range h.derived {
-		e.Text(d.Name)
-		e.Text(d.Of)
-	}
+	e.Text(strings.Join(h.bases, " "))
 	e.Text(h.skeleton.encode())
 	return e.String()
 }
@@ -55,10 +54,7 @@ func decodeHeader(encoded string) *header {
 	for i := range h.imports {
 		h.imports[i] = importSpec{d.Text(), d.Uint()}
 	}
-	h.derived = make([]lang.Alias, d.Len())
-	for i := range h.derived {
-		h.derived[i] = lang.Alias{Name: d.Text(), Of: d.Text()}
-	}
+	h.bases = strings.Fields(d.Text())
 	h.skeleton = decodeSkeleton(d.Text())
 	return h
 }

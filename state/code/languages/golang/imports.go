@@ -93,9 +93,9 @@ func (l *locator) find(key importKey) *folder {
 		}
 	}
 	// Another module of the checkout stands in for a version of it that is not here.
-	for _, m := range l.layout().ordered {
-		if within(key.path, m.path()) {
-			if f := l.from(provider{dir: m.dir}, m.path(), key.path); f != nil {
+	for modulePath := range upward(key.path) {
+		for _, m := range l.layout().byPath()[modulePath] {
+			if f := l.from(provider{dir: m.dir}, modulePath, key.path); f != nil {
 				return f
 			}
 		}

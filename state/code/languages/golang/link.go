@@ -11,30 +11,37 @@ import (
 
 // A linker turns what the checker recorded for a package into links.
 type linker struct {
-	pkg      *checked
-	info     *types.Info
-	packages map[*types.Package]*checked
-	targets  map[types.Object]lang.Target
+	pkg  *checked
+	info *types.Info
+	// packages are those met so far in a breadth-first search of the imports, and
+	// unexplored those of them whose own imports have not been added.
+	packages   map[*types.Package]*checked
+	unexplored []*checked
+	targets    map[types.Object]lang.Target
 	// receivers has the encoded form of each.
 	receivers map[receiver]string
 }
 
 func newLinker(pkg *checked, info *types.Info) *linker {
-	l := &linker{
-		pkg: pkg, info: info, packages: map[*types.Package]*checked{},
+	return &linker{
+		pkg: pkg, info: info, packages: map[*types.Package]*checked{pkg.types: pkg}, unexplored: []*checked{pkg},
 		targets: map[types.Object]lang.Target{}, receivers: map[receiver]string{},
 	}
-	l.include(pkg)
-	return l
 }
 
-func (l *linker) include(pkg *checked) {
-	if l.packages[pkg.types] == nil {
-		l.packages[pkg.types] = pkg
-		for _, imported := range pkg.imports {
-			l.include(imported)
+// find returns the checked package with the given types, or nil. It searches no further
+// than it must, since most of what a package imports indirectly is never named.
+func (l *linker) find(wanted *types.Package) *checked {
+	for l.packages[wanted] == nil && len(l.unexplored) > 0 {
+		next := l.unexplored[0]
+		l.unexplored = l.unexplored[1:]
+		for _, imported := range next.imports {
+			if l.packages[imported.types] == nil {
+				l.packages[imported.types], l.unexplored = imported, append(l.unexplored, imported)
+			}
 		}
 	}
+	return l.packages[wanted]
 }
 
 func (l *linker) link(p *plan, file *ast.File) *lang.Links {
@@ -62,13 +69,12 @@ func (l *linker) target(obj types.Object) (lang.Target, bool) {
 
 func (l *linker) describe(obj types.Object, member bool) lang.Target {
 	t := lang.Target{Name: obj.Name()}
-	pkg := l.packages[obj.Pkg()]
 	if obj.Pkg() == nil { // the one member in the universe
 		t.Qualified = "error.Error"
 		return t
 	}
 	var file *naming
-	if pkg != nil {
+	if pkg := l.find(obj.Pkg()); pkg != nil {
 		file = pkg.files[parseOf(obj.Pos())]
 	}
 	if file != nil {
@@ -167,7 +173,7 @@ func (v *siteVisitor) unknown(id *ast.Ident, selector *ast.SelectorExpr) lang.Ta
 	x, _ := selector.X.(*ast.Ident)
 	if name, ok := v.info.Uses[x].(*types.PkgName); ok {
 		imported := name.Imported()
-		if own := v.plan.pkg.folder.module.path(); imported.Path() == "C" || own != "" && v.packages[imported] == nil && !within(imported.Path(), own) {
+		if own := v.plan.pkg.folder.module.path(); imported.Path() == "C" || own != "" && v.find(imported) == nil && !within(imported.Path(), own) {
 			target.Qualified = imported.Name() + "." + id.Name
 		}
 	}

@@ -7,7 +7,6 @@ import (
 	"maps"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
 
@@ -85,6 +84,16 @@ type layout struct {
 	tree    lang.Tree
 	modules map[string]*module // by directory
 	ordered []*module          // by directory
+	byPath  func() map[string][]*module
+	works   memo[*lang.File, *workFile]
+}
+
+// A workFile is a go.work, and the modules of the checkout that it uses.
+type workFile struct {
+	dir          string
+	members      []*module
+	uses         map[*module]bool
+	replacements []*modfile.Replace
 }
 
 func newLayout(tree lang.Tree) *layout {
@@ -95,6 +104,13 @@ func newLayout(tree lang.Tree) *layout {
 			l.modules[m.dir], l.ordered = m, append(l.ordered, m)
 		}
 	}
+	l.byPath = sync.OnceValue(func() map[string][]*module {
+		byPath := map[string][]*module{}
+		for _, m := range l.ordered {
+			byPath[m.path()] = append(byPath[m.path()], m)
+		}
+		return byPath
+	})
 	return l
 }
 
@@ -138,17 +154,17 @@ type workspace struct {
 
 func (l *layout) workspace(main *module) *workspace {
 	w := &workspace{providers: map[string]provider{}}
-	for _, m := range l.ordered {
-		if (m == main || w.std == nil && !strings.Contains(m.dir, "testdata")) && m.path() == "std" {
+	work := l.workFileOf(main)
+	for _, m := range l.byPath()["std"] {
+		if work.uses[m] || w.std == nil && !strings.Contains(m.dir, "testdata") {
 			w.std = m
 		}
 	}
 	if main == nil {
 		return w
 	}
-	root, members, work := l.members(main)
-	w.vendor = path.Join(root, "vendor")
-	for _, m := range members {
+	w.vendor = path.Join(work.dir, "vendor")
+	for _, m := range work.members {
 		for _, required := range m.file().Require {
 			if semver.Compare(required.Mod.Version, w.providers[required.Mod.Path].version.Version) >= 0 {
 				w.providers[required.Mod.Path] = provider{version: required.Mod}
@@ -168,34 +184,39 @@ func (l *layout) workspace(main *module) *workspace {
 			} // else it is outside the checkout, where nothing is read
 		}
 	}
-	for _, m := range members {
+	for _, m := range work.members {
 		replace(m.dir, m.file().Replace)
 	}
-	replace(root, work)
-	for _, m := range members {
+	replace(work.dir, work.replacements)
+	for _, m := range work.members {
 		w.providers[m.path()] = provider{dir: m.dir}
 	}
 	return w
 }
 
-// members returns the modules that are built together with main, and the directory
-// and the replacements of the go.work that says so.
-func (l *layout) members(main *module) (root string, members []*module, replacements []*modfile.Replace) {
-	for dir := range upward(main.dir) {
-		f := l.tree.File(path.Join(dir, goWork))
-		if f == nil {
-			continue
-		}
-		work := parseLeniently(modfile.ParseWork, l.read(f))
-		for _, use := range work.Use {
-			if m := l.modules[path.Join(dir, use.Path)]; m != nil {
-				members = append(members, m)
-			}
-		}
-		if slices.Contains(members, main) {
-			return dir, members, work.Replace
-		}
-		break
+// workFileOf returns the go.work that uses a module, or else one with that module alone.
+func (l *layout) workFileOf(m *module) *workFile {
+	if m == nil {
+		return &workFile{members: []*module{nil}}
 	}
-	return main.dir, []*module{main}, nil
+	for dir := range upward(m.dir) {
+		if f := l.tree.File(path.Join(dir, goWork)); f != nil {
+			if work := l.works.get(f, func() *workFile { return l.readWorkFile(f) }); work.uses[m] {
+				return work
+			}
+			break
+		}
+	}
+	return &workFile{dir: m.dir, members: []*module{m}, uses: map[*module]bool{m: true}}
+}
+
+func (l *layout) readWorkFile(f *lang.File) *workFile {
+	parsed := parseLeniently(modfile.ParseWork, l.read(f))
+	work := &workFile{dir: path.Dir(f.Path), uses: map[*module]bool{}, replacements: parsed.Replace}
+	for _, use := range parsed.Use {
+		if m := l.modules[path.Join(work.dir, use.Path)]; m != nil {
+			work.members, work.uses[m] = append(work.members, m), true
+		}
+	}
+	return work
 }

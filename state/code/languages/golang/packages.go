@@ -26,6 +26,7 @@ const (
 type checked struct {
 	types   *types.Package
 	imports []*checked
+	sizes   *packageSizes
 	files   map[int32]*naming // by the number of the parse
 	// entry keeps an imported package in the cache for as long as its importers live.
 	entry *cacheEntry

@@ -17,6 +17,7 @@ type planner struct {
 	mu sync.Mutex
 	*locator
 	builds map[buildKey]*build
+	mains  map[*module]*module
 	// shared has each imported recipe once, since most are the same in every build.
 	shared map[sharedRecipe]*recipe
 }
@@ -87,12 +88,17 @@ func (p *planner) build(key buildKey) *build {
 }
 
 // mainModule returns the module in whose build a folder is checked. A vendored
-// module's own go.mod, where it was copied too, does not count.
+// module's own go.mod, where it was copied too, does not count. The modules of a
+// go.work share one build, which is that of the first.
 func (p *planner) mainModule(f *folder) *module {
+	m := f.module
 	if outer, _, vendored := strings.Cut(f.id, "/vendor/"); vendored {
-		return p.layout().moduleOf(path.Clean(outer))
+		m = p.layout().moduleOf(path.Clean(outer))
 	}
-	return f.module
+	if p.mains[m] == nil {
+		p.mains[m] = p.layout().workFileOf(m).members[0]
+	}
+	return p.mains[m]
 }
 
 func (d *digest) recipe(r *recipe) {

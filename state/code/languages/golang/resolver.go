@@ -34,7 +34,7 @@ func newResolver(l *language, tree lang.Tree) *resolver {
 	r := &resolver{language: l, tree: tree, awaited: &awaited{in: l.dependencies, failures: l.dependencies.failures.Load()}}
 	r.layout = sync.OnceValue(func() *layout { return newLayout(tree) })
 	r.planner = sync.OnceValue(func() *planner {
-		return &planner{locator: newLocator(r), builds: map[buildKey]*build{}, shared: map[sharedRecipe]*recipe{}}
+		return &planner{locator: newLocator(r), builds: map[buildKey]*build{}, mains: map[*module]*module{}, shared: map[sharedRecipe]*recipe{}}
 	})
 	return r
 }

@@ -36,9 +36,10 @@ type method struct {
 // gives methods to, since the build of the file that declares them lacks these.
 func (l *linker) shapes(p *plan, file *ast.File, structs []*ast.StructType) string {
 	var names []*types.TypeName
+	added, named := map[*types.TypeName]bool{}, map[ast.Expr]bool{}
 	add := func(obj types.Object) {
-		if name, ok := obj.(*types.TypeName); ok && !slices.Contains(names, name) {
-			names = append(names, name)
+		if name, ok := obj.(*types.TypeName); ok && !added[name] {
+			names, added[name] = append(names, name), true
 		}
 	}
 	for _, decl := range file.Decls {
@@ -51,7 +52,7 @@ func (l *linker) shapes(p *plan, file *ast.File, structs []*ast.StructType) stri
 			for _, spec := range decl.Specs {
 				if spec, ok := spec.(*ast.TypeSpec); ok {
 					add(l.info.Defs[spec.Name])
-					structs = slices.DeleteFunc(structs, func(s *ast.StructType) bool { return s == spec.Type })
+					named[spec.Type] = true
 				}
 			}
 		}
@@ -62,7 +63,7 @@ func (l *linker) shapes(p *plan, file *ast.File, structs []*ast.StructType) stri
 			l.encodeShape(&e, name.Type(), name.IsAlias(), target)
 		}
 	}
-	for _, s := range structs {
+	for _, s := range slices.DeleteFunc(structs, func(s *ast.StructType) bool { return named[s] }) {
 		fields := map[string]*types.Var{}
 		for _, name := range embeddedNames(s) {
 			if field, ok := l.info.Defs[name].(*types.Var); ok {
