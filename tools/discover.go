@@ -18,11 +18,11 @@ func discoverTool() Tool {
 }
 
 func discover(_ context.Context, req request, _ struct{}) (protocol.Discovery, error) {
-	seeker, err := registry.Seek(req.Self.Channel, registry.Runtime(req.Caller.RuntimeRoot), req.Caller.Workspace, req.Home)
+	client, err := registry.NewClient(req.Self.Channel, registry.Runtime(req.Caller.RuntimeRoot), req.Caller.Workspace, req.Home)
 	if err != nil {
 		return protocol.Discovery{}, err
 	}
-	found, err := req.Registry.Discover(seeker)
+	found, err := req.Registry.Discover(client)
 	if err != nil {
 		return protocol.Discovery{}, err
 	}

@@ -43,5 +43,5 @@ func serveEditor(cmd *cobra.Command, s settings, declared []tools.Tool) error {
 	editor, restore := s.client()
 	defer restore()
 	f := mcpserver.Handler{Version: cmd.Root().Version, Tools: declared, Standing: s.Credentials.Claim()}
-	return lsp.Serve(cmd.Context(), lsp.Config{Face: f, Attach: s.Config, Dir: s.workspace, Fixed: s.fixed}, editor.In, editor.Out)
+	return lsp.Serve(cmd.Context(), lsp.Config{Handler: f, Attach: s.Config, Dir: s.workspace, Fixed: s.fixed}, editor.In, editor.Out)
 }

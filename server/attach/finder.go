@@ -53,12 +53,12 @@ func refused(err error, code protocol.Code) bool {
 	return err != nil && protocol.AsRefusal(err).Code == code
 }
 
-func (f *finder) seeker() (registry.Seeker, error) {
+func (f *finder) client() (registry.Client, error) {
 	runtime := f.OwnRuntime
 	if registry.TooBroad(f.dir, f.Home) {
 		runtime = f.Runtime // no workspace leads to the channel's owner
 	}
-	return registry.Seek(f.Channel, runtime, f.dir, f.Home)
+	return registry.NewClient(f.Channel, runtime, f.dir, f.Home)
 }
 
 // discover returns the owner that is there now.
@@ -66,18 +66,18 @@ func (f *finder) discover() (registry.Entry, error) {
 	if f.Attach != "" && f.Attach != Auto {
 		return f.byURL()
 	}
-	seeker, err := f.seeker()
+	client, err := f.client()
 	if err != nil {
 		return registry.Entry{}, err
 	}
-	found, err := f.Registry.Discover(seeker)
+	found, err := f.Registry.Discover(client)
 	// Discovery goes by the pid, which another process may have by now, and the port
 	// with it. That process must not be sent the token, nor count as a rival.
 	if err == nil && found.Dead() || refused(err, protocol.AmbiguousOwner) {
 		if err := f.Registry.Clear(registry.Entry.Dead); err != nil {
 			return registry.Entry{}, fmt.Errorf("clear a dead owner from the registry: %w", err)
 		}
-		found, err = f.Registry.Discover(seeker)
+		found, err = f.Registry.Discover(client)
 	}
 	return found.Entry, err
 }
@@ -130,16 +130,16 @@ func (f *finder) provide(ctx context.Context, entry registry.Entry, discovery er
 	if discovery != nil && !refused(discovery, protocol.NoOwner) {
 		return registry.Entry{}, discovery
 	}
-	seeker, err := f.seeker()
-	f.repository = registry.Repository(seeker.Place, f.Home)
+	client, err := f.client()
+	f.repository = registry.Repository(client.Location, f.Home)
 	if err == nil && discovery != nil {
-		entry, err = f.fallback(ctx, seeker)
+		entry, err = f.fallback(ctx, client)
 	}
 	if err == nil {
 		entry, err = f.upgrade(ctx, entry)
 	}
 	if err == nil && (discovery != nil || entry.Runtime().Is(f.OwnRuntime)) {
-		err = f.declare(ctx, entry, seeker)
+		err = f.declare(ctx, entry, client)
 	}
 	return entry, err
 }
@@ -147,13 +147,13 @@ func (f *finder) provide(ctx context.Context, entry registry.Entry, discovery er
 // moved reports whether the folder has come to belong to another repository, which may be
 // undeclared: a worktree was replaced by a clone, say.
 func (f *finder) moved() bool {
-	seeker, err := f.seeker()
-	return err == nil && f.repository != "" && f.repository != registry.Repository(seeker.Place, f.Home)
+	client, err := f.client()
+	return err == nil && f.repository != "" && f.repository != registry.Repository(client.Location, f.Home)
 }
 
 // fallback returns the owner to declare a folder to that no candidate covers.
-func (f *finder) fallback(ctx context.Context, seeker registry.Seeker) (registry.Entry, error) {
-	if late, ok := f.Registry.Late(seeker); ok {
+func (f *finder) fallback(ctx context.Context, client registry.Client) (registry.Entry, error) {
+	if late, ok := f.Registry.Late(client); ok {
 		return late, f.fit(late)
 	}
 	if f.last.ID != "" && !f.last.AutoStarted {
@@ -184,14 +184,14 @@ func (f *finder) fit(entry registry.Entry) error {
 	return err
 }
 
-// declare adds the seeker's repository to an owner's roots, unless some owner covers it.
-func (f *finder) declare(ctx context.Context, owner registry.Entry, seeker registry.Seeker) error {
-	root := registry.Repository(seeker.Place, f.Home)
+// declare adds the client's repository to an owner's roots, unless some owner covers it.
+func (f *finder) declare(ctx context.Context, owner registry.Entry, client registry.Client) error {
+	root := registry.Repository(client.Location, f.Home)
 	if root == "" {
 		return nil
 	}
 	candidates, err := f.Registry.Candidates(f.Channel)
-	if err != nil || len(registry.Covering(candidates, seeker)) > 0 {
+	if err != nil || len(registry.Covering(candidates, client)) > 0 {
 		return err
 	}
 	return owner.Runtime().DeclareAutomatically(ctx, root)

@@ -43,5 +43,5 @@ func (d Doctor) client(s install.Setup, fix string) Finding {
 	case s.Unforwarded:
 		return warning(fix, "%s may keep variables such as ROOST_AGENT_TOKEN from roost, since %s does not name them", s.Client, s.File)
 	}
-	return fine("%s has roost in %s", s.Client, s.File)
+	return passed("%s has roost in %s", s.Client, s.File)
 }

@@ -65,7 +65,7 @@ func (d Doctor) Examine(ctx context.Context) (all []Finding) {
 	return all
 }
 
-func fine(format string, args ...any) Finding {
+func passed(format string, args ...any) Finding {
 	return Finding{Level: OK, Detail: fmt.Sprintf(format, args...)}
 }
 
@@ -82,7 +82,7 @@ func orElse(faults []Finding, format string, args ...any) []Finding {
 	if len(faults) > 0 {
 		return faults
 	}
-	return []Finding{fine(format, args...)}
+	return []Finding{passed(format, args...)}
 }
 
 // reason is an error without its code, which is for programs.

@@ -11,7 +11,7 @@ func (Doctor) git(ctx context.Context) []Finding {
 	version, err := git.Version(ctx)
 	switch {
 	case err == nil:
-		return []Finding{fine("version %s", version)}
+		return []Finding{passed("version %s", version)}
 	case runtime.GOOS == "darwin":
 		return []Finding{problem("brew install git", "%v", err)}
 	}

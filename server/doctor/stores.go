@@ -23,7 +23,7 @@ func (d Doctor) stores(ctx context.Context) (findings []Finding) {
 	case err != nil:
 		findings = append(findings, problem(d.edit(d.Runtime.TeamFile()), "%s", reason(err)))
 	case used.Store == protocol.StoreOff:
-		return append(findings, fine("they are off, so only the code tools work"))
+		return append(findings, passed("they are off, so only the code tools work"))
 	case d.Store == "" && owner.Keyed && !used.Keyed:
 		findings = append(findings, warning(d.onChannel("status"), "only the owner has the password of %s, so only it can say how that is", owner.Store))
 	case used.Store.IsTeam():
@@ -35,9 +35,9 @@ func (d Doctor) stores(ctx context.Context) (findings []Finding) {
 func (d Doctor) embedded(ctx context.Context, path string) Finding {
 	switch err := bolt.Check(ctx, path); {
 	case err == nil:
-		return fine("%s is whole", path)
+		return passed("%s is whole", path)
 	case errors.Is(err, fs.ErrNotExist):
-		return fine("%s will be made when it is needed", path)
+		return passed("%s will be made when it is needed", path)
 	case errors.Is(err, store.ErrNewer):
 		return problem(upgrade, "%s: %v", path, err)
 	case errors.Is(err, context.DeadlineExceeded):
@@ -52,7 +52,7 @@ func (d Doctor) embedded(ctx context.Context, path string) Finding {
 func (d Doctor) team(ctx context.Context, url postgres.URL) Finding {
 	switch err := postgres.Check(ctx, url); {
 	case err == nil:
-		return fine("%s answers", url)
+		return passed("%s answers", url)
 	case errors.Is(err, store.ErrNewer):
 		return problem(upgrade, "%s: %v", url, err)
 	case errors.Is(err, postgres.ErrDamaged):

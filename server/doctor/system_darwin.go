@@ -3,7 +3,7 @@ package doctor
 import "context"
 
 func (Doctor) watches(context.Context) []Finding {
-	return []Finding{fine("on macOS roost compares files instead, so no limit applies")}
+	return []Finding{passed("on macOS roost compares files instead, so no limit applies")}
 }
 
 // endHolder returns the command that ends whoever has a lock on a file.

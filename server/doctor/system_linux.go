@@ -63,7 +63,7 @@ func (d Doctor) watches(ctx context.Context) (findings []Finding) {
 		}
 	}
 	const ownInstances = 2 // for the registry and the declared roots
-	roots, folders := d.demand(ctx)
+	roots, folders := d.watchesNeeded(ctx)
 	var room []string
 	for _, limit := range []struct {
 		what         string
@@ -85,9 +85,9 @@ func (d Doctor) watches(ctx context.Context) (findings []Finding) {
 	return orElse(findings, "with roost's, inotify has %s", strings.Join(room, " and "))
 }
 
-// demand counts the checkouts that the owner would watch, and their folders as git knows them.
-func (d Doctor) demand(ctx context.Context) (roots, folders int) {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+// watchesNeeded counts the checkouts that the owner would watch, and their folders as git knows them.
+func (d Doctor) watchesNeeded(ctx context.Context) (roots, folders int) {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	seen := map[string]bool{}
 	for _, root := range append(d.Runtime.Roots().Resolved(), registry.Around(d.Workspace, d.Home).Root) {
@@ -95,11 +95,11 @@ func (d Doctor) demand(ctx context.Context) (roots, folders int) {
 			continue
 		}
 		seen[root], roots = true, roots+1
-		place := registry.Around(root, d.Home)
-		if place.GitDir == "" {
+		loc := registry.Around(root, d.Home)
+		if loc.GitDir == "" {
 			continue
 		}
-		listed, _ := git.Run(ctx, place, root, "ls-files", "-z", "--cached", "--others", "--exclude-standard") // then only the root counts
+		listed, _ := git.Run(ctx, loc, root, "ls-files", "-z", "--cached", "--others", "--exclude-standard") // then only the root counts
 		for file := range strings.SplitSeq(listed, "\x00") {
 			for dir := path.Dir(path.Join(root, file)); registry.Within(dir, root) && !seen[dir]; dir = path.Dir(dir) {
 				seen[dir] = true

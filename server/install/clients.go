@@ -30,8 +30,8 @@ type client struct {
 	key string
 	// kind is the type of an entry, for a client that wants one.
 	kind string
-	// oneLine is set where the program and its arguments are one list.
-	oneLine bool
+	// commandIsList is set where the program and its arguments are one list.
+	commandIsList bool
 	// forward returns what an entry lacks for roost's variables to reach it. It is nil
 	// for a client that passes on its environment.
 	forward func(entry table) []setting
@@ -65,7 +65,7 @@ func clients() []client {
 		syntax: jsonSyntax{}, key: "mcpServers", forward: forwardByExpansion,
 	}, {
 		name: "opencode", program: "opencode", folder: opencode, user: in(opencode, "opencode.jsonc", "opencode.json"), project: []string{"opencode.jsonc", "opencode.json"},
-		syntax: jsonSyntax{}, key: "mcp", kind: "local", oneLine: true,
+		syntax: jsonSyntax{}, key: "mcp", kind: "local", commandIsList: true,
 	}, {
 		name: "vscode", program: "code", folder: vscode, user: in(vscode, "mcp.json"), project: []string{".vscode/mcp.json"},
 		syntax: jsonSyntax{}, key: "servers", kind: "stdio",

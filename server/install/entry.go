@@ -57,7 +57,7 @@ func (in Installer) settings(c client, d document) ([]setting, Action) {
 		program = in.command()
 	}
 	var wanted []setting
-	if line, _ := old["command"].([]any); c.oneLine {
+	if line, _ := old["command"].([]any); c.commandIsList {
 		if len(in.Args) > 0 || len(line) == 0 {
 			line = list(append([]string{""}, in.Args...))
 		}
@@ -77,7 +77,7 @@ func (in Installer) entry(c client) (entry fields) {
 	if c.kind != "" {
 		entry = append(entry, field{"type", c.kind})
 	}
-	if c.oneLine {
+	if c.commandIsList {
 		entry = append(entry, field{"command", list(append([]string{in.command()}, in.Args...))})
 	} else {
 		entry = append(entry, field{"command", in.command()}, field{"args", list(in.Args)})

@@ -19,8 +19,8 @@ type file struct {
 	// target is its path with every symlink followed.
 	target string
 	// info is nil if there is no file yet.
-	info       fs.FileInfo
-	mark, text string
+	info      fs.FileInfo
+	bom, text string
 }
 
 func (f file) exists() bool { return f.info != nil }
@@ -40,7 +40,7 @@ func readFile(path string) (f file, err error) {
 	}
 	data, err := os.ReadFile(f.target)
 	f.info, f.text = info, strings.TrimPrefix(string(data), byteOrderMark)
-	f.mark = string(data[:len(data)-len(f.text)])
+	f.bom = string(data[:len(data)-len(f.text)])
 	return f, err
 }
 
@@ -68,12 +68,12 @@ func follow(path string) (string, error) {
 	return follow(link)
 }
 
-var errMoving = errors.New("another program has just changed it; run this again")
+var errChanged = errors.New("another program has just changed it; run this again")
 
 func (f file) unchanged() error {
 	now, err := readFile(f.target)
-	if err == nil && now.mark+now.text != f.mark+f.text {
-		return errMoving
+	if err == nil && now.bom+now.text != f.bom+f.text {
+		return errChanged
 	}
 	return err
 }
@@ -87,7 +87,7 @@ func (f file) remove() error {
 
 // write replaces the file whole or not at all. The mode is for a new one.
 func (f file) write(text string, mode fs.FileMode) error {
-	data := []byte(f.mark + text)
+	data := []byte(f.bom + text)
 	if f.exists() && hardLinked(f.info) { // a new file would part it from its other names
 		if err := f.unchanged(); err != nil {
 			return err
@@ -119,7 +119,7 @@ func (f file) overwrite(data []byte) error {
 		return err
 	}
 	defer out.Close()
-	old := len(f.mark) + len(f.text)
+	old := len(f.bom) + len(f.text)
 	if _, err := out.WriteAt(data[min(old, len(data)):], int64(old)); err != nil {
 		return errors.Join(err, out.Truncate(int64(old)))
 	}

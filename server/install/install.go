@@ -2,10 +2,10 @@
 //
 // The files are the user's. They are edited as text, so nothing outside roost's entry
 // changes by a byte, and an edit is written only if all the rest still decodes as it did.
-// A file that does not parse is left alone. What an edit replaced is kept in a ledger in
+// A file that does not parse is left alone. What an edit replaced is kept in a journal in
 // roost's home folder, which is how uninstalling gives back the very bytes.
 //
-// Installers in different processes take turns. A client takes no such turn, so a file
+// Installers in different processes take a lock. A client does not, so a file
 // that has changed since it was read is refused.
 package install
 
@@ -81,37 +81,37 @@ func (in Installer) Uninstall(ctx context.Context, names []string) ([]Change, er
 	if err != nil {
 		return nil, err
 	}
-	return in.each(ctx, chosen, in.takeOut)
+	return in.each(ctx, chosen, in.removeEntry)
 }
 
-// An edit returns a document's new text, and brings its receipt up to date.
-type edit func(c client, d document, r *receipt) (string, Action, error)
+// An edit returns a document's new text, and brings its undo record up to date.
+type edit func(c client, d document, r *undoRecord) (string, Action, error)
 
 func (in Installer) each(ctx context.Context, chosen []client, e edit) ([]Change, error) {
-	l, err := openLedger(ctx, in.RoostHome, in.DryRun)
+	j, err := openJournal(ctx, in.RoostHome, in.DryRun)
 	if err != nil {
 		return nil, err
 	}
 	changes := []Change{}
 	for _, c := range chosen {
 		change := Change{Client: c.name, File: in.file(c)}
-		if err := in.apply(l, c, e, &change); err != nil {
+		if err := in.apply(j, c, e, &change); err != nil {
 			change.Action, change.Error = Failed, err.Error()
 		}
 		changes = append(changes, change)
 	}
-	return changes, l.close()
+	return changes, j.close()
 }
 
-func (in Installer) apply(l *ledger, c client, e edit, change *Change) error {
+func (in Installer) apply(j *journal, c client, e edit, change *Change) error {
 	f, d, err := c.open(change.File)
 	if err != nil {
 		return err
 	}
-	old := l.Files[f.target]
+	old := j.Files[f.target]
 	r := old
 	if d.entry() == nil { // whatever was installed before is gone
-		r = receipt{Created: !f.exists()}
+		r = undoRecord{Created: !f.exists()}
 	}
 	text, action, err := e(c, d, &r)
 	if change.Action = action; err != nil {
@@ -119,9 +119,9 @@ func (in Installer) apply(l *ledger, c client, e edit, change *Change) error {
 	}
 	if text == d.text {
 		if !in.DryRun && action == Restored {
-			delete(l.Files, f.target)
+			delete(j.Files, f.target)
 		} else if !in.DryRun && action == Unchanged && d.entry() != nil {
-			l.put(f.target, r)
+			j.put(f.target, r)
 		}
 		return nil
 	}
@@ -139,18 +139,18 @@ func (in Installer) apply(l *ledger, c client, e edit, change *Change) error {
 			err = f.write(text, 0)
 		}
 		if err == nil {
-			delete(l.Files, f.target)
+			delete(j.Files, f.target)
 		}
 		return err
 	}
-	// The receipt comes first: one for an edit that never happened does no harm.
-	l.Files[f.target] = r
+	// The undo record comes first: one for an edit that never happened does no harm.
+	j.Files[f.target] = r
 	fileMode, folderMode := in.modes()
-	if err = errors.Join(l.makeFolder(filepath.Dir(f.target), folderMode), l.save()); err == nil {
+	if err = errors.Join(j.makeFolder(filepath.Dir(f.target), folderMode), j.save()); err == nil {
 		err = f.write(text, fileMode)
 	}
 	if err != nil {
-		l.put(f.target, old)
+		j.put(f.target, old)
 		return fmt.Errorf("it cannot be written: %w", err)
 	}
 	return nil
@@ -164,7 +164,7 @@ func (in Installer) modes() (file, folder fs.FileMode) {
 	return 0o600, 0o700
 }
 
-func (in Installer) add(c client, d document, r *receipt) (string, Action, error) {
+func (in Installer) add(c client, d document, r *undoRecord) (string, Action, error) {
 	if len(r.Splices) == 0 {
 		r.Original, r.HadEntry, r.HadServers = digest(d.text), d.entry() != nil, d.root[d.key] != nil
 	}
@@ -183,7 +183,7 @@ func (in Installer) add(c client, d document, r *receipt) (string, Action, error
 	return text, action, nil
 }
 
-func (in Installer) takeOut(_ client, d document, r *receipt) (string, Action, error) {
+func (in Installer) removeEntry(_ client, d document, r *undoRecord) (string, Action, error) {
 	if d.entry() == nil {
 		return d.text, Unchanged, nil
 	}

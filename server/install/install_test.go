@@ -119,7 +119,7 @@ func (h *home) is(want map[string]string) {
 }
 
 func TestEachClientHasItsFileAndLeavesNoTrace(t *testing.T) {
-	for place, test := range map[string]struct {
+	for location, test := range map[string]struct {
 		arrange func(*home)
 		files   string
 	}{
@@ -136,7 +136,7 @@ func TestEachClientHasItsFileAndLeavesNoTrace(t *testing.T) {
 			"p/.mcp.json,p/.codex/config.toml,p/.cursor/mcp.json,p/.gemini/settings.json,p/opencode.jsonc,p/.vscode/mcp.json,p/.zed/settings.json",
 		},
 	} {
-		t.Run(place, func(t *testing.T) {
+		t.Run(location, func(t *testing.T) {
 			h := newHome(t)
 			test.arrange(h)
 			before := h.tree()
@@ -324,17 +324,17 @@ func roundTrip(t rapid.TB, clientName, text string) bool {
 	if err != nil || d.entry() != nil {
 		return false
 	}
-	var r receipt
+	var r undoRecord
 	installed, _, err := in.add(c, d, &r)
 	if err != nil || !d.sameBesidesEntry(installed) {
 		return false
 	}
-	undo := func(text string, r receipt) string {
+	undo := func(text string, r undoRecord) string {
 		now, err := c.parse(text)
 		if _, action := in.settings(c, now); err != nil || action != Unchanged {
 			t.Fatalf("a second run on %q: %s, %v", text, action, err)
 		}
-		back, _, err := in.takeOut(c, now, &r)
+		back, _, err := in.removeEntry(c, now, &r)
 		if after, _ := c.parse(back); err != nil || !d.sameBesidesEntry(back) || programOf(after.entry()) != "" && !strings.Contains(d.text, name) {
 			t.Fatalf("%q became %q: %v", text, back, err)
 		}
@@ -347,7 +347,7 @@ func roundTrip(t rapid.TB, clientName, text string) bool {
 		t.Fatalf("%q came back as %q", text, back)
 	}
 	undo("\n"+installed, r)
-	if back := undo(installed, receipt{}); strings.Count(back, "remark") != strings.Count(text, "remark") {
+	if back := undo(installed, undoRecord{}); strings.Count(back, "remark") != strings.Count(text, "remark") {
 		t.Fatalf("%q lost a comment in %q", text, back)
 	}
 	return true

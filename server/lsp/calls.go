@@ -32,7 +32,7 @@ func (a arguments) encode() []byte {
 
 // call runs a tool at the folder's owner. A refusal is an error.
 func (f *folder) call(ctx context.Context, name string, arguments json.RawMessage) (mcpserver.Outcome, error) {
-	tool, ok := f.session.cfg.Face.Tool(name)
+	tool, ok := f.session.cfg.Handler.Tool(name)
 	if !ok {
 		return mcpserver.Outcome{}, protocol.Refuse(protocol.NotFound, "there is no tool %.80q", name)
 	}
@@ -71,7 +71,7 @@ func ask[R any](ctx context.Context, f *folder, tool string, args arguments) (re
 }
 
 // askAbout is ask for a tool that takes a file. Where roost knows nothing of the file or
-// the place, the result is empty: an editor asks about all that it has open, and may have
+// the position, the result is empty: an editor asks about all that it has open, and may have
 // another server that does know.
 func askAbout[R any](ctx context.Context, s *session, about file, tool string, args arguments) (result R, err error) {
 	if about.path == "" {

@@ -15,8 +15,8 @@ import (
 const commandPrefix = "roost."
 
 func (s *session) commands() (names []string) {
-	for _, tool := range s.cfg.Face.Tools {
-		if tool.Admits(s.cfg.Face.Standing) {
+	for _, tool := range s.cfg.Handler.Tools {
+		if tool.Admits(s.cfg.Handler.Standing) {
 			names = append(names, commandPrefix+tool.Name)
 		}
 	}
@@ -27,7 +27,7 @@ func (s *session) commands() (names []string) {
 // throw away the result of a command that a person has chosen.
 func (s *session) execute(ctx context.Context, params wire.ExecuteCommandParams) (wire.LSPAny, error) {
 	name := strings.TrimPrefix(params.Command, commandPrefix)
-	if _, ok := s.cfg.Face.Tool(name); !ok {
+	if _, ok := s.cfg.Handler.Tool(name); !ok {
 		return nil, &jsonrpc2.Error{Code: jsonrpc2.CodeInvalidParams, Message: fmt.Sprintf("unknown command %.80q; the commands are %s", params.Command, strings.Join(s.commands(), ", "))}
 	}
 	if len(params.Arguments) > 1 {

@@ -19,7 +19,7 @@ type document struct {
 }
 
 func (d *document) file() file {
-	return file{uri: d.uri, path: d.path, marked: bytes.HasPrefix(d.text, []byte("\ufeff"))}
+	return file{uri: d.uri, path: d.path, hasBOM: bytes.HasPrefix(d.text, []byte("\ufeff"))}
 }
 
 // openParams has the URI as a string, since the protocol's type would spell it anew.
@@ -33,12 +33,12 @@ type openParams struct {
 
 func (s *session) didOpen(params openParams) {
 	opened := params.TextDocument
-	given := pathOf(opened.URI)
-	if given == "" {
+	editorPath := pathOf(opened.URI)
+	if editorPath == "" {
 		return
 	}
-	d := &document{uri: s.client.spell(opened.URI), path: canonical(given), version: opened.Version, text: []byte(opened.Text)}
-	s.keep(given, d)
+	d := &document{uri: s.client.encodeURI(opened.URI), path: canonical(editorPath), version: opened.Version, text: []byte(opened.Text)}
+	s.setDocument(editorPath, d)
 	if f, err := s.folderOf(d.path); err == nil && f.registration.Load() != nil {
 		if _, ok := f.registered(); !ok {
 			s.connect(f) // its owner has ended, and the file's marks need one
@@ -48,8 +48,8 @@ func (s *session) didOpen(params openParams) {
 }
 
 func (s *session) didChange(params wire.DidChangeTextDocumentParams) {
-	given := pathOf(string(params.TextDocument.URI))
-	before := s.document(given)
+	editorPath := pathOf(string(params.TextDocument.URI))
+	before := s.document(editorPath)
 	if before == nil {
 		return
 	}
@@ -63,12 +63,12 @@ func (s *session) didChange(params wire.DidChangeTextDocumentParams) {
 		}
 	}
 	d.version = params.TextDocument.Version
-	s.keep(given, &d)
+	s.setDocument(editorPath, &d)
 	s.publisher.wakeAfterTyping()
 }
 
-func edited(text []byte, place wire.Range, replacement string) []byte {
-	start, end := offsetOf(text, place.Start), offsetOf(text, place.End)
+func edited(text []byte, span wire.Range, replacement string) []byte {
+	start, end := offsetOf(text, span.Start), offsetOf(text, span.End)
 	return slices.Concat(text[:min(start, end)], []byte(replacement), text[max(start, end):])
 }
 
@@ -77,14 +77,14 @@ func offsetOf(text []byte, p wire.Position) int {
 }
 
 func (s *session) didClose(params wire.DidCloseTextDocumentParams) {
-	given := pathOf(string(params.TextDocument.URI))
+	editorPath := pathOf(string(params.TextDocument.URI))
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	closed := s.documents[given]
+	closed := s.documents[editorPath]
 	if closed == nil {
 		return
 	}
-	delete(s.documents, given)
+	delete(s.documents, editorPath)
 	s.editor.Remove(closed.path)
 	for _, d := range s.documents {
 		if d.path == closed.path { // it is open through a link as well
@@ -94,18 +94,18 @@ func (s *session) didClose(params wire.DidCloseTextDocumentParams) {
 	s.publisher.wake()
 }
 
-func (s *session) keep(given string, d *document) {
+func (s *session) setDocument(editorPath string, d *document) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.documents[given] = d
+	s.documents[editorPath] = d
 	s.editor.Set(d.path, d.text)
 }
 
 // document returns nil for a file that is not open.
-func (s *session) document(given string) *document {
+func (s *session) document(editorPath string) *document {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.documents[given]
+	return s.documents[editorPath]
 }
 
 func (s *session) allDocuments() []*document {

@@ -16,9 +16,9 @@ import (
 // A folder is one workspace folder, with the link to its owner.
 type folder struct {
 	session *session
-	// given is its path as the editor spells it, and dir the canonical one.
-	given, dir string
-	link       *attach.Link
+	// editorPath is its path as the editor spells it, and dir the canonical one.
+	editorPath, dir string
+	link            *attach.Link
 	// registration is the lifetime of its latest registration, or nil before the first.
 	registration atomic.Pointer[context.Context]
 }
@@ -41,8 +41,8 @@ func (f *folder) registered() (context.Context, bool) {
 	return nil, false
 }
 
-func (s *session) addFolder(given string) {
-	dir, err := registry.Folder(given)
+func (s *session) addFolder(editorPath string) {
+	dir, err := registry.Folder(editorPath)
 	if err == nil && registry.TooBroad(dir, s.cfg.Attach.Home) {
 		err = fmt.Errorf("%s is not a project; open a project's folder", dir)
 	}
@@ -52,10 +52,10 @@ func (s *session) addFolder(given string) {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if slices.ContainsFunc(s.folders, func(f *folder) bool { return f.given == given }) {
+	if slices.ContainsFunc(s.folders, func(f *folder) bool { return f.editorPath == editorPath }) {
 		return
 	}
-	f := &folder{session: s, given: given, dir: dir}
+	f := &folder{session: s, editorPath: editorPath, dir: dir}
 	f.link = s.editor.Link(s.life, s.cfg.Attach, dir, f)
 	s.folders = append(slices.Clone(s.folders), f)
 	s.connect(f)
@@ -71,10 +71,10 @@ func (s *session) connect(f *folder) {
 	})
 }
 
-func (s *session) removeFolder(given string) {
+func (s *session) removeFolder(editorPath string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if at := slices.IndexFunc(s.folders, func(f *folder) bool { return f.given == given }); at >= 0 {
+	if at := slices.IndexFunc(s.folders, func(f *folder) bool { return f.editorPath == editorPath }); at >= 0 {
 		s.folders[at].link.Close()
 		s.folders = slices.Concat(s.folders[:at], s.folders[at+1:])
 	}

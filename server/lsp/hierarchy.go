@@ -11,8 +11,8 @@ import (
 )
 
 // item keeps the definition's id as its data, which outlasts the edits that move it.
-func (s *session) item(atlas atlas, d protocol.Definition) wire.CallHierarchyItem {
-	f := atlas.file(d.Path)
+func (s *session) item(namer fileNamer, d protocol.Definition) wire.CallHierarchyItem {
+	f := namer.file(d.Path)
 	return wire.CallHierarchyItem{
 		Name: d.Name, Kind: s.client.Capabilities.TextDocument.DocumentSymbol.SymbolKind.of(d), Detail: &d.ID,
 		URI: uri.URI(f.uri), Range: f.rangeOf(d.Extent), SelectionRange: f.rangeOf(d.Span), Data: wire.LSPAny(encode(d.ID)),
@@ -21,9 +21,9 @@ func (s *session) item(atlas atlas, d protocol.Definition) wire.CallHierarchyIte
 
 func (s *session) prepareCalls(ctx context.Context, params wire.CallHierarchyPrepareParams) (items []wire.CallHierarchyItem, err error) {
 	meaning, err := s.locate(ctx, params.TextDocumentPositionParams, false)
-	atlas := s.atlas(meaning.Workspace)
+	namer := s.fileNamer(meaning.Workspace)
 	for _, d := range meaning.Definitions {
-		items = append(items, s.item(atlas, d))
+		items = append(items, s.item(namer, d))
 	}
 	return items, err
 }
@@ -31,11 +31,11 @@ func (s *session) prepareCalls(ctx context.Context, params wire.CallHierarchyPre
 // eachCall visits the far ends of an item's calls, each with the ranges of its sites.
 func (s *session) eachCall(ctx context.Context, of wire.CallHierarchyItem, relation protocol.Relation, visit func(wire.CallHierarchyItem, []wire.Range)) error {
 	var id string
-	_ = json.Unmarshal(of.Data, &id) // an item that has lost its data is found by its place
+	_ = json.Unmarshal(of.Data, &id) // an item that has lost its data is found by its position
 	usage, err := s.trace(ctx, wire.TextDocumentPositionParams{TextDocument: wire.TextDocumentIdentifier{URI: of.URI}, Position: of.SelectionRange.Start}, id, relation)
-	atlas := s.atlas(usage.Workspace)
+	namer := s.fileNamer(usage.Workspace)
 	for _, sites := range usage.Sites {
-		visit(s.item(atlas, *sites.Other), atlas.file(sites.Path).ranges(sites.Spans))
+		visit(s.item(namer, *sites.Other), namer.file(sites.Path).ranges(sites.Spans))
 	}
 	return err
 }

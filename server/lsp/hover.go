@@ -19,7 +19,7 @@ func (s *session) hover(ctx context.Context, params wire.HoverParams) (*wire.Hov
 	if len(meaning.Definitions) == 0 && len(meaning.External) == 0 {
 		return nil, err
 	}
-	c := card{markdown: s.client.readsMarkdown()}
+	c := hoverText{markdown: s.client.readsMarkdown()}
 	c.describe(meaning)
 	contents := &wire.MarkupContent{Kind: wire.MarkupKindPlainText, Value: strings.Join(c.paragraphs, "\n\n")}
 	if c.markdown {
@@ -28,15 +28,15 @@ func (s *session) hover(ctx context.Context, params wire.HoverParams) (*wire.Hov
 	return &wire.Hover{Contents: contents, Range: new(s.file(params.TextDocument.URI).rangeOf(meaning.Span))}, nil
 }
 
-// A card is the text of a hover. In Markdown, whatever code, a note or an agent says is
+// A hoverText is the text of a hover. In Markdown, whatever code, a note or an agent says is
 // within a code span or block. Nothing there is markup, so no link, image or HTML can come
 // of it, and no editor shows a backslash that the author did not write.
-type card struct {
+type hoverText struct {
 	markdown   bool
 	paragraphs []string
 }
 
-func (c *card) describe(m protocol.Meaning) {
+func (c *hoverText) describe(m protocol.Meaning) {
 	var ids []string
 	for _, d := range m.Definitions {
 		if ids = append(ids, d.ID); len(m.Definitions) > 1 {
@@ -60,7 +60,7 @@ func (c *card) describe(m protocol.Meaning) {
 }
 
 // note adds a note on the symbols with the given ids, or on something near them.
-func (c *card) note(n protocol.Note, ids []string) {
+func (c *hoverText) note(n protocol.Note, ids []string) {
 	format, names := "Note %s by %s", []string{n.ID, n.Author}
 	if !n.Verified {
 		format += " (unverified)"
@@ -84,7 +84,7 @@ func (c *card) note(n protocol.Note, ids []string) {
 }
 
 // line adds a paragraph in roost's own words, with others' names in place of each %s.
-func (c *card) line(format string, names ...string) {
+func (c *hoverText) line(format string, names ...string) {
 	args := make([]any, len(names))
 	for i, name := range names {
 		if args[i] = strings.Join(strings.Fields(protocol.Printable(name)), " "); c.markdown {
@@ -94,7 +94,7 @@ func (c *card) line(format string, names ...string) {
 	c.paragraphs = append(c.paragraphs, fmt.Sprintf(format, args...))
 }
 
-func (c *card) block(language, text string) {
+func (c *hoverText) block(language, text string) {
 	if text = protocol.Printable(text); text == "" {
 		return
 	}

@@ -45,9 +45,9 @@ func (c *client) readsMarkdown() bool {
 	return len(formats) > 0 && formats[0] == wire.MarkupKindMarkdown
 }
 
-// spell returns a URI as the editor can read it. Eglot, as of Emacs 30, takes an escaped
+// encodeURI returns a URI as the editor can read it. Eglot, as of Emacs 30, takes an escaped
 // byte beyond ASCII for a character, and then knows the file for none of its buffers.
-func (c *client) spell(uri string) string {
+func (c *client) encodeURI(uri string) string {
 	if c.ClientInfo.Name != "Eglot" {
 		return uri
 	}
@@ -84,7 +84,7 @@ func (s *session) initialize(params []byte) (*wire.InitializeResult, error) {
 		return nil, &jsonrpc2.Error{Code: jsonrpc2.CodeInvalidParams, Message: "the params of initialize must be an object"}
 	}
 	s.phase.Store(serving)
-	if s.cfg.Face.Standing != protocol.AsUser {
+	if s.cfg.Handler.Standing != protocol.AsUser {
 		s.show(wire.MessageTypeWarning, "roost: this editor has an agent's identity, so it has only that agent's commands; start it outside the agent's session")
 	}
 	roots := s.client.roots()
@@ -98,7 +98,7 @@ func (s *session) initialize(params []byte) (*wire.InitializeResult, error) {
 
 	yes := wire.Boolean(true)
 	return &wire.InitializeResult{
-		ServerInfo: wire.ServerInfo{Name: "roost", Version: wire.NewOptional(s.cfg.Face.Version)},
+		ServerInfo: wire.ServerInfo{Name: "roost", Version: wire.NewOptional(s.cfg.Handler.Version)},
 		Capabilities: wire.ServerCapabilities{
 			PositionEncoding: wire.PositionEncodingKindUTF16,
 			TextDocumentSync: &wire.TextDocumentSyncOptions{OpenClose: new(true), Change: new(wire.TextDocumentSyncKindIncremental), Save: yes},

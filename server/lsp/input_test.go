@@ -40,8 +40,8 @@ func FuzzEdit(f *testing.F) {
 			return start + len(string(utf16.Decode(units[:kept])))
 		}
 		from, to := offset(line, character), offset(endLine, endCharacter)
-		place := wire.Range{Start: wire.Position{Line: line, Character: character}, End: wire.Position{Line: endLine, Character: endCharacter}}
-		if got, want := string(edited([]byte(text), place, replacement)), text[:min(from, to)]+replacement+text[max(from, to):]; got != want {
+		span := wire.Range{Start: wire.Position{Line: line, Character: character}, End: wire.Position{Line: endLine, Character: endCharacter}}
+		if got, want := string(edited([]byte(text), span, replacement)), text[:min(from, to)]+replacement+text[max(from, to):]; got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	})

@@ -7,7 +7,8 @@
 // UTF-16, the one encoding that every editor must take.
 //
 // Notifications are handled in order on the goroutine that reads, and never wait for an
-// owner. Each request has a goroutine of its own, and one more publishes the marks.
+// owner. Each request has a goroutine of its own, and one more publishes the marks, which
+// are the notes and overlaps that an editor shows as code lenses and diagnostics.
 package lsp
 
 import (
@@ -25,8 +26,8 @@ import (
 
 // Config describes a language server.
 type Config struct {
-	Face   mcpserver.Handler
-	Attach attach.Config
+	Handler mcpserver.Handler
+	Attach  attach.Config
 	// Dir is the canonical folder to serve if the editor names none, or with Fixed in
 	// place of those that it names.
 	Dir   string

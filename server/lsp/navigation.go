@@ -25,9 +25,9 @@ func (s *session) trace(ctx context.Context, at wire.TextDocumentPositionParams,
 
 func (s *session) definition(ctx context.Context, params wire.DefinitionParams) (locations []wire.Location, err error) {
 	meaning, err := s.locate(ctx, params.TextDocumentPositionParams, false)
-	atlas := s.atlas(meaning.Workspace)
+	namer := s.fileNamer(meaning.Workspace)
 	for _, d := range meaning.Definitions {
-		locations = append(locations, atlas.file(d.Path).location(d.Span))
+		locations = append(locations, namer.file(d.Path).location(d.Span))
 	}
 	return locations, err
 }
@@ -43,12 +43,12 @@ func (s *session) implementation(ctx context.Context, params wire.Implementation
 }
 
 func (s *session) locations(usage protocol.Usage, withDeclaration bool) (locations []wire.Location) {
-	atlas, declared := s.atlas(usage.Workspace), usage.Symbol
+	namer, declared := s.fileNamer(usage.Workspace), usage.Symbol
 	if withDeclaration && declared.Path != "" {
-		locations = append(locations, atlas.file(declared.Path).location(declared.Span))
+		locations = append(locations, namer.file(declared.Path).location(declared.Span))
 	}
 	for _, sites := range usage.Sites {
-		f := atlas.file(sites.Path)
+		f := namer.file(sites.Path)
 		for _, span := range sites.Spans {
 			if span != declared.Span || sites.Path != declared.Path {
 				locations = append(locations, f.location(span))

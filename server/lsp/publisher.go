@@ -27,16 +27,16 @@ type publisher struct {
 	due     wake.Signal
 	typing  *time.Timer
 	// shown is what each document has, by its URI. Only run uses it.
-	shown map[string]showing
+	shown map[string]published
 }
 
-type showing struct {
+type published struct {
 	version          int32
 	lenses, warnings []protocol.Mark
 }
 
 func newPublisher(s *session) *publisher {
-	p := &publisher{session: s, due: wake.New(), shown: map[string]showing{}}
+	p := &publisher{session: s, due: wake.New(), shown: map[string]published{}}
 	p.typing = time.AfterFunc(typingPause, p.wake)
 	p.typing.Stop()
 	return p
@@ -61,11 +61,11 @@ func (p *publisher) run(ctx context.Context) {
 
 func (p *publisher) refresh(ctx context.Context) {
 	s, before, lensesChanged := p.session, p.shown, false
-	p.shown = map[string]showing{}
+	p.shown = map[string]published{}
 	for _, d := range s.allDocuments() {
 		last, known := before[d.uri]
 		delete(before, d.uri)
-		now, ok := p.look(d)
+		now, ok := p.compute(d)
 		if !ok {
 			if known {
 				p.shown[d.uri] = last
@@ -88,8 +88,8 @@ func (p *publisher) refresh(ctx context.Context) {
 	}
 }
 
-// look returns what a document should show, if that can be known now.
-func (p *publisher) look(d *document) (now showing, ok bool) {
+// compute returns what a document should show, if that can be known now.
+func (p *publisher) compute(d *document) (now published, ok bool) {
 	now.version = d.version
 	f, err := p.session.folderOf(d.path)
 	if err != nil {

@@ -70,9 +70,9 @@ func request[P, R any](answer func(context.Context, P) (R, error)) method {
 	}
 }
 
-func notification[P any](take func(P)) method {
+func notification[P any](handle func(P)) method {
 	return request(func(_ context.Context, params P) (any, error) {
-		take(params)
+		handle(params)
 		return nil, nil
 	})
 }
@@ -130,7 +130,7 @@ func (s *session) Handle(_ context.Context, conn *jsonrpc2.Conn, r *jsonrpc2.Req
 		params = *r.Params
 	}
 	if r.Notif {
-		s.take(conn, r.Method, params)
+		s.handleNotification(conn, r.Method, params)
 		return
 	}
 	refuse := func(code int64, message string) {
@@ -157,15 +157,15 @@ func (s *session) Handle(_ context.Context, conn *jsonrpc2.Conn, r *jsonrpc2.Req
 	}
 }
 
-func (s *session) take(conn *jsonrpc2.Conn, name string, params []byte) {
-	switch take := s.notificationMethod(name); {
+func (s *session) handleNotification(conn *jsonrpc2.Conn, name string, params []byte) {
+	switch handle := s.notificationMethod(name); {
 	case name == wire.MethodExit:
 		_ = conn.Close() // it fails only if it is closed
 	case s.phase.Load() != serving:
 	case name == wire.MethodInitialized:
 		s.announce()
-	case take != nil:
-		if _, err := take(s.life, params); err != nil {
+	case handle != nil:
+		if _, err := handle(s.life, params); err != nil {
 			s.notify(wire.MethodWindowLogMessage, wire.LogMessageParams{Type: wire.MessageTypeError, Message: fmt.Sprintf("%s was ignored: %v", name, err)})
 		}
 	}

@@ -69,9 +69,9 @@ func (s *session) workspaceSymbols(ctx context.Context, params wire.WorkspaceSym
 		if err = cmp.Or(err, failure); failure != nil || slices.Contains(roots, found.Workspace) {
 			continue
 		}
-		atlas, list := s.atlas(found.Workspace), make([]wire.SymbolInformation, len(found.Definitions))
+		namer, list := s.fileNamer(found.Workspace), make([]wire.SymbolInformation, len(found.Definitions))
 		for i, d := range found.Definitions {
-			list[i] = information(atlas.file(d.Path), d, s.client.Capabilities.Workspace.Symbol.SymbolKind, d.Span)
+			list[i] = information(namer.file(d.Path), d, s.client.Capabilities.Workspace.Symbol.SymbolKind, d.Span)
 		}
 		lists, roots, longest = append(lists, list), append(roots, found.Workspace), max(longest, len(list))
 	}

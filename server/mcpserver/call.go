@@ -39,8 +39,8 @@ type Message struct {
 
 	// Raw is the whole message as it came.
 	Raw []byte `json:"-"`
-	// misfit is a member of the wrong type, which matters only to some methods.
-	misfit *json.UnmarshalTypeError
+	// typeError is a member of the wrong type, which matters only to some methods.
+	typeError *json.UnmarshalTypeError
 }
 
 type capabilities struct {
@@ -87,12 +87,12 @@ func (f *Fault) Reply() []byte {
 func Parse(raw []byte) (*Message, *Fault) {
 	message := &Message{Raw: raw}
 	err := json.Unmarshal(raw, message)
-	message.misfit, _ = errors.AsType[*json.UnmarshalTypeError](err)
+	message.typeError, _ = errors.AsType[*json.UnmarshalTypeError](err)
 	switch {
-	case err != nil && message.misfit == nil:
+	case err != nil && message.typeError == nil:
 		return nil, fault(nil, mcp.PARSE_ERROR, "the message is not JSON: %v", err)
-	case err != nil && message.misfit.Field == "":
-		return nil, fault(nil, mcp.INVALID_REQUEST, "a message must be one JSON object, not %s", message.misfit.Value)
+	case err != nil && message.typeError.Field == "":
+		return nil, fault(nil, mcp.INVALID_REQUEST, "a message must be one JSON object, not %s", message.typeError.Value)
 	case message.ID != nil && !strings.ContainsRune(`"-0123456789`, rune(message.ID[0])) && message.Method != "":
 		return nil, fault(nil, mcp.INVALID_REQUEST, "a request's id must be a string or a number")
 	case message.JSONRPC != mcp.JSONRPC_VERSION:
@@ -107,9 +107,9 @@ func Parse(raw []byte) (*Message, *Fault) {
 func (m *Message) modern() bool { return mcp.IsModernProtocol(m.Params.Meta.Version) }
 
 // Call checks a tools/call, or a request for resources, and finds its tool.
-func (f Handler) Call(m *Message) (Call, *Fault) {
-	if m.misfit != nil {
-		return Call{}, fault(m.ID, mcp.INVALID_PARAMS, "%s of a %s cannot be %s", m.misfit.Field, m.Method, m.misfit.Value)
+func (h Handler) Call(m *Message) (Call, *Fault) {
+	if m.typeError != nil {
+		return Call{}, fault(m.ID, mcp.INVALID_PARAMS, "%s of a %s cannot be %s", m.typeError.Field, m.Method, m.typeError.Value)
 	}
 	if version := m.Params.Meta.Version; m.modern() && !mcp.IsValidProtocolVersion(version) {
 		return Call{}, &Fault{m.ID, mcp.UnsupportedProtocolVersionError{Version: version, Supported: mcp.ValidProtocolVersions}.JSONRPCError().Error}
@@ -119,11 +119,11 @@ func (f Handler) Call(m *Message) (Call, *Fault) {
 			return Call{}, fault
 		}
 	}
-	tool, ok := f.Tool(m.Params.Name)
+	tool, ok := h.Tool(m.Params.Name)
 	if !ok {
 		var names []string
-		for _, tool := range f.Tools {
-			if tool.Admits(f.Standing) {
+		for _, tool := range h.Tools {
+			if tool.Admits(h.Standing) {
 				names = append(names, tool.Name)
 			}
 		}
@@ -135,20 +135,21 @@ func (f Handler) Call(m *Message) (Call, *Fault) {
 // A MetaKey is a member of a call's _meta.
 type MetaKey string
 
-// The wishes.
+// The keys that roost sends.
 const (
 	// ForProgress asks for progress notifications.
 	ForProgress MetaKey = "progressToken"
-	// AsOnlooker leaves the caller's news for a result that somebody will read.
+	// AsOnlooker marks a call whose result nobody reads, such as one for shell completion. Pending
+	// messages and overlaps are then kept for a later call.
 	AsOnlooker MetaKey = "roost/onlooker"
 )
 
 // NewCall makes the call that a client would send.
-func NewCall(tool tools.Tool, arguments json.RawMessage, wishes ...MetaKey) Call {
+func NewCall(tool tools.Tool, arguments json.RawMessage, keys ...MetaKey) Call {
 	meta := map[MetaKey]any{}
-	for _, wish := range wishes {
-		if meta[wish] = true; wish == ForProgress {
-			meta[wish] = 1
+	for _, key := range keys {
+		if meta[key] = true; key == ForProgress {
+			meta[key] = 1
 		}
 	}
 	message, _ := Parse(encode(mcp.JSONRPCRequest{ // what was just encoded parses

@@ -45,29 +45,29 @@ type Handler struct {
 	Tools   []tools.Tool
 	// ListAll lists more than the everyday tools. It never limits what may be called.
 	ListAll bool
-	// Standing is the client's, which is shown only the tools that it may call.
+	// Standing says whether the client is the user or an agent. It is shown only the tools that it may call.
 	Standing protocol.Standing
 	// Limit returns the tools of the client's role, or nil if it has none. It may be nil.
 	Limit func(context.Context) []string
 }
 
 // Tool returns the tool of that name.
-func (f Handler) Tool(name string) (tools.Tool, bool) {
-	at := slices.IndexFunc(f.Tools, func(t tools.Tool) bool { return t.Name == name })
+func (h Handler) Tool(name string) (tools.Tool, bool) {
+	at := slices.IndexFunc(h.Tools, func(t tools.Tool) bool { return t.Name == name })
 	if at < 0 {
 		return tools.Tool{}, false
 	}
-	return f.Tools[at], true
+	return h.Tools[at], true
 }
 
 // Server returns an MCP server that opens connections and lists the tools, in the
 // order of their declaration. It has no handlers for them.
-func (f Handler) Server() *server.MCPServer {
+func (h Handler) Server() *server.MCPServer {
 	hooks := &server.Hooks{}
 	hooks.AddAfterListTools(func(ctx context.Context, _ any, _ *mcp.ListToolsRequest, result *mcp.ListToolsResult) {
-		result.Tools = make([]mcp.Tool, 0, len(f.Tools))
-		for _, tool := range f.Tools {
-			if (tool.Everyday || f.ListAll) && tool.Admits(f.Standing) && f.withinLimit(ctx, tool) {
+		result.Tools = make([]mcp.Tool, 0, len(h.Tools))
+		for _, tool := range h.Tools {
+			if (tool.Everyday || h.ListAll) && tool.Admits(h.Standing) && h.withinLimit(ctx, tool) {
 				result.Tools = append(result.Tools, Describe(tool))
 			}
 		}
@@ -75,14 +75,14 @@ func (f Handler) Server() *server.MCPServer {
 	hooks.AddAfterListResourceTemplates(func(_ context.Context, _ any, _ *mcp.ListResourceTemplatesRequest, result *mcp.ListResourceTemplatesResult) {
 		result.ResourceTemplates = []mcp.ResourceTemplate{noteTemplate()} // made only when asked for, since it compiles a pattern
 	})
-	return server.NewMCPServer(serverName, f.Version,
+	return server.NewMCPServer(serverName, h.Version,
 		server.WithToolCapabilities(false), server.WithResourceCapabilities(false, false), server.WithInstructions(instructions), server.WithHooks(hooks))
 }
 
 // withinLimit leaves service_call to the agents whose role has it.
-func (f Handler) withinLimit(ctx context.Context, tool tools.Tool) bool {
-	if f.Limit != nil {
-		if limit := f.Limit(ctx); limit != nil {
+func (h Handler) withinLimit(ctx context.Context, tool tools.Tool) bool {
+	if h.Limit != nil {
+		if limit := h.Limit(ctx); limit != nil {
 			return slices.Contains(limit, tool.Name)
 		}
 	}

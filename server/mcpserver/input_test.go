@@ -18,7 +18,7 @@ func FuzzMessage(f *testing.F) {
 	f.Add(`{"method":"resources/list","params":{"cursor":"MTAw"},"jsonrpc":"2.0","id":-1}`)
 	f.Add(`{"jsonrpc":"2.0","id":1,"method":"resources/read","params":{"uri":"roost://notes/\ud800","name":5}}`)
 	f.Add(`[{"id":{}}]`)
-	face := Handler{Tools: tools.All()}
+	handler := Handler{Tools: tools.All()}
 	f.Fuzz(func(t *testing.T, line string) {
 		if id := idAtEitherEnd([]byte(line), []byte(line)); id != nil && !json.Valid(id) {
 			t.Errorf("the id is %q", id)
@@ -27,12 +27,12 @@ func FuzzMessage(f *testing.F) {
 		var reply []byte
 		message, fault := Parse([]byte(line))
 		if fault == nil {
-			call, fault = face.Call(message)
+			call, fault = handler.Call(message)
 		}
 		if fault != nil {
 			reply = fault.Reply()
 		} else {
-			reply = face.Reply(call, Outcome{Text: line})
+			reply = handler.Reply(call, Outcome{Text: line})
 		}
 		answer, fault := Parse(reply)
 		if fault != nil && !bytes.Contains(reply, []byte(`"error":`)) || bytes.Count(reply, []byte("\n")) != 1 {

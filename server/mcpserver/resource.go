@@ -105,8 +105,8 @@ func resources(outcome Outcome) (page []mcp.Resource, next mcp.Cursor) {
 	return page, next
 }
 
-func (f Handler) resourceReply(call Call, outcome Outcome) []byte {
-	r := f.replyTo(call)
+func (h Handler) resourceReply(call Call, outcome Outcome) []byte {
+	r := h.replyTo(call)
 	if call.modern() {
 		r.Result.TTL, r.Result.CacheScope = new(0), mcp.CacheScopePrivate
 	}
@@ -120,18 +120,18 @@ func (f Handler) resourceReply(call Call, outcome Outcome) []byte {
 }
 
 // AddNotes has a server from [Handler.Server] answer the requests for resources itself.
-func (f Handler) AddNotes(s *server.MCPServer, run func(context.Context, Call) Outcome) {
+func (h Handler) AddNotes(s *server.MCPServer, run func(context.Context, Call) Outcome) {
 	s.GetHooks().AddAfterListResources(func(ctx context.Context, _ any, request *mcp.ListResourcesRequest, result *mcp.ListResourcesResult) {
 		m := &Message{Method: mcp.MethodResourcesList}
 		m.Params.Cursor, result.Resources = string(request.Params.Cursor), []mcp.Resource{}
-		if call, fault := f.Call(m); fault == nil { // a hook cannot fail
+		if call, fault := h.Call(m); fault == nil { // a hook cannot fail
 			result.Resources, result.NextCursor = resources(run(ctx, call))
 		}
 	})
 	s.AddResourceTemplate(noteTemplate(), func(ctx context.Context, request mcp.ReadResourceRequest) (contents []mcp.ResourceContents, err error) {
 		m := &Message{Method: mcp.MethodResourcesRead}
 		m.Params.URI, m.Params.Meta.Version = request.Params.URI, server.RequestProtocolVersion(ctx)
-		call, fault := f.Call(m)
+		call, fault := h.Call(m)
 		if fault == nil {
 			contents, fault = call.contents(run(ctx, call))
 		}

@@ -96,21 +96,21 @@ type resultMeta struct {
 	Server mcp.Implementation `json:"io.modelcontextprotocol/serverInfo"`
 }
 
-func (f Handler) replyTo(call Call) *reply {
+func (h Handler) replyTo(call Call) *reply {
 	r := &reply{JSONRPC: mcp.JSONRPC_VERSION, ID: call.ID}
 	if call.modern() {
 		r.Result.Type = mcp.ResultTypeComplete
-		r.Result.Meta = &resultMeta{mcp.Implementation{Name: serverName, Version: f.Version}}
+		r.Result.Meta = &resultMeta{mcp.Implementation{Name: serverName, Version: h.Version}}
 	}
 	return r
 }
 
 // Reply returns the message that answers a call.
-func (f Handler) Reply(call Call, outcome Outcome) []byte {
+func (h Handler) Reply(call Call, outcome Outcome) []byte {
 	if call.Browses() {
-		return f.resourceReply(call, outcome)
+		return h.resourceReply(call, outcome)
 	}
-	r := f.replyTo(call)
+	r := h.replyTo(call)
 	r.Result.Content = []content{{Type: mcp.ContentTypeText, Text: outcome.Text}}
 	r.Result.Structured, r.Result.IsError = outcome.Structured, outcome.Refused
 	return encode(r)

@@ -42,11 +42,11 @@ type Client struct {
 }
 
 type session struct {
-	face    Handler
-	client  Client
-	backend Backend
-	server  *server.MCPServer
-	folder  *folder
+	handler   Handler
+	client    Client
+	backend   Backend
+	server    *server.MCPServer
+	workspace *workspace
 	// name is what the client called itself when it opened, and revision the one of MCP
 	// that it asked for. Only the reading goroutine uses them.
 	name, revision string
@@ -63,17 +63,17 @@ type session struct {
 
 // Serve speaks MCP with one client, a line to a message. It returns when the input
 // has ended and every call has its reply, when the client is gone, or when ctx ends.
-func (f Handler) Serve(ctx context.Context, client Client, backend Backend) error {
+func (h Handler) Serve(ctx context.Context, client Client, backend Backend) error {
 	ctx, end := context.WithCancelCause(ctx)
 	defer end(nil)
-	s := &session{face: f, client: client, backend: backend, server: f.Server(), end: end, running: map[string]context.CancelFunc{}}
-	s.folder = newFolder(client, backend.Prepare, s.send)
+	s := &session{handler: h, client: client, backend: backend, server: h.Server(), end: end, running: map[string]context.CancelFunc{}}
+	s.workspace = newWorkspace(client, backend.Prepare, s.send)
 
 	// A read cannot be interrupted, so after ctx ends this goroutine lasts until the
 	// input does, or the process.
 	go func() {
 		err := s.read(ctx)
-		s.folder.giveUp()
+		s.workspace.giveUp()
 		go func() { s.calls.Wait(); end(err) }()
 		select {
 		case <-client.Gone():
@@ -118,7 +118,7 @@ func (s *session) route(ctx context.Context, line []byte, reply func([]byte)) {
 	case fault != nil:
 		reply(fault.Reply())
 	case message.Method == "":
-		s.folder.answered(message) // roost asks a client for nothing but its roots
+		s.workspace.answered(message) // roost asks a client for nothing but its roots
 		reply(nil)
 	case message.ID == nil:
 		s.notified(message)
@@ -136,14 +136,14 @@ func (s *session) route(ctx context.Context, line []byte, reply func([]byte)) {
 			s.revision = message.Params.Revision
 		}
 		s.name = cmp.Or(message.Params.ClientInfo.Name, message.Params.Meta.ClientInfo.Name, s.name)
-		s.folder.opened(message)
+		s.workspace.opened(message)
 	}
 }
 
 func (s *session) notified(message *Message) {
 	switch message.Method {
 	case mcp.MethodNotificationInitialized, mcp.MethodNotificationRootsListChanged:
-		s.folder.ask()
+		s.workspace.ask()
 	case mcp.MethodNotificationCancelled:
 		s.mu.Lock()
 		defer s.mu.Unlock()
@@ -154,35 +154,35 @@ func (s *session) notified(message *Message) {
 }
 
 func (s *session) call(ctx context.Context, message *Message, reply func([]byte)) {
-	call, fault := s.face.Call(message)
+	call, fault := s.handler.Call(message)
 	if fault != nil {
 		reply(fault.Reply())
 		return
 	}
 	call.Client = cmp.Or(call.Client, s.name)
-	if s.folder.needsInput(call) {
-		reply(s.face.askForRoots(call))
+	if s.workspace.needsInput(call) {
+		reply(s.handler.askForRoots(call))
 		return
 	}
 	ctx, finish, ok := s.begin(ctx, message)
 	if !ok {
-		reply(taken(message.ID).Reply())
+		reply(duplicateID(message.ID).Reply())
 		return
 	}
 	s.calls.Go(func() {
-		answer, err := s.backend.Answer(ctx, s.folder.of(call), call, s.send)
+		answer, err := s.backend.Answer(ctx, s.workspace.of(call), call, s.send)
 		cancelled := ctx.Err() != nil
 		finish() // before the reply, after which the client may use the id again
 		if cancelled {
 			answer = nil
 		} else if err != nil {
-			answer = s.face.Reply(call, Refusal(err))
+			answer = s.handler.Reply(call, Refusal(err))
 		}
 		reply(answer)
 	})
 }
 
-func taken(id json.RawMessage) *Fault {
+func duplicateID(id json.RawMessage) *Fault {
 	return fault(id, mcp.INVALID_REQUEST, "a request with this id is still running")
 }
 

@@ -24,7 +24,7 @@ import (
 const stateless = `"_meta":{"io.modelcontextprotocol/protocolVersion":"2026-07-28","io.modelcontextprotocol/clientCapabilities":{%s}}`
 
 // echo answers each call with its folder. It takes a minute over ingest.
-type echo struct{ face mcpserver.Handler }
+type echo struct{ handler mcpserver.Handler }
 
 func (echo) Prepare(string) {}
 
@@ -36,12 +36,12 @@ func (e echo) Answer(ctx context.Context, dir string, call mcpserver.Call, _ fun
 			return nil, ctx.Err()
 		}
 	}
-	return e.face.Reply(call, mcpserver.Outcome{Text: dir}), nil
+	return e.handler.Reply(call, mcpserver.Outcome{Text: dir}), nil
 }
 
-// A talk is a session seen from the client's side, on a clock that runs only when
+// A testClient is a session seen from the client's side, on a clock that runs only when
 // both sides wait.
-type talk struct {
+type testClient struct {
 	*testing.T
 	in    *io.PipeWriter
 	lines chan string
@@ -49,12 +49,12 @@ type talk struct {
 	ended chan error
 }
 
-func converse(t *testing.T, client mcpserver.Client, script func(*talk)) {
+func runSession(t *testing.T, client mcpserver.Client, script func(*testClient)) {
 	t.Helper()
 	synctest.Test(t, func(t *testing.T) {
 		fromClient, in := io.Pipe()
 		out, toClient := io.Pipe()
-		c := &talk{T: t, in: in, lines: make(chan string, 64), gone: make(chan struct{}), ended: make(chan error, 1)}
+		c := &testClient{T: t, in: in, lines: make(chan string, 64), gone: make(chan struct{}), ended: make(chan error, 1)}
 		client.In, client.Out, client.Gone = fromClient, toClient, func() <-chan struct{} { return c.gone }
 		f := mcpserver.Handler{Version: "test", Tools: tools.All()}
 		go func() { c.ended <- f.Serve(t.Context(), client, echo{f}); _ = toClient.Close() }()
@@ -68,17 +68,17 @@ func converse(t *testing.T, client mcpserver.Client, script func(*talk)) {
 	})
 }
 
-func (c *talk) say(format string, args ...any) {
+func (c *testClient) send(format string, args ...any) {
 	if _, err := fmt.Fprintf(c.in, format+"\n", args...); err != nil {
 		c.Fatal(err)
 	}
 }
 
-func (c *talk) call(id int, tool, more string) {
-	c.say(`{"jsonrpc":"2.0","id":%d,"method":"tools/call","params":{"name":%q%s}}`, id, tool, more)
+func (c *testClient) call(id int, tool, more string) {
+	c.send(`{"jsonrpc":"2.0","id":%d,"method":"tools/call","params":{"name":%q%s}}`, id, tool, more)
 }
 
-func (c *talk) hear(parts ...string) {
+func (c *testClient) expect(parts ...string) {
 	c.Helper()
 	select {
 	case line := <-c.lines:
@@ -92,10 +92,10 @@ func (c *talk) hear(parts ...string) {
 	}
 }
 
-func (c *talk) offerRoots() {
-	c.say(`{"jsonrpc":"2.0","id":0,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{"roots":{}},"clientInfo":{"name":"t","version":"1"}}}`)
-	c.hear(`"serverInfo"`)
-	c.say(`{"jsonrpc":"2.0","method":"notifications/initialized"}`)
+func (c *testClient) offerRoots() {
+	c.send(`{"jsonrpc":"2.0","id":0,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{"roots":{}},"clientInfo":{"name":"t","version":"1"}}}`)
+	c.expect(`"serverInfo"`)
+	c.send(`{"jsonrpc":"2.0","method":"notifications/initialized"}`)
 }
 
 func folder(t *testing.T, name string) string {
@@ -120,7 +120,7 @@ func text(dir string) string { return `"text":"` + dir + `"` }
 
 func TestBadInputGetsAClearErrorAndTheSessionGoesOn(t *testing.T) {
 	huge := strings.Repeat("x", mcpserver.LargestMessage)
-	converse(t, mcpserver.Client{Dir: "/cwd"}, func(c *talk) {
+	runSession(t, mcpserver.Client{Dir: "/cwd"}, func(c *testClient) {
 		for _, bad := range [][]string{
 			{`{"jsonrpc":"2.0","id":1,`, `"id":null`, "-32700", "not JSON"},
 			{"\xff\x00", "-32700"},
@@ -138,31 +138,31 @@ func TestBadInputGetsAClearErrorAndTheSessionGoesOn(t *testing.T) {
 			{`{"method":"tools/call","params":{"id":9,"name":"` + huge + `"},"jsonrpc":"2.0","id":"six"}`, `"id":"six"`, "too-large"},
 			{huge + huge, `"id":null`, "too-large"},
 		} {
-			c.say("%s", bad[0])
-			c.hear(bad[1:]...)
-			c.say("\r\n" + `{"jsonrpc":"2.0","id":12345678901234567890,"method":"tools/call","params":{"name":"status"}}` + "\r")
-			c.hear(`"id":12345678901234567890`, text("/cwd"))
+			c.send("%s", bad[0])
+			c.expect(bad[1:]...)
+			c.send("\r\n" + `{"jsonrpc":"2.0","id":12345678901234567890,"method":"tools/call","params":{"name":"status"}}` + "\r")
+			c.expect(`"id":12345678901234567890`, text("/cwd"))
 		}
 	})
 }
 
 func TestSlowCallsDelayNobodyAndCanBeCancelled(t *testing.T) {
-	converse(t, mcpserver.Client{Dir: "/cwd"}, func(c *talk) {
+	runSession(t, mcpserver.Client{Dir: "/cwd"}, func(c *testClient) {
 		start := time.Now()
 		for id := range 20 {
 			c.call(id, "ingest", "")
 		}
 		c.call(3, "status", "")
-		c.hear(`"id":3`, "still running")
+		c.expect(`"id":3`, "still running")
 		c.call(20, "status", "")
-		c.hear(`"id":20`)
+		c.expect(`"id":20`)
 		if time.Since(start) > 0 {
 			t.Error("a quick call waited")
 		}
 		for id := range 19 {
-			c.say(`{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":%d}}`, id)
+			c.send(`{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":%d}}`, id)
 		}
-		c.hear(`"id":19`)
+		c.expect(`"id":19`)
 		if synctest.Wait(); len(c.lines) > 0 {
 			t.Errorf("a cancelled call was answered: %s", <-c.lines)
 		}
@@ -170,10 +170,10 @@ func TestSlowCallsDelayNobodyAndCanBeCancelled(t *testing.T) {
 }
 
 func TestTheEndOfInputLosesNoReply(t *testing.T) {
-	converse(t, mcpserver.Client{Dir: "/cwd"}, func(c *talk) {
+	runSession(t, mcpserver.Client{Dir: "/cwd"}, func(c *testClient) {
 		_, _ = io.WriteString(c.in, `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"ingest"}}`)
 		_ = c.in.Close()
-		c.hear(`"id":1`, text("/cwd"))
+		c.expect(`"id":1`, text("/cwd"))
 		if err := <-c.ended; err != nil {
 			t.Error(err)
 		}
@@ -181,7 +181,7 @@ func TestTheEndOfInputLosesNoReply(t *testing.T) {
 }
 
 func TestAClientThatIsGoneIsNotWaitedFor(t *testing.T) {
-	converse(t, mcpserver.Client{Dir: "/cwd"}, func(c *talk) {
+	runSession(t, mcpserver.Client{Dir: "/cwd"}, func(c *testClient) {
 		start := time.Now()
 		c.call(1, "ingest", "")
 		_ = c.in.Close()
@@ -194,52 +194,52 @@ func TestAClientThatIsGoneIsNotWaitedFor(t *testing.T) {
 
 func TestTheFirstUsableRootIsTheWorkspace(t *testing.T) {
 	home, first, next := folder(t, "home"), folder(t, "a b 日本%41"), folder(t, "next")
-	converse(t, mcpserver.Client{Dir: "/cwd", Home: home}, func(c *talk) {
+	runSession(t, mcpserver.Client{Dir: "/cwd", Home: home}, func(c *testClient) {
 		c.offerRoots()
-		c.hear(`"roost-roots-1"`, "roots/list")
+		c.expect(`"roost-roots-1"`, "roots/list")
 		c.call(1, "status", "") // it waits for the answer
-		c.say(`{"jsonrpc":"2.0","id":"roost-roots-1","result":%s}`, roots(home, "/missing", first, next))
-		c.hear(text(first))
+		c.send(`{"jsonrpc":"2.0","id":"roost-roots-1","result":%s}`, roots(home, "/missing", first, next))
+		c.expect(text(first))
 
-		c.say(`{"jsonrpc":"2.0","method":"notifications/roots/list_changed"}`)
-		c.hear(`"roost-roots-2"`)
+		c.send(`{"jsonrpc":"2.0","method":"notifications/roots/list_changed"}`)
+		c.expect(`"roost-roots-2"`)
 		c.call(2, "status", "")
-		c.say(`{"jsonrpc":"2.0","id":"roost-roots-2","result":%s}`, roots(next))
-		c.hear(text(next))
+		c.send(`{"jsonrpc":"2.0","id":"roost-roots-2","result":%s}`, roots(next))
+		c.expect(text(next))
 	})
 }
 
 func TestAClientThatFailsToListRootsWorksWhereItStarted(t *testing.T) {
 	for _, answer := range []string{"", `{"jsonrpc":"2.0","id":"roost-roots-1","error":{"code":-32601,"message":"no"}}`} {
-		converse(t, mcpserver.Client{Dir: "/cwd"}, func(c *talk) {
+		runSession(t, mcpserver.Client{Dir: "/cwd"}, func(c *testClient) {
 			c.offerRoots()
-			c.hear("roots/list")
-			c.say("%s", answer)
+			c.expect("roots/list")
+			c.send("%s", answer)
 			c.call(1, "status", "")
-			c.hear(text("/cwd"))
+			c.expect(text("/cwd"))
 		})
 	}
 }
 
 func TestAFixedWorkspaceAsksForNoRoots(t *testing.T) {
-	converse(t, mcpserver.Client{Dir: "/flag", Fixed: true}, func(c *talk) {
+	runSession(t, mcpserver.Client{Dir: "/flag", Fixed: true}, func(c *testClient) {
 		c.offerRoots()
 		c.call(1, "status", "")
-		c.hear(text("/flag"))
+		c.expect(text("/flag"))
 	})
 }
 
 func TestAStatelessClientIsAskedForRootsInAResult(t *testing.T) {
 	root, meta := folder(t, "root"), fmt.Sprintf(stateless, `"roots":{}`)
-	converse(t, mcpserver.Client{Dir: "/"}, func(c *talk) {
-		c.say(`{"jsonrpc":"2.0","id":0,"method":"server/discover","params":{%s}}`, meta)
-		c.hear("supportedVersions", "instructions")
+	runSession(t, mcpserver.Client{Dir: "/"}, func(c *testClient) {
+		c.send(`{"jsonrpc":"2.0","id":0,"method":"server/discover","params":{%s}}`, meta)
+		c.expect("supportedVersions", "instructions")
 		c.call(1, "status", ","+meta)
-		c.hear(`"resultType":"input_required"`, `"roots":{"method":"roots/list"}`)
+		c.expect(`"resultType":"input_required"`, `"roots":{"method":"roots/list"}`)
 		c.call(2, "status", ","+meta+`,"inputResponses":{"roots":`+roots(root)+`}`)
-		c.hear(text(root), `"resultType":"complete"`, "serverInfo")
+		c.expect(text(root), `"resultType":"complete"`, "serverInfo")
 		c.call(3, "status", ","+meta)
-		c.hear(text(root))
+		c.expect(text(root))
 	})
 }
 
@@ -249,9 +249,9 @@ func TestOnlyAClientWithNoWorkspaceAdoptsACheckoutFromACall(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, test := range [][3]string{{"/", repo, repo}, {"/", plain, "/"}, {"/cwd", repo, "/cwd"}} {
-		converse(t, mcpserver.Client{Dir: test[0]}, func(c *talk) {
+		runSession(t, mcpserver.Client{Dir: test[0]}, func(c *testClient) {
 			c.call(1, "status", fmt.Sprintf(`,"arguments":{"workspace":%q}`, test[1]))
-			c.hear(text(test[2]))
+			c.expect(text(test[2]))
 		})
 	}
 }
@@ -275,19 +275,19 @@ func TestTheRevisionWithBatchesMaySendThem(t *testing.T) {
 		slow   = `{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"ingest"}}`
 		cancel = `{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":2}}`
 	)
-	converse(t, mcpserver.Client{Dir: "/cwd"}, func(c *talk) {
-		c.say(`{"jsonrpc":"2.0","id":0,"method":"initialize","params":{"protocolVersion":"2025-03-26","capabilities":{},"clientInfo":{"name":"t","version":"1"}}}`)
-		c.hear(`"protocolVersion":"2025-03-26"`)
-		c.say(`[{"jsonrpc":"2.0","method":"notifications/initialized"}]`) // which gets no reply
-		c.say("[%s,%s,null,[]]", slow, ping)
+	runSession(t, mcpserver.Client{Dir: "/cwd"}, func(c *testClient) {
+		c.send(`{"jsonrpc":"2.0","id":0,"method":"initialize","params":{"protocolVersion":"2025-03-26","capabilities":{},"clientInfo":{"name":"t","version":"1"}}}`)
+		c.expect(`"protocolVersion":"2025-03-26"`)
+		c.send(`[{"jsonrpc":"2.0","method":"notifications/initialized"}]`) // which gets no reply
+		c.send("[%s,%s,null,[]]", slow, ping)
 		c.call(3, "status", "")
-		c.hear(`"id":3`)
-		c.hear(`[{"jsonrpc":"2.0","id":1,"result":{}},`, `needs \"jsonrpc`, "one JSON object", `"id":2`, text("/cwd"))
-		c.say("[%s,%s,%s]", slow, cancel, ping)
-		c.hear(`[{"jsonrpc":"2.0","id":1,"result":{}}]`)
+		c.expect(`"id":3`)
+		c.expect(`[{"jsonrpc":"2.0","id":1,"result":{}},`, `needs \"jsonrpc`, "one JSON object", `"id":2`, text("/cwd"))
+		c.send("[%s,%s,%s]", slow, cancel, ping)
+		c.expect(`[{"jsonrpc":"2.0","id":1,"result":{}}]`)
 		for batch, want := range map[string]string{"[]": "1 to 128", "[" + strings.Repeat(ping+",", 128) + ping + "]": "1 to 128", "[{": "-32700"} {
-			c.say("%s", batch)
-			c.hear(want)
+			c.send("%s", batch)
+			c.expect(want)
 		}
 	})
 }

@@ -20,7 +20,7 @@ type diff struct {
 }
 
 // An edit is a definition on both sides. before is empty for a new one.
-type edit struct{ before, after spelling }
+type edit struct{ before, after tokenString }
 
 func compareVersions(before, after version) *diff {
 	d := &diff{edits: map[string]edit{}, fresh: map[uint32]bool{}}
@@ -37,9 +37,9 @@ func compareVersions(before, after version) *diff {
 		if existed && (p.inner || old.code == p.code) {
 			continue
 		}
-		c, spelt := after.describe(p)
+		c, joined := after.describe(p)
 		c.Kind = protocol.Added
-		e, differs := edit{after: spelt}, true
+		e, differs := edit{after: joined}, true
 		if existed {
 			var was Change
 			was, e.before = before.describe(old)

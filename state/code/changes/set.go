@@ -44,7 +44,8 @@ type Change struct {
 // A Use is a mention of the definition Target by User. Both are ids.
 type Use struct{ Target, User string }
 
-// A Claim is a definition's hold on a Name that is unique in the checkout.
+// A Claim says that the definition ID takes a Name which only one definition may have. Two
+// worktrees that claim one name collide, even in different files.
 type Claim struct{ Name, ID string }
 
 // ID returns the id that it has now, or had last.

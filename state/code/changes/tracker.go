@@ -120,7 +120,7 @@ func (t *Tracker) compare(ctx context.Context, s *graph.Snapshot) (map[versions]
 		case same:
 			diffs[v] = &diff{}
 		case !s.IsSource(v.path) || after != nil && after.Facts == nil:
-			diffs[v] = opaque(v)
+			diffs[v] = wholeFile(v)
 		default:
 			unread = append(unread, v)
 		}
@@ -192,8 +192,8 @@ func (t *Tracker) same(s *graph.Snapshot, reader *files.Reader, before *baseFile
 	return sparse[before.Path], err
 }
 
-// opaque is the diff of a file whose definitions are not known.
-func opaque(v versions) *diff {
+// wholeFile is the diff of a file whose definitions are not known.
+func wholeFile(v versions) *diff {
 	kind := protocol.BodyChanged
 	if v.before.ID == "" {
 		kind = protocol.Added
@@ -203,9 +203,9 @@ func opaque(v versions) *diff {
 	return &diff{changes: []Change{{Path: v.path, Kind: kind}}, untraced: true}
 }
 
-// postponed is [opaque] for a file that is to be compared again.
+// postponed is [wholeFile] for a file that is to be compared again.
 func postponed(v versions) *diff {
-	d := opaque(v)
+	d := wholeFile(v)
 	d.provisional = true
 	return d
 }
@@ -242,7 +242,7 @@ func (t *Tracker) read(ctx context.Context, s *graph.Snapshot, some []versions) 
 				}
 				before.text = string(s.AsRead(v.path, []byte(strings.TrimPrefix(content, byteOrderMark))))
 				if before.facts, _ = s.FactsOf(v.path, []byte(before.text)); before.facts == nil {
-					diffs[i] = opaque(v)
+					diffs[i] = wholeFile(v)
 					return nil
 				}
 			}

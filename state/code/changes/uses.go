@@ -54,7 +54,7 @@ func (d *diff) isFresh(s *graph.Snapshot, f *graph.File, text []byte, at uint32)
 		if len(tokens) > 1 && tokens[0] == ";" { // it was read as a statement of its own
 			tokens = tokens[1:]
 		}
-		use := spell(tokens)
+		use := joinTokens(tokens)
 		fresh = e.after.count(use) > e.before.count(use)
 	}
 	d.fresh[at] = fresh

@@ -59,29 +59,31 @@ func (v version) without(from, to uint32, defs []lang.Def) string {
 	return b.String()
 }
 
-// describe returns a change that lacks only its kind, and the part's spelling.
-func (v version) describe(p part) (Change, spelling) {
+// describe returns a change that lacks only its kind, and the part's tokens.
+func (v version) describe(p part) (Change, tokenString) {
 	tokens := v.Tokens(v.path, p.code)
-	spelt := spell(tokens)
-	c := Change{Path: v.path, Qualified: p.Qualified, code: xxh3.HashString(string(spelt))}
-	if anatomy := v.Structure(v.path); anatomy != nil {
-		c.signature = xxh3.HashString(anatomy.Signature(p.Kind, tokens))
+	joined := joinTokens(tokens)
+	c := Change{Path: v.path, Qualified: p.Qualified, code: xxh3.HashString(string(joined))}
+	if structure := v.Structure(v.path); structure != nil {
+		c.signature = xxh3.HashString(structure.Signature(p.Kind, tokens))
 	}
-	return c, spelt
+	return c, joined
 }
 
 // loose splits the code outside any definition into its imports and the rest.
-func (v version) loose(code string) (imports []string, rest spelling) {
+func (v version) loose(code string) (imports []string, rest tokenString) {
 	tokens := v.Tokens(v.path, code)
-	if anatomy := v.Structure(v.path); anatomy != nil {
-		imports, tokens = anatomy.Loose(tokens)
+	if structure := v.Structure(v.path); structure != nil {
+		imports, tokens = structure.Loose(tokens)
 	}
-	return imports, spell(tokens)
+	return imports, joinTokens(tokens)
 }
 
-// A spelling is tokens with a space on each side, so that one can be sought in another.
-type spelling string
+// A tokenString is tokens with a space on each side, so that one can be sought in another.
+type tokenString string
 
-func spell(tokens []string) spelling { return spelling(" " + strings.Join(tokens, " ") + " ") }
+func joinTokens(tokens []string) tokenString {
+	return tokenString(" " + strings.Join(tokens, " ") + " ")
+}
 
-func (s spelling) count(of spelling) int { return strings.Count(string(s), string(of)) }
+func (s tokenString) count(of tokenString) int { return strings.Count(string(s), string(of)) }

@@ -11,19 +11,19 @@ import (
 	"github.com/roost/roost/state/infra/registry"
 )
 
-const gitPatience = 10 * time.Second
+const gitTimeout = 10 * time.Second
 
 // A repository is asked what only git can say, about the files under dir.
 type repository struct {
-	place registry.Location
-	dir   string
+	loc registry.Location
+	dir string
 }
 
 // run returns the NUL-separated output of a git command.
 func (r repository) run(ctx context.Context, args ...string) ([]string, error) {
-	ctx, cancel := context.WithTimeout(ctx, gitPatience)
+	ctx, cancel := context.WithTimeout(ctx, gitTimeout)
 	defer cancel()
-	out, err := git.Run(ctx, r.place, r.dir, args...)
+	out, err := git.Run(ctx, r.loc, r.dir, args...)
 	return strings.FieldsFunc(out, func(r rune) bool { return r == 0 }), err
 }
 
@@ -60,7 +60,7 @@ func (r repository) ignoreConfig(ctx context.Context, home, defaultExcludes stri
 			config.ignoreCase = !hasValue || !slices.Contains([]string{"false", "no", "off", "0", ""}, strings.ToLower(value))
 		case "core.excludesfile":
 			if config.excludesFile = ""; value != "" {
-				config.excludesFile = from(r.place.Root, value)
+				config.excludesFile = from(r.loc.Root, value)
 			}
 		default:
 			origin := from(r.dir, strings.TrimPrefix(fields[0], "file:"))

@@ -16,10 +16,10 @@ const dotGit = ".git"
 type folder struct {
 	parent *folder
 	path   string // relative to the root; empty for the root
-	// closed folders are ignored or hold another repository, so that only their
-	// tracked files count.
-	closed     bool
-	git, roost rules
+	// trackedOnly is set if the folder is ignored or holds another repository, so that only
+	// its tracked files count.
+	trackedOnly bool
+	git, roost  rules
 	// hasGitDir is set if it has a .git of its own, which is watched.
 	hasGitDir bool
 	folders   map[string]*folder
@@ -94,7 +94,7 @@ func (s *scan) list(f *folder) {
 	if f.hasGitDir = f.parent != nil && has(dotGit); f.hasGitDir {
 		// It becomes a repository, or ceases to be one, with no event in the folder itself.
 		s.watcher.add(s.abs(path.Join(f.path, dotGit)))
-		f.closed = f.closed || isRepository(s.abs(f.path))
+		f.trackedOnly = f.trackedOnly || isRepository(s.abs(f.path))
 	}
 	if Transient(err) {
 		s.retry(f.path, err)
@@ -172,7 +172,7 @@ func (s *scan) visit(f *folder, name string) {
 		s.dropFolder(f, name)
 		return
 	}
-	ignored := f.closed || f.gitRule(s.settings, rel, info.IsDir()).ignores()
+	ignored := f.trackedOnly || f.gitRule(s.settings, rel, info.IsDir()).ignores()
 	if !info.IsDir() {
 		s.dropFolder(f, name)
 		now := stampOf(info)
@@ -191,7 +191,7 @@ func (s *scan) visit(f *folder, name string) {
 	if f.folders[name] == nil {
 		f.folders[name] = newFolder(f, rel)
 	}
-	f.folders[name].closed = ignored
+	f.folders[name].trackedOnly = ignored
 	s.list(f.folders[name])
 }
 

@@ -20,8 +20,8 @@ import (
 // index and configuration, and ignore files above the root. They are few, so each
 // barrier checks their stamps and none is watched.
 type settings struct {
-	root  identity
-	index source
+	root  folderID
+	index stampedFile
 	// configs are the files that decide ignoreConfig.
 	configs Stamps
 	ignoreConfig
@@ -37,29 +37,29 @@ type settings struct {
 
 // outerRules are an ignore file that applies from above the root.
 type outerRules struct {
-	source
+	stampedFile
 	rules rules
 	// prefix leads from the folder that the rules are relative to, to the root.
 	prefix string
 }
 
-// A source is a file as it was when it was read, or found absent.
-type source struct {
+// A stampedFile is a file as it was when it was read, or found absent.
+type stampedFile struct {
 	path  string
 	stamp stamp
 }
 
-func sourceOf(path string) source { return source{path, statStamp(path).settled()} }
+func stampFile(path string) stampedFile { return stampedFile{path, statStamp(path).settled()} }
 
-func (s source) changed() bool { return s.path != "" && !s.stamp.matches(statStamp(s.path)) }
+func (s stampedFile) changed() bool { return s.path != "" && !s.stamp.matches(statStamp(s.path)) }
 
-// An identity tells a folder from another that has taken its place.
-type identity struct {
+// A folderID tells a folder from another that has taken its place.
+type folderID struct {
 	path  string
 	inode uint64
 }
 
-func identityOf(path string) identity { return identity{path, statStamp(path).inode} }
+func folderIDOf(path string) folderID { return folderID{path, statStamp(path).inode} }
 
 // err returns what kept the settings from being read whole. It waits for git's list of paths.
 func (s *settings) err() error {
@@ -75,12 +75,12 @@ func (s *settings) err() error {
 // then every call would wait for it.
 func (s *settings) retryDue() bool {
 	err := s.err()
-	return err != nil && (!errors.Is(err, context.DeadlineExceeded) || time.Since(s.loaded) > 6*gitPatience)
+	return err != nil && (!errors.Is(err, context.DeadlineExceeded) || time.Since(s.loaded) > 6*gitTimeout)
 }
 
 func (s *settings) outdated() bool {
-	return s.root != identityOf(s.root.path) || s.index.changed() ||
-		slices.ContainsFunc(s.configs, source.changed) ||
+	return s.root != folderIDOf(s.root.path) || s.index.changed() ||
+		slices.ContainsFunc(s.configs, stampedFile.changed) ||
 		slices.ContainsFunc(s.outer, outerRules.changed) || s.retryDue()
 }
 
@@ -95,15 +95,15 @@ func (s *settings) equal(other *settings) bool {
 // loadSettings reads the settings, running git only for what differs from old or failed there.
 // What cannot be read now stays as old has it.
 func loadSettings(ctx context.Context, cfg Config, old *settings) *settings {
-	s := &settings{root: identityOf(cfg.Root), loaded: time.Now(), tracked: func() ([]string, error) { return nil, nil }}
+	s := &settings{root: folderIDOf(cfg.Root), loaded: time.Now(), tracked: func() ([]string, error) { return nil, nil }}
 	if cfg.Place.GitDir == "" {
 		return s
 	}
 	repo := repository{cfg.Place, cfg.Root}
 
-	s.index = sourceOf(filepath.Join(cfg.Place.GitDir, "index"))
+	s.index = stampFile(filepath.Join(cfg.Place.GitDir, "index"))
 	if old == nil {
-		old = &settings{index: source{path: s.index.path}, tracked: s.tracked}
+		old = &settings{index: stampedFile{path: s.index.path}, tracked: s.tracked}
 	}
 	if known, err := old.tracked(); err == nil && !old.index.changed() {
 		s.tracked = old.tracked
@@ -138,7 +138,7 @@ func loadSettings(ctx context.Context, cfg Config, old *settings) *settings {
 func (s *settings) loadConfig(ctx context.Context, repo repository, old *settings) {
 	home, _ := os.UserHomeDir()
 	userDir := filepath.Join(cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(home, ".config")), "git")
-	paths := []string{filepath.Join(repo.place.CommonDir, "config"), filepath.Join(repo.place.GitDir, "config.worktree")}
+	paths := []string{filepath.Join(repo.loc.CommonDir, "config"), filepath.Join(repo.loc.GitDir, "config.worktree")}
 	if global := os.Getenv("GIT_CONFIG_GLOBAL"); global != "" {
 		paths = append(paths, global)
 	} else {
@@ -151,13 +151,13 @@ func (s *settings) loadConfig(ctx context.Context, repo repository, old *setting
 	}
 	for _, path := range s.included {
 		if !slices.Contains(paths, path) {
-			s.configs = append(s.configs, source{path: path}) // read before it was stamped, so it counts as changed
+			s.configs = append(s.configs, stampedFile{path: path}) // read before it was stamped, so it counts as changed
 		}
 	}
 }
 
 func (s *settings) addOuter(file, base string, old *settings) {
-	outer := outerRules{source: sourceOf(file)}
+	outer := outerRules{stampedFile: stampFile(file)}
 	prefix, _ := filepath.Rel(base, s.root.path)
 	outer.prefix = filepath.ToSlash(prefix)
 	target, err := registry.Canonical(file)

@@ -17,8 +17,8 @@ import (
 )
 
 const (
-	// markerPatience is how long a barrier waits for its marker before it sweeps.
-	markerPatience = 500 * time.Millisecond
+	// markerTimeout is how long a barrier waits for its marker before it sweeps.
+	markerTimeout = 500 * time.Millisecond
 	// maxLate markers in a row show that events do not work here.
 	maxLate = 5
 	// maxTouched bounds the memory of events; past it a sweep is cheaper anyway.
@@ -162,12 +162,12 @@ func (w *watcher) await(ctx context.Context, arrived <-chan struct{}) (bool, err
 	if arrived == nil {
 		return true, nil
 	}
-	patience := time.NewTimer(markerPatience)
-	defer patience.Stop()
+	timeout := time.NewTimer(markerTimeout)
+	defer timeout.Stop()
 	late := false
 	select {
 	case <-arrived:
-	case <-patience.C:
+	case <-timeout.C:
 		late = true
 	case <-ctx.Done():
 		return false, ctx.Err()

@@ -13,25 +13,25 @@ import (
 	"github.com/roost/roost/state/infra/registry"
 )
 
-// patience bounds each command that reads history.
-const patience = 30 * time.Second
+// historyTimeout bounds each command that reads history.
+const historyTimeout = 30 * time.Second
 
 // A History is the commits of one checkout. Reading it never touches the working
 // tree, so no filter or diff driver can run.
 type History struct {
 	registry.Location
-	// Dir is Place.Root or a folder in it. Paths are relative to it.
+	// Dir is the checkout's Root or a folder in it. Paths are relative to it.
 	Dir string
 }
 
 func (h History) run(ctx context.Context, args ...string) (string, error) {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, historyTimeout)
 	defer cancel()
 	return Run(ctx, h.Location, h.Dir, args...)
 }
 
-// ask returns the words of git's answer, or none if that answer is no.
-func (h History) ask(ctx context.Context, args ...string) ([]string, error) {
+// query returns the words of git's output, or none if git exits with 1 to say that it found nothing.
+func (h History) query(ctx context.Context, args ...string) ([]string, error) {
 	out, err := h.run(ctx, args...)
 	if SaidNo(err) {
 		return nil, nil
@@ -102,7 +102,7 @@ func (b Base) noteMerge() Base {
 }
 
 func (h History) commit(ctx context.Context, revision string) ([]string, error) {
-	ids, err := h.ask(ctx, "rev-parse", "--quiet", "--verify", "--end-of-options", revision+"^{commit}")
+	ids, err := h.query(ctx, "rev-parse", "--quiet", "--verify", "--end-of-options", revision+"^{commit}")
 	return slices.DeleteFunc(ids, func(id string) bool { return !isObjectID(id) }), err // as "^main" gives
 }
 
@@ -122,7 +122,7 @@ func (h History) heads(ctx context.Context) (Base, error) {
 
 // Unmerged returns the latest few of a checkout's commits since its base, each before its parents.
 func (h History) Unmerged(ctx context.Context, base Base) ([]string, error) {
-	return h.ask(ctx, append(append([]string{"rev-list", "--topo-order", "--max-count=200", "^" + base.Commit}, base.Heads...), "--")...)
+	return h.query(ctx, append(append([]string{"rev-list", "--topo-order", "--max-count=200", "^" + base.Commit}, base.Heads...), "--")...)
 }
 
 // MergeBase returns the latest commit that one of tips shares with heads, or "".
@@ -136,7 +136,7 @@ func (h History) MergeBase(ctx context.Context, tips, heads []string) (string, e
 		if len(heads) == 0 {
 			break
 		}
-		shared, err := h.ask(ctx, append([]string{"merge-base", tip}, heads...)...)
+		shared, err := h.query(ctx, append([]string{"merge-base", tip}, heads...)...)
 		if err != nil {
 			return "", err
 		}
@@ -144,7 +144,7 @@ func (h History) MergeBase(ctx context.Context, tips, heads []string) (string, e
 	}
 	var err error
 	if found = slices.Compact(found); len(found) > 1 {
-		found, err = h.ask(ctx, append([]string{"merge-base", "--independent"}, found...)...)
+		found, err = h.query(ctx, append([]string{"merge-base", "--independent"}, found...)...)
 	}
 	if len(found) == 0 {
 		return "", err

@@ -11,8 +11,8 @@ import (
 // WithoutFilters returns the options that turn off every filter configured for a
 // checkout, to go before a command that reads or writes its files. Conditional includes
 // can give each worktree of a repository filters of its own.
-func WithoutFilters(ctx context.Context, place registry.Location) ([]string, error) {
-	keys, err := Run(ctx, place, place.Root, "config", "--list", "--name-only", "-z")
+func WithoutFilters(ctx context.Context, loc registry.Location) ([]string, error) {
+	keys, err := Run(ctx, loc, loc.Root, "config", "--list", "--name-only", "-z")
 	if err != nil {
 		return nil, err
 	}

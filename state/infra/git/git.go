@@ -5,7 +5,8 @@
 // filters and diff drivers, which run for commands that read or write the working
 // tree's content; a caller of such a command must turn those off with -c.
 //
-// The package keeps no state.
+// A [History] reads one checkout's commits, branches and blobs. It never fetches, so in a
+// partial clone it gives what is there. The package keeps no state, and is safe for concurrent use.
 package git
 
 import (
@@ -23,14 +24,14 @@ import (
 
 // Run returns the output of a git command on a checkout, run in dir. The context
 // should have a deadline: git hangs if its configuration includes a FIFO.
-func Run(ctx context.Context, place registry.Location, dir string, args ...string) (string, error) {
-	return output(ctx, command(ctx, place, dir, args...), args)
+func Run(ctx context.Context, loc registry.Location, dir string, args ...string) (string, error) {
+	return output(ctx, command(ctx, loc, dir, args...), args)
 }
 
-func command(ctx context.Context, place registry.Location, dir string, args ...string) *exec.Cmd {
+func command(ctx context.Context, loc registry.Location, dir string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, "git", append([]string{
 		"--no-pager", "--no-optional-locks", "-c", "core.fsmonitor=", "-c", "core.hooksPath=" + os.DevNull,
-		"--git-dir", place.GitDir, "--work-tree", place.Root,
+		"--git-dir", loc.GitDir, "--work-tree", loc.Root,
 	}, args...)...)
 	cmd.Dir = dir
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(v string) bool {

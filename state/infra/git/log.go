@@ -22,9 +22,9 @@ type Edit struct {
 	Old, New string
 }
 
-// feed is run for a command that reads one item a line.
-func (h History) feed(ctx context.Context, lines []string, args ...string) (string, error) {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+// runWithInput is [History.run] for a command that reads one item a line.
+func (h History) runWithInput(ctx context.Context, lines []string, args ...string) (string, error) {
+	ctx, cancel := context.WithTimeout(ctx, historyTimeout)
 	defer cancel()
 	cmd := command(ctx, h.Location, h.Dir, args...)
 	cmd.Stdin = strings.NewReader(strings.Join(lines, "\n") + "\n")
@@ -40,12 +40,12 @@ func (h History) Head(ctx context.Context) (string, error) {
 // Recent returns the ids of the latest commits up to tip that have exactly one parent.
 // That leaves out the first of a shallow clone, which seems to add every file.
 func (h History) Recent(ctx context.Context, tip string, most int) ([]string, error) {
-	return h.ask(ctx, "rev-list", "--min-parents=1", "--max-parents=1", "--max-count="+strconv.Itoa(most), tip, "--")
+	return h.query(ctx, "rev-list", "--min-parents=1", "--max-parents=1", "--max-count="+strconv.Itoa(most), tip, "--")
 }
 
 // Shallow reports whether the repository lacks its older commits.
 func (h History) Shallow(ctx context.Context) (bool, error) {
-	answer, err := h.ask(ctx, "rev-parse", "--is-shallow-repository")
+	answer, err := h.query(ctx, "rev-parse", "--is-shallow-repository")
 	return slices.Contains(answer, "true"), err
 }
 
@@ -55,7 +55,7 @@ func (h History) Commits(ctx context.Context, ids []string) ([]Commit, error) {
 	if len(ids) == 0 {
 		return nil, nil
 	}
-	out, err := h.feed(ctx, ids, logArguments("--find-renames=100%", "--no-walk=unsorted", "--stdin")...)
+	out, err := h.runWithInput(ctx, ids, logArguments("--find-renames=100%", "--no-walk=unsorted", "--stdin")...)
 	return parseLog(out), err
 }
 

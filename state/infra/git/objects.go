@@ -63,11 +63,11 @@ func (h History) Read(ctx context.Context, ids []string) (map[string]string, err
 		return contents, nil
 	}
 	// Only rev-list can be told to pass over a missing object. Other commands fetch it, or fail.
-	out, err := h.feed(ctx, ids, "rev-list", "--objects", "--missing=allow-any", "--ignore-missing",
+	out, err := h.runWithInput(ctx, ids, "rev-list", "--objects", "--missing=allow-any", "--ignore-missing",
 		"--filter-provided-objects", fmt.Sprint("--filter=blob:limit=", maxBlob+1), "--stdin")
 	present := strings.Fields(out)
 	if len(present) > 0 {
-		out, err = h.feed(ctx, present, "cat-file", "--batch=%(objectsize)")
+		out, err = h.runWithInput(ctx, present, "cat-file", "--batch=%(objectsize)")
 	}
 	if err != nil {
 		return nil, err

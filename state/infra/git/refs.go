@@ -22,7 +22,7 @@ func symbolic(file, prefix string) string {
 
 // Branch returns the branch that is checked out, or "" for a detached HEAD.
 func (h History) Branch(ctx context.Context) (string, error) {
-	ref, err := h.ask(ctx, "symbolic-ref", "--quiet", "HEAD")
+	ref, err := h.query(ctx, "symbolic-ref", "--quiet", "HEAD")
 	return strings.TrimPrefix(strings.Join(ref, ""), localRefs), err
 }
 
@@ -86,8 +86,8 @@ func (h History) WorktreeList() string { return filepath.Join(h.CommonDir, "work
 func (h History) Worktrees() (roots []string, whole bool) {
 	add := func(dir string) bool {
 		root, _ := registry.Canonical(dir)
-		place, ok := registry.Checkout(root)
-		if ok = ok && root != "" && place.CommonDir == h.CommonDir; ok {
+		loc, ok := registry.Checkout(root)
+		if ok = ok && root != "" && loc.CommonDir == h.CommonDir; ok {
 			roots = append(roots, root)
 		}
 		return ok

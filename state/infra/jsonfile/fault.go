@@ -10,13 +10,13 @@ import (
 	"github.com/tailscale/hujson"
 )
 
-// A misfit is a value that is not what its place calls for.
-type misfit struct {
+// A shapeError is a value of the wrong type, or a key that is unknown or repeated.
+type shapeError struct {
 	line, column int
 	reason       string
 }
 
-func (m *misfit) Error() string {
+func (m *shapeError) Error() string {
 	return fmt.Sprintf("line %d, column %d: %s", m.line, m.column, m.reason)
 }
 
@@ -26,7 +26,7 @@ type source []byte
 func (s source) fault(at *hujson.Value, format string, args ...any) error {
 	before := s[:at.StartOffset]
 	line, column := bytes.Count(before, []byte("\n")), utf8.RuneCount(before[bytes.LastIndexByte(before, '\n')+1:])
-	return &misfit{line + 1, column + 1, fmt.Sprintf(format, args...)}
+	return &shapeError{line + 1, column + 1, fmt.Sprintf(format, args...)}
 }
 
 // Position gives a line and column to a fault that the caller found in a text that decoded:

@@ -65,17 +65,17 @@ func Decode[T any](text []byte) (value T, err error) {
 		}
 		return value, errors.New(message)
 	}
-	if err := source(text).fit(&tree, reflect.TypeFor[T](), "it"); err != nil {
+	if err := source(text).checkShape(&tree, reflect.TypeFor[T](), "it"); err != nil {
 		return value, err
 	}
 	tree.Minimize()
 	return value, json.Unmarshal(tree.Pack(), &value)
 }
 
-// DecodePart is [Decode] for a [json.RawMessage] that it left, whose place is no longer known.
+// DecodePart is [Decode] for a [json.RawMessage] that it left, whose position is no longer known.
 func DecodePart[T any](part json.RawMessage) (T, error) {
 	value, err := Decode[T](part)
-	if placed, ok := errors.AsType[*misfit](err); ok {
+	if placed, ok := errors.AsType[*shapeError](err); ok {
 		err = errors.New(placed.reason)
 	}
 	return value, err

@@ -10,9 +10,9 @@ import (
 	"github.com/tailscale/hujson"
 )
 
-// fit checks that a value has the shape of a type, and drops its remarks. encoding/json
+// checkShape checks that a value has the shape of a type, and drops its remarks. encoding/json
 // would refuse less, and say where only in bytes.
-func (s source) fit(v *hujson.Value, t reflect.Type, name string) error {
+func (s source) checkShape(v *hujson.Value, t reflect.Type, name string) error {
 	if has, needs := kindOf(v), kindFor(t); has != needs && needs != "" && has != "null" {
 		return s.fault(v, "%s is %s, but must be %s", name, has, needs)
 	}
@@ -22,10 +22,10 @@ func (s source) fit(v *hujson.Value, t reflect.Type, name string) error {
 			return s.fault(v, "%s is out of range", name)
 		}
 	case *hujson.Object:
-		return s.fitMembers(composite, t)
+		return s.checkMembers(composite, t)
 	case *hujson.Array:
 		for i := range composite.Elements {
-			if err := s.fit(&composite.Elements[i], element(t), "an item of "+name); err != nil {
+			if err := s.checkShape(&composite.Elements[i], element(t), "an item of "+name); err != nil {
 				return err
 			}
 		}
@@ -33,7 +33,7 @@ func (s source) fit(v *hujson.Value, t reflect.Type, name string) error {
 	return nil
 }
 
-func (s source) fitMembers(object *hujson.Object, t reflect.Type) error {
+func (s source) checkMembers(object *hujson.Object, t reflect.Type) error {
 	object.Members = slices.DeleteFunc(object.Members, func(m hujson.ObjectMember) bool { return strings.IndexAny(keyOf(m), "$_/") == 0 })
 	seen, known := map[string]bool{}, fields(t)
 	for i := range object.Members {
@@ -48,7 +48,7 @@ func (s source) fitMembers(object *hujson.Object, t reflect.Type) error {
 			return s.fault(&member.Name, "unknown field %s, where there may be %s", Quote(key), strings.Join(slices.Sorted(maps.Keys(known)), ", "))
 		}
 		seen[key] = true
-		if err := s.fit(&member.Value, inner, Quote(key)); err != nil {
+		if err := s.checkShape(&member.Value, inner, Quote(key)); err != nil {
 			return err
 		}
 	}

@@ -10,28 +10,28 @@ import (
 	"github.com/roost/roost/protocol"
 )
 
-// A Seeker is a client in search of its owner.
-type Seeker struct {
+// A Client is what discovery needs to know of a process that is looking for its owner.
+type Client struct {
 	Channel string
 	// Runtime is the client's own runtime root. Empty means .roost in its checkout.
 	Runtime Runtime
-	// Dir is the canonical folder that the client works in, and Place the checkout around it.
-	Dir   string
-	Place Location
+	// Dir is the canonical folder that the client works in, and Location the checkout around it.
+	Dir      string
+	Location Location
 }
 
-// Seek returns the seeker that works in dir. Its home is the canonical home folder.
-func Seek(channel string, runtime Runtime, dir, home string) (Seeker, error) {
+// NewClient returns the client that works in dir. Its home is the canonical home folder.
+func NewClient(channel string, runtime Runtime, dir, home string) (Client, error) {
 	folder, err := Canonical(dir)
 	if err != nil {
-		return Seeker{}, protocol.Refuse(protocol.NoWorkspace, "the workspace cannot be reached (%v); start roost in a repository, or pass --workspace", err)
+		return Client{}, protocol.Refuse(protocol.NoWorkspace, "the workspace cannot be reached (%v); start roost in a repository, or pass --workspace", err)
 	}
-	return Seeker{Channel: channel, Runtime: runtime, Dir: folder, Place: Around(folder, home)}, nil
+	return Client{Channel: channel, Runtime: runtime, Dir: folder, Location: Around(folder, home)}, nil
 }
 
-func (s Seeker) runtime() Runtime {
+func (s Client) runtime() Runtime {
 	if s.Runtime == "" {
-		return Runtime(filepath.Join(s.Place.Root, ".roost"))
+		return Runtime(filepath.Join(s.Location.Root, ".roost"))
 	}
 	return s.Runtime
 }
@@ -41,16 +41,16 @@ type Found struct {
 	Entry
 	Pass protocol.Pass
 	// DeclaredRoot is the root that covers CallerRoot, in the second pass. That is the
-	// seeker's checkout, or its folder where only a part of the checkout is declared.
+	// client's checkout, or its folder where only a part of the checkout is declared.
 	DeclaredRoot, CallerRoot string
-	// yields marks coverage by an automatic root alone.
-	yields bool
+	// automatic is set if only roots that roost declared itself cover the client.
+	automatic bool
 }
 
 // Unfit says why an owner is no candidate for a client of the channel, or returns ""
 // for a candidate. It checks the pid and nothing else outside the entry.
 func (r Registry) Unfit(e Entry, channel string) string {
-	if why := unfitEvenIfPunctual(e, channel); why != "" {
+	if why := unfitIgnoringHeartbeat(e, channel); why != "" {
 		return why
 	}
 	if age := r.Now().Sub(time.UnixMilli(e.LastHeartbeatMS)); age >= staleAfter {
@@ -60,9 +60,9 @@ func (r Registry) Unfit(e Entry, channel string) string {
 }
 
 // Eligible reports whether a fresh heartbeat is all that the owner needs to be a candidate.
-func (e Entry) Eligible(channel string) bool { return unfitEvenIfPunctual(e, channel) == "" }
+func (e Entry) Eligible(channel string) bool { return unfitIgnoringHeartbeat(e, channel) == "" }
 
-func unfitEvenIfPunctual(e Entry, channel string) string {
+func unfitIgnoringHeartbeat(e Entry, channel string) string {
 	switch {
 	case e.Channel != channel:
 		return "it is of channel " + e.Channel
@@ -82,9 +82,9 @@ func (r Registry) Candidates(channel string) ([]Entry, error) {
 	return slices.DeleteFunc(entries, func(e Entry) bool { return r.Unfit(e, channel) != "" }), err
 }
 
-// Discover finds the seeker's owner, or refuses with no-owner or ambiguous-owner.
+// Discover finds the client's owner, or refuses with no-owner or ambiguous-owner.
 // It reads files and checks pids; it changes nothing and connects to nothing.
-func (r Registry) Discover(s Seeker) (Found, error) {
+func (r Registry) Discover(s Client) (Found, error) {
 	candidates, err := r.Candidates(s.Channel)
 	if err != nil {
 		return Found{}, err
@@ -94,7 +94,7 @@ func (r Registry) Discover(s Seeker) (Found, error) {
 	case 0:
 		return Found{}, protocol.Refuse(protocol.NoOwner,
 			"no owner of channel %s holds the runtime root %s, and none ingests the caller root %s; start one there with `roost --serve`",
-			s.Channel, s.runtime(), s.Place.Root)
+			s.Channel, s.runtime(), s.Location.Root)
 	case 1:
 		return found[0], nil
 	}
@@ -104,12 +104,12 @@ func (r Registry) Discover(s Seeker) (Found, error) {
 	}
 	return Found{}, protocol.Refuse(protocol.AmbiguousOwner,
 		"%d owners serve %s: %s; choose one with `--attach URL` or `--runtime-dir DIR`, or leave only one by dropping the root from the other's ingest_roots.json",
-		len(found), s.Place.Root, strings.Join(owners, " and "))
+		len(found), s.Location.Root, strings.Join(owners, " and "))
 }
 
-// Late returns an owner that holds its lock, and that the seeker would discover but
-// for its heartbeat.
-func (r Registry) Late(s Seeker) (Entry, bool) {
+// Late returns a living owner that the client would discover if its heartbeat were not overdue,
+// as it is after the machine has slept.
+func (r Registry) Late(s Client) (Entry, bool) {
 	entries, _ := r.List() // Discover reports an unreadable registry
 	late := matches(slices.DeleteFunc(entries, func(e Entry) bool {
 		return !e.Eligible(s.Channel) || !e.Runtime().Held()
@@ -120,8 +120,8 @@ func (r Registry) Late(s Seeker) (Entry, bool) {
 	return late[0].Entry, true
 }
 
-// matches returns the candidates of the first pass that has any.
-func matches(candidates []Entry, s Seeker) []Found {
+// matches returns the candidates that hold the client's runtime root, or else those that cover its folder.
+func matches(candidates []Entry, s Client) []Found {
 	var found []Found
 	for _, entry := range candidates {
 		if entry.Runtime().Is(s.runtime()) {
@@ -134,32 +134,32 @@ func matches(candidates []Entry, s Seeker) []Found {
 	return Covering(candidates, s)
 }
 
-// Covering returns the owners that have a root which covers the seeker. Roots that
+// Covering returns the owners that have a root which covers the client. Roots that
 // roost declared give way to any that the user did, even before they are withdrawn,
 // or roost would be the cause of an ambiguity.
-func Covering(owners []Entry, s Seeker) []Found {
+func Covering(owners []Entry, s Client) []Found {
 	var found []Found
 	for _, entry := range owners {
 		if cover, ok := entry.cover(s); ok {
 			found = append(found, cover)
 		}
 	}
-	if slices.ContainsFunc(found, func(f Found) bool { return !f.yields }) {
-		return slices.DeleteFunc(found, func(f Found) bool { return f.yields })
+	if slices.ContainsFunc(found, func(f Found) bool { return !f.automatic }) {
+		return slices.DeleteFunc(found, func(f Found) bool { return f.automatic })
 	}
 	return found
 }
 
-func (e Entry) cover(s Seeker) (found Found, ok bool) {
+func (e Entry) cover(s Client) (found Found, ok bool) {
 	if !filepath.IsAbs(e.GraphSource) {
 		return Found{}, false
 	}
 	roots := Runtime(filepath.Dir(e.GraphSource)).Roots()
 	for _, path := range roots.Paths {
 		root, resolves := resolve(path)
-		if resolves && (Within(s.Dir, root) || Within(s.Place.Main, root)) && (!ok || found.yields) {
-			found, ok = Found{Entry: e, Pass: protocol.PassIngestCoverage, DeclaredRoot: root, CallerRoot: s.Place.Root, yields: yields(e.Instance, roots, path)}, true
-			if !Within(s.Place.Root, root) && !Within(s.Place.Main, root) {
+		if resolves && (Within(s.Dir, root) || Within(s.Location.Main, root)) && (!ok || found.automatic) {
+			found, ok = Found{Entry: e, Pass: protocol.PassIngestCoverage, DeclaredRoot: root, CallerRoot: s.Location.Root, automatic: automatic(e.Instance, roots, path)}, true
+			if !Within(s.Location.Root, root) && !Within(s.Location.Main, root) {
 				found.CallerRoot = s.Dir
 			}
 		}
@@ -167,8 +167,8 @@ func (e Entry) cover(s Seeker) (found Found, ok bool) {
 	return found, ok
 }
 
-// yields reports whether one of an owner's roots is there on roost's account alone.
-// The workspace of a hand-served owner is the user's wish for as long as it is served.
-func yields(owner protocol.Instance, roots Roots, path string) bool {
+// automatic reports whether roost declared one of an owner's roots without being asked. The
+// workspace of an owner that the user started with --serve counts as declared by the user.
+func automatic(owner protocol.Instance, roots Roots, path string) bool {
 	return slices.Contains(roots.Automatic, path) && (owner.AutoStarted || path != owner.WorkspaceRoot)
 }

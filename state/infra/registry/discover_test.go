@@ -181,16 +181,16 @@ func TestOnlyAnOwnerThatHoldsItsLockIsLate(t *testing.T) {
 	f := newFixture(t)
 	repo := f.dir("repo")
 	sleeper := f.owner(fields{"last_heartbeat_ms": 0}, repo)
-	if _, late := f.Late(f.seeker(repo, "")); late {
+	if _, late := f.Late(f.client(repo, "")); late {
 		t.Error("an owner without its lock is late")
 	}
 	lock, err := sleeper.Own(t.Context())
 	must(t, err)
 	defer lock.Release()
-	if entry, late := f.Late(f.seeker(repo, "")); !late || entry.Runtime() != sleeper {
+	if entry, late := f.Late(f.client(repo, "")); !late || entry.Runtime() != sleeper {
 		t.Error("an owner with its lock is not late")
 	}
-	if _, late := f.Late(f.seeker(f.dir("other"), "")); late {
+	if _, late := f.Late(f.client(f.dir("other"), "")); late {
 		t.Error("an owner is late for a folder that it does not cover")
 	}
 }

@@ -91,16 +91,16 @@ func (f *fixture) owner(changes fields, roots ...string) registry.Runtime {
 	return registry.Runtime(runtime)
 }
 
-func (f *fixture) seeker(dir string, own registry.Runtime) registry.Seeker {
-	seeker, err := registry.Seek(protocol.DefaultChannel, own, dir, "/no-home")
+func (f *fixture) client(dir string, own registry.Runtime) registry.Client {
+	client, err := registry.NewClient(protocol.DefaultChannel, own, dir, "/no-home")
 	must(f.T, err)
-	return seeker
+	return client
 }
 
 // finds asserts which owner a client in dir discovers.
 func (f *fixture) finds(dir string, own, want registry.Runtime, pass protocol.Pass) registry.Found {
 	f.Helper()
-	found, err := f.Discover(f.seeker(dir, own))
+	found, err := f.Discover(f.client(dir, own))
 	if err != nil || found.Runtime() != want || found.Pass != pass {
 		f.Fatalf("from %s: found %s by %s, error %v; want %s by %s", dir, found.Runtime(), found.Pass, err, want, pass)
 	}
@@ -110,7 +110,7 @@ func (f *fixture) finds(dir string, own, want registry.Runtime, pass protocol.Pa
 // refuses asserts that a client in dir is refused, and returns the message.
 func (f *fixture) refuses(dir string, own registry.Runtime, code protocol.Code) string {
 	f.Helper()
-	found, err := f.Discover(f.seeker(dir, own))
+	found, err := f.Discover(f.client(dir, own))
 	if err == nil || protocol.AsRefusal(err).Code != code {
 		f.Fatalf("from %s: found %s, error %v; want %s", dir, found.Runtime(), err, code)
 	}

@@ -47,9 +47,9 @@ func (f *Follower) Sync() Roots {
 	if err == nil && time.Since(info.ModTime()).Abs() > timestampGrain {
 		f.read = info
 	}
-	memo := f.runtime.memo()
-	memo.Paths = f.roots.Paths // the memo may lag behind
-	roots := f.runtime.rootsAfter(memo)
+	lastGood := f.runtime.lastGood()
+	lastGood.Paths = f.roots.Paths // the file may lag behind
+	roots := f.runtime.rootsAfter(lastGood)
 	f.roots = roots
 	if resolved := roots.Resolved(); !slices.Equal(resolved, f.resolved) {
 		f.resolved = resolved
@@ -62,7 +62,7 @@ func (f *Follower) Sync() Roots {
 // folder that has appeared. It also records the list as the last good one.
 func (f *Follower) Reload(ctx context.Context) Roots {
 	if f.runtime.Held() { // or else the folder was deleted, and an edit would bring it back
-		// A broken file is reported in the result, and a lagging memo is caught up next time.
+		// A broken file is reported in the result, and a failure to record the list is made up for next time.
 		_ = f.runtime.editRoots(ctx, func(*Roots) {})
 	}
 	f.mu.Lock()

@@ -18,9 +18,9 @@ import (
 
 const (
 	rootsFile = "ingest_roots.json"
-	// rootsMemo lies beside rootsFile, which people edit and which stays a plain
+	// lastGoodFile lies beside rootsFile, which people edit and which stays a plain
 	// array. It holds the last good list and which of its roots are automatic.
-	rootsMemo = "ingest_roots.memo.json"
+	lastGoodFile = "ingest_roots.memo.json"
 )
 
 // Roots are the folders declared to an owner.
@@ -67,24 +67,24 @@ func resolve(path string) (string, bool) {
 	return root, err == nil
 }
 
-// names reports whether a path as written means root.
-func names(path, root string) bool {
+// namesRoot reports whether a path as written means root.
+func namesRoot(path, root string) bool {
 	resolved, ok := resolve(path)
 	return filepath.Clean(path) == root || ok && resolved == root
 }
 
 // Roots reads the declared roots. A missing file declares none.
-func (r Runtime) Roots() Roots { return r.rootsAfter(r.memo()) }
+func (r Runtime) Roots() Roots { return r.rootsAfter(r.lastGood()) }
 
-func (r Runtime) memo() Roots {
-	var memo Roots
-	if data, err := readSmall(r.path(rootsMemo)); err != nil || json.Unmarshal(data, &memo) != nil {
+func (r Runtime) lastGood() Roots {
+	var lastGood Roots
+	if data, err := readSmall(r.path(lastGoodFile)); err != nil || json.Unmarshal(data, &lastGood) != nil {
 		return Roots{}
 	}
-	return memo
+	return lastGood
 }
 
-func (r Runtime) rootsAfter(memo Roots) Roots {
+func (r Runtime) rootsAfter(lastGood Roots) Roots {
 	data, err := readSmall(r.path(rootsFile))
 	if errors.Is(err, fs.ErrNotExist) {
 		return Roots{}
@@ -95,11 +95,11 @@ func (r Runtime) rootsAfter(memo Roots) Roots {
 	}
 	// An editor that saves in place leaves the file empty for a moment, so that must
 	// drop nothing. With nothing to drop, it is just a new file.
-	if err != nil && (!errors.Is(err, errEmpty) || len(memo.Paths) > 0) {
-		memo.Broken = fmt.Errorf("%s is not a JSON array of absolute paths: %w", r.path(rootsFile), err)
-		return memo
+	if err != nil && (!errors.Is(err, errEmpty) || len(lastGood.Paths) > 0) {
+		lastGood.Broken = fmt.Errorf("%s is not a JSON array of absolute paths: %w", r.path(rootsFile), err)
+		return lastGood
 	}
-	return Roots{Paths: paths, Automatic: among(memo.Automatic, paths)}
+	return Roots{Paths: paths, Automatic: intersect(lastGood.Automatic, paths)}
 }
 
 var errEmpty = errors.New("it is empty, where no roots would be []")
@@ -122,12 +122,12 @@ func parseRoots(data []byte) ([]string, error) {
 	return paths, err
 }
 
-// among returns those of some that are in all.
-func among(some, all []string) []string {
+// intersect returns those of some that are in all.
+func intersect(some, all []string) []string {
 	return slices.DeleteFunc(slices.Clone(some), func(path string) bool { return !slices.Contains(all, path) })
 }
 
-// Declare adds a canonical root at the user's wish. It is never withdrawn.
+// Declare adds a canonical root that the user asked for. It is never withdrawn.
 func (r Runtime) Declare(ctx context.Context, root string) error {
 	return r.editRoots(ctx, func(roots *Roots) {
 		roots.add(root)
@@ -145,7 +145,7 @@ func (r Runtime) DeclareAutomatically(ctx context.Context, root string) error {
 }
 
 func (r *Roots) add(root string) bool {
-	if slices.ContainsFunc(r.Paths, func(path string) bool { return names(path, root) }) {
+	if slices.ContainsFunc(r.Paths, func(path string) bool { return namesRoot(path, root) }) {
 		return false
 	}
 	r.Paths = append(r.Paths, root)
@@ -160,7 +160,7 @@ func (r Runtime) Drop(ctx context.Context, root string) (dropped bool, err error
 	}
 	err = r.editRoots(ctx, func(roots *Roots) {
 		before := len(roots.Paths)
-		roots.Paths = slices.DeleteFunc(roots.Paths, func(path string) bool { return names(path, root) })
+		roots.Paths = slices.DeleteFunc(roots.Paths, func(path string) bool { return namesRoot(path, root) })
 		dropped = len(roots.Paths) < before
 	})
 	return dropped, err
@@ -168,7 +168,7 @@ func (r Runtime) Drop(ctx context.Context, root string) (dropped bool, err error
 
 // ResetRoots forgets every root, whatever state the file is in.
 func (r Runtime) ResetRoots() error {
-	return errors.Join(remove(r.path(rootsFile)), remove(r.path(rootsMemo)))
+	return errors.Join(remove(r.path(rootsFile)), remove(r.path(lastGoodFile)))
 }
 
 // editRoots applies edit to what the file says now, and writes only what changed.
@@ -179,22 +179,22 @@ func (r Runtime) editRoots(ctx context.Context, edit func(*Roots)) error {
 	}
 	defer lock.Release()
 
-	memo := r.memo()
-	roots := r.rootsAfter(memo)
+	lastGood := r.lastGood()
+	roots := r.rootsAfter(lastGood)
 	if roots.Broken != nil {
 		return protocol.Refuse(protocol.Conflict, "%v; roost will not overwrite it, so mend or delete it and ask again", roots.Broken)
 	}
 	before := slices.Clone(roots.Paths)
 	edit(&roots)
-	roots.Automatic = among(roots.Automatic, roots.Paths)
+	roots.Automatic = intersect(roots.Automatic, roots.Paths)
 	if at := slices.IndexFunc(roots.Paths, func(path string) bool { return !utf8.ValidString(path) }); at >= 0 {
 		return protocol.Refuse(protocol.BadArgument, "the path %q is not UTF-8, so %s cannot hold it; rename the folder", roots.Paths[at], rootsFile)
 	}
 
-	// The memo goes first, so that no reader takes an automatic root for the user's.
-	if !slices.Equal(memo.Paths, roots.Paths) || !slices.Equal(memo.Automatic, roots.Automatic) {
-		if err := replaceJSON(r.path(rootsMemo), roots); err != nil {
-			return fmt.Errorf("write %s: %w", rootsMemo, err)
+	// The last good list goes first, so that no reader takes an automatic root for the user's.
+	if !slices.Equal(lastGood.Paths, roots.Paths) || !slices.Equal(lastGood.Automatic, roots.Automatic) {
+		if err := replaceJSON(r.path(lastGoodFile), roots); err != nil {
+			return fmt.Errorf("write %s: %w", lastGoodFile, err)
 		}
 	}
 	if slices.Equal(before, roots.Paths) {

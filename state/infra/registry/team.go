@@ -22,8 +22,8 @@ func (r Runtime) Team() (protocol.StoreKind, error) {
 	return protocol.StoreKind(strings.TrimSpace(strings.TrimPrefix(string(url), "\ufeff"))), err
 }
 
-// NoteStore records the store that an owner was asked to use. A team's is joined, and
-// only asking for the embedded one leaves it.
+// NoteStore records the store that an owner was asked to use. Later owners go on using a team's
+// store until one is asked for the embedded store.
 func (r Runtime) NoteStore(store protocol.StoreKind) error {
 	if store == protocol.StoreEmbedded {
 		return remove(r.TeamFile())

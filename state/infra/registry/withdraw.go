@@ -22,14 +22,14 @@ func (r Registry) Withdraw(ctx context.Context, self protocol.Instance, home str
 	}
 	needless := func(roots Roots) []string {
 		return slices.DeleteFunc(slices.Clone(roots.Automatic), func(root string) bool {
-			if !yields(self, roots, root) {
+			if !automatic(self, roots, root) {
 				return true
 			}
 			dir, err := Canonical(root)
 			if err != nil {
 				return !errors.Is(err, fs.ErrNotExist)
 			}
-			return !slices.ContainsFunc(Covering(others, Seeker{Dir: dir, Place: Around(dir, home)}), func(f Found) bool { return !f.yields })
+			return !slices.ContainsFunc(Covering(others, Client{Dir: dir, Location: Around(dir, home)}), func(f Found) bool { return !f.automatic })
 		})
 	}
 

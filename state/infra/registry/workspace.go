@@ -22,16 +22,16 @@ func Folder(path string) (string, error) {
 // accident, the home folder or /, and so never a workspace.
 func TooBroad(dir, home string) bool { return dir == home || dir == filepath.Dir(dir) }
 
-// Repository returns the root to declare for a client that works in place: the main
+// Repository returns the root to declare for a client that works in loc: the main
 // repository, so that its other worktrees come with it. It is "" where there is no
 // workspace.
-func Repository(place Location, home string) string {
-	if TooBroad(place.Root, home) {
+func Repository(loc Location, home string) string {
+	if TooBroad(loc.Root, home) {
 		return ""
 	}
-	// A .git file can name any folder, so the main repository has to own up to it.
-	if main, ok := Checkout(place.Main); ok && !TooBroad(main.Root, home) && filepath.Dir(place.GitDir) == filepath.Join(main.CommonDir, "worktrees") {
+	// A .git file can name any folder, so the main repository must also list this worktree.
+	if main, ok := Checkout(loc.Main); ok && !TooBroad(main.Root, home) && filepath.Dir(loc.GitDir) == filepath.Join(main.CommonDir, "worktrees") {
 		return main.Root
 	}
-	return place.Root
+	return loc.Root
 }

@@ -7,20 +7,20 @@ import (
 	"time"
 )
 
-// A follower fetches a zone's changes as soon as a [Remote] hears of them, so that reads
+// A follower fetches a zone's changes as soon as a [Remote] is notified of them, so that reads
 // find them in memory. It has a goroutine only while there is something to fetch.
 type follower struct {
-	begun   sync.Once
+	started sync.Once
 	stop    func()
 	pace    time.Duration
 	advance func(context.Context) error
 
 	mu sync.Mutex
-	// current is the fetch under way, and next the one for what was heard of since.
+	// current is the fetch under way, and next the one for the notifications since it began.
 	current, next *fetch
-	// owed is set from a write through this store until a fetch that follows it has ended.
-	owed   *fetch
-	failed bool
+	// ownWrites is the fetch that will bring the writes made through this store, until it has ended.
+	ownWrites *fetch
+	failed    bool
 }
 
 type fetch struct{ done chan struct{} }
@@ -32,7 +32,7 @@ func (f *follower) begin(remote Remote, zone Zone, pace time.Duration, advance f
 }
 
 func (f *follower) close() {
-	if f.begun.Do(func() {}); f.stop != nil {
+	if f.started.Do(func() {}); f.stop != nil {
 		f.stop()
 	}
 }
@@ -41,7 +41,7 @@ func (f *follower) changed(own bool) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if f.schedule(); own {
-		f.owed = f.next
+		f.ownWrites = f.next
 	}
 }
 
@@ -62,8 +62,8 @@ func (f *follower) run() {
 		f.mu.Unlock()
 		err := f.advance(context.Background()) // the store bounds it, and ends it on closing
 		f.mu.Lock()
-		if f.failed = err != nil; f.owed == f.current {
-			f.owed = nil
+		if f.failed = err != nil; f.ownWrites == f.current {
+			f.ownWrites = nil
 		}
 		close(f.current.done)
 		if f.pace > 0 {
@@ -75,16 +75,16 @@ func (f *follower) run() {
 	f.current = nil
 }
 
-// await returns when what was written through the store has been fetched, and with heard
-// also all that was heard of, unless the store is out of reach.
-func (f *follower) await(ctx context.Context, remote Remote, heard bool) (behind bool, err error) {
+// await returns when what was written through the store has been fetched, and with notified
+// also every change that was announced, unless the store is out of reach.
+func (f *follower) await(ctx context.Context, remote Remote, notified bool) (behind bool, err error) {
 	behind = remote.Fault() != nil
 	f.mu.Lock()
 	if f.failed && !behind && f.current == nil {
 		f.schedule() // the store has not taken it for a fault, so it will not prompt another
 	}
-	awaited, failed := f.owed, f.failed
-	if heard && !behind {
+	awaited, failed := f.ownWrites, f.failed
+	if notified && !behind {
 		awaited = cmp.Or(f.next, f.current)
 	}
 	f.mu.Unlock()

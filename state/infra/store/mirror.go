@@ -23,7 +23,7 @@ type Mirror[R Replica] struct {
 	zone     Zone
 	follower follower
 
-	// turn is held while asking the feed, so that each batch is fetched once.
+	// turn is held while reading the feed, so that each batch is fetched once.
 	turn    sync.Mutex
 	cursor  Cursor
 	fault   error
@@ -54,7 +54,7 @@ func (m *Mirror[R]) Read(ctx context.Context, read func(R) error) error {
 }
 
 // Recent is [Mirror.Read] without a round trip to a [Remote]. The replica has every write
-// that was acknowledged through that store, or that it has heard of. If it is out of
+// that was acknowledged through that store, or that it has been notified of. If it is out of
 // reach, read gets what there is, and behind is set.
 func (m *Mirror[R]) Recent(ctx context.Context, read func(R) error) (behind bool, err error) {
 	return m.followed(ctx, true, read)
@@ -66,13 +66,13 @@ func (m *Mirror[R]) AtHand(ctx context.Context, read func(R) error) (behind bool
 	return m.followed(ctx, !m.Glimpse(func(R) {}), read)
 }
 
-func (m *Mirror[R]) followed(ctx context.Context, heard bool, read func(R) error) (behind bool, err error) {
+func (m *Mirror[R]) followed(ctx context.Context, notified bool, read func(R) error) (behind bool, err error) {
 	remote, ok := RemoteOf(m.store)
 	if !ok {
 		return false, m.Read(ctx, read)
 	}
 	m.Follow()
-	if behind, err = m.follower.await(ctx, remote, heard); err != nil {
+	if behind, err = m.follower.await(ctx, remote, notified); err != nil {
 		return behind, err
 	}
 	m.mu.RLock()
@@ -97,7 +97,7 @@ func (m *Mirror[R]) Close() { m.follower.close() }
 // Glimpse do. For another store it does nothing.
 func (m *Mirror[R]) Follow() {
 	if remote, ok := RemoteOf(m.store); ok {
-		m.follower.begun.Do(func() { m.follower.begin(remote, m.zone, m.Pace, m.advance) })
+		m.follower.started.Do(func() { m.follower.begin(remote, m.zone, m.Pace, m.advance) })
 	}
 }
 

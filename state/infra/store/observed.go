@@ -33,7 +33,7 @@ func (o *Observed) Update(ctx context.Context, zones []Zone, write func(Tx) erro
 func (o *Observed) Changes(ctx context.Context, zone Zone, after Cursor) (Batch, error) {
 	batch, err := o.Store.Changes(ctx, zone, after)
 	if _, remote := RemoteOf(o); remote {
-		// Its mirrors fetch whatever changes, so it needs no look.
+		// Its mirrors fetch whatever changes, so Look can skip it.
 		if err == nil && batch.Next != after {
 			o.changed()
 		}
@@ -43,7 +43,7 @@ func (o *Observed) Changes(ctx context.Context, zone Zone, after Cursor) (Batch,
 	return batch, err
 }
 
-// Follow has [Observed.Look] attend to a small zone whose feed nobody reads.
+// Follow has [Observed.Look] check a small zone whose feed nobody reads.
 func (o *Observed) Follow(zone Zone) { o.read.LoadOrStore(zone, Cursor{}) }
 
 // Look calls changed if a zone whose feed is followed has moved on since the last look.

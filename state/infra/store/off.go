@@ -4,7 +4,7 @@ import "context"
 
 // Off is the store of an owner that has none. It refuses everything.
 type Off struct {
-	// Cause is the refusal, if the store is not off by the user's wish.
+	// Cause is the refusal, unless the user turned the store off.
 	Cause error
 }
 

@@ -3,14 +3,14 @@ package store
 import "time"
 
 // A Remote is a store on another machine. Asking it takes a round trip that may never
-// end, so it also tells what it has heard. None of these methods waits.
+// end, so it also passes on the notifications that it receives. None of these methods waits.
 type Remote interface {
 	Store
 	// Watch calls changed whenever a zone may have changed, until stop is called. For a
 	// write through this store, own is set and the call precedes the acknowledgement.
 	// changed must not block.
 	Watch(zone Zone, changed func(own bool)) (stop func())
-	// Fault says why changes may be going unheard, and is nil while none can be.
+	// Fault says why changes may be going unannounced, and is nil while every notification arrives.
 	Fault() error
 	// Now is the time by the store's clock, which is the same for all who share it.
 	Now() time.Time

@@ -25,7 +25,7 @@ const (
 	// Format is the version of the records that this build reads and writes. A store
 	// of a newer one is refused untouched.
 	Format = 1
-	// Patience is the longest that a transaction waits for its turn.
+	// Patience is the longest that a transaction waits for its locks.
 	Patience = 2 * time.Second
 	// LongestName bounds the bytes of a key and of a zone. Neither may be empty.
 	LongestName = 2000
@@ -77,7 +77,7 @@ type Tx interface {
 	Shred()
 }
 
-// A Cursor is a place in a zone's feed. The zero Cursor is the start of any feed.
+// A Cursor is a position in a zone's feed. The zero Cursor is the start of any feed.
 type Cursor struct {
 	// Epoch changes when the feed forgets deletions, which voids older cursors.
 	Epoch, Revision uint64

@@ -1,6 +1,6 @@
 // Package wake tells a goroutine that there is something to look at.
 //
-// Signals that it has yet to hear merge into one, so it must look at everything each
+// Signals that it has yet to receive merge into one, so it must look at everything each
 // time. A [Signal] has one receiver, and may be raised from any goroutine.
 package wake
 

@@ -42,10 +42,10 @@ func FuzzDamagedRecord(f *testing.F) {
 	f.Fuzz(func(t *testing.T, key string, value []byte, at uint, flip byte) {
 		stored := append(binary.BigEndian.AppendUint32(make([]byte, revisionSize), checksum(key, value)), value...)
 		stored[revisionSize+at%uint(len(stored)-revisionSize)] ^= flip
-		if got, err := new(zone).unwrap(key, stored); (err == nil) != (flip == 0) || err == nil && !bytes.Equal(got, value) {
+		if got, err := new(zone).decodeRecord(key, stored); (err == nil) != (flip == 0) || err == nil && !bytes.Equal(got, value) {
 			t.Errorf("got %q, %v", got, err)
 		}
-		if _, err := new(zone).unwrap(key, stored[:at%(revisionSize+checksumSize)]); !errors.Is(err, errDamaged) {
+		if _, err := new(zone).decodeRecord(key, stored[:at%(revisionSize+checksumSize)]); !errors.Is(err, errDamaged) {
 			t.Errorf("a record that is cut short gave %v", err)
 		}
 	})

@@ -93,10 +93,10 @@ func (t *transaction) commit() error {
 				continue
 			}
 			changed = append(changed, name)
-			if err := z.seal(); err != nil {
+			if err := z.finish(); err != nil {
 				return err
 			}
-			if z.existed != (z.head.Records > 0) {
+			if z.existed != (z.header.Records > 0) {
 				sum ^= xxh3.HashString(string(name))
 			}
 		}

@@ -35,7 +35,7 @@ func (z *zone) check() error {
 		}
 	}
 	var records, deletions uint64
-	for batch := (store.Batch{More: true}); batch.More && records+deletions <= z.head.Records+z.head.Deletions; {
+	for batch := (store.Batch{More: true}); batch.More && records+deletions <= z.header.Records+z.header.Deletions; {
 		var err error
 		if batch, err = z.changes(batch.Next); err != nil {
 			return err
@@ -48,8 +48,8 @@ func (z *zone) check() error {
 			}
 		}
 	}
-	if records != z.head.Records || deletions != z.head.Deletions {
-		return fmt.Errorf("%w: by its feed, %w", errDamaged, store.Miscounted(z.name, records+deletions, z.head.Records+z.head.Deletions))
+	if records != z.header.Records || deletions != z.header.Deletions {
+		return fmt.Errorf("%w: by its feed, %w", errDamaged, store.Miscounted(z.name, records+deletions, z.header.Records+z.header.Deletions))
 	}
 	return nil
 }

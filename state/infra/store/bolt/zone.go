@@ -16,14 +16,14 @@ import (
 //
 //	c REVISION  the key of the record that last changed at that revision
 //	d KEY       the revision at which the record was deleted
-//	h           the head
+//	h           the header
 //	r KEY       the record's revision, a checksum of its key and value, and the value
 //
 // A write touches a fixed number of these, whatever the size of the zone.
 const (
 	changePrefix  = "c"
 	deletedPrefix = "d"
-	headKey       = "h"
+	headerKey     = "h"
 	recordPrefix  = "r"
 
 	revisionSize = 8
@@ -39,7 +39,7 @@ const (
 	keptDeletions = 1000
 )
 
-type head struct {
+type header struct {
 	store.Cursor
 	Records, Deletions uint64
 }
@@ -50,14 +50,14 @@ type zone struct {
 	// bucket is nil while the zone does not exist.
 	bucket  *bbolt.Bucket
 	existed bool
-	head    head
+	header  header
 	dirty   bool
 }
 
 func openZone(root *bbolt.Bucket, name store.Zone) (*zone, error) {
 	z := &zone{root: root, name: name, bucket: root.Bucket([]byte(name))}
 	if z.existed = z.bucket != nil; z.existed {
-		if _, err := binary.Decode(z.bucket.Get([]byte(headKey)), binary.BigEndian, &z.head); err != nil {
+		if _, err := binary.Decode(z.bucket.Get([]byte(headerKey)), binary.BigEndian, &z.header); err != nil {
 			return nil, fmt.Errorf("%w: the zone %q has no head", errDamaged, name)
 		}
 	} else if root.Get([]byte(name)) != nil {
@@ -70,8 +70,8 @@ func checksum(key string, value []byte) uint32 {
 	return crc32.Update(crc32.ChecksumIEEE([]byte(key)), crc32.IEEETable, value)
 }
 
-// unwrap returns a copy of the value in a stored record, or nil for none.
-func (z *zone) unwrap(key string, stored []byte) ([]byte, error) {
+// decodeRecord returns a copy of the value in a stored record, or nil for none.
+func (z *zone) decodeRecord(key string, stored []byte) ([]byte, error) {
 	const header = revisionSize + checksumSize
 	if stored == nil {
 		return nil, nil
@@ -86,7 +86,7 @@ func (z *zone) get(key string) ([]byte, error) {
 	if z.bucket == nil {
 		return nil, nil
 	}
-	return z.unwrap(key, z.bucket.Get([]byte(recordPrefix+key)))
+	return z.decodeRecord(key, z.bucket.Get([]byte(recordPrefix+key)))
 }
 
 // scan returns a function that gives each record under prefix, and then a zero Change.
@@ -105,14 +105,14 @@ func (z *zone) scan(prefix string) func() (store.Change, error) {
 		}
 		if bytes.HasPrefix(key, start) && len(key) <= len(recordPrefix)+store.LongestName {
 			record.Key = string(key[len(recordPrefix):])
-			record.Value, err = z.unwrap(record.Key, stored)
+			record.Value, err = z.decodeRecord(record.Key, stored)
 			if stored == nil || bytes.Compare(key, last) <= 0 {
 				err = fmt.Errorf("%w: the record %.80q in the zone %q is out of place", errDamaged, record.Key, z.name)
 			}
 			found, last = found+1, key
 		}
-		if found > z.head.Records || record.Key == "" && prefix == "" && found < z.head.Records {
-			err = fmt.Errorf("%w: %w", errDamaged, store.Miscounted(z.name, found, z.head.Records))
+		if found > z.header.Records || record.Key == "" && prefix == "" && found < z.header.Records {
+			err = fmt.Errorf("%w: %w", errDamaged, store.Miscounted(z.name, found, z.header.Records))
 		}
 		return record, err
 	}
@@ -123,13 +123,13 @@ func (z *zone) put(key string, value []byte) (err error) {
 		if z.bucket, err = z.root.CreateBucket([]byte(z.name)); err != nil {
 			return err
 		}
-		z.head.Epoch = newEpoch()
+		z.header.Epoch = newEpoch()
 	}
 	revision, err := z.supersede(key)
 	if err != nil {
 		return err
 	}
-	z.head.Records++
+	z.header.Records++
 	stored := append(binary.BigEndian.AppendUint32(revision, checksum(key, value)), value...)
 	return z.bucket.Put([]byte(recordPrefix+key), stored)
 }
@@ -142,7 +142,7 @@ func (z *zone) delete(key string) error {
 	if err != nil {
 		return err
 	}
-	z.head.Deletions++
+	z.header.Deletions++
 	return z.bucket.Put([]byte(deletedPrefix+key), revision)
 }
 
@@ -150,14 +150,14 @@ func (z *zone) delete(key string) error {
 // feed. It returns that revision.
 func (z *zone) supersede(key string) ([]byte, error) {
 	z.dirty = true
-	if err := z.remove([]byte(recordPrefix+key), &z.head.Records); err != nil {
+	if err := z.remove([]byte(recordPrefix+key), &z.header.Records); err != nil {
 		return nil, err
 	}
-	if err := z.remove([]byte(deletedPrefix+key), &z.head.Deletions); err != nil {
+	if err := z.remove([]byte(deletedPrefix+key), &z.header.Deletions); err != nil {
 		return nil, err
 	}
-	z.head.Revision++
-	revision := binary.BigEndian.AppendUint64(nil, z.head.Revision)
+	z.header.Revision++
+	revision := binary.BigEndian.AppendUint64(nil, z.header.Revision)
 	return revision, z.bucket.Put(changeKey(revision), []byte(key))
 }
 
@@ -179,21 +179,21 @@ func changeKey(revision []byte) []byte { return append([]byte(changePrefix), rev
 // newEpoch is never zero, which is the epoch of a zone that does not exist.
 func newEpoch() uint64 { return rand.Uint64() | 1 }
 
-// seal readies a changed zone for the commit.
-func (z *zone) seal() error {
-	if z.head.Records == 0 {
+// finish readies a changed zone for the commit.
+func (z *zone) finish() error {
+	if z.header.Records == 0 {
 		if _, err := z.scan("")(); err != nil {
 			return err // the count is wrong, and must not cost the records
 		}
 		return z.root.DeleteBucket([]byte(z.name))
 	}
-	if z.head.Deletions > max(keptDeletions, z.head.Records) {
+	if z.header.Deletions > max(keptDeletions, z.header.Records) {
 		if err := z.forgetDeletions(); err != nil {
 			return err
 		}
 	}
-	encoded, _ := binary.Append(nil, binary.BigEndian, z.head) // it has a fixed size
-	return z.bucket.Put([]byte(headKey), encoded)
+	encoded, _ := binary.Append(nil, binary.BigEndian, z.header) // it has a fixed size
+	return z.bucket.Put([]byte(headerKey), encoded)
 }
 
 func (z *zone) forgetDeletions() error {
@@ -203,17 +203,17 @@ func (z *zone) forgetDeletions() error {
 		deletions = append(deletions, entry)
 	}
 	for _, entry := range deletions {
-		if err := z.remove(entry, &z.head.Deletions); err != nil {
+		if err := z.remove(entry, &z.header.Deletions); err != nil {
 			return err
 		}
 	}
-	z.head.Epoch = newEpoch()
+	z.header.Epoch = newEpoch()
 	return nil
 }
 
 func (z *zone) changes(after store.Cursor) (store.Batch, error) {
-	batch := store.Batch{Next: z.head.Cursor, Records: z.head.Records}
-	if after.Epoch != z.head.Epoch || after.Revision > z.head.Revision {
+	batch := store.Batch{Next: z.header.Cursor, Records: z.header.Records}
+	if after.Epoch != z.header.Epoch || after.Revision > z.header.Revision {
 		batch.Reset, after.Revision = after != store.Cursor{}, 0
 	}
 	if z.bucket == nil {
@@ -240,9 +240,9 @@ func (z *zone) changes(after store.Cursor) (store.Batch, error) {
 // deleted. The record or the deletion must have the entry's revision.
 func (z *zone) changed(entry, key []byte) ([]byte, error) {
 	revision := entry[len(changePrefix):]
-	if len(revision) == revisionSize && binary.BigEndian.Uint64(revision) <= z.head.Revision && len(key) <= store.LongestName {
+	if len(revision) == revisionSize && binary.BigEndian.Uint64(revision) <= z.header.Revision && len(key) <= store.LongestName {
 		if stored := z.bucket.Get([]byte(recordPrefix + string(key))); bytes.HasPrefix(stored, revision) {
-			return z.unwrap(string(key), stored)
+			return z.decodeRecord(string(key), stored)
 		}
 		if bytes.Equal(z.bucket.Get([]byte(deletedPrefix+string(key))), revision) {
 			return nil, nil

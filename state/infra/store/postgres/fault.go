@@ -34,7 +34,7 @@ func (s *Store) failed(ctx context.Context, err error) error {
 	}
 	fault := s.explain(err)
 	if !hasCode(err, lockNotAvailable) {
-		s.ear.lose(fault)
+		s.subs.fail(fault)
 	}
 	return fault
 }

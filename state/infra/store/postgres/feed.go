@@ -57,7 +57,7 @@ func (s *Store) Changes(ctx context.Context, zone store.Zone, after store.Cursor
 	var head store.Cursor
 	var records uint64
 	var p page
-	err := s.ask(ctx, func() *pgx.Batch {
+	err := s.query(ctx, func() *pgx.Batch {
 		head, records, p = store.Cursor{}, 0, page{}
 		b := &pgx.Batch{}
 		b.Queue("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
@@ -87,7 +87,7 @@ func (s *Store) Changes(ctx context.Context, zone store.Zone, after store.Cursor
 
 // Zones implements [store.Store].
 func (s *Store) Zones(ctx context.Context, prefix string) (zones []store.Zone, err error) {
-	err = s.ask(ctx, func() *pgx.Batch {
+	err = s.query(ctx, func() *pgx.Batch {
 		b := &pgx.Batch{}
 		b.Queue(`SELECT name FROM roost.zones WHERE name >= $1 AND name < $2 AND records > 0 ORDER BY name`, []byte(prefix), beyond(prefix)).Query(func(rows pgx.Rows) (err error) {
 			zones, err = pgx.CollectRows(rows, func(row pgx.CollectableRow) (store.Zone, error) {

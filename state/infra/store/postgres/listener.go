@@ -13,17 +13,17 @@ import (
 	"github.com/roost/roost/state/infra/store"
 )
 
-// beat is how often the listener compares marks. That also shows a server that hangs.
-const beat = time.Second
+// pollInterval is how often the listener compares marks. That also shows a server that hangs.
+const pollInterval = time.Second
 
 // listen keeps one connection open for notifications, for as long as the store lives.
 func (s *Store) listen() {
-	defer close(s.ear.ended)
-	for pause := beat / 16; s.life.Err() == nil; pause = min(2*pause, beat) {
+	defer close(s.subs.ended)
+	for pause := pollInterval / 16; s.life.Err() == nil; pause = min(2*pause, pollInterval) {
 		began := time.Now()
-		s.ear.lose(s.explain(s.session()))
-		if time.Since(began) > roundTrip+beat {
-			pause = beat / 16
+		s.subs.fail(s.explain(s.session()))
+		if time.Since(began) > roundTripTimeout+pollInterval {
+			pause = pollInterval / 16
 		}
 		// The jitter keeps a team from falling on a restarted server in one instant.
 		select {
@@ -31,7 +31,7 @@ func (s *Store) listen() {
 		case <-s.life.Done():
 		}
 	}
-	s.ear.lose(s.explain(errClosed))
+	s.subs.fail(s.explain(errClosed))
 }
 
 // session listens on a new connection until that fails.
@@ -39,7 +39,7 @@ func (s *Store) session() error {
 	cfg := s.pool.Config().ConnConfig
 	cfg.OnNotification = func(_ *pgconn.PgConn, n *pgconn.Notification) {
 		if mark, err := strconv.ParseInt(n.Payload, 10, 64); err == nil {
-			s.ear.hear(n.Channel, mark, false)
+			s.subs.notify(n.Channel, mark, false)
 		}
 	}
 	conn, err := pgx.ConnectConfig(s.life, cfg)
@@ -47,39 +47,39 @@ func (s *Store) session() error {
 		return err
 	}
 	defer conn.Close(s.life)
-	if err := s.greet(s.life, conn); err != nil {
+	if err := s.prepareConn(s.life, conn); err != nil {
 		return err
 	}
-	var heard map[string]store.Zone
+	var listening map[string]store.Zone
 	for err == nil {
-		quiet, rouse := context.WithTimeout(s.life, beat)
-		wanted := s.ear.ask(rouse)
-		if err = s.compare(conn, heard, wanted); err == nil {
-			s.ear.regain()
+		quiet, interrupt := context.WithTimeout(s.life, pollInterval)
+		wanted := s.subs.beginPoll(interrupt)
+		if err = s.compare(conn, listening, wanted); err == nil {
+			s.subs.answered()
 		}
-		for heard = wanted; err == nil && quiet.Err() == nil; {
+		for listening = wanted; err == nil && quiet.Err() == nil; {
 			if err = conn.PgConn().WaitForNotification(quiet); quiet.Err() != nil {
 				err = s.life.Err()
 			}
 		}
-		rouse()
+		interrupt()
 	}
 	return err
 }
 
-// compare moves from the channels that are heard to those that are wanted, and then
+// compare moves from the channels that are listened to, to those that are wanted, and then
 // asks for their marks. In that order no commit falls between the two.
-func (s *Store) compare(conn *pgx.Conn, heard, wanted map[string]store.Zone) error {
+func (s *Store) compare(conn *pgx.Conn, listening, wanted map[string]store.Zone) error {
 	ctx, cancel := context.WithTimeout(s.life, store.Patience)
 	defer cancel()
 	var moves strings.Builder
 	var names [][]byte
 	for name, zone := range wanted {
-		if names = append(names, []byte(zone)); heard[name] == "" {
+		if names = append(names, []byte(zone)); listening[name] == "" {
 			moves.WriteString("LISTEN " + name + ";")
 		}
 	}
-	for name := range heard {
+	for name := range listening {
 		if wanted[name] == "" {
 			moves.WriteString("UNLISTEN " + name + ";")
 		}
@@ -95,7 +95,7 @@ func (s *Store) compare(conn *pgx.Conn, heard, wanted map[string]store.Zone) err
 		var name []byte
 		var mark int64
 		_, err := pgx.ForEachRow(rows, []any{&name, &mark}, func() error {
-			s.ear.hear(channel(store.Zone(name)), mark, false)
+			s.subs.notify(channel(store.Zone(name)), mark, false)
 			return nil
 		})
 		return err

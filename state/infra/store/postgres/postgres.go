@@ -23,13 +23,13 @@ import (
 )
 
 const (
-	// roundTrip is the longest wait for an answer. It leaves a wait for a lock time to end.
-	roundTrip = store.Patience + time.Second
+	// roundTripTimeout is the longest wait for an answer. It leaves a wait for a lock time to end.
+	roundTripTimeout = store.Patience + time.Second
 	// slowestLink, in bytes a second, lengthens that for a large write.
 	slowestLink = 256 << 10
-	// abandoned is when the server ends a transaction whose client has gone silent, as a
+	// idleTransactionTimeout is when the server ends a transaction whose client has gone silent, as a
 	// laptop does that is shut, and so frees its locks.
-	abandoned = "'10s'"
+	idleTransactionTimeout = "'10s'"
 	// connections bounds the pool. The listener has one more.
 	connections = 4
 )
@@ -39,8 +39,8 @@ type Store struct {
 	url          URL
 	role, person string
 	pool         *pgxpool.Pool
-	clock        atomic.Pointer[reading]
-	ear          ear
+	clock        atomic.Pointer[clockReading]
+	subs         subscriptions
 
 	life context.Context //nolint:containedctx // the listener and the feed end with it
 	end  context.CancelFunc
@@ -49,8 +49,8 @@ type Store struct {
 	listening sync.Once
 }
 
-// A reading is the database's time at a moment of this machine's monotonic clock.
-type reading struct{ there, here time.Time }
+// A clockReading is the database's time at a moment of this machine's monotonic clock.
+type clockReading struct{ server, local time.Time }
 
 // Open returns the store at a URL. It reads the files that libpq would, such as
 // ~/.pgpass, and does not connect.
@@ -60,12 +60,12 @@ func Open(url URL) (*Store, error) {
 		return nil, store.Unavailable("the store %s cannot be used: %s; correct its URL, and run `roost restart`", url, parseFault(err))
 	}
 	params := cfg.ConnConfig.RuntimeParams
-	s := &Store{url: url, role: cfg.ConnConfig.User, person: params[userParameter], ear: newEar()}
+	s := &Store{url: url, role: cfg.ConnConfig.User, person: params[userParameter], subs: newSubscriptions()}
 	delete(params, userParameter)
 	params["application_name"] = cmp.Or(params["application_name"], "roost")
-	cfg.ConnConfig.ConnectTimeout = cmp.Or(cfg.ConnConfig.ConnectTimeout, roundTrip)
+	cfg.ConnConfig.ConnectTimeout = cmp.Or(cfg.ConnConfig.ConnectTimeout, roundTripTimeout)
 	cfg.MaxConns, cfg.MaxConnIdleTime, cfg.HealthCheckPeriod = connections, 12*time.Second, 3*time.Second
-	cfg.AfterConnect = s.greet
+	cfg.AfterConnect = s.prepareConn
 	cfg.ShouldPing = func(context.Context, pgxpool.ShouldPingParams) bool { return false } // connect tries another
 	s.life, s.end = context.WithCancel(context.Background())
 	if s.pool, err = pgxpool.NewWithConfig(s.life, cfg); err != nil {
@@ -74,16 +74,16 @@ func Open(url URL) (*Store, error) {
 	return s, nil
 }
 
-// probing has the server drop a connection within half a minute of its machine vanishing.
+// keepAliveSettings has the server drop a connection within half a minute of its machine vanishing.
 // By the system's defaults it would count against max_connections for over two hours, and
 // keep its locks as long if it was cut off within a batch, where it is not idle.
-const probing = `SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3; SET tcp_user_timeout = 25000`
+const keepAliveSettings = `SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3; SET tcp_user_timeout = 25000`
 
-// greet readies each new connection.
-func (s *Store) greet(ctx context.Context, conn *pgx.Conn) error {
-	limited, cancel := context.WithTimeout(ctx, roundTrip)
+// prepareConn readies each new connection.
+func (s *Store) prepareConn(ctx context.Context, conn *pgx.Conn) error {
+	limited, cancel := context.WithTimeout(ctx, roundTripTimeout)
 	defer cancel()
-	if _, err := conn.Exec(limited, probing); err != nil {
+	if _, err := conn.Exec(limited, keepAliveSettings); err != nil {
 		return err
 	}
 	return s.migrate(ctx, conn)
@@ -95,7 +95,7 @@ func (s *Store) Login() (role, person string) { return s.role, s.person }
 // Now implements [store.Remote]. Until the database has answered once, it is this machine's.
 func (s *Store) Now() time.Time {
 	if last := s.clock.Load(); last != nil {
-		return last.there.Add(time.Since(last.here))
+		return last.server.Add(time.Since(last.local))
 	}
 	return time.Now()
 }
@@ -103,14 +103,14 @@ func (s *Store) Now() time.Time {
 // Close implements [store.Store].
 func (s *Store) Close() error {
 	s.end()
-	s.listening.Do(func() { close(s.ear.ended) })
+	s.listening.Do(func() { close(s.subs.ended) })
 	s.busy.Lock()
 	defer s.busy.Unlock()
 	closed := make(chan struct{})
 	go func() {
 		defer close(closed)
 		s.pool.Close()
-		<-s.ear.ended
+		<-s.subs.ended
 	}()
 	select {
 	case <-closed:
@@ -125,7 +125,7 @@ func (s *Store) connect(ctx context.Context, batch func() *pgx.Batch) (*pgxpool.
 	if s.life.Err() != nil {
 		return nil, s.explain(errClosed)
 	}
-	limited, cancel := context.WithTimeout(ctx, roundTrip)
+	limited, cancel := context.WithTimeout(ctx, roundTripTimeout)
 	defer cancel()
 	for tries := 0; ; tries++ {
 		conn, err := s.pool.Acquire(limited)
@@ -142,8 +142,8 @@ func (s *Store) connect(ctx context.Context, batch func() *pgx.Batch) (*pgxpool.
 	}
 }
 
-// ask sends a batch that needs no transaction.
-func (s *Store) ask(ctx context.Context, batch func() *pgx.Batch) error {
+// query sends a batch that needs no transaction.
+func (s *Store) query(ctx context.Context, batch func() *pgx.Batch) error {
 	conn, err := s.connect(ctx, batch)
 	if err == nil {
 		release(conn)
@@ -155,7 +155,7 @@ func (s *Store) ask(ctx context.Context, batch func() *pgx.Batch) error {
 // pool at once, since pgx may take many seconds to be done with it.
 func release(conn *pgxpool.Conn) {
 	if pg := conn.Conn().PgConn(); !pg.IsClosed() && pg.TxStatus() != 'I' {
-		ctx, cancel := context.WithTimeout(context.Background(), roundTrip)
+		ctx, cancel := context.WithTimeout(context.Background(), roundTripTimeout)
 		defer cancel()
 		_, _ = conn.Exec(ctx, "ROLLBACK") // if it fails, the connection is dropped
 	}

@@ -179,7 +179,7 @@ func TestASlowLinkIsSaidToBeBehindAndEndsAWrite(t *testing.T) {
 	mirror := store.NewMirror(s, zone, values{})
 	must(t, put(t, s, "a", "1"))
 	becomes(t, mirror, "map[a:1] false")
-	link.Delay.Store(int64(beat + beat/4))
+	link.Delay.Store(int64(pollInterval + pollInterval/4))
 	unavailable(t, s.Update(t.Context(), []store.Zone{zone}, func(tx store.Tx) (err error) {
 		for n := 0; err == nil && n < 8; n++ {
 			_, err = tx.Get(zone, fmt.Sprint(n))

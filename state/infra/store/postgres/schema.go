@@ -37,7 +37,7 @@ func (s *Store) readFormat(row pgx.Row) (f format, err error) {
 	if f.tables > len(migrations()) || f.records > store.Format {
 		return f, fmt.Errorf("it has format %d.%d, and this roost reads only up to %d.%d. It was left as it is: %w", f.tables, f.records, len(migrations()), store.Format, store.ErrNewer)
 	}
-	s.clock.Store(&reading{f.now, time.Now()})
+	s.clock.Store(&clockReading{f.now, time.Now()})
 	return f, nil
 }
 
@@ -55,7 +55,7 @@ func (s *Store) migrate(ctx context.Context, conn *pgx.Conn) error {
 		return err
 	}
 	return pgx.BeginTxFunc(ctx, conn, pgx.TxOptions{IsoLevel: pgx.ReadCommitted}, func(tx pgx.Tx) error {
-		if _, err := tx.Exec(ctx, "SET LOCAL idle_in_transaction_session_timeout = "+abandoned+"; SELECT pg_advisory_xact_lock("+schemaLock+")"); err != nil {
+		if _, err := tx.Exec(ctx, "SET LOCAL idle_in_transaction_session_timeout = "+idleTransactionTimeout+"; SELECT pg_advisory_xact_lock("+schemaLock+")"); err != nil {
 			return err
 		}
 		at, err := s.schemaOf(ctx, conn)
@@ -68,7 +68,7 @@ func (s *Store) migrate(ctx context.Context, conn *pgx.Conn) error {
 
 // schemaOf returns how many migrations the database has had.
 func (s *Store) schemaOf(ctx context.Context, conn *pgx.Conn) (int, error) {
-	ctx, cancel := context.WithTimeout(ctx, roundTrip)
+	ctx, cancel := context.WithTimeout(ctx, roundTripTimeout)
 	defer cancel()
 	// The catalogue is read as a table, since its caches may not know yet of what the
 	// lock's last holder made.

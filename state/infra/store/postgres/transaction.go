@@ -21,7 +21,7 @@ import (
 // Settings last for one transaction, so they hold whatever the server's defaults are, and
 // leave nothing on a pooler's connection. A commit is never acknowledged before it is on disk.
 const settingsQuery = `SELECT set_config('lock_timeout', $1, true),
-	set_config('idle_in_transaction_session_timeout', ` + abandoned + `, true),
+	set_config('idle_in_transaction_session_timeout', ` + idleTransactionTimeout + `, true),
 	set_config('synchronous_commit', replace(current_setting('synchronous_commit'), 'off', 'on'), true)`
 
 const inZone = `zone = (SELECT id FROM roost.zones WHERE name = $1)`
@@ -69,7 +69,7 @@ func (s *Store) transact(ctx context.Context, zones []store.Zone, begin func(*pg
 		return err
 	}
 	defer release(conn)
-	return work(&transaction{ctx: ctx, began: time.Now(), store: s, conn: conn, named: zones, known: map[place][]byte{}, unsent: map[place]int{}})
+	return work(&transaction{ctx: ctx, began: time.Now(), store: s, conn: conn, named: zones, known: map[store.Address][]byte{}, unsent: map[store.Address]int{}})
 }
 
 // A transaction is a [store.Tx]. It holds its writes back until the commit, or until a
@@ -81,25 +81,20 @@ type transaction struct {
 	conn  *pgxpool.Conn
 	named []store.Zone
 	// known has what was read or written, with nil for a record that is not there.
-	known map[place][]byte
+	known map[store.Address][]byte
 	// unsent has the number of the last edit of each record that the database lacks.
-	unsent  map[place]int
+	unsent  map[store.Address]int
 	edits   int
 	changed []store.Zone
 	// fault is the first failure of a round trip. After one, nothing is committed.
 	fault error
 }
 
-type place struct {
-	zone store.Zone
-	key  string
-}
-
 func (t *transaction) Get(zone store.Zone, key string) ([]byte, error) {
 	if err := t.Prefetch(zone, []string{key}); err != nil {
 		return nil, err
 	}
-	return bytes.Clone(t.known[place{zone, key}]), nil
+	return bytes.Clone(t.known[store.Address{Zone: zone, Key: key}]), nil
 }
 
 // Prefetch implements [store.Prefetcher].
@@ -109,8 +104,8 @@ func (t *transaction) Prefetch(zone store.Zone, keys []string) error {
 	}
 	var wanted [][]byte
 	for _, key := range keys {
-		if _, ok := t.known[place{zone, key}]; !ok {
-			t.known[place{zone, key}], wanted = nil, append(wanted, []byte(key))
+		if _, ok := t.known[store.Address{Zone: zone, Key: key}]; !ok {
+			t.known[store.Address{Zone: zone, Key: key}], wanted = nil, append(wanted, []byte(key))
 		}
 	}
 	if wanted == nil {
@@ -120,7 +115,7 @@ func (t *transaction) Prefetch(zone store.Zone, keys []string) error {
 	b.Queue(`SELECT k, (SELECT value FROM roost.records WHERE `+inZone+` AND key = k) FROM unnest($2::bytea[]) k`, []byte(zone), wanted).Query(func(rows pgx.Rows) error {
 		var key, value []byte
 		_, err := pgx.ForEachRow(rows, []any{&key, &value}, func() error {
-			t.known[place{zone, string(key)}] = value
+			t.known[store.Address{Zone: zone, Key: string(key)}] = value
 			return nil
 		})
 		return err
@@ -188,7 +183,7 @@ func (t *transaction) edit(zone store.Zone, key string, value []byte) error {
 		return err
 	}
 	t.edits++
-	t.known[place{zone, key}], t.unsent[place{zone, key}] = value, t.edits
+	t.known[store.Address{Zone: zone, Key: key}], t.unsent[store.Address{Zone: zone, Key: key}] = value, t.edits
 	if !slices.Contains(t.changed, zone) {
 		t.changed = append(t.changed, zone)
 	}
@@ -198,12 +193,12 @@ func (t *transaction) edit(zone store.Zone, key string, value []byte) error {
 // flush returns a batch with the unsent edits of some zones, and their size.
 func (t *transaction) flush(wanted func(store.Zone) bool) (b *pgx.Batch, size int) {
 	b = &pgx.Batch{}
-	edits := slices.SortedFunc(maps.Keys(t.unsent), func(a, b place) int { return cmp.Compare(t.unsent[a], t.unsent[b]) })
+	edits := slices.SortedFunc(maps.Keys(t.unsent), func(a, b store.Address) int { return cmp.Compare(t.unsent[a], t.unsent[b]) })
 	for _, zone := range t.changed {
 		var keys, values [][]byte
 		for _, at := range edits {
-			if at.zone == zone && wanted(zone) {
-				keys, values, size = append(keys, []byte(at.key)), append(values, t.known[at]), size+len(at.key)+len(t.known[at])
+			if at.Zone == zone && wanted(zone) {
+				keys, values, size = append(keys, []byte(at.Key)), append(values, t.known[at]), size+len(at.Key)+len(t.known[at])
 				delete(t.unsent, at)
 			}
 		}
@@ -218,7 +213,7 @@ func (t *transaction) flush(wanted func(store.Zone) bool) (b *pgx.Batch, size in
 // is given up if they are slow, for its caller and for those who wait for its locks.
 func (t *transaction) read(b *pgx.Batch, size int) error {
 	asked := time.Now()
-	if t.send(t.ctx, b, size) == nil && size < pageBytes && time.Since(asked) > roundTrip/6 && time.Since(t.began) > roundTrip {
+	if t.send(t.ctx, b, size) == nil && size < pageBytes && time.Since(asked) > roundTripTimeout/6 && time.Since(t.began) > roundTripTimeout {
 		t.fault = t.store.explain(errSlow)
 	}
 	return t.fault
@@ -228,7 +223,7 @@ func (t *transaction) send(ctx context.Context, b *pgx.Batch, size int) error {
 	if t.fault != nil {
 		return t.fault
 	}
-	limited, cancel := context.WithTimeout(ctx, roundTrip+time.Duration(size)*time.Second/slowestLink)
+	limited, cancel := context.WithTimeout(ctx, roundTripTimeout+time.Duration(size)*time.Second/slowestLink)
 	defer cancel()
 	if err := t.conn.SendBatch(limited, b).Close(); err != nil {
 		t.fault = t.store.failed(ctx, err)
@@ -257,7 +252,7 @@ func (t *transaction) commit() error {
 		return store.Uncertain{Fault: store.Unavailable("%s. The write may have taken effect, so check before you repeat it", strings.TrimSuffix(protocol.AsRefusal(err).Message, "; try again"))}
 	}
 	for i, zone := range t.changed {
-		t.store.ear.hear(channel(zone), marks[i], true)
+		t.store.subs.notify(channel(zone), marks[i], true)
 	}
 	return nil
 }

@@ -6,8 +6,8 @@ import (
 	"github.com/roost/roost/protocol"
 )
 
-// A wireChange is a [Change] as another machine gets it, with its hashes.
-type wireChange struct {
+// A jsonChange is a [Change] as another machine gets it, with its hashes.
+type jsonChange struct {
 	Path      string              `json:"path"`
 	Qualified string              `json:"name,omitempty"`
 	Kind      protocol.ChangeKind `json:"kind"`
@@ -18,12 +18,12 @@ type wireChange struct {
 
 // MarshalJSON implements [json.Marshaler].
 func (c Change) MarshalJSON() ([]byte, error) {
-	return json.Marshal(wireChange{c.Path, c.Qualified, c.Kind, c.From, c.code, c.signature})
+	return json.Marshal(jsonChange{c.Path, c.Qualified, c.Kind, c.From, c.code, c.signature})
 }
 
 // UnmarshalJSON implements [json.Unmarshaler].
 func (c *Change) UnmarshalJSON(data []byte) error {
-	var w wireChange
+	var w jsonChange
 	err := json.Unmarshal(data, &w)
 	*c = Change{Path: w.Path, Qualified: w.Qualified, Kind: w.Kind, From: w.From, code: w.Code, signature: w.Signature}
 	return err

@@ -34,21 +34,21 @@ func canonical(path string) string {
 // A file translates between the editor's positions in it and the owner's.
 type file struct {
 	uri, path string
-	// marked is set if the editor's text starts with a byte order mark, which takes a
+	// hasBOM is set if the editor's text starts with a byte order mark, which takes a
 	// column of its first line and none of the owner's.
-	marked bool
+	hasBOM bool
 }
 
 // file returns the file that the editor names. Its path is "" if the URI has none.
 func (s *session) file(named uri.URI) file {
-	given := pathOf(string(named))
-	if d := s.document(given); d != nil {
+	editorPath := pathOf(string(named))
+	if d := s.document(editorPath); d != nil {
 		return d.file()
 	}
-	if given == "" {
+	if editorPath == "" {
 		return file{}
 	}
-	return file{uri: string(named), path: canonical(given)}
+	return file{uri: string(named), path: canonical(editorPath)}
 }
 
 // dir returns the nearest folder above the file that exists. As a tool's workspace it
@@ -62,7 +62,7 @@ func (f file) dir() string {
 }
 
 func (f file) shift(line int) int {
-	if f.marked && line == 1 {
+	if f.hasBOM && line == 1 {
 		return 1
 	}
 	return 0
@@ -94,17 +94,17 @@ func (f file) location(span protocol.Span) wire.Location {
 	return wire.Location{URI: uri.URI(f.uri), Range: f.rangeOf(span)}
 }
 
-// An atlas names the files of one answer as the editor does, so that a folder that it
+// A fileNamer names the files of one answer as the editor does, so that a folder that it
 // reached through a link does not open a second time under its real name.
-type atlas struct {
+type fileNamer struct {
 	root    string
 	client  *client
 	folders []*folder
 	open    map[string]*document // by canonical path
 }
 
-func (s *session) atlas(root string) atlas {
-	a := atlas{root: root, client: &s.client, folders: s.allFolders(), open: map[string]*document{}}
+func (s *session) fileNamer(root string) fileNamer {
+	a := fileNamer{root: root, client: &s.client, folders: s.allFolders(), open: map[string]*document{}}
 	for _, d := range s.allDocuments() {
 		a.open[d.path] = d
 	}
@@ -112,14 +112,14 @@ func (s *session) atlas(root string) atlas {
 }
 
 // file returns the file at a path of the answer.
-func (a atlas) file(relative string) file {
+func (a fileNamer) file(relative string) file {
 	path := filepath.Join(a.root, relative)
 	if d := a.open[path]; d != nil {
 		return d.file()
 	}
-	given := path
+	editorPath := path
 	if f := innermost(a.folders, path); f != nil {
-		given = filepath.Join(f.given, strings.TrimPrefix(path, f.dir))
+		editorPath = filepath.Join(f.editorPath, strings.TrimPrefix(path, f.dir))
 	}
-	return file{uri: a.client.spell((&url.URL{Scheme: "file", Path: given}).String()), path: path}
+	return file{uri: a.client.encodeURI((&url.URL{Scheme: "file", Path: editorPath}).String()), path: path}
 }

@@ -14,15 +14,15 @@ import (
 	"github.com/roost/roost/state/infra/registry"
 )
 
-// rootsPatience is how long calls wait for a client to list the roots that it offered.
-const rootsPatience = 2 * time.Second
+// rootsTimeout is how long calls wait for a client to list the roots that it offered.
+const rootsTimeout = 2 * time.Second
 
 // rootsInput names the request for roots that is put to a stateless client.
 const rootsInput = "roots"
 
-// A folder works out where the client works: in its first root, or else where it
+// A workspace works out where the client works: in its first root, or else where it
 // started roost.
-type folder struct {
+type workspace struct {
 	client  Client
 	prepare func(dir string)
 	send    func([]byte)
@@ -37,116 +37,116 @@ type folder struct {
 	pending chan struct{}
 }
 
-func newFolder(client Client, prepare func(string), send func([]byte)) *folder {
-	return &folder{client: client, prepare: prepare, send: send}
+func newWorkspace(client Client, prepare func(string), send func([]byte)) *workspace {
+	return &workspace{client: client, prepare: prepare, send: send}
 }
 
 // opened takes note of what an opening request says about roots.
-func (f *folder) opened(message *Message) {
+func (w *workspace) opened(message *Message) {
 	if message.Method != mcp.MethodInitialize && message.Method != mcp.MethodServerDiscover {
 		return
 	}
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	f.offers = !f.client.Fixed && message.Params.Capabilities.Roots != nil
-	if !f.offers && !f.offersInput(message) && f.dir == "" {
-		f.settle(nil)
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.offers = !w.client.Fixed && message.Params.Capabilities.Roots != nil
+	if !w.offers && !w.offersInput(message) && w.dir == "" {
+		w.chooseRoot(nil)
 	}
 }
 
-func (f *folder) offersInput(message *Message) bool {
-	return !f.client.Fixed && message.modern() && message.Params.Meta.Capabilities.Roots != nil
+func (w *workspace) offersInput(message *Message) bool {
+	return !w.client.Fixed && message.modern() && message.Params.Meta.Capabilities.Roots != nil
 }
 
 // ask requests the client's roots, if it offers them.
-func (f *folder) ask() {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	if f.offers {
-		f.request()
+func (w *workspace) ask() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.offers {
+		w.request()
 	}
 }
 
-func (f *folder) request() {
-	f.asked++
-	if f.pending == nil {
-		f.pending = make(chan struct{})
+func (w *workspace) request() {
+	w.asked++
+	if w.pending == nil {
+		w.pending = make(chan struct{})
 	}
-	f.send(fmt.Appendf(nil, `{"jsonrpc":"2.0","id":%s,"method":%q}`+"\n", f.requestID(), mcp.MethodListRoots))
+	w.send(fmt.Appendf(nil, `{"jsonrpc":"2.0","id":%s,"method":%q}`+"\n", w.requestID(), mcp.MethodListRoots))
 }
 
-func (f *folder) requestID() string { return fmt.Sprintf(`"roost-roots-%d"`, f.asked) }
+func (w *workspace) requestID() string { return fmt.Sprintf(`"roost-roots-%d"`, w.asked) }
 
 // answered takes the client's answer to a request for roots, however late.
-func (f *folder) answered(message *Message) {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	if f.asked > 0 && string(message.ID) == f.requestID() {
-		f.settle(message.Result)
+func (w *workspace) answered(message *Message) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.asked > 0 && string(message.ID) == w.requestID() {
+		w.chooseRoot(message.Result)
 	}
 }
 
 // needsInput reports whether a stateless client has yet to be asked for its roots.
 // Such a client takes no requests; it repeats the call with the answer attached.
-func (f *folder) needsInput(call Call) bool {
-	f.mu.Lock()
-	defer f.mu.Unlock()
+func (w *workspace) needsInput(call Call) bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
 	roots, answers := call.Params.InputResponses[rootsInput]
 	switch {
-	case answers && !f.client.Fixed:
-		f.settle(roots)
-	case f.dir != "":
-	case f.offersInput(call.Message):
+	case answers && !w.client.Fixed:
+		w.chooseRoot(roots)
+	case w.dir != "":
+	case w.offersInput(call.Message):
 		return call.Method != mcp.MethodResourcesList // whose result has no way to ask
-	case !f.offers:
-		f.settle(nil)
-	case f.asked == 0:
-		f.request() // the client never said that it was initialized
+	case !w.offers:
+		w.chooseRoot(nil)
+	case w.asked == 0:
+		w.request() // the client never said that it was initialized
 	}
 	return false
 }
 
-func (f Handler) askForRoots(call Call) []byte {
-	r := f.replyTo(call)
+func (h Handler) askForRoots(call Call) []byte {
+	r := h.replyTo(call)
 	r.Result.Type = mcp.ResultTypeInputRequired
 	r.Result.Requests = mcp.InputRequests{rootsInput: mcp.NewRootsInputRequest()}
 	return encode(r)
 }
 
 // giveUp stops waiting for roots.
-func (f *folder) giveUp() {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	if f.pending != nil && f.dir == "" {
-		f.settle(nil)
+func (w *workspace) giveUp() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.pending != nil && w.dir == "" {
+		w.chooseRoot(nil)
 	}
-	f.release()
+	w.release()
 }
 
-// settle takes the first root that can be a workspace from a roots/list result.
-func (f *folder) settle(result json.RawMessage) {
+// chooseRoot takes the first root that can be a workspace from a roots/list result.
+func (w *workspace) chooseRoot(result json.RawMessage) {
 	var listed mcp.ListRootsResult
 	if result != nil {
 		_ = json.Unmarshal(result, &listed) // a client that errs has offered nothing
 	}
-	dir := f.client.Dir
+	dir := w.client.Dir
 	for _, root := range listed.Roots {
-		if path, ok := rootPath(root.URI); ok && !registry.TooBroad(path, f.client.Home) {
+		if path, ok := rootPath(root.URI); ok && !registry.TooBroad(path, w.client.Home) {
 			dir = path
 			break
 		}
 	}
-	if dir != f.dir {
-		f.dir = dir
-		f.prepare(dir)
+	if dir != w.dir {
+		w.dir = dir
+		w.prepare(dir)
 	}
-	f.release()
+	w.release()
 }
 
-func (f *folder) release() {
-	if f.pending != nil {
-		close(f.pending)
-		f.pending = nil
+func (w *workspace) release() {
+	if w.pending != nil {
+		close(w.pending)
+		w.pending = nil
 	}
 }
 
@@ -168,35 +168,35 @@ func rootPath(uri string) (string, bool) {
 }
 
 // of returns the folder that a call comes from.
-func (f *folder) of(call Call) string {
-	dir := cmp.Or(f.await(), f.client.Dir)
-	if !registry.TooBroad(dir, f.client.Home) {
+func (w *workspace) of(call Call) string {
+	dir := cmp.Or(w.await(), w.client.Dir)
+	if !registry.TooBroad(dir, w.client.Home) {
 		return dir
 	}
 	// With no workspace of its own, a client works where its call says. That gets a
 	// folder declared on a model's word, so it must be a git checkout: ~/.ssh is not.
 	var arguments struct{ Workspace string }
 	if json.Unmarshal(call.Params.Arguments, &arguments) == nil && filepath.IsAbs(arguments.Workspace) {
-		if place, err := registry.Locate(arguments.Workspace, f.client.Home); err == nil && place.GitDir != "" {
-			return place.Root
+		if loc, err := registry.Locate(arguments.Workspace, w.client.Home); err == nil && loc.GitDir != "" {
+			return loc.Root
 		}
 	}
 	return dir
 }
 
-func (f *folder) await() string {
-	f.mu.Lock()
-	dir, pending := f.dir, f.pending
-	f.mu.Unlock()
+func (w *workspace) await() string {
+	w.mu.Lock()
+	dir, pending := w.dir, w.pending
+	w.mu.Unlock()
 	if pending == nil {
 		return dir
 	}
 	select {
 	case <-pending:
-	case <-time.After(rootsPatience):
-		f.giveUp()
+	case <-time.After(rootsTimeout):
+		w.giveUp()
 	}
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	return f.dir
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.dir
 }

@@ -35,8 +35,8 @@ func Locate(dir, home string) (Location, error) {
 // Around is [Locate] for a folder whose path is already canonical.
 func Around(dir, home string) Location {
 	for at := dir; at != home && at != filepath.Dir(at); at = filepath.Dir(at) {
-		if place, ok := Checkout(at); ok {
-			return place
+		if loc, ok := Checkout(at); ok {
+			return loc
 		}
 	}
 	return Location{Root: dir, Main: dir}
@@ -59,19 +59,19 @@ func Checkout(root string) (Location, bool) {
 	if !ok {
 		return Location{}, false
 	}
-	place := Location{Root: root, Main: root, GitDir: gitDir, CommonDir: gitDir}
+	loc := Location{Root: root, Main: root, GitDir: gitDir, CommonDir: gitDir}
 	if common, ok := pointer(filepath.Join(gitDir, "commondir"), ""); ok {
-		place.CommonDir = common
+		loc.CommonDir = common
 	} else if parent := filepath.Dir(gitDir); filepath.Base(parent) == "worktrees" && filepath.Base(filepath.Dir(parent)) == ".git" {
-		place.CommonDir = filepath.Dir(parent)
+		loc.CommonDir = filepath.Dir(parent)
 	}
-	if place.CommonDir != gitDir {
-		place.Main = place.CommonDir
-		if filepath.Base(place.Main) == ".git" {
-			place.Main = filepath.Dir(place.Main)
+	if loc.CommonDir != gitDir {
+		loc.Main = loc.CommonDir
+		if filepath.Base(loc.Main) == ".git" {
+			loc.Main = filepath.Dir(loc.Main)
 		}
 	}
-	return place, true
+	return loc, true
 }
 
 // HasHead reports whether a folder has a HEAD, without which git does not take it for a repository.
