@@ -40,11 +40,11 @@ func (t Tool) authorize(req request) error {
 	case t.CodeOnly:
 		return nil // such a tool reaches nothing but through request.view, which checks
 	}
-	return req.CheckPlace(req.Caller)
+	return req.CheckWorkspace(req.Caller)
 }
 
-// CheckPlace refuses a caller that is confined to a project, and works outside it.
-func (e *Env) CheckPlace(caller protocol.Caller) error {
+// CheckWorkspace refuses a caller that is confined to a project, and works outside it.
+func (e *Env) CheckWorkspace(caller protocol.Caller) error {
 	if caller.Project == "" {
 		return nil
 	}
@@ -57,9 +57,9 @@ func (e *Env) CheckPlace(caller protocol.Caller) error {
 
 // confine refuses a view that is outside the caller's project.
 func (r request) confine(view *graph.View) error {
-	project, place := r.Caller.Project, view.Location()
-	if project == "" || registry.Within(place.Root, project) || place.Main == project {
+	project, checkout := r.Caller.Project, view.Location()
+	if project == "" || registry.Within(checkout.Root, project) || checkout.Main == project {
 		return nil
 	}
-	return protocol.Refuse(protocol.Forbidden, "%s is outside this agent's project, which is %s and its worktrees; work there, or ask the user for a launch in the other", place.Root, project)
+	return protocol.Refuse(protocol.Forbidden, "%s is outside this agent's project, which is %s and its worktrees; work there, or ask the user for a launch in the other", checkout.Root, project)
 }

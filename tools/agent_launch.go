@@ -48,7 +48,7 @@ func agentLaunch(ctx context.Context, req request, args agentLaunchArguments) (p
 		return protocol.Run{}, err
 	}
 	if args.Org != "" {
-		what.Instance = &org.InstanceRef{Org: args.Org, Instance: args.Instance, Workplace: chart.WorkplaceOf(args.Project, what.Workspace, what.Place)}
+		what.Instance = &org.InstanceRef{Org: args.Org, Instance: args.Instance, Workplace: chart.WorkplaceOf(args.Project, what.Workspace, what.Checkout)}
 	}
 	run, err := req.Runs.Launch(ctx, what, args.Prompt)
 	return newest(run), err
@@ -86,5 +86,5 @@ func (r request) launchRequest(args agentLaunchArguments) (launch.Request, error
 	if err != nil {
 		return launch.Request{}, protocol.Refuse(protocol.NoWorkspace, "%v; pass workspace, the folder to work in", err)
 	}
-	return launch.Request{Agent: args.Agent, Provider: args.Provider, Workspace: workspace, Place: view.Location(), Worktree: args.Worktree, Environ: r.Caller.Environ}, nil
+	return launch.Request{Agent: args.Agent, Provider: args.Provider, Workspace: workspace, Checkout: view.Location(), Worktree: args.Worktree, Environ: r.Caller.Environ}, nil
 }

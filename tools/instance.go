@@ -22,20 +22,20 @@ func (r request) shown(root string) string {
 	return cmp.Or(relative, ".")
 }
 
-// discreet returns a text as the caller may see it.
-func (r request) discreet(text string) string {
+// redactPaths returns a text as the caller may see it.
+func (r request) redactPaths(text string) string {
 	if !r.byInstance() || text == "" {
 		return text
 	}
 	return org.WithoutFolders(text, r.Self.RuntimeRoot, filepath.Dir(r.Caller.Workspace), filepath.Dir(r.Caller.Project), r.Home)
 }
 
-// discreetRefusal leaves a service's refusals as they are, since their paths are the service's.
-func (t Tool) discreetRefusal(req request, err error) error {
+// redactRefusal leaves a service's refusals as they are, since their paths are the service's.
+func (t Tool) redactRefusal(req request, err error) error {
 	if err == nil || !req.byInstance() || t.Name == protocol.ServiceCall {
 		return err
 	}
 	refusal := *protocol.AsRefusal(err)
-	refusal.Message = req.discreet(refusal.Message)
+	refusal.Message = req.redactPaths(refusal.Message)
 	return &refusal
 }

@@ -38,25 +38,25 @@ func orgResolveTool() Tool {
 }
 
 func orgResolve(ctx context.Context, req request, args orgResolveArguments) (protocol.Resolution, error) {
-	ask := org.InstanceRef{Org: args.Org, Instance: args.Instance, Workplace: chart.Workplace{Project: args.Project}}
+	ref := org.InstanceRef{Org: args.Org, Instance: args.Instance, Workplace: chart.Workplace{Project: args.Project}}
 	wanted := launch.Request{Environ: req.Caller.Environ}
 	// One may ask about a project from anywhere.
 	if args.Project == "" || args.Workspace != "" {
 		if folder, err := registry.Folder(req.folder(args.Workspace)); err == nil {
-			place := registry.Around(folder, req.Home)
-			if ask.Workplace = chart.WorkplaceOf(args.Project, folder, place); !registry.TooBroad(place.Root, req.Home) {
-				wanted.Workspace, wanted.Place = folder, place
+			checkout := registry.Around(folder, req.Home)
+			if ref.Workplace = chart.WorkplaceOf(args.Project, folder, checkout); !registry.TooBroad(checkout.Root, req.Home) {
+				wanted.Workspace, wanted.Checkout = folder, checkout
 			}
 		} else if args.Workspace != "" {
 			return protocol.Resolution{}, protocol.Refuse(protocol.NoWorkspace, "workspace is not a folder")
 		}
 	}
-	resolution, err := req.Orgs.Resolve(ctx, ask)
+	resolution, err := req.Orgs.Resolve(ctx, ref)
 	if err != nil {
 		return resolution, err
 	}
-	if _, err := req.Runs.Vet(resolution.Provider, resolution.Limits.Tools, wanted); err != nil {
-		return protocol.Resolution{}, req.Orgs.Discreet(err)
+	if _, err := req.Runs.CheckProvider(resolution.Provider, resolution.Limits.Tools, wanted); err != nil {
+		return protocol.Resolution{}, req.Orgs.RedactPaths(err)
 	}
 	known := role.ProgramTools()
 	for _, tool := range All() {

@@ -51,7 +51,7 @@ func status(ctx context.Context, req request, args statusArguments) (protocol.St
 		}
 	}
 	if req.byInstance() {
-		index.Workspace, index.WatchReason, self.RuntimeRoot = req.shown(view.Root()), req.discreet(index.WatchReason), ""
+		index.Workspace, index.WatchReason, self.RuntimeRoot = req.shown(view.Root()), req.redactPaths(index.WatchReason), ""
 		if self.Store.IsTeam() {
 			self.Store = "postgres://"
 		}

@@ -100,7 +100,7 @@ func (t Tool) Call(ctx context.Context, env *Env, caller protocol.Caller, argume
 	req := request{env, caller}
 	result, err := t.call(ctx, req, arguments)
 	t.recordActivity(ctx, req, arguments, result, err)
-	return result, t.discreetRefusal(req, err)
+	return result, t.redactRefusal(req, err)
 }
 
 func (t Tool) call(ctx context.Context, req request, arguments json.RawMessage) (Result, error) {

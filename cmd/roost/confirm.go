@@ -37,10 +37,10 @@ An answer spends the request. Only a person can give one, so this needs a termin
 			}
 			link := attach.NewLink(s.Config, s.workspace)
 			defer link.Close()
-			h := hearing{cmd, s.Format, bufio.NewReader(os.Stdin), func(ctx context.Context, d protocol.Decision) (protocol.Ruling, error) {
+			c := confirmer{cmd, s.Format, bufio.NewReader(os.Stdin), func(ctx context.Context, d protocol.Decision) (protocol.Ruling, error) {
 				return link.Decide(ctx, secret, d)
 			}}
-			return h.hold(strings.Join(args, ""))
+			return c.review(strings.Join(args, ""))
 		}),
 	}
 }
@@ -53,33 +53,33 @@ func needPerson(cmd *cobra.Command, s settings) error {
 	return protocol.Refuse(protocol.Forbidden, "%s is for a person, and this process was launched as an agent; ask the user to run it", cmd.CommandPath())
 }
 
-// A hearing puts requests before the person at the terminal.
-type hearing struct {
+// A confirmer puts requests before the person at the terminal.
+type confirmer struct {
 	cmd     *cobra.Command
 	format  protocol.Format
 	answers *bufio.Reader
 	decide  func(context.Context, protocol.Decision) (protocol.Ruling, error)
 }
 
-// hold hears one request, or with no id all of them. One that fails spoils no other.
-func (h hearing) hold(id string) (failed error) {
-	pending, err := h.decide(h.cmd.Context(), protocol.Decision{Verdict: protocol.Show, ID: id})
+// review asks about one request, or with no id all of them. One that fails spoils no other.
+func (c confirmer) review(id string) (failed error) {
+	pending, err := c.decide(c.cmd.Context(), protocol.Decision{Verdict: protocol.Show, ID: id})
 	if err != nil || len(pending.Requests) == 0 {
-		return report(h.cmd, h.format, pending, "no request is pending", err)
+		return report(c.cmd, c.format, pending, "no request is pending", err)
 	}
 	for _, request := range pending.Requests {
 		decision := protocol.Decision{Verdict: protocol.Decline, ID: request.ID, Digest: request.Digest}
 		if request.Obstacle != nil {
-			failed = report(h.cmd, h.format, nil, "", protocol.Refuse(request.Obstacle.Code, "%s cannot be approved: %s", request.ID, request.Obstacle.Message))
+			failed = report(c.cmd, c.format, nil, "", protocol.Refuse(request.Obstacle.Code, "%s cannot be approved: %s", request.ID, request.Obstacle.Message))
 			continue
 		}
-		if yes, err := h.ask(request); err != nil {
+		if yes, err := c.ask(request); err != nil {
 			return err
 		} else if yes {
 			decision.Verdict = protocol.Approve
 		}
-		ruling, err := h.decide(h.cmd.Context(), decision)
-		if err := report(h.cmd, h.format, ruling, ruling.Outcome, err); err != nil {
+		ruling, err := c.decide(c.cmd.Context(), decision)
+		if err := report(c.cmd, c.format, ruling, ruling.Outcome, err); err != nil {
 			failed = err
 		}
 	}
@@ -87,11 +87,11 @@ func (h hearing) hold(id string) (failed error) {
 }
 
 // ask takes anything but yes for no.
-func (h hearing) ask(request protocol.Request) (yes bool, err error) {
-	fmt.Fprint(h.cmd.ErrOrStderr(), protocol.Printable(tools.RequestText(request)), "Approve? [y/N] ")
-	answer, err := h.answers.ReadString('\n')
+func (c confirmer) ask(request protocol.Request) (yes bool, err error) {
+	fmt.Fprint(c.cmd.ErrOrStderr(), protocol.Printable(tools.RequestText(request)), "Approve? [y/N] ")
+	answer, err := c.answers.ReadString('\n')
 	if err != nil {
-		fmt.Fprintln(h.cmd.ErrOrStderr()) // the terminal echoed no end of line
+		fmt.Fprintln(c.cmd.ErrOrStderr()) // the terminal echoed no end of line
 		return false, fmt.Errorf("no answer came, so %s is still pending", request.ID)
 	}
 	answer = strings.ToLower(strings.TrimSpace(answer))

@@ -29,7 +29,7 @@ func own(cmd *cobra.Command, s settings, f mcpserver.Handler, r role) (err error
 	log := slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil))
 	bug.LogTo(log)
 	cfg := owner.Config{
-		Face: f, Registry: s.Registry, Channel: s.Channel, Runtime: s.Runtime, Home: s.Home, RoostHome: s.roostHome,
+		MCP: f, Registry: s.Registry, Channel: s.Channel, Runtime: s.Runtime, Home: s.Home, RoostHome: s.roostHome,
 		HTTP: r.serve, Port: r.port, Format: s.Format, ReadOnly: r.readOnly, Storage: s.Storage, Database: s.Database,
 		AutoStarted: r.autoStarted, Program: s.Program, BuiltAt: attach.BuiltAt(s.Program), Ballast: ballast, Log: log,
 	}

@@ -34,7 +34,7 @@ func (b *Bridge) link(dir string) *Link {
 	defer b.mu.Unlock()
 	if b.links[dir] == nil {
 		b.links[dir] = NewLink(b.cfg, dir)
-		b.links[dir].stay(b.ctx, b.id)
+		b.links[dir].stayRegistered(b.ctx, b.id)
 	}
 	return b.links[dir]
 }

@@ -63,12 +63,12 @@ type Observer interface {
 
 // Link returns a link for a canonical folder whose calls see the editor's buffers. It
 // stays registered until ctx ends or it is closed.
-func (e *Editor) Link(ctx context.Context, cfg Config, dir string, audience Observer) *Link {
+func (e *Editor) Link(ctx context.Context, cfg Config, dir string, observer Observer) *Link {
 	l := NewLink(cfg, dir)
 	if cfg.Credentials.Claim() == protocol.AsUser && cfg.Socket == "" { // an owner keeps no one else's buffers
-		l.editor, l.audience = e, audience
+		l.editor, l.observer = e, observer
 	}
-	l.stay(ctx, rand.Text())
+	l.stayRegistered(ctx, rand.Text())
 	return l
 }
 
@@ -78,23 +78,23 @@ func (l *Link) Connect(ctx context.Context) error {
 	return err
 }
 
-// A mirror is the buffers that one owner has of an editor.
-type mirror struct {
+// A sentBuffers is the buffers that one owner has of an editor.
+type sentBuffers struct {
 	// turn holds a value while buffers are being sent, and until there is a registration
 	// for them to belong to.
 	turn chan struct{}
 	sent map[string]*[]byte
 }
 
-func newMirror() mirror {
-	m := mirror{turn: make(chan struct{}, 1), sent: map[string]*[]byte{}}
+func newSentBuffers() sentBuffers {
+	m := sentBuffers{turn: make(chan struct{}, 1), sent: map[string]*[]byte{}}
 	m.turn <- struct{}{}
 	return m
 }
 
-// brief brings an owner's copy of the buffers up to date.
-func (e *Editor) brief(ctx context.Context, owner *peer) error {
-	m := owner.mirror
+// syncBuffers brings an owner's copy of the buffers up to date.
+func (e *Editor) syncBuffers(ctx context.Context, owner *peer) error {
+	m := owner.buffers
 	select {
 	case m.turn <- struct{}{}:
 	case <-ctx.Done():
@@ -110,7 +110,7 @@ func (e *Editor) brief(ctx context.Context, owner *peer) error {
 	done := make(chan error, 1)
 	go func() {
 		defer func() { <-m.turn }()
-		done <- owner.mirrorBuffers(buffers)
+		done <- owner.sendBuffers(buffers)
 	}()
 	select {
 	case err := <-done:
@@ -120,16 +120,16 @@ func (e *Editor) brief(ctx context.Context, owner *peer) error {
 	}
 }
 
-// mirrorBuffers sends how buffers differ from what the owner has. It needs the mirror's turn.
-func (p *peer) mirrorBuffers(buffers map[string]*[]byte) error {
+// sendBuffers sends how buffers differ from what the owner has. It needs sentBuffers.turn.
+func (p *peer) sendBuffers(buffers map[string]*[]byte) error {
 	send := func(route, path string, text []byte) error {
-		_, err := p.post(p.life, errand{path: route, headers: headerLines([][2]string{{protocol.FileHeader, url.PathEscape(path)}}), body: text}, func([]byte) {})
+		_, err := p.post(p.life, request{path: route, headers: headerLines([][2]string{{protocol.FileHeader, url.PathEscape(path)}}), body: text}, func([]byte) {})
 		if errors.Is(err, errDelivered) { // the call itself has not been sent, so may be sent again
 			return fmt.Errorf("send the buffer of %s: %s", path, err.Error())
 		}
 		return err
 	}
-	sent := p.mirror.sent
+	sent := p.buffers.sent
 	for path := range sent {
 		if buffers[path] == nil {
 			if err := send(protocol.BufferClosePath, path, nil); err != nil {

@@ -36,9 +36,9 @@ type Launcher struct {
 	Database postgres.URL
 }
 
-// inTurn calls f with the sole right to start and stop the owner.
-func (l Launcher) inTurn(ctx context.Context, f func(context.Context) (registry.Entry, error)) (registry.Entry, error) {
-	// Each step of a turn takes at most Patience, and the longest has three.
+// withStartLock calls f while it holds the lock for starting and stopping the owner.
+func (l Launcher) withStartLock(ctx context.Context, f func(context.Context) (registry.Entry, error)) (registry.Entry, error) {
+	// Each step under the lock takes at most Patience, and there are at most three.
 	ctx, cancel := context.WithTimeout(ctx, 3*Patience)
 	defer cancel()
 	lock, err := l.Runtime.Starting(ctx)
@@ -54,7 +54,7 @@ func (l Launcher) Start(ctx context.Context) (registry.Entry, error) {
 	if entry, ok := l.Registry.Holder(l.Runtime); ok {
 		return entry, nil
 	}
-	return l.inTurn(ctx, l.start)
+	return l.withStartLock(ctx, l.start)
 }
 
 func (l Launcher) start(ctx context.Context) (registry.Entry, error) {
@@ -140,7 +140,7 @@ func (l Launcher) Stop(ctx context.Context) (registry.Entry, error) {
 	if _, err := os.Stat(string(l.Runtime)); err != nil {
 		return registry.Entry{}, ErrNotRunning // and there is no reason to create the folder
 	}
-	return l.inTurn(ctx, func(ctx context.Context) (registry.Entry, error) {
+	return l.withStartLock(ctx, func(ctx context.Context) (registry.Entry, error) {
 		entry, err := l.running(ctx)
 		if err != nil {
 			return registry.Entry{}, err
@@ -152,7 +152,7 @@ func (l Launcher) Stop(ctx context.Context) (registry.Entry, error) {
 // running returns the owner, waiting out one that is on its way in or out. Only a
 // held lock proves that the entry's pid is still the owner's, and safe to signal.
 func (l Launcher) running(ctx context.Context) (entry registry.Entry, err error) {
-	settled := until(ctx, func() (ok bool) {
+	settled := pollUntil(ctx, func() (ok bool) {
 		if !l.Runtime.Held() {
 			err = ErrNotRunning
 			return true
@@ -178,7 +178,7 @@ func (l Launcher) stop(ctx context.Context, entry registry.Entry) error {
 		if err := end(entry.PID); err != nil {
 			return fmt.Errorf("stop the owner, pid %d: %w", entry.PID, err)
 		}
-		if until(ctx, gone) {
+		if pollUntil(ctx, gone) {
 			return l.Registry.Clear(registry.Entry.Dead)
 		}
 		if ctx.Err() != nil {
@@ -191,7 +191,7 @@ func (l Launcher) stop(ctx context.Context, entry registry.Entry) error {
 // Restart replaces the owner, or starts one, and returns the new one. An owner that
 // was served by hand starts itself again, and so keeps its flags and its terminal.
 func (l Launcher) Restart(ctx context.Context) (registry.Entry, error) {
-	return l.inTurn(ctx, func(ctx context.Context) (registry.Entry, error) {
+	return l.withStartLock(ctx, func(ctx context.Context) (registry.Entry, error) {
 		old, err := l.running(ctx)
 		switch {
 		case errors.Is(err, ErrNotRunning):
@@ -210,7 +210,7 @@ func (l Launcher) Restart(ctx context.Context) (registry.Entry, error) {
 			return registry.Entry{}, fmt.Errorf("restart the owner, pid %d: %w", old.PID, err)
 		}
 		var entry registry.Entry
-		if !until(ctx, func() (ok bool) { entry, ok = l.Registry.Holder(l.Runtime); return ok && entry.ID != old.ID }) {
+		if !pollUntil(ctx, func() (ok bool) { entry, ok = l.Registry.Holder(l.Runtime); return ok && entry.ID != old.ID }) {
 			return registry.Entry{}, protocol.Refuse(protocol.NoOwner, "the owner, pid %d, did not come back; see the terminal in which it was served", old.PID)
 		}
 		return entry, nil
@@ -225,8 +225,8 @@ func (l Launcher) replace(ctx context.Context, old registry.Entry) (registry.Ent
 }
 
 // upgrade replaces an owner that roost started with this program, if that is the newer
-// build. Builds are in one order that every client sees alike, and the turn is held
-// from the stop to the start, so an older client can never take the place back.
+// build. Builds are in one order that every client sees alike, and the lock is held
+// from the stop to the start, so an older client can never start its own in between.
 // An owner with headless runs stays, since they would end with it.
 //
 // The password of a team's store counts for more than the build: a client that has it
@@ -242,7 +242,7 @@ func (l Launcher) upgrade(ctx context.Context, entry registry.Entry) (registry.E
 		return entry, nil
 	}
 	l.Runtime = entry.Runtime()
-	return l.inTurn(ctx, func(ctx context.Context) (registry.Entry, error) {
+	return l.withStartLock(ctx, func(ctx context.Context) (registry.Entry, error) {
 		if entry, err := l.running(ctx); err == nil && outdated(entry) {
 			idle, ok := l.Runtime.WithoutRuns()
 			if !ok {
@@ -266,8 +266,8 @@ func BuiltAt(program string) time.Time {
 	return info.ModTime()
 }
 
-// until waits up to [Patience] for something that no event announces.
-func until(ctx context.Context, done func() bool) bool {
+// pollUntil waits up to [Patience] for something that no event announces.
+func pollUntil(ctx context.Context, done func() bool) bool {
 	for start := time.Now(); !done(); time.Sleep(time.Millisecond + time.Since(start)/20) {
 		if ctx.Err() != nil || time.Since(start) > Patience {
 			return false

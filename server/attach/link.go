@@ -41,9 +41,9 @@ type Link struct {
 	registered context.Context //nolint:containedctx // outlives the call that finds the owner
 	unregister context.CancelFunc
 
-	// editor and audience are nil unless the link is an editor's.
+	// editor and observer are nil unless the link is an editor's.
 	editor   *Editor
-	audience Observer
+	observer Observer
 }
 
 // NewLink returns a link for a canonical folder. It looks for the owner at the first call.
@@ -54,9 +54,9 @@ func NewLink(cfg Config, dir string) *Link {
 	}
 }
 
-// stay makes the link register with each owner that it reaches, and follow the
+// stayRegistered makes the link register with each owner that it reaches, and follow the
 // registry, until ctx ends or the link is closed. It must precede the first call.
-func (l *Link) stay(ctx context.Context, clientID string) {
+func (l *Link) stayRegistered(ctx context.Context, clientID string) {
 	l.finder.clientID = clientID
 	l.registered, l.unregister = context.WithCancel(ctx)
 	if l.finder.Socket != "" {
@@ -64,7 +64,7 @@ func (l *Link) stay(ctx context.Context, clientID string) {
 	}
 	time.AfterFunc(watchDelay, func() {
 		if l.registered.Err() == nil {
-			l.finder.Registry.Watch(l.registered, l.reconsider)
+			l.finder.Registry.Watch(l.registered, l.registryChanged)
 		}
 	})
 }
@@ -77,20 +77,20 @@ func (l *Link) Close() {
 
 // Call returns the owner's reply to a call, and passes the notifications before it to notify.
 func (l *Link) Call(ctx context.Context, call mcpserver.Call, notify func([]byte)) ([]byte, error) {
-	return l.carry(ctx, errand{
+	return l.send(ctx, request{
 		name: call.Tool.Name, path: protocol.MCPPath, headers: callHeaders(call), body: call.Raw,
 		once: call.Tool.Writes && !call.Tool.Retries, codeOnly: call.Tool.CodeOnly,
 	}, notify)
 }
 
 // Terminal asks the owner how to start an agent's program in this terminal.
-func (l *Link) Terminal(ctx context.Context, request protocol.TerminalRequest) (protocol.TerminalPlan, error) {
-	return command[protocol.TerminalPlan](ctx, l, errand{name: "roost run", path: protocol.TerminalPath, headers: environHeader(), once: true}, request)
+func (l *Link) Terminal(ctx context.Context, asked protocol.TerminalRequest) (protocol.TerminalPlan, error) {
+	return command[protocol.TerminalPlan](ctx, l, request{name: "roost run", path: protocol.TerminalPath, headers: environHeader(), once: true}, asked)
 }
 
 // Decide takes a person's decision to the owner, with the host secret that proves it theirs.
 func (l *Link) Decide(ctx context.Context, secret string, decision protocol.Decision) (protocol.Ruling, error) {
-	return command[protocol.Ruling](ctx, l, errand{
+	return command[protocol.Ruling](ctx, l, request{
 		name: "roost confirm", path: protocol.ConfirmPath, once: decision.Verdict != protocol.Show,
 		headers: headerLines([][2]string{{protocol.HostSecretHeader, secret}}),
 	}, decision)
@@ -98,24 +98,24 @@ func (l *Link) Decide(ctx context.Context, secret string, decision protocol.Deci
 
 // Page asks the owner for a link to its page, with the host secret that proves a person asks.
 func (l *Link) Page(ctx context.Context, secret string) (protocol.PageLink, error) {
-	return command[protocol.PageLink](ctx, l, errand{
+	return command[protocol.PageLink](ctx, l, request{
 		name: "roost ui", path: protocol.PageLinkPath, headers: headerLines([][2]string{{protocol.HostSecretHeader, secret}}),
 	}, nil)
 }
 
 // command carries the question of a subcommand that is no tool.
-func command[A any](ctx context.Context, l *Link, call errand, question any) (answer A, err error) {
+func command[A any](ctx context.Context, l *Link, call request, question any) (answer A, err error) {
 	if call.body, err = json.Marshal(question); err != nil {
 		return answer, err
 	}
-	reply, err := l.carry(ctx, call, func([]byte) {})
+	reply, err := l.send(ctx, call, func([]byte) {})
 	if err == nil {
 		err = json.Unmarshal(reply, &answer)
 	}
 	return answer, err
 }
 
-func (l *Link) carry(ctx context.Context, call errand, notify func([]byte)) ([]byte, error) {
+func (l *Link) send(ctx context.Context, call request, notify func([]byte)) ([]byte, error) {
 	if err := l.calls.Acquire(ctx, 1); err != nil {
 		return nil, err
 	}
@@ -132,7 +132,7 @@ func (l *Link) carry(ctx context.Context, call errand, notify func([]byte)) ([]b
 		}
 		var reply []byte
 		if l.editor != nil {
-			err = l.editor.brief(ctx, owner)
+			err = l.editor.syncBuffers(ctx, owner)
 		}
 		if err == nil {
 			reply, err = owner.post(ctx, call, notify)
@@ -214,8 +214,8 @@ func (l *Link) connect(ctx context.Context) (*peer, error) {
 	}
 }
 
-// reconsider acts on a change in the registry.
-func (l *Link) reconsider() {
+// registryChanged acts on a change in the registry.
+func (l *Link) registryChanged() {
 	l.stale.Store(true)
 	if !l.turn.TryAcquire(1) {
 		l.changed.Raise()
@@ -249,12 +249,12 @@ func (l *Link) adopt(owner *peer) {
 		return
 	}
 	go func() {
-		end := owner.register(l.registered, l.audience)
+		end := owner.register(l.registered, l.observer)
 		if end != unsupported {
 			l.drop(owner)
 		}
 		if end == withdrawn {
-			l.reconsider()
+			l.registryChanged()
 		}
 	}()
 }

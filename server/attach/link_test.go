@@ -21,9 +21,9 @@ import (
 	"github.com/roost/roost/tools"
 )
 
-// A stage has scripted owners, for the faults that a real one cannot be made to have.
+// A fixture has scripted owners, for the faults that a real one cannot be made to have.
 // Its program does not exist, so a link that tries to start an owner fails.
-type stage struct {
+type fixture struct {
 	*testing.T
 	attach.Config
 	dir string
@@ -36,11 +36,11 @@ func must(t *testing.T, err error) {
 	}
 }
 
-func newStage(t *testing.T) *stage {
+func newFixture(t *testing.T) *fixture {
 	home := t.TempDir()
 	dir, err := registry.Canonical(t.TempDir())
 	must(t, err)
-	return &stage{T: t, dir: dir, Config: attach.Config{
+	return &fixture{T: t, dir: dir, Config: attach.Config{
 		Launcher: attach.Launcher{
 			Registry: registry.Registry{Dir: filepath.Join(home, "registry"), Now: time.Now}, Channel: protocol.DefaultChannel,
 			Runtime: registry.Runtime(filepath.Join(home, "channel")), Program: filepath.Join(home, "absent"),
@@ -49,8 +49,8 @@ func newStage(t *testing.T) *stage {
 	}}
 }
 
-// owner serves handler as an owner that covers the stage's folder. It is not yet published.
-func (s *stage) owner(handler http.HandlerFunc) (protocol.Instance, registry.Lock) {
+// owner serves handler as an owner that covers the fixture's folder. It is not yet published.
+func (s *fixture) owner(handler http.HandlerFunc) (protocol.Instance, registry.Lock) {
 	runtime := registry.Runtime(s.TempDir())
 	lock, err := runtime.Own(s.Context())
 	must(s.T, err)
@@ -71,13 +71,13 @@ func (s *stage) owner(handler http.HandlerFunc) (protocol.Instance, registry.Loc
 	}, lock
 }
 
-func (s *stage) publish(handler http.HandlerFunc) (protocol.Instance, registry.Lock) {
+func (s *fixture) publish(handler http.HandlerFunc) (protocol.Instance, registry.Lock) {
 	instance, lock := s.owner(handler)
 	must(s.T, s.Registry.Publish(instance))
 	return instance, lock
 }
 
-func (s *stage) link() *attach.Link {
+func (s *fixture) link() *attach.Link {
 	link := attach.NewLink(s.Config, s.dir)
 	s.Cleanup(link.Close)
 	return link
@@ -91,7 +91,7 @@ func call(ctx context.Context, link *attach.Link, tool tools.Tool) string {
 	return string(reply)
 }
 
-func (s *stage) expect(link *attach.Link, tool tools.Tool, want string) {
+func (s *fixture) expect(link *attach.Link, tool tools.Tool, want string) {
 	s.Helper()
 	if got := call(s.Context(), link, tool); !strings.Contains(got, want) {
 		s.Errorf("got %q, want %q in it", got, want)
@@ -115,7 +115,7 @@ func TestOnlyAReadIsRepeatedAfterTheOwnerGotIt(t *testing.T) {
 		"failed 4 times":            {read(), 99, 4},
 		"may or may not have taken": {write(), 1, 1},
 	} {
-		s := newStage(t)
+		s := newFixture(t)
 		var runs atomic.Int32
 		s.publish(func(w http.ResponseWriter, r *http.Request) {
 			if _, _ = io.Copy(io.Discard, r.Body); runs.Add(1) <= test.failures {
@@ -130,7 +130,7 @@ func TestOnlyAReadIsRepeatedAfterTheOwnerGotIt(t *testing.T) {
 }
 
 func TestAWriteThatWasNeverDeliveredIsSentAgain(t *testing.T) {
-	s := newStage(t)
+	s := newFixture(t)
 	var requests atomic.Int32
 	s.publish(func(w http.ResponseWriter, r *http.Request) {
 		if requests.Add(1) == 1 {
@@ -144,7 +144,7 @@ func TestAWriteThatWasNeverDeliveredIsSentAgain(t *testing.T) {
 }
 
 func TestCancellingACallEndsItAtTheOwner(t *testing.T) {
-	s := newStage(t)
+	s := newFixture(t)
 	ctx, cancel := context.WithCancel(t.Context())
 	aborted := make(chan struct{})
 	s.publish(func(_ http.ResponseWriter, r *http.Request) {
@@ -158,7 +158,7 @@ func TestCancellingACallEndsItAtTheOwner(t *testing.T) {
 }
 
 func TestCallsShareOneConnection(t *testing.T) {
-	s := newStage(t)
+	s := newFixture(t)
 	s.publish(func(w http.ResponseWriter, r *http.Request) {
 		_, _ = io.Copy(io.Discard, r.Body)
 		w.Header().Set("Content-Type", "text/event-stream")
@@ -174,7 +174,7 @@ func TestCallsShareOneConnection(t *testing.T) {
 }
 
 func TestACallFollowsItsRootToAnotherOwner(t *testing.T) {
-	s := newStage(t)
+	s := newFixture(t)
 	first, _ := s.publish(func(w http.ResponseWriter, _ *http.Request) {
 		_, _ = w.Write(mcpserver.Handler{}.Reply(mcpserver.NewCall(read(), nil), mcpserver.Refusal(protocol.Refuse(protocol.Forbidden, "not here"))))
 	})
@@ -187,7 +187,7 @@ func TestACallFollowsItsRootToAnotherOwner(t *testing.T) {
 }
 
 func TestALateOwnerIsWaitedForAndNotDoubled(t *testing.T) {
-	s := newStage(t)
+	s := newFixture(t)
 	instance, _ := s.owner(answer)
 	asleep := registry.Registry{Dir: s.Registry.Dir, Now: func() time.Time { return time.Now().Add(-time.Hour) }}
 	must(t, asleep.Publish(instance))
@@ -204,7 +204,7 @@ func TestALateOwnerIsWaitedForAndNotDoubled(t *testing.T) {
 }
 
 func TestAProcessThatTookADeadOwnersPidAndPortIsNotCalled(t *testing.T) {
-	s := newStage(t)
+	s := newFixture(t)
 	_, lock := s.publish(func(http.ResponseWriter, *http.Request) { t.Error("the token went to a stranger") })
 	lock.Release()
 	s.publish(answer)
@@ -212,7 +212,7 @@ func TestAProcessThatTookADeadOwnersPidAndPortIsNotCalled(t *testing.T) {
 }
 
 func TestALinkToAHandServedOwnerDeclaresNothingElsewhere(t *testing.T) {
-	s := newStage(t)
+	s := newFixture(t)
 	var ended atomic.Bool
 	instance, lock := s.publish(func(w http.ResponseWriter, r *http.Request) {
 		if ended.Load() {

@@ -35,7 +35,7 @@ type peer struct {
 	life context.Context //nolint:containedctx // ends the registration when the peer is closed
 	end  context.CancelFunc
 
-	mirror mirror
+	buffers sentBuffers
 
 	mu   sync.Mutex
 	idle []*conn
@@ -50,7 +50,7 @@ type conn struct {
 type route struct{ network, address string }
 
 func dialPeer(ctx context.Context, entry registry.Entry, route route, headers string) (*peer, error) {
-	p := &peer{entry: entry, route: route, headers: headers, mirror: newMirror()}
+	p := &peer{entry: entry, route: route, headers: headers, buffers: newSentBuffers()}
 	first, err := p.dial(ctx)
 	if err != nil {
 		return nil, err
@@ -107,8 +107,8 @@ func (p *peer) close() {
 	p.idle = nil
 }
 
-// An errand is a request that has one reply.
-type errand struct {
+// A request is one POST to the owner, which has one reply.
+type request struct {
 	// name is what to call it in a refusal.
 	name, path, headers string
 	body                []byte
@@ -119,7 +119,7 @@ type errand struct {
 }
 
 // post carries one call. Closing the connection is what cancels it at the owner.
-func (p *peer) post(ctx context.Context, call errand, notify func([]byte)) ([]byte, error) {
+func (p *peer) post(ctx context.Context, call request, notify func([]byte)) ([]byte, error) {
 	c, err := p.take(ctx)
 	if err != nil {
 		return nil, err
@@ -132,21 +132,21 @@ func (p *peer) post(ctx context.Context, call errand, notify func([]byte)) ([]by
 	return reply, err
 }
 
-func (p *peer) exchange(c *conn, call errand, notify func([]byte)) (reply []byte, reusable bool, err error) {
-	request := fmt.Appendf(make([]byte, 0, 128+len(p.headers)+len(call.headers)+len(call.body)),
+func (p *peer) exchange(c *conn, call request, notify func([]byte)) (reply []byte, reusable bool, err error) {
+	message := fmt.Appendf(make([]byte, 0, 128+len(p.headers)+len(call.headers)+len(call.body)),
 		"POST %s HTTP/1.1\r\n%s%sContent-Type: application/json\r\nContent-Length: %d\r\n", call.path, p.headers, call.headers, len(call.body))
 	if call.once {
-		// Such a write waits for a sign of life before it is sent. Otherwise every write
+		// Such a write waits for 100 Continue before it is sent. Otherwise every write
 		// that met a connection to a dead owner would count as one that may have run.
-		if _, err := c.roundTrip(append(request, "Expect: 100-continue\r\n\r\n"...), http.StatusContinue); err != nil { //nolint:bodyclose // it has no body
+		if _, err := c.roundTrip(append(message, "Expect: 100-continue\r\n\r\n"...), http.StatusContinue); err != nil { //nolint:bodyclose // it has no body
 			return nil, false, err
 		}
-		request = call.body
+		message = call.body
 	} else {
-		request = append(append(request, "\r\n"...), call.body...)
+		message = append(append(message, "\r\n"...), call.body...)
 	}
 
-	response, err := c.roundTrip(request, http.StatusOK) //nolint:bodyclose // it is read to its end, or the connection is closed
+	response, err := c.roundTrip(message, http.StatusOK) //nolint:bodyclose // it is read to its end, or the connection is closed
 	if _, turnedAway := errors.AsType[*protocol.Refusal](err); turnedAway {
 		return nil, false, err
 	}
@@ -159,10 +159,10 @@ func (p *peer) exchange(c *conn, call errand, notify func([]byte)) (reply []byte
 	return reply, !response.Close, nil
 }
 
-// roundTrip sends request and reads the head of a response. Another status than want
+// roundTrip sends a message and reads the head of a response. Another status than want
 // gives the owner's refusal, if that is what the body is.
-func (c *conn) roundTrip(request []byte, want int) (*http.Response, error) {
-	if _, err := c.Write(request); err != nil {
+func (c *conn) roundTrip(message []byte, want int) (*http.Response, error) {
+	if _, err := c.Write(message); err != nil {
 		return nil, err
 	}
 	response, err := http.ReadResponse(c.in, nil)
@@ -213,15 +213,15 @@ const (
 )
 
 // register holds the event stream open, which keeps the owner from its idle exit. With an
-// audience, the registration is an editor's.
-func (p *peer) register(ctx context.Context, audience Observer) ending {
-	openMirror := sync.OnceFunc(func() { <-p.mirror.turn })
-	defer openMirror()
+// observer, the registration is an editor's.
+func (p *peer) register(ctx context.Context, observer Observer) ending {
+	allowBuffers := sync.OnceFunc(func() { <-p.buffers.turn })
+	defer allowBuffers()
 	// It ends in the same moment as the peer, so a call made with it never seeks another.
 	registration, over := context.WithCancel(p.life)
 	defer over()
 	headers := p.headers
-	if audience != nil {
+	if observer != nil {
 		headers += headerLines([][2]string{{protocol.EditorHeader, "1"}})
 	}
 	c, err := p.dial(ctx)
@@ -239,15 +239,15 @@ func (p *peer) register(ctx context.Context, audience Observer) ending {
 	} else if err != nil {
 		return broken
 	}
-	if openMirror(); audience != nil {
-		audience.Registered(registration)
+	if allowBuffers(); observer != nil {
+		observer.Registered(registration)
 	}
 	for lines := bufio.NewScanner(response.Body); lines.Scan(); {
 		switch event := lines.Text(); {
 		case event == protocol.WithdrawnEvent:
 			return withdrawn
-		case event == protocol.ChangedEvent && audience != nil:
-			audience.Changed()
+		case event == protocol.ChangedEvent && observer != nil:
+			observer.Changed()
 		}
 	}
 	return broken

@@ -8,7 +8,7 @@ import (
 	"github.com/roost/roost/state/infra/store/postgres"
 )
 
-// inherit takes over what an owner was started with, where the launcher has no wish of its own.
+// inherit takes over what an owner was started with, where the launcher names no store of its own.
 func (l *Launcher) inherit(old protocol.Storage) {
 	// The embedded store is the default anyway, and to ask for it would leave a team that was joined since.
 	if old.Store != protocol.StoreEmbedded {

@@ -88,21 +88,21 @@ func (s served) put(path, content string) {
 	must(s.T, os.WriteFile(path, []byte(content), 0o600))
 }
 
-// A cast is an owner of two projects, and a caller of every kind.
-type cast struct {
+// A callerSet is an owner of two projects, and a caller of every kind.
+type callerSet struct {
 	served
 	callers map[string]caller
 	// other is the second project, and note is a note of the first.
 	other, note string
 }
 
-func newCast(t *testing.T) cast {
+func newCallerSet(t *testing.T) callerSet {
 	t.Setenv("HOME", t.TempDir())
 	s := serve(t, func(cfg *owner.Config) {
-		cfg.Program, cfg.Face.ListAll = "roost", true
+		cfg.Program, cfg.MCP.ListAll = "roost", true
 		must(t, exec.CommandContext(t.Context(), "git", "init", "-q", cfg.Workspace).Run())
 	})
-	c, user := cast{served: s, other: filepath.Join(s.cfg.Home, "the other", "project")}, s.caller(s.bearer())
+	c, user := callerSet{served: s, other: filepath.Join(s.cfg.Home, "the other", "project")}, s.caller(s.bearer())
 	s.put(filepath.Join(s.cfg.Workspace, "a.go"), "package a\n\nfunc Callee() {}\n")
 	s.put(filepath.Join(c.other, "b.go"), "package b\n")
 	user.result("ingest", fmt.Sprintf(`{"path": %q}`, c.other), new(any))
@@ -129,7 +129,7 @@ func newCast(t *testing.T) cast {
 		*cfg = s.cfg
 		cfg.ReadOnly, cfg.Runtime = true, s.cfg.Runtime+"-read-only"
 	})
-	door := c.door(run.ID, ada.UID)
+	socket := c.runSocket(run.ID, ada.UID)
 	c.callers = map[string]caller{
 		"nobody": s.caller(), "revoked": s.caller(revoked, s.bearer()), "secret": s.caller(secret),
 		"user": user, "host": s.caller(s.bearer(), secret),
@@ -137,7 +137,7 @@ func newCast(t *testing.T) cast {
 		"no-id":      s.caller([]string{protocol.RunHeader, anonymous.ID}, s.bearer(), secret),
 		"no-id-away": s.caller([]string{protocol.RunHeader, roaming.ID}, s.bearer(), secret),
 		"uid":        s.caller([]string{protocol.AgentUIDHeader, ada.UID}, s.bearer(), secret),
-		"door":       {s, door, agent}, "open-door": {s, door, append(s.bearer(), secret...)},
+		"sock":       {s, socket, agent}, "bare-sock": {s, socket, append(s.bearer(), secret...)},
 		"page":      s.caller(s.enter(s.link())),
 		"read-only": readOnly.caller(readOnly.bearer(), secret), "read-only-page": readOnly.caller(readOnly.enter(readOnly.link())),
 	}
@@ -146,7 +146,7 @@ func newCast(t *testing.T) cast {
 
 // configure makes a provider that writes its token to the file that its prompt names, and
 // an organization whose service is a stand-in.
-func (c cast) configure() {
+func (c callerSet) configure() {
 	hub := httptest.NewServer(http.HandlerFunc(func(out http.ResponseWriter, _ *http.Request) { out.Header().Set("X-OAuth-Scopes", "repo") }))
 	c.Cleanup(hub.Close)
 	for name, content := range map[string]string{
@@ -171,12 +171,12 @@ func (c caller) launch(arguments string) (run protocol.Run, header []string) {
 	return run, []string{protocol.AgentTokenHeader, strings.TrimSpace(string(token))}
 }
 
-// door returns the way through a socket such as a container's run has.
-func (c cast) door(run, uid string) http.RoundTripper {
+// runSocket returns a transport through a socket such as a container's run has.
+func (c callerSet) runSocket(run, uid string) http.RoundTripper {
 	socket := filepath.Join(c.cfg.Home, "s")
 	listener, err := new(net.ListenConfig).Listen(c.Context(), "unix", socket)
 	must(c.T, err)
-	c.Cleanup(c.ServeDoor(listener, launch.Scope{RunID: run, AgentUID: uid, Workspace: c.cfg.Workspace, Project: c.cfg.Workspace}))
+	c.Cleanup(c.ServeRunSocket(listener, launch.Scope{RunID: run, AgentUID: uid, Workspace: c.cfg.Workspace, Project: c.cfg.Workspace}))
 	return &http.Transport{DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) {
 		return new(net.Dialer).DialContext(ctx, "unix", socket)
 	}}

@@ -12,15 +12,15 @@ import (
 )
 
 const (
-	// settle is the least time between two reports to one follower.
-	settle = 50 * time.Millisecond
-	// lookEvery is how often a follower looks for what raises no event here: the commits of
+	// reportInterval is the least time between two reports to one follower.
+	reportInterval = 50 * time.Millisecond
+	// pollInterval is how often a follower looks for what raises no event here: the commits of
 	// other owners to the stores, git's own records, and the organizations' files.
-	lookEvery = time.Second
+	pollInterval = time.Second
 )
 
-// changes tells those who show the owner's state that some of it is out of date. With
-// no follower, a change costs a look at an empty map.
+// changes notifies the callers of [Owner.Follow], such as the page and editors. With
+// none, a change costs one read of an empty map.
 type changes struct {
 	followers sync.Map // a set of *follower
 }
@@ -32,7 +32,7 @@ type follower struct {
 	wake    chan struct{}
 }
 
-func (f *follower) tell(topics protocol.Topics) {
+func (f *follower) notify(topics protocol.Topics) {
 	if topics &= f.topics; topics != 0 && f.pending.Or(uint32(topics)) == 0 {
 		f.wake <- struct{}{} // there is room, since it is emptied before pending is
 	}
@@ -41,7 +41,7 @@ func (f *follower) tell(topics protocol.Topics) {
 // announce never waits, so it may be called under any lock.
 func (c *changes) announce(topics protocol.Topics) {
 	for f := range c.followers.Range {
-		f.(*follower).tell(topics)
+		f.(*follower).notify(topics)
 	}
 }
 
@@ -55,19 +55,19 @@ func (o *Owner) Follow(ctx context.Context, topics protocol.Topics) iter.Seq[pro
 		f := &follower{topics: topics, wake: make(chan struct{}, 1)}
 		o.changes.followers.Store(f, nil)
 		defer o.changes.followers.Delete(f)
-		look := time.NewTicker(lookEvery)
+		look := time.NewTicker(pollInterval)
 		defer look.Stop()
 		var orgs files.Stamps
 		if topics&protocol.OrgsTopic != 0 {
 			orgs = files.Stamp(o.env.Orgs.Sources()...)
 		}
-		for f.tell(topics); ; {
+		for f.notify(topics); ; {
 			select {
 			case <-f.wake:
 				if !yield(protocol.Topics(f.pending.Swap(0))) {
 					return
 				}
-				time.Sleep(settle)
+				time.Sleep(reportInterval)
 			case <-look.C:
 				if o.stores.shared.Look(ctx); o.stores.local != o.stores.shared {
 					o.stores.local.Look(ctx)
@@ -75,7 +75,7 @@ func (o *Owner) Follow(ctx context.Context, topics protocol.Topics) iter.Seq[pro
 				o.env.Peers.Look()
 				if orgs != nil && orgs.Outdated() {
 					orgs = files.Stamp(o.env.Orgs.Sources()...)
-					f.tell(protocol.OrgsTopic)
+					f.notify(protocol.OrgsTopic)
 				}
 			case <-ctx.Done():
 				return

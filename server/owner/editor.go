@@ -13,7 +13,7 @@ const editorTopics = protocol.CodeTopic | protocol.RecordsTopic | protocol.Peers
 
 // admitEditor gives an editor its buffers, and a channel that receives whenever its marks
 // may have changed. Both last until leave returns.
-func (o *Owner) admitEditor(ctx context.Context, from visitor) (_ <-chan struct{}, leave func()) {
+func (o *Owner) admitEditor(ctx context.Context, from requester) (_ <-chan struct{}, leave func()) {
 	closeBuffers := o.env.Editors.Open(from.ClientID)
 	ctx, stop := context.WithCancel(ctx)
 	changed := make(chan struct{})
@@ -32,8 +32,8 @@ func (o *Owner) admitEditor(ctx context.Context, from visitor) (_ <-chan struct{
 }
 
 // buffer sets or removes the unsaved text of one file, for the editor that sends it.
-func (d *desk) buffer(out http.ResponseWriter, r *http.Request, from visitor) {
-	buffers := d.owner.env.Editors.Buffers(from.ClientID)
+func (rt *router) buffer(out http.ResponseWriter, r *http.Request, from requester) {
+	buffers := rt.owner.env.Editors.Buffers(from.ClientID)
 	if buffers == nil || from.Standing != protocol.AsUser {
 		refuse(out, http.StatusConflict, protocol.Refuse(protocol.NoOwner, "only an editor that is registered with this owner has buffers; register again"))
 		return

@@ -9,15 +9,15 @@ import (
 
 // Routes returns every route, the page's too, as a pattern for [http.ServeMux].
 func (o *Owner) Routes() (patterns []string) {
-	for r := range o.desk.routes {
+	for r := range o.router.routes {
 		patterns = append(patterns, strings.TrimSpace(r.method+" "+r.path))
 	}
-	for pattern := range o.desk.page().Routes() {
+	for pattern := range o.router.page().Routes() {
 		patterns = append(patterns, pattern)
 	}
 	return patterns
 }
 
-func (o *Owner) ServeDoor(listener net.Listener, door launch.Scope) (stop func()) {
-	return o.serveDoor(listener, door)
+func (o *Owner) ServeRunSocket(listener net.Listener, scope launch.Scope) (stop func()) {
+	return o.serveRunSocket(listener, scope)
 }

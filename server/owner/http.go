@@ -19,15 +19,15 @@ import (
 // puts a read that was cut short to the next owner.
 const drainLimit = 2 * time.Second
 
-// A port is where the owner listens.
-type port struct {
+// A tcpServer serves the owner's port on loopback.
+type tcpServer struct {
 	owner    *Owner
 	listener net.Listener
 	server   *http.Server
-	guard    guard
+	auth     authenticator
 }
 
-func listen(o *Owner) (*port, error) {
+func listen(o *Owner) (*tcpServer, error) {
 	token, err := o.runtime.Token()
 	if err != nil {
 		return nil, err
@@ -40,40 +40,40 @@ func listen(o *Owner) (*port, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	p := &port{owner: o, listener: listener, guard: guard{token: []byte(token)}}
-	p.server = o.httpServer(p)
-	return p, nil
+	s := &tcpServer{owner: o, listener: listener, auth: authenticator{token: []byte(token)}}
+	s.server = o.httpServer(s)
+	return s, nil
 }
 
 func (o *Owner) httpServer(handler http.Handler) *http.Server {
 	return &http.Server{Handler: handler, ReadHeaderTimeout: 10 * time.Second, ErrorLog: slog.NewLogLogger(o.cfg.Log.Handler(), slog.LevelWarn)}
 }
 
-func (p *port) serve() {
-	if err := p.server.Serve(p.listener); !errors.Is(err, http.ErrServerClosed) && !errors.Is(err, net.ErrClosed) {
-		p.owner.end(fmt.Errorf("it could not serve HTTP: %w", err))
+func (s *tcpServer) serve() {
+	if err := s.server.Serve(s.listener); !errors.Is(err, http.ErrServerClosed) && !errors.Is(err, net.ErrClosed) {
+		s.owner.end(fmt.Errorf("it could not serve HTTP: %w", err))
 	}
 }
 
 // close stops taking requests, and returns when none is in progress.
-func (p *port) close() {
-	_ = p.listener.Close()
-	cutShort := time.AfterFunc(drainLimit, func() { _ = p.server.Close() })
+func (s *tcpServer) close() {
+	_ = s.listener.Close()
+	cutShort := time.AfterFunc(drainLimit, func() { _ = s.server.Close() })
 	defer cutShort.Stop()
-	p.owner.desk.close()
+	s.owner.router.close()
 	// The last replies may still be on their way out, which takes far less than this.
 	ctx, cancel := context.WithTimeout(context.Background(), 100*time.Millisecond)
 	defer cancel()
-	_ = p.server.Shutdown(ctx)
-	_ = p.server.Close()
+	_ = s.server.Shutdown(ctx)
+	_ = s.server.Close()
 }
 
-func (p *port) ServeHTTP(out http.ResponseWriter, r *http.Request) {
+func (s *tcpServer) ServeHTTP(out http.ResponseWriter, r *http.Request) {
 	switch {
-	case !p.guard.local(out, r):
+	case !s.auth.local(out, r):
 	case web.Serves(r.URL.Path):
-		p.owner.desk.showPage(out, r)
-	case p.guard.admit(out, r):
-		p.owner.desk.serve(out, r, p.owner.identify)
+		s.owner.router.showPage(out, r)
+	case s.auth.admit(out, r):
+		s.owner.router.serve(out, r, s.owner.identify)
 	}
 }

@@ -17,8 +17,8 @@ import (
 	"github.com/roost/roost/state/peers"
 )
 
-// A visitor is a caller, and what the transport knows of it besides.
-type visitor struct {
+// A requester is a caller, with what else its transport said of it.
+type requester struct {
 	protocol.Caller
 	format protocol.Format
 	// editor marks the registration of an editor.
@@ -27,9 +27,9 @@ type visitor struct {
 	credentials protocol.Credentials
 }
 
-// identify settles the visitor's standing. Credentials only ever take rights away from
+// identify settles the requester's standing. Credentials only ever take rights away from
 // the user, and a token that cannot be checked gives none.
-func (o *Owner) identify(ctx context.Context, from *visitor) error {
+func (o *Owner) identify(ctx context.Context, from *requester) error {
 	if from.Standing = from.credentials.Claim(); from.Standing != protocol.AsAgent {
 		if scope, open := o.env.Runs.Scope(from.credentials.Run); open {
 			o.identifyByRun(from, scope)
@@ -51,9 +51,9 @@ func (o *Owner) identify(ctx context.Context, from *visitor) error {
 	return nil
 }
 
-// identifyByRun gives a visitor that has no token the limits of its run, so that losing a
+// identifyByRun gives a requester that has no token the limits of its run, so that losing a
 // token lifts none.
-func (o *Owner) identifyByRun(from *visitor, scope launch.Scope) {
+func (o *Owner) identifyByRun(from *requester, scope launch.Scope) {
 	if from.Standing = protocol.AsUnproven; scope.AgentUID == "" {
 		from.Standing, from.Run = protocol.AsAnonymous, scope.RunID
 	}
@@ -61,10 +61,10 @@ func (o *Owner) identifyByRun(from *visitor, scope launch.Scope) {
 	o.confine(from, scope.Project, scope.Workspace)
 }
 
-// join counts a visitor as connected until leave is called.
-func (o *Owner) join(from visitor) (leave func()) {
+// join counts a requester as connected until leave is called.
+func (o *Owner) join(from requester) (leave func()) {
 	uncount := o.env.Runs.Register(launch.Client{AgentUID: from.credentials.UID, RunID: from.credentials.Run, Confirmed: from.Standing == protocol.AsAgent})
-	if from.Standing == protocol.AsUnproven || o.env.CheckPlace(from.Caller) != nil {
+	if from.Standing == protocol.AsUnproven || o.env.CheckWorkspace(from.Caller) != nil {
 		return uncount
 	}
 	unlist := o.env.Peers.Join(peers.Client{ID: from.ClientID, Agent: from.Agent, Workspace: from.Workspace, Editor: from.editor})
@@ -74,23 +74,23 @@ func (o *Owner) join(from visitor) (leave func()) {
 	}
 }
 
-// face returns the tools as a caller of that standing sees them.
-func (o *Owner) face(standing protocol.Standing) mcpserver.Handler {
-	f := o.cfg.Face
+// mcpHandler returns the MCP handler that lists the tools which such a caller may use.
+func (o *Owner) mcpHandler(standing protocol.Standing) mcpserver.Handler {
+	f := o.cfg.MCP
 	f.Standing = standing
 	return f
 }
 
-// confine keeps a visitor to a project, and puts one that names no folder in workspace.
-func (o *Owner) confine(from *visitor, project, workspace string) {
+// confine keeps a requester to a project, and puts one that names no folder in workspace.
+func (o *Owner) confine(from *requester, project, workspace string) {
 	from.Project = project
 	if from.Workspace == "" || registry.TooBroad(from.Workspace, o.cfg.Home) {
 		from.Workspace = cmp.Or(workspace, project)
 	}
 }
 
-// describeVisitor reads what a request says of its sender.
-func describeVisitor(header http.Header, format protocol.Format) (from visitor, err error) {
+// parseRequester reads what a request says of its sender.
+func parseRequester(header http.Header, format protocol.Format) (from requester, err error) {
 	from.format = cmp.Or(protocol.Format(header.Get(protocol.BridgeHeader)), format)
 	from.credentials = protocol.Credentials{
 		Token: strings.TrimSpace(header.Get(protocol.AgentTokenHeader)),
@@ -101,18 +101,18 @@ func describeVisitor(header http.Header, format protocol.Format) (from visitor, 
 	from.WriteKey = protocol.WriteKey(header.Get(protocol.WriteKeyHeader))
 	if from.WriteKey != "" {
 		if _, ok := from.WriteKey.Time(); !ok {
-			return visitor{}, protocol.Refuse(protocol.BadArgument, "the header %s must hold the Unix time as 12 hex digits, a dash, and 16 to 64 random characters", protocol.WriteKeyHeader)
+			return requester{}, protocol.Refuse(protocol.BadArgument, "the header %s must hold the Unix time as 12 hex digits, a dash, and 16 to 64 random characters", protocol.WriteKeyHeader)
 		}
 	}
 	if encoded := header.Get(protocol.EnvironHeader); encoded != "" {
 		environ, err := base64.StdEncoding.DecodeString(encoded)
 		if err != nil {
-			return visitor{}, protocol.Refuse(protocol.BadArgument, "the header %s must hold base64", protocol.EnvironHeader)
+			return requester{}, protocol.Refuse(protocol.BadArgument, "the header %s must hold base64", protocol.EnvironHeader)
 		}
 		from.Environ = process.DecodeEnv(environ)
 	}
 	if from.Workspace, err = headerPath(header, protocol.WorkspaceHeader); err != nil {
-		return visitor{}, err
+		return requester{}, err
 	}
 	from.RuntimeRoot, err = headerPath(header, protocol.RuntimeRootHeader)
 	return from, err

@@ -58,7 +58,7 @@ func interrupted(t *testing.T, r *http.Request) []byte {
 
 func TestAHugeBodyIsRefusedOnEveryRoute(t *testing.T) {
 	const huge = 1 << 30
-	c := newCast(t)
+	c := newCallerSet(t)
 	editor := []string{protocol.ClientIDHeader, "editor", protocol.FileHeader, filepath.Join(c.cfg.Workspace, "a.go")}
 	c.callers["user"].send(http.MethodGet, protocol.EventsPath, "", append(editor, protocol.EditorHeader, "1")...)
 	for _, pattern := range append(c.Routes(), "relayed "+protocol.MCPPath) {
@@ -91,7 +91,7 @@ func TestAHugeBodyIsRefusedOnEveryRoute(t *testing.T) {
 
 // Each argument of each tool is given a byte more than the longest text that is kept.
 func TestAHugeArgumentIsRefusedByEveryTool(t *testing.T) {
-	c := newCast(t)
+	c := newCallerSet(t)
 	rows := c.toolRows()
 	huge := fmt.Sprintf("%q", strings.Repeat("x", 1<<20+1))
 	for _, tool := range tools.All() {
@@ -118,7 +118,7 @@ func TestAHugeArgumentIsRefusedByEveryTool(t *testing.T) {
 }
 
 func TestSmallInputThatStandsForMuchCostsLittle(t *testing.T) {
-	c := newCast(t)
+	c := newCallerSet(t)
 	c.put(filepath.Join(c.cfg.RoostHome, "orgs/deep.json"), strings.Repeat(`["]",`, 200_000))
 	c.put(filepath.Join(c.cfg.RoostHome, "orgs/huge.json"), "")
 	must(t, os.Truncate(filepath.Join(c.cfg.RoostHome, "orgs/huge.json"), 1<<30))

@@ -33,7 +33,7 @@ import (
 
 // Config describes an owner.
 type Config struct {
-	Face     mcpserver.Handler
+	MCP      mcpserver.Handler
 	Registry registry.Registry
 	Channel  string
 	// Runtime is the runtime root. With Private it is instead a folder of them, from
@@ -76,10 +76,10 @@ type Owner struct {
 	env      tools.Env
 	stores   stores
 	requests *approval.Requests
-	desk     *desk
-	web      *port // nil without a port
-	presence *presence
-	holds    holds
+	router   *router
+	tcp      *tcpServer // nil without a port
+	clients  *clientCount
+	headless runCount
 	changes  changes
 
 	// life ends when the owner should, for the reason that it carries.
@@ -91,12 +91,12 @@ type Owner struct {
 // Start makes this process an owner, and returns once clients can find it.
 func Start(ctx context.Context, cfg Config) (*Owner, error) {
 	o := &Owner{cfg: cfg}
-	o.desk = newDesk(o)
+	o.router = newRouter(o)
 	if err := o.claim(ctx); err != nil {
 		return nil, err
 	}
 	o.life, o.end = context.WithCancelCause(ctx)
-	o.presence = newPresence(cfg, func() { o.end(errIdle) })
+	o.clients = newClientCount(cfg, func() { o.end(errIdle) })
 	if err := o.open(); err != nil {
 		return nil, errors.Join(err, o.Close())
 	}
@@ -109,10 +109,10 @@ func (o *Owner) open() (err error) {
 	o.env = tools.Env{Editors: new(tools.Editors), Registry: o.cfg.Registry, Home: o.cfg.Home, Ballast: o.cfg.Ballast, Self: o.describe()}
 	o.openRecords()
 	if o.cfg.HTTP {
-		if o.web, err = listen(o); err != nil {
+		if o.tcp, err = listen(o); err != nil {
 			return err
 		}
-		address := o.web.listener.Addr().(*net.TCPAddr)
+		address := o.tcp.listener.Addr().(*net.TCPAddr)
 		o.env.Self.Bind, o.env.Self.Port = new(address.IP.String()), new(address.Port)
 	}
 	o.env.Code, err = code.Open(code.Config{
@@ -135,12 +135,12 @@ func (o *Owner) open() (err error) {
 	if err := o.cfg.Registry.Publish(o.env.Self); err != nil {
 		return err
 	}
-	if o.web != nil {
-		o.tasks.Go(o.web.serve)
+	if o.tcp != nil {
+		o.tasks.Go(o.tcp.serve)
 	}
-	o.tasks.Go(o.beat)
+	o.tasks.Go(o.heartbeat)
 	o.tasks.Go(func() { o.env.Roots.Watch(o.life) })
-	o.tasks.Go(func() { o.cfg.Registry.Watch(o.life, o.tidy) })
+	o.tasks.Go(func() { o.cfg.Registry.Watch(o.life, o.cleanRegistry) })
 	return nil
 }
 
@@ -149,15 +149,15 @@ func (o *Owner) describe() protocol.Instance {
 		ID: "inst_" + strings.ToLower(rand.Text()[:12]), Channel: o.cfg.Channel, PID: int64(os.Getpid()),
 		RuntimeRoot: string(o.runtime), GraphSource: o.runtime.GraphSource(),
 		StartedAtMS: o.cfg.Registry.Now().UnixMilli(), Mode: protocol.ModeReadWrite, Status: "running",
-		AutoStarted: o.cfg.AutoStarted, Version: o.cfg.Face.Version, BuiltAtMS: o.cfg.BuiltAt.UnixMilli(),
+		AutoStarted: o.cfg.AutoStarted, Version: o.cfg.MCP.Version, BuiltAtMS: o.cfg.BuiltAt.UnixMilli(),
 		Storage: protocol.Storage{Store: cmp.Or(o.cfg.Store, protocol.StoreEmbedded), Keyed: o.cfg.Keyed, Isolated: o.cfg.Isolated},
 	}
 	if o.cfg.ReadOnly {
 		self.Mode = protocol.ModeReadOnly
 	}
 	if o.cfg.Workspace != "" {
-		if place, err := registry.Locate(o.cfg.Workspace, o.cfg.Home); err == nil && !registry.TooBroad(place.Root, o.cfg.Home) {
-			self.WorkspaceRoot = place.Root
+		if checkout, err := registry.Locate(o.cfg.Workspace, o.cfg.Home); err == nil && !registry.TooBroad(checkout.Root, o.cfg.Home) {
+			self.WorkspaceRoot = checkout.Root
 		}
 	}
 	return self
@@ -168,7 +168,7 @@ func (o *Owner) claim(ctx context.Context) (err error) {
 	if o.cfg.Private {
 		return o.claimPrivate(ctx)
 	}
-	// A holder without an entry is on its way in or out, and the wait tells which.
+	// A process that holds the lock and has no entry is starting or ending, so wait to see which.
 	const patience = 10 * time.Second
 	o.runtime = o.cfg.Runtime
 	for start := time.Now(); time.Since(start) < patience; time.Sleep(5 * time.Millisecond) {
@@ -217,11 +217,11 @@ func (o *Owner) Close() error {
 		o.env.Runs.Close() // first, since a call may be waiting for a run
 		o.env.Orgs.Close()
 	}
-	if o.web != nil {
-		o.web.close()
+	if o.tcp != nil {
+		o.tcp.close()
 	}
 	o.tasks.Wait()
-	o.presence.close()
+	o.clients.close()
 	// A heartbeat that was under way may have put the entry back.
 	err = errors.Join(err, o.cfg.Registry.Retract(o.env.Self.ID))
 	o.env.Folders.Close()

@@ -41,7 +41,7 @@ func serve(t *testing.T, change func(*owner.Config)) served {
 	root, err := registry.Canonical(t.TempDir())
 	must(t, err)
 	cfg := owner.Config{
-		Face:     mcpserver.Handler{Version: "test", Tools: tools.All()},
+		MCP:      mcpserver.Handler{Version: "test", Tools: tools.All()},
 		Registry: registry.Registry{Dir: filepath.Join(root, "registry"), Now: time.Now},
 		Channel:  protocol.DefaultChannel, Runtime: registry.Runtime(filepath.Join(root, "runtime")),
 		Home: root, RoostHome: filepath.Join(root, "roost"), Workspace: filepath.Join(root, "work"), HTTP: true, Log: slog.New(slog.DiscardHandler),
@@ -138,7 +138,7 @@ func TestAPlainClientGetsTheOnlyRootOrIsToldWhatToPass(t *testing.T) {
 
 func TestAPanicInAToolIsARefusal(t *testing.T) {
 	bug.Expect(t, "reflect: New(nil)")
-	s := serve(t, func(cfg *owner.Config) { cfg.Face.Tools = append(cfg.Face.Tools, tools.Tool{Name: "handlerless"}) })
+	s := serve(t, func(cfg *owner.Config) { cfg.MCP.Tools = append(cfg.MCP.Tools, tools.Tool{Name: "handlerless"}) })
 	s.expect(s.post(call("handlerless", "{}"), protocol.BridgeHeader, "text"), http.StatusOK, `"code":"internal"`)
 	s.expect(s.post(call("status", "{}"), protocol.BridgeHeader, "text"), http.StatusOK, "files")
 }

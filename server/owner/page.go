@@ -19,10 +19,10 @@ const pageClient = "page"
 func (o *Owner) newPage() *web.Page {
 	o.stores.local.Follow(approval.Zone) // for the requests that are filed through another channel
 	return web.New(web.Config{
-		Self: o.env.Self, Tools: o.cfg.Face.Tools, Follow: o.Follow, Now: o.cfg.Registry.Now,
+		Self: o.env.Self, Tools: o.cfg.MCP.Tools, Follow: o.Follow, Now: o.cfg.Registry.Now,
 		Run: func(ctx context.Context, tool tools.Tool, workspace string, arguments json.RawMessage) mcpserver.Outcome {
 			caller := protocol.Caller{Workspace: workspace, Standing: protocol.AsUser, Client: pageClient, Onlooker: true}
-			return o.run(ctx, visitor{Caller: caller, format: protocol.JSON}, tool, arguments)
+			return o.run(ctx, requester{Caller: caller, format: protocol.JSON}, tool, arguments)
 		},
 		Decide: func(ctx context.Context, decision protocol.Decision) (protocol.Ruling, error) {
 			if o.cfg.ReadOnly {
@@ -32,24 +32,24 @@ func (o *Owner) newPage() *web.Page {
 		},
 		Admit: func(secret string) error { return approval.Admit(o.cfg.RoostHome, secret) },
 		Attend: func() func() {
-			o.presence.enter()
-			return o.presence.leave
+			o.clients.enter()
+			return o.clients.leave
 		},
 	})
 }
 
 // showPage answers a request for one of the page's paths, which no token opens.
-func (d *desk) showPage(out http.ResponseWriter, r *http.Request) {
-	if d.begin(out) {
-		defer d.requests.RUnlock()
-		d.page().ServeHTTP(out, r)
+func (rt *router) showPage(out http.ResponseWriter, r *http.Request) {
+	if rt.begin(out) {
+		defer rt.requests.RUnlock()
+		rt.page().ServeHTTP(out, r)
 	}
 }
 
 // linkToPage answers `roost ui`.
-func (d *desk) linkToPage(out http.ResponseWriter, r *http.Request, from visitor) {
-	if secret, ok := d.admitHost(out, r, from); ok {
-		body, _ := json.Marshal(d.page().Link(secret, from.Workspace)) // plain data always encodes
+func (rt *router) linkToPage(out http.ResponseWriter, r *http.Request, from requester) {
+	if secret, ok := rt.admitHost(out, r, from); ok {
+		body, _ := json.Marshal(rt.page().Link(secret, from.Workspace)) // plain data always encodes
 		writeJSON(out, http.StatusOK, body)
 	}
 }

@@ -11,8 +11,8 @@ import (
 
 // metrics answers in Prometheus's text form. Its client library would add its own start-up
 // to that of every bridge, for the sake of these few lines.
-func (d *desk) metrics(out http.ResponseWriter, r *http.Request) {
-	metrics := d.owner.env.Metrics(r.Context())
+func (rt *router) metrics(out http.ResponseWriter, r *http.Request) {
+	metrics := rt.owner.env.Metrics(r.Context())
 	var text bytes.Buffer
 	writeFamilies(&text, metrics.Counters, "counter", "_total")
 	writeFamilies(&text, metrics.Gauges, "gauge", "")

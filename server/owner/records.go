@@ -59,11 +59,11 @@ func (o *Owner) openRecords() {
 	}
 	s := o.stores
 	o.requests = approval.New(s.local, o.cfg.Registry.Now)
-	roster := agents.Config{Shared: s.shared, Channel: s.channel, Requests: o.requests, Isolated: o.cfg.Isolated, ReadOnly: o.cfg.ReadOnly, Now: s.now, Log: o.cfg.Log}
+	agentsCfg := agents.Config{Shared: s.shared, Channel: s.channel, Requests: o.requests, Isolated: o.cfg.Isolated, ReadOnly: o.cfg.ReadOnly, Now: s.now, Log: o.cfg.Log}
 	if o.cfg.Store.IsTeam() {
-		roster.Local = s.local
+		agentsCfg.Local = s.local
 	}
-	o.env.Agents = agents.New(roster)
+	o.env.Agents = agents.New(agentsCfg)
 	o.env.Notes = notes.Open(notes.Config{Store: s.shared, Secrets: o.secrets(), ReadOnly: o.cfg.ReadOnly, Now: s.now, Log: o.cfg.Log})
 	o.env.Folders = folders.Open(folders.Config{
 		Store: s.shared, Agents: o.env.Agents, Notes: o.env.Notes, Requests: o.requests, Secrets: o.secrets(),
@@ -88,8 +88,8 @@ func (o *Owner) openPeers() {
 func (o *Owner) teamOf(member team.Member) *peers.Team {
 	return &peers.Team{
 		Machine: peers.Machine{ID: member.Host, Name: member.Machine}, Owner: string(o.runtime), Fault: o.env.StoreFault,
-		Project: func(ctx context.Context, place registry.Location) (string, error) {
-			key, err := o.env.Notes.Project(ctx, place)
+		Project: func(ctx context.Context, checkout registry.Location) (string, error) {
+			key, err := o.env.Notes.Project(ctx, checkout)
 			return string(key), err
 		},
 	}

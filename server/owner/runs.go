@@ -21,16 +21,16 @@ func (o *Owner) openRuns() {
 	})
 	runs, err := launch.Open(launch.Config{
 		Agents: o.env.Agents, Orgs: o.env.Orgs, Folders: o.env.Folders, Home: o.cfg.Home, RoostHome: o.cfg.RoostHome, Self: o.env.Self, RegistryDir: o.cfg.Registry.Dir,
-		Program: o.cfg.Program, Environ: os.Environ(), Hold: o.hold, Serve: o.serveDoor, Changed: o.changes.of(protocol.RunsTopic), Now: o.cfg.Registry.Now, Log: o.cfg.Log,
+		Program: o.cfg.Program, Environ: os.Environ(), Hold: o.hold, Serve: o.serveRunSocket, Changed: o.changes.of(protocol.RunsTopic), Now: o.cfg.Registry.Now, Log: o.cfg.Log,
 	})
 	if o.env.Runs = runs; err != nil {
 		o.cfg.Log.Warn("could not take over every run of the last owner", "error", err)
 	}
 }
 
-// holds counts the headless runs, which would end with the owner. While there is one,
+// runCount counts the headless runs, which would end with the owner. While there is one,
 // the owner holds a lock that tells newer builds to leave it in place.
-type holds struct {
+type runCount struct {
 	mu    sync.Mutex
 	count int
 	lock  *registry.Lock
@@ -38,8 +38,8 @@ type holds struct {
 
 // hold keeps the owner from idling out, from being replaced, and from giving up a root.
 func (o *Owner) hold() (release func()) {
-	o.presence.enter()
-	h := &o.holds
+	o.clients.enter()
+	h := &o.headless
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if h.count++; h.lock == nil {
@@ -51,7 +51,7 @@ func (o *Owner) hold() (release func()) {
 		}
 	}
 	return sync.OnceFunc(func() {
-		defer o.presence.leave()
+		defer o.clients.leave()
 		h.mu.Lock()
 		defer h.mu.Unlock()
 		if h.count--; h.count == 0 && h.lock != nil {
@@ -61,27 +61,27 @@ func (o *Owner) hold() (release func()) {
 	})
 }
 
-func (h *holds) any() bool {
+func (h *runCount) any() bool {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	return h.count > 0
 }
 
-// serveDoor answers on the socket of one run. Whoever is behind it is that run's agent,
+// serveRunSocket answers on the socket of one run. Whoever is behind it is that run's agent,
 // unproven or anonymous, and never the user.
-func (o *Owner) serveDoor(listener net.Listener, door launch.Scope) (stop func()) {
-	identify := func(ctx context.Context, from *visitor) error {
+func (o *Owner) serveRunSocket(listener net.Listener, scope launch.Scope) (stop func()) {
+	identify := func(ctx context.Context, from *requester) error {
 		if from.credentials.Token == "" {
-			o.identifyByRun(from, door)
+			o.identifyByRun(from, scope)
 			return nil
 		}
 		err := o.identify(ctx, from)
-		if err == nil && from.credentials.Run != door.RunID {
+		if err == nil && from.credentials.Run != scope.RunID {
 			return protocol.Refuse(protocol.Forbidden, "the agent token is of another run than this socket; use the one that this run was started with")
 		}
 		return err
 	}
-	server := o.httpServer(http.HandlerFunc(func(out http.ResponseWriter, r *http.Request) { o.desk.serve(out, r, identify) }))
+	server := o.httpServer(http.HandlerFunc(func(out http.ResponseWriter, r *http.Request) { o.router.serve(out, r, identify) }))
 	var serving sync.WaitGroup
 	serving.Go(func() { _ = server.Serve(listener) }) // it ends only when it is stopped
 	return func() {
@@ -91,8 +91,8 @@ func (o *Owner) serveDoor(listener net.Listener, door launch.Scope) (stop func()
 }
 
 // terminal answers `roost run`. It is no tool, since the reply holds a token.
-func (d *desk) terminal(out http.ResponseWriter, r *http.Request, from visitor) {
-	o := d.owner
+func (rt *router) terminal(out http.ResponseWriter, r *http.Request, from requester) {
+	o := rt.owner
 	serveCommand(o, out, r, "roost run", func(ctx context.Context, request protocol.TerminalRequest) (protocol.TerminalPlan, error) {
 		return tools.Terminal(ctx, &o.env, o.caller(from), request)
 	})

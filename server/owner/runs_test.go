@@ -36,7 +36,7 @@ func startWithRoots(t *testing.T, idleLimit time.Duration) (o *Owner, first, sec
 	first, second = filepath.Join(home, "first"), filepath.Join(home, "second")
 	check(t, err, os.Mkdir(first, 0o700), os.Mkdir(second, 0o700))
 	o, err = Start(t.Context(), Config{
-		Face: mcpserver.Handler{Tools: tools.All()}, Registry: registry.Registry{Dir: filepath.Join(home, "registry"), Now: time.Now},
+		MCP: mcpserver.Handler{Tools: tools.All()}, Registry: registry.Registry{Dir: filepath.Join(home, "registry"), Now: time.Now},
 		Channel: protocol.DefaultChannel, Runtime: registry.Runtime(filepath.Join(home, "runtime")), Home: home, RoostHome: filepath.Join(home, "roost"),
 		HTTP: true, AutoStarted: true, IdleLimit: idleLimit, Log: slog.New(slog.DiscardHandler),
 	})
@@ -53,7 +53,7 @@ func TestARunKeepsItsOwnerAndItsRoots(t *testing.T) {
 	one, other := o.hold(), o.hold()
 	one()
 	check(t, os.Remove(root))
-	declared := func() bool { o.tidy(); return slices.Contains(o.runtime.Roots().Paths, root) }
+	declared := func() bool { o.cleanRegistry(); return slices.Contains(o.runtime.Roots().Paths, root) }
 	select {
 	case <-o.life.Done():
 		t.Fatal("the owner ended under a run")
@@ -75,14 +75,14 @@ func TestNobodyIsTheUserAtARunsSocket(t *testing.T) {
 	socket := filepath.Join(o.cfg.Home, "s")
 	listener, listenErr := net.Listen("unix", socket)
 	check(t, err, ownErr, foreignErr, listenErr)
-	stop := o.serveDoor(listener, launch.Scope{RunID: "this", AgentUID: ada.UID, Workspace: project, Project: project})
+	stop := o.serveRunSocket(listener, launch.Scope{RunID: "this", AgentUID: ada.UID, Workspace: project, Project: project})
 	defer stop()
 
 	expect := func(token, dir, name, want string) {
 		t.Helper()
 		link := attach.NewLink(attach.Config{Socket: socket, Credentials: protocol.Credentials{Token: token}, Format: protocol.Text}, dir)
 		defer link.Close()
-		tool, _ := o.cfg.Face.Tool(name)
+		tool, _ := o.cfg.MCP.Tool(name)
 		reply, err := link.Call(t.Context(), mcpserver.NewCall(tool, nil), func([]byte) {})
 		if err != nil {
 			reply = []byte(err.Error())

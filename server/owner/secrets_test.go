@@ -13,7 +13,7 @@ import (
 )
 
 func TestNoNoteOrMessageHoldsALiveSecret(t *testing.T) {
-	c := newCast(t)
+	c := newCallerSet(t)
 	_, header := c.callers["user"].launch(`"agent": "ada"`)
 	hostSecret, err := approval.Secret(c.cfg.RoostHome)
 	must(t, err)

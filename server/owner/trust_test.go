@@ -35,7 +35,7 @@ type row struct {
 }
 
 // matrix returns the rows of one table, and fails unless they are those named.
-func (c cast) matrix(table string, names []string) map[string]row {
+func (c callerSet) matrix(table string, names []string) map[string]row {
 	text, err := os.ReadFile(matrixFile)
 	must(c.T, err)
 	_, section, _ := strings.Cut(string(text), "\n"+table+" ")
@@ -57,7 +57,7 @@ func (c cast) matrix(table string, names []string) map[string]row {
 	return rows
 }
 
-func (c cast) wantSame(what string, have, need []string) {
+func (c callerSet) wantSame(what string, have, need []string) {
 	c.Helper()
 	if have, need := slices.Sorted(slices.Values(have)), slices.Sorted(slices.Values(need)); !slices.Equal(have, need) {
 		c.Fatalf("%s has the %s\n%q, and needs\n%q", matrixFile, what, have, need)
@@ -82,7 +82,7 @@ func verdict(status int, reply string) string {
 	}
 }
 
-func (c cast) wantCell(what, who, want string, status int, reply string) {
+func (c callerSet) wantCell(what, who, want string, status int, reply string) {
 	c.Helper()
 	if got := verdict(status, reply); got != want {
 		c.Errorf("%s, for %s: got %s, want %s: %.300s", what, who, got, want, reply)
@@ -90,7 +90,7 @@ func (c cast) wantCell(what, who, want string, status int, reply string) {
 }
 
 func TestTheTrustMatrix(t *testing.T) {
-	c := newCast(t)
+	c := newCallerSet(t)
 	c.checkTools()
 	c.checkResources()
 	c.checkRoutes()
@@ -101,7 +101,7 @@ func TestTheTrustMatrix(t *testing.T) {
 	}
 }
 
-func (c cast) toolRows() map[string]row {
+func (c callerSet) toolRows() map[string]row {
 	var names []string
 	for _, tool := range tools.All() {
 		names = append(names, tool.Name)
@@ -109,7 +109,7 @@ func (c cast) toolRows() map[string]row {
 	return c.matrix("tool", names)
 }
 
-func (c cast) checkTools() {
+func (c callerSet) checkTools() {
 	rows := c.toolRows()
 	for who, caller := range c.callers {
 		_, listing := caller.send(http.MethodPost, protocol.MCPPath, message("tools/list", "{}"))
@@ -142,7 +142,7 @@ func (c cast) checkTools() {
 }
 
 // checkResources goes by whether the note is shown, since a list that is refused is empty.
-func (c cast) checkResources() {
+func (c callerSet) checkResources() {
 	_, opening := c.callers["user"].send(http.MethodPost, protocol.MCPPath,
 		message("initialize", `{"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}}`))
 	if !strings.Contains(opening, `"capabilities":{"resources":{},"tools":{}}`) {
@@ -160,7 +160,7 @@ func (c cast) checkResources() {
 	}
 }
 
-func (c cast) checkRoutes() {
+func (c callerSet) checkRoutes() {
 	// Each caller says that it is the user's editor, which has its buffers open.
 	editor := []string{protocol.ClientIDHeader, "editor", protocol.FileHeader, url.PathEscape(filepath.Join(c.cfg.Workspace, "a.go"))}
 	for _, who := range []string{"user", "read-only"} {
@@ -181,7 +181,7 @@ func (c cast) checkRoutes() {
 }
 
 func TestAnInstanceIsShownNoFolderOfTheHost(t *testing.T) {
-	c := newCast(t)
+	c := newCallerSet(t)
 	c.put(filepath.Join(c.cfg.RoostHome, "roles/own.json"), `{"roleVersion": 1, "provider": "mine", "tools": ["status", "view", "orient", "recall"]}`)
 	c.put(filepath.Join(c.cfg.RoostHome, "orgs/acme.json"), `{"orgVersion": 1, "roles": {"own": {"definition": "own"}}}`)
 	_, token := c.callers["user"].launch(`"org": "acme", "instance": "own"`)
@@ -206,7 +206,7 @@ func TestAnInstanceIsShownNoFolderOfTheHost(t *testing.T) {
 }
 
 func TestAProvidersRefusalIsForeseenAndLeavesNoIdentity(t *testing.T) {
-	c := newCast(t)
+	c := newCallerSet(t)
 	user := c.callers["user"]
 	c.put(filepath.Join(c.cfg.RoostHome, "orgs/globex.json"), `{"orgVersion": 1, "roles": {"new": {"definition": "new"}}}`)
 	c.put(filepath.Join(c.cfg.RoostHome, "providers.json"), `{"unvouched": {"path": "subprocess", "command": ["sh"]}, "faulty": {"path": "none"},

@@ -16,13 +16,13 @@ import (
 
 // twoOrgs is a repository in which acme and globex work beside the user.
 type twoOrgs struct {
-	cast
+	callerSet
 	acmeRun           protocol.Run
 	acmeNote, userDir string
 }
 
 func newTwoOrgs(t *testing.T) twoOrgs {
-	o := twoOrgs{cast: newCast(t)}
+	o := twoOrgs{callerSet: newCallerSet(t)}
 	user := o.callers["user"]
 	o.userDir = o.cfg.Workspace + "-users"
 	for _, args := range [][]string{{"add", "."}, {"commit", "-m", "First"}, {"worktree", "add", o.userDir}} {

@@ -19,34 +19,34 @@ const (
 
 // Bundle returns the bundle of the agent with this name or UID. A channel that can find
 // none makes it.
-func (r *Store) Bundle(ctx context.Context, agent string) (protocol.Bundle, error) {
-	holder, found, err := r.bundle(ctx, agent)
+func (s *Store) Bundle(ctx context.Context, agent string) (protocol.Bundle, error) {
+	holder, found, err := s.bundle(ctx, agent)
 	if err != nil {
 		return protocol.Bundle{}, err
 	}
-	return r.annotate(ctx, holder.UID, found)
+	return s.annotate(ctx, holder.UID, found)
 }
 
 // BundleToRun is [Store.Bundle] for a launch, which a failure to record a new bundle
 // does not stop. The bundle then has no id. Its unconfirmed parts are left out.
-func (r *Store) BundleToRun(ctx context.Context, agent string) (protocol.Bundle, error) {
-	holder, found, err := r.bundle(ctx, agent)
-	if _, ok := errors.AsType[unrecorded](err); ok {
-		r.cfg.Log.Warn("could not record a bundle; the agent runs without one", "agent", holder.UID, "error", err)
+func (s *Store) BundleToRun(ctx context.Context, agent string) (protocol.Bundle, error) {
+	holder, found, err := s.bundle(ctx, agent)
+	if _, ok := errors.AsType[unrecordedError](err); ok {
+		s.cfg.Log.Warn("could not record a bundle; the agent runs without one", "agent", holder.UID, "error", err)
 		return holder.draft(), nil
 	}
-	if err != nil || !r.fromTeam(found) {
+	if err != nil || !s.fromTeam(found) {
 		return found.Bundle, err
 	}
-	c, err := r.agree(ctx, holder.UID, found.Bundle, protocol.Bundle{})
+	c, err := s.agree(ctx, holder.UID, found.Bundle, protocol.Bundle{})
 	return c.restrict(found.Bundle), err
 }
 
 // EditBundle applies edit to an agent's bundle, in one transaction, in the store that
 // holds it. So edits of different fields from different channels all last. What edit sets
 // counts as confirmed on this host, and it may be called more than once.
-func (r *Store) EditBundle(ctx context.Context, key protocol.WriteKey, agent string, edit func(*protocol.Bundle)) (protocol.Bundle, error) {
-	holder, found, err := r.bundle(ctx, agent)
+func (s *Store) EditBundle(ctx context.Context, key protocol.WriteKey, agent string, edit func(*protocol.Bundle)) (protocol.Bundle, error) {
+	holder, found, err := s.bundle(ctx, agent)
 	if err != nil {
 		return protocol.Bundle{}, err
 	}
@@ -60,7 +60,7 @@ func (r *Store) EditBundle(ctx context.Context, key protocol.WriteKey, agent str
 			return struct{}{}, unknown(agent)
 		}
 		edit(&bundle)
-		edited = tidy(bundle)
+		edited = normalize(bundle)
 		if err := checkBundle(edited); err != nil {
 			return struct{}{}, err
 		}
@@ -75,26 +75,26 @@ func (r *Store) EditBundle(ctx context.Context, key protocol.WriteKey, agent str
 	// This is recorded also without a team, for the day on which the store is copied to one.
 	var given protocol.Bundle
 	edit(&given)
-	if _, err := r.agree(ctx, holder.UID, found.Bundle, given); err != nil {
+	if _, err := s.agree(ctx, holder.UID, found.Bundle, given); err != nil {
 		return protocol.Bundle{}, err
 	}
-	return r.annotate(ctx, holder.UID, found)
+	return s.annotate(ctx, holder.UID, found)
 }
 
-func (r *Store) bundle(ctx context.Context, agent string) (row, located, error) {
-	holder, err := r.row(ctx, agent)
+func (s *Store) bundle(ctx context.Context, agent string) (row, storedBundle, error) {
+	holder, err := s.row(ctx, agent)
 	if err != nil {
-		return row{}, located{}, r.withNearNames(ctx, agent, err)
+		return row{}, storedBundle{}, s.withNearNames(ctx, agent, err)
 	}
-	found, err := r.locate(ctx, holder)
+	found, err := s.locate(ctx, holder)
 	if err != nil {
-		return holder, located{}, err
+		return holder, storedBundle{}, err
 	}
 	return holder, found, nil
 }
 
-// tidy drops what a list has twice, and makes an absent list an empty one.
-func tidy(b protocol.Bundle) protocol.Bundle {
+// normalize drops what a list has twice, and makes an absent list an empty one.
+func normalize(b protocol.Bundle) protocol.Bundle {
 	b.ContextFiles, b.Skills, b.Permissions = distinct(b.ContextFiles), distinct(b.Skills), distinct(b.Permissions)
 	return b
 }

@@ -18,7 +18,7 @@ import (
 // unmet makes the agent ada, whom no channel has met, and returns her UID.
 func (m *machine) unmet() string {
 	uid := uuid.NewString()
-	m.must(m.shared().Update(m.Context(), []store.Zone{rosterZone}, func(tx store.Tx) error {
+	m.must(m.shared().Update(m.Context(), []store.Zone{agentsZone}, func(tx store.Tx) error {
 		return putRow(tx, row{Agent: protocol.Agent{UID: uid, Name: "ada"}, Provider: "codex"})
 	}))
 	return uid

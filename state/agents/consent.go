@@ -70,8 +70,8 @@ func (c consent) extend(bundle, agreed protocol.Bundle) consent {
 }
 
 // agree records an agreement to a part of an agent's bundle, and returns the whole consent.
-func (r *Store) agree(ctx context.Context, uid string, bundle, agreed protocol.Bundle) (c consent, err error) {
-	err = r.localStore().Update(ctx, []store.Zone{consentZone}, func(tx store.Tx) (err error) {
+func (s *Store) agree(ctx context.Context, uid string, bundle, agreed protocol.Bundle) (c consent, err error) {
+	err = s.localStore().Update(ctx, []store.Zone{consentZone}, func(tx store.Tx) (err error) {
 		if c, _, err = store.GetJSON[consent](tx, consentZone, uid); err != nil {
 			return err
 		}
@@ -82,14 +82,14 @@ func (r *Store) agree(ctx context.Context, uid string, bundle, agreed protocol.B
 }
 
 // fromTeam reports whether other hosts can edit a bundle.
-func (r *Store) fromTeam(b located) bool { return r.inTeam() && b.in == r.cfg.Shared }
+func (s *Store) fromTeam(b storedBundle) bool { return s.inTeam() && b.in == s.cfg.Shared }
 
 // annotate returns a bundle whole, with its unconfirmed parts listed.
-func (r *Store) annotate(ctx context.Context, uid string, b located) (protocol.Bundle, error) {
-	if !r.fromTeam(b) {
+func (s *Store) annotate(ctx context.Context, uid string, b storedBundle) (protocol.Bundle, error) {
+	if !s.fromTeam(b) {
 		return b.Bundle, nil
 	}
-	err := r.localStore().View(ctx, []store.Zone{consentZone}, func(tx store.Reader) error {
+	err := s.localStore().View(ctx, []store.Zone{consentZone}, func(tx store.Reader) error {
 		c, _, err := store.GetJSON[consent](tx, consentZone, uid)
 		b.Unconfirmed = c.restrict(b.Bundle).Unconfirmed
 		return err
@@ -98,32 +98,32 @@ func (r *Store) annotate(ctx context.Context, uid string, b located) (protocol.B
 }
 
 // AskConsent returns the pending request to confirm an agent's bundle, and files one if there is none.
-func (r *Store) AskConsent(ctx context.Context, uid string) (protocol.Request, error) {
-	if id, asked := r.asked.Load(uid); asked {
-		if pending, err := r.cfg.Requests.Decide(ctx, protocol.Decision{Verdict: protocol.Show, ID: id.(string)}); err == nil {
+func (s *Store) AskConsent(ctx context.Context, uid string) (protocol.Request, error) {
+	if id, asked := s.asked.Load(uid); asked {
+		if pending, err := s.cfg.Requests.Decide(ctx, protocol.Decision{Verdict: protocol.Show, ID: id.(string)}); err == nil {
 			return pending.Requests[0], nil
 		}
 	}
-	request, err := r.fileConsent(ctx, "", uid)
+	request, err := s.fileConsent(ctx, "", uid)
 	if err == nil {
-		r.asked.Store(uid, request.ID)
+		s.asked.Store(uid, request.ID)
 	}
 	return request, err
 }
 
-func (r *Store) reviewConsent(ctx context.Context, uid string) (approval.Proposal, error) {
-	holder, found, err := r.bundle(ctx, uid)
+func (s *Store) reviewConsent(ctx context.Context, uid string) (approval.Proposal, error) {
+	holder, found, err := s.bundle(ctx, uid)
 	if err != nil {
 		return approval.Proposal{}, err
 	}
-	bundle, err := r.annotate(ctx, uid, found)
+	bundle, err := s.annotate(ctx, uid, found)
 	if err == nil && len(bundle.Unconfirmed) == 0 {
 		err = protocol.Refuse(protocol.Conflict, "the bundle of %s has nothing left to confirm", holder.Name)
 	}
 	return approval.Proposal{
 		Question: fmt.Sprintf("Let %s have these on this host? They were set on another.", holder.Name), Facts: bundle.Unconfirmed,
 		Perform: func(ctx context.Context) (protocol.Ruling, error) {
-			_, err := r.agree(ctx, uid, found.Bundle, found.Bundle)
+			_, err := s.agree(ctx, uid, found.Bundle, found.Bundle)
 			return protocol.Ruling{Outcome: "confirmed; they apply from the next launch", Changed: err == nil}, err
 		},
 	}, err

@@ -9,16 +9,16 @@ import (
 	"github.com/roost/roost/state/infra/store"
 )
 
-// Enlist returns the agent that an organization's instance is, and makes it if there is none.
-func (r *Store) Enlist(ctx context.Context, org, instance, provider string) (protocol.Agent, error) {
+// EnsureInstance returns the agent that an organization's instance is, and makes it if there is none.
+func (s *Store) EnsureInstance(ctx context.Context, org, instance, provider string) (protocol.Agent, error) {
 	name := protocol.InstanceName(org, instance)
-	found, err := r.row(ctx, name)
+	found, err := s.row(ctx, name)
 	if IsNotFound(err) {
-		err = r.cfg.Shared.Update(ctx, []store.Zone{rosterZone}, func(tx store.Tx) (err error) {
+		err = s.cfg.Shared.Update(ctx, []store.Zone{agentsZone}, func(tx store.Tx) (err error) {
 			if found, err = getRow(tx, name); !IsNotFound(err) {
 				return err
 			}
-			found = row{Agent: protocol.Agent{UID: uuid.NewString(), Name: name, CreatedAtMS: r.cfg.Now().UnixMilli()}, Provider: provider}
+			found = row{Agent: protocol.Agent{UID: uuid.NewString(), Name: name, CreatedAtMS: s.cfg.Now().UnixMilli()}, Provider: provider}
 			return putRow(tx, found)
 		})
 	}

@@ -57,7 +57,7 @@ func (m *machine) create(r *Store, name string) protocol.CreatedAgent {
 	return created
 }
 
-// put writes a record of the shared store behind the roster's back.
+// put writes a record of the shared store behind the Store's back.
 func (m *machine) put(zone store.Zone, key, value string) {
 	m.Helper()
 	m.must(m.shared().Update(m.Context(), []store.Zone{zone}, func(tx store.Tx) error { return tx.Put(zone, key, []byte(value)) }))

@@ -11,7 +11,7 @@ import (
 
 // Inspect returns the agent in a record, if that is a row.
 func Inspect(r store.Record) (_ protocol.Agent, ok bool) {
-	if r.Zone != rosterZone || !strings.HasPrefix(r.Key, rowPrefix) {
+	if r.Zone != agentsZone || !strings.HasPrefix(r.Key, rowPrefix) {
 		return protocol.Agent{}, false
 	}
 	found, err := store.Decode[row](r.Zone, r.Key, r.Value)
@@ -21,9 +21,9 @@ func Inspect(r store.Record) (_ protocol.Agent, ok bool) {
 // ReconcileNames gives each agent of a store one name of its own again, after a copy has merged
 // two stores. One whose name another has gets the start of its UID added.
 func ReconcileNames(ctx context.Context, s store.Store) (renamed []protocol.Renamed, err error) {
-	err = s.Update(ctx, []store.Zone{rosterZone}, func(tx store.Tx) error {
+	err = s.Update(ctx, []store.Zone{agentsZone}, func(tx store.Tx) error {
 		var rows []row
-		if err := store.ScanJSON(tx, rosterZone, rowPrefix, func(_ string, r row) { rows = append(rows, r) }); err != nil {
+		if err := store.ScanJSON(tx, agentsZone, rowPrefix, func(_ string, r row) { rows = append(rows, r) }); err != nil {
 			return err
 		}
 		nameKeys := map[string]string{} // by UID, of those that do not hold theirs
@@ -31,7 +31,7 @@ func ReconcileNames(ctx context.Context, s store.Store) (renamed []protocol.Rena
 			nameKeys[r.UID] = namePrefix + fold(r.Name)
 		}
 		var stale []string
-		err := tx.Scan(rosterZone, namePrefix, func(key string, uid []byte) bool {
+		err := tx.Scan(agentsZone, namePrefix, func(key string, uid []byte) bool {
 			if nameKeys[string(uid)] == key {
 				delete(nameKeys, string(uid))
 			} else {
@@ -40,7 +40,7 @@ func ReconcileNames(ctx context.Context, s store.Store) (renamed []protocol.Rena
 			return true
 		})
 		if err == nil {
-			err = store.DeleteKeys(tx, rosterZone, stale)
+			err = store.DeleteKeys(tx, agentsZone, stale)
 		}
 		for _, r := range slices.DeleteFunc(rows, func(r row) bool { return nameKeys[r.UID] == "" }) {
 			if err != nil {

@@ -14,37 +14,37 @@ import (
 )
 
 // Create makes an agent and its bundle.
-func (r *Store) Create(ctx context.Context, key protocol.WriteKey, name, provider, model string) (protocol.CreatedAgent, error) {
+func (s *Store) Create(ctx context.Context, key protocol.WriteKey, name, provider, model string) (protocol.CreatedAgent, error) {
 	if err := checkName(name); err != nil {
 		return protocol.CreatedAgent{}, err
 	}
-	made := row{protocol.Agent{UID: uuid.NewString(), Name: name, CreatedAtMS: r.cfg.Now().UnixMilli()}, provider, model}
+	made := row{protocol.Agent{UID: uuid.NewString(), Name: name, CreatedAtMS: s.cfg.Now().UnixMilli()}, provider, model}
 	if err := checkBundle(made.draft()); err != nil {
 		return protocol.CreatedAgent{}, err
 	}
-	agent, err := store.Once(ctx, r.cfg.Shared, key, []store.Zone{rosterZone}, func(tx store.Tx) (protocol.Agent, error) {
+	agent, err := store.Once(ctx, s.cfg.Shared, key, []store.Zone{agentsZone}, func(tx store.Tx) (protocol.Agent, error) {
 		return made.Agent, putRow(tx, made)
 	})
 	if err != nil {
 		return protocol.CreatedAgent{}, err
 	}
 	// The agent exists whatever happens now, and its next use would make the bundle.
-	bundle, err := r.Bundle(ctx, agent.UID)
-	if err == nil && r.inTeam() {
-		_, err = r.agree(ctx, agent.UID, made.draft(), made.draft())
+	bundle, err := s.Bundle(ctx, agent.UID)
+	if err == nil && s.inTeam() {
+		_, err = s.agree(ctx, agent.UID, made.draft(), made.draft())
 	}
 	if err != nil {
-		r.cfg.Log.Warn("a new agent has no bundle yet", "agent", agent.UID, "error", err)
+		s.cfg.Log.Warn("a new agent has no bundle yet", "agent", agent.UID, "error", err)
 	}
 	return protocol.CreatedAgent{Agent: agent, BundleID: bundle.ID}, nil
 }
 
 // Rename gives the agent with this name or UID another name.
-func (r *Store) Rename(ctx context.Context, key protocol.WriteKey, agent, name string) (protocol.Agent, error) {
+func (s *Store) Rename(ctx context.Context, key protocol.WriteKey, agent, name string) (protocol.Agent, error) {
 	if err := checkName(name); err != nil {
 		return protocol.Agent{}, err
 	}
-	renamed, err := store.Once(ctx, r.cfg.Shared, key, []store.Zone{rosterZone}, func(tx store.Tx) (protocol.Agent, error) {
+	renamed, err := store.Once(ctx, s.cfg.Shared, key, []store.Zone{agentsZone}, func(tx store.Tx) (protocol.Agent, error) {
 		found, err := getRow(tx, agent)
 		if err == nil && found.IsInstance() {
 			err = protocol.Refuse(protocol.Forbidden, "%s belongs to an organization, whose files name it", found.Name)
@@ -58,21 +58,21 @@ func (r *Store) Rename(ctx context.Context, key protocol.WriteKey, agent, name s
 		found.Name = name
 		return found.Agent, putRow(tx, found)
 	})
-	if err == nil && r.inTeam() {
-		_, _ = r.row(ctx, renamed.UID) // so that its next call, which waits for nothing, has the name
+	if err == nil && s.inTeam() {
+		_, _ = s.row(ctx, renamed.UID) // so that its next call, which waits for nothing, has the name
 	}
-	return renamed, r.withNearNames(ctx, agent, err)
+	return renamed, s.withNearNames(ctx, agent, err)
 }
 
 // Delete removes the agent with this name or UID, its tokens and its bundle.
-func (r *Store) Delete(ctx context.Context, key protocol.WriteKey, agent string) (protocol.Agent, error) {
+func (s *Store) Delete(ctx context.Context, key protocol.WriteKey, agent string) (protocol.Agent, error) {
 	// The UID names the zones. If there is none, this may be a retry, which Once answers.
-	target, missing := r.Resolve(ctx, agent)
-	zones := []store.Zone{rosterZone, sidecarZone(target.UID), bundlesZone(target.UID)}
+	target, missing := s.Resolve(ctx, agent)
+	zones := []store.Zone{agentsZone, sidecarZone(target.UID), bundlesZone(target.UID)}
 	if missing != nil && !IsNotFound(missing) {
 		return protocol.Agent{}, missing
 	}
-	deleted, err := store.Once(ctx, r.cfg.Shared, key, zones, func(tx store.Tx) (protocol.Agent, error) {
+	deleted, err := store.Once(ctx, s.cfg.Shared, key, zones, func(tx store.Tx) (protocol.Agent, error) {
 		if missing != nil {
 			return protocol.Agent{}, missing
 		}
@@ -83,18 +83,18 @@ func (r *Store) Delete(ctx context.Context, key protocol.WriteKey, agent string)
 		return found.Agent, deleteRow(tx, found)
 	})
 	if err == nil {
-		r.unbind(ctx, deleted.UID)
+		s.unbind(ctx, deleted.UID)
 	}
-	if err == nil && r.inTeam() {
-		_ = r.revoke(ctx, tokenPrefix+deleted.UID) // without a row they prove nothing anyway
+	if err == nil && s.inTeam() {
+		_ = s.revoke(ctx, tokenPrefix+deleted.UID) // without a row they prove nothing anyway
 	}
 	return deleted, err
 }
 
 // Resolve returns the agent with this name or UID. See [IsNotFound].
-func (r *Store) Resolve(ctx context.Context, agent string) (protocol.Agent, error) {
-	found, err := r.row(ctx, agent)
-	return found.Agent, r.withNearNames(ctx, agent, err)
+func (s *Store) Resolve(ctx context.Context, agent string) (protocol.Agent, error) {
+	found, err := s.row(ctx, agent)
+	return found.Agent, s.withNearNames(ctx, agent, err)
 }
 
 // IsNotFound tells an agent that does not exist from a fault of the store.
@@ -103,8 +103,8 @@ func IsNotFound(err error) bool {
 }
 
 // List returns every agent, by name.
-func (r *Store) List(ctx context.Context) (agents []protocol.Agent, err error) {
-	err = r.mirror.Read(ctx, func(x *index) error {
+func (s *Store) List(ctx context.Context) (agents []protocol.Agent, err error) {
+	err = s.mirror.Read(ctx, func(x *index) error {
 		agents = make([]protocol.Agent, 0, len(x.names))
 		for _, name := range slices.Sorted(maps.Keys(x.names)) {
 			found := x.rows[x.names[name]]
@@ -118,8 +118,8 @@ func (r *Store) List(ctx context.Context) (agents []protocol.Agent, err error) {
 	return agents, err
 }
 
-func (r *Store) row(ctx context.Context, agent string) (found row, err error) {
-	err = r.mirror.Read(ctx, func(x *index) error {
+func (s *Store) row(ctx context.Context, agent string) (found row, err error) {
+	err = s.mirror.Read(ctx, func(x *index) error {
 		uid := agent
 		if !IsUID(agent) {
 			uid = x.names[fold(agent)]
@@ -139,13 +139,13 @@ func unknown(agent string) *protocol.Refusal {
 }
 
 // withNearNames adds candidates to the refusal of a name that was not found.
-func (r *Store) withNearNames(ctx context.Context, name string, err error) error {
+func (s *Store) withNearNames(ctx context.Context, name string, err error) error {
 	const most, furthest = 5, 2
 	if !IsNotFound(err) || len(name) > 4*longestName {
 		return err
 	}
 	refusal, wanted := unknown(name), fold(name)
-	agents, _ := r.List(ctx) // without them the refusal is still right
+	agents, _ := s.List(ctx) // without them the refusal is still right
 	for _, agent := range agents {
 		near := fold(agent.Name)
 		if len(refusal.Candidates) < most && (strings.HasPrefix(near, wanted) || levenshtein.ComputeDistance(near, wanted) <= furthest) {
@@ -158,13 +158,13 @@ func (r *Store) withNearNames(ctx context.Context, name string, err error) error
 func getRow(tx store.Reader, agent string) (row, error) {
 	uid := agent
 	if !IsUID(agent) {
-		holder, err := tx.Get(rosterZone, namePrefix+fold(agent))
+		holder, err := tx.Get(agentsZone, namePrefix+fold(agent))
 		if err != nil {
 			return row{}, err
 		}
 		uid = string(holder)
 	}
-	found, ok, err := store.GetJSON[row](tx, rosterZone, rowPrefix+uid)
+	found, ok, err := store.GetJSON[row](tx, agentsZone, rowPrefix+uid)
 	if err == nil && !ok {
 		return row{}, unknown(agent)
 	}
@@ -174,26 +174,26 @@ func getRow(tx store.Reader, agent string) (row, error) {
 // putRow writes a row whose name must be free.
 func putRow(tx store.Tx, agent row) error {
 	nameKey := namePrefix + fold(agent.Name)
-	holder, err := tx.Get(rosterZone, nameKey)
+	holder, err := tx.Get(agentsZone, nameKey)
 	if err != nil {
 		return err
 	}
 	if holder != nil {
 		return protocol.Refuse(protocol.Conflict, "the name %q belongs to the agent %s; choose another, or rename that agent first", agent.Name, holder)
 	}
-	if err := tx.Put(rosterZone, nameKey, []byte(agent.UID)); err != nil {
+	if err := tx.Put(agentsZone, nameKey, []byte(agent.UID)); err != nil {
 		return err
 	}
-	return store.PutJSON(tx, rosterZone, rowPrefix+agent.UID, agent)
+	return store.PutJSON(tx, agentsZone, rowPrefix+agent.UID, agent)
 }
 
 // releaseName frees an agent's name, unless a copy of the store has left that with a namesake.
 func releaseName(tx store.Tx, agent row) error {
-	holder, err := tx.Get(rosterZone, namePrefix+fold(agent.Name))
+	holder, err := tx.Get(agentsZone, namePrefix+fold(agent.Name))
 	if err != nil || string(holder) != agent.UID {
 		return err
 	}
-	return tx.Delete(rosterZone, namePrefix+fold(agent.Name))
+	return tx.Delete(agentsZone, namePrefix+fold(agent.Name))
 }
 
 func deleteRow(tx store.Tx, agent row) error {
@@ -204,8 +204,8 @@ func deleteRow(tx store.Tx, agent row) error {
 		zone   store.Zone
 		prefix string
 	}{
-		{rosterZone, rowPrefix + agent.UID},
-		{rosterZone, tokenPrefix + agent.UID},
+		{agentsZone, rowPrefix + agent.UID},
+		{agentsZone, tokenPrefix + agent.UID},
 		{sidecarZone(agent.UID), ""},
 		{bundlesZone(agent.UID), ""},
 	} {

@@ -131,7 +131,7 @@ func TestATokenHoldsEverywhereUntilItIsRevoked(t *testing.T) {
 	m.proves(there, second, "")
 	m.proves(m.channel("a"), bobs, "bob 1 /src/app")
 	m.refused(errorOf(here.Issue(t.Context(), Grant{UID: ada.UID, Project: "/src/app"})), protocol.NotFound)
-	if left := fmt.Sprint(m.records(m.shared(), rosterZone), m.records(here.cfg.Channel, bindingsZone)); strings.Contains(left, ada.UID) {
+	if left := fmt.Sprint(m.records(m.shared(), agentsZone), m.records(here.cfg.Channel, bindingsZone)); strings.Contains(left, ada.UID) {
 		t.Errorf("something is left of the agent in %s", left)
 	}
 	if zones, err := m.shared().Zones(t.Context(), "agent-uid:"+ada.UID); err != nil || len(zones) > 0 {
@@ -173,7 +173,7 @@ func TestAFaultIsNeverTakenForAbsence(t *testing.T) {
 
 	r := m.channel("a")
 	m.create(r, "bob")
-	m.put(rosterZone, rowPrefix+m.create(r, "ada").UID, "{")
+	m.put(agentsZone, rowPrefix+m.create(r, "ada").UID, "{")
 	m.refused(errorOf(r.Resolve(t.Context(), "ada")), protocol.StoreUnavailable)
 	m.must(errorOf(r.Resolve(t.Context(), "bob")))
 }

@@ -39,7 +39,7 @@ type issued struct {
 }
 
 // Issue returns a new token. Only its hash is kept, so nothing can show it again.
-func (r *Store) Issue(ctx context.Context, grant Grant) (string, error) {
+func (s *Store) Issue(ctx context.Context, grant Grant) (string, error) {
 	if grant.Project == "" {
 		return "", protocol.Refuse(protocol.NoWorkspace, "a token needs the project to which it is confined; pass workspace")
 	}
@@ -47,22 +47,22 @@ func (r *Store) Issue(ctx context.Context, grant Grant) (string, error) {
 	_, _ = rand.Read(secret) // never fails
 	token := hex.EncodeToString(secret)
 	record := issued{Grant: grant}
-	if r.inTeam() {
-		holder, err := r.row(ctx, grant.UID)
+	if s.inTeam() {
+		holder, err := s.row(ctx, grant.UID)
 		if err != nil {
 			return "", err
 		}
 		record.UID, record.Holder = holder.UID, holder.Agent
 	}
-	err := r.localStore().Update(ctx, []store.Zone{rosterZone}, func(tx store.Tx) error {
-		if !r.inTeam() {
+	err := s.localStore().Update(ctx, []store.Zone{agentsZone}, func(tx store.Tx) error {
+		if !s.inTeam() {
 			holder, err := getRow(tx, grant.UID)
 			if err != nil {
 				return err
 			}
 			record.UID = holder.UID
 		}
-		return store.PutJSON(tx, rosterZone, runPrefix(record.UID, record.Run)+hash(token), record)
+		return store.PutJSON(tx, agentsZone, runPrefix(record.UID, record.Run)+hash(token), record)
 	})
 	if err != nil {
 		return "", err
@@ -71,29 +71,29 @@ func (r *Store) Issue(ctx context.Context, grant Grant) (string, error) {
 }
 
 // Revoke ends the tokens of one run. It is no error if there are none.
-func (r *Store) Revoke(ctx context.Context, uid, run string) error {
-	return r.revoke(ctx, runPrefix(uid, run))
+func (s *Store) Revoke(ctx context.Context, uid, run string) error {
+	return s.revoke(ctx, runPrefix(uid, run))
 }
 
-func (r *Store) revoke(ctx context.Context, prefix string) error {
-	return r.localStore().Update(ctx, []store.Zone{rosterZone}, func(tx store.Tx) error { return store.DeleteAll(tx, rosterZone, prefix) })
+func (s *Store) revoke(ctx context.Context, prefix string) error {
+	return s.localStore().Update(ctx, []store.Zone{agentsZone}, func(tx store.Tx) error { return store.DeleteAll(tx, agentsZone, prefix) })
 }
 
 // Verify returns whose token this is, and refuses one that is wrong or revoked. While no
 // agent or token has changed, it takes microseconds and waits for nothing.
-func (r *Store) Verify(ctx context.Context, token string) (protocol.Agent, Grant, error) {
+func (s *Store) Verify(ctx context.Context, token string) (protocol.Agent, Grant, error) {
 	var record parsed[issued]
 	var holder parsed[row]
 	var found bool
 	// The lookup is by hash, so its timing says nothing of any token.
 	hashed := hash(token)
-	err := r.tokens.Read(ctx, func(x *index) error {
+	err := s.tokens.Read(ctx, func(x *index) error {
 		record, found = x.grants[hashed]
 		holder = x.rows[record.value.UID]
 		return record.err
 	})
-	if err == nil && found && r.inTeam() {
-		holder = r.holder(ctx, record.value)
+	if err == nil && found && s.inTeam() {
+		holder = s.holder(ctx, record.value)
 	}
 	if err = cmp.Or(err, holder.err); IsNotFound(err) || err == nil && holder.value.UID == "" {
 		err = protocol.Refuse(protocol.Forbidden, "the agent token is wrong, or was revoked when its run was stopped or its agent deleted; launch the agent again")
@@ -106,19 +106,19 @@ func (r *Store) Verify(ctx context.Context, token string) (protocol.Agent, Grant
 
 // holder returns a token's agent as this owner last heard of it. If it never has, the
 // token's own record serves, so that a team's store that is down stops no code tool.
-func (r *Store) holder(ctx context.Context, token issued) (holder parsed[row]) {
-	r.firstRows.Do(func() {
+func (s *Store) holder(ctx context.Context, token issued) (holder parsed[row]) {
+	s.firstRows.Do(func() {
 		ctx, cancel := context.WithTimeout(ctx, firstWait)
 		defer cancel()
-		_, _ = r.mirror.Recent(ctx, func(*index) error { return nil }) // the glimpse tells what came of it
+		_, _ = s.mirror.Recent(ctx, func(*index) error { return nil }) // Glimpse below tells whether it loaded
 	})
 	var known bool
-	switch loaded := r.mirror.Glimpse(func(x *index) { holder, known = x.rows[token.UID] }); {
+	switch loaded := s.mirror.Glimpse(func(x *index) { holder, known = x.rows[token.UID] }); {
 	case known:
 	case !loaded && token.Holder.UID != "":
 		holder.value.Agent = token.Holder
 	default: // it is deleted, unless it is so new that the news is still on its way
-		holder.value, holder.err = r.row(ctx, token.UID)
+		holder.value, holder.err = s.row(ctx, token.UID)
 	}
 	return holder
 }

@@ -14,8 +14,8 @@ import (
 	"github.com/roost/roost/state/infra/store/bolt"
 )
 
-// A bench has one kind of request, which counts how often it is performed.
-type bench struct {
+// A fixture has one kind of request, which counts how often it is performed.
+type fixture struct {
 	*testing.T
 	*approval.Requests
 	file      approval.Submitter[string]
@@ -25,8 +25,8 @@ type bench struct {
 	performed atomic.Int64
 }
 
-func newBench(t *testing.T) *bench {
-	b, shared := &bench{T: t, now: time.Now()}, bolt.New(filepath.Join(t.TempDir(), "store.db"))
+func newFixture(t *testing.T) *fixture {
+	b, shared := &fixture{T: t, now: time.Now()}, bolt.New(filepath.Join(t.TempDir(), "store.db"))
 	t.Cleanup(func() { _ = shared.Close() })
 	b.Requests = approval.New(shared, func() time.Time { return b.now })
 	b.file = approval.Register(b.Requests, "count", func(_ context.Context, subject string) (approval.Proposal, error) {
@@ -38,7 +38,7 @@ func newBench(t *testing.T) *bench {
 	return b
 }
 
-func (b *bench) request(key protocol.WriteKey) protocol.Request {
+func (b *fixture) request(key protocol.WriteKey) protocol.Request {
 	request, err := b.file(b.Context(), key, "Count?")
 	if err != nil {
 		b.Fatal(err)
@@ -47,7 +47,7 @@ func (b *bench) request(key protocol.WriteKey) protocol.Request {
 }
 
 // say returns the code of the refusal, if there is one.
-func (b *bench) say(verdict protocol.Verdict, r protocol.Request) protocol.Code {
+func (b *fixture) say(verdict protocol.Verdict, r protocol.Request) protocol.Code {
 	if _, err := b.Decide(b.Context(), protocol.Decision{Verdict: verdict, ID: r.ID, Digest: r.Digest}); err != nil {
 		return protocol.AsRefusal(err).Code
 	}
@@ -56,20 +56,20 @@ func (b *bench) say(verdict protocol.Verdict, r protocol.Request) protocol.Code 
 
 func TestAnApprovalHoldsOnlyForWhatWasShown(t *testing.T) {
 	for name, c := range map[string]struct {
-		meanwhile func(*bench, *protocol.Request)
+		meanwhile func(*fixture, *protocol.Request)
 		want      protocol.Code
 	}{
-		"in time":      {func(b *bench, _ *protocol.Request) { b.now = b.now.Add(10*time.Minute - time.Second) }, ""},
-		"too late":     {func(b *bench, _ *protocol.Request) { b.now = b.now.Add(10 * time.Minute) }, protocol.NotFound},
-		"declined":     {func(b *bench, r *protocol.Request) { b.say(protocol.Decline, *r) }, protocol.NotFound},
-		"shown":        {func(b *bench, r *protocol.Request) { b.say(protocol.Show, *r) }, ""},
-		"changed":      {func(b *bench, _ *protocol.Request) { b.fact = "another" }, protocol.Conflict},
-		"now refused":  {func(b *bench, _ *protocol.Request) { b.obstacle = protocol.Refuse(protocol.BadChoice, "no") }, protocol.BadChoice},
-		"never shown":  {func(_ *bench, r *protocol.Request) { r.Digest = "" }, protocol.BadArgument},
-		"another's id": {func(b *bench, r *protocol.Request) { r.ID = b.request("").ID }, protocol.Conflict},
-		"no id":        {func(_ *bench, r *protocol.Request) { r.ID = "" }, protocol.NotFound},
+		"in time":      {func(b *fixture, _ *protocol.Request) { b.now = b.now.Add(10*time.Minute - time.Second) }, ""},
+		"too late":     {func(b *fixture, _ *protocol.Request) { b.now = b.now.Add(10 * time.Minute) }, protocol.NotFound},
+		"declined":     {func(b *fixture, r *protocol.Request) { b.say(protocol.Decline, *r) }, protocol.NotFound},
+		"shown":        {func(b *fixture, r *protocol.Request) { b.say(protocol.Show, *r) }, ""},
+		"changed":      {func(b *fixture, _ *protocol.Request) { b.fact = "another" }, protocol.Conflict},
+		"now refused":  {func(b *fixture, _ *protocol.Request) { b.obstacle = protocol.Refuse(protocol.BadChoice, "no") }, protocol.BadChoice},
+		"never shown":  {func(_ *fixture, r *protocol.Request) { r.Digest = "" }, protocol.BadArgument},
+		"another's id": {func(b *fixture, r *protocol.Request) { r.ID = b.request("").ID }, protocol.Conflict},
+		"no id":        {func(_ *fixture, r *protocol.Request) { r.ID = "" }, protocol.NotFound},
 	} {
-		b := newBench(t)
+		b := newFixture(t)
 		request := b.request("")
 		c.meanwhile(b, &request)
 		if got := b.say(protocol.Approve, request); got != c.want || (b.performed.Load() == 1) != (c.want == "") {
@@ -79,7 +79,7 @@ func TestAnApprovalHoldsOnlyForWhatWasShown(t *testing.T) {
 }
 
 func TestARequestIsFiledAndPerformedOnce(t *testing.T) {
-	b, key := newBench(t), protocol.NewWriteKey(time.Now())
+	b, key := newFixture(t), protocol.NewWriteKey(time.Now())
 	request := b.request(key)
 	b.request(key)
 	if shown, err := b.Decide(t.Context(), protocol.Decision{Verdict: protocol.Show}); len(shown.Requests) != 1 {

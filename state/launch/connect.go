@@ -10,19 +10,21 @@ import (
 	"github.com/roost/roost/state/launch/provider"
 )
 
-func (p *preparation) enclosed() bool {
+func (p *preparedRun) inContainer() bool {
 	return p.provider.Path == provider.Container && !p.inTerminal()
 }
 
 // usesSocket reports whether a run reaches its owner by a socket of its own: from a container,
 // or because the owner has no port. A run in a terminal was asked for at the port.
-func (rs *Runs) usesSocket(p *preparation) bool { return p.enclosed() || rs.cfg.Self.Address() == "" }
+func (rs *Runs) usesSocket(p *preparedRun) bool {
+	return p.inContainer() || rs.cfg.Self.Address() == ""
+}
 
-func (p *preparation) socket() string { return filepath.Join(p.Folder, "socket") }
+func (p *preparedRun) socket() string { return filepath.Join(p.Folder, "socket") }
 
 // connect returns the bridge that a run's program is to start, and the variables by
 // which that finds the owner and says who it is.
-func (rs *Runs) connect(p *preparation) (server driver.Server, env []string) {
+func (rs *Runs) connect(p *preparedRun) (server driver.Server, env []string) {
 	server = driver.Server{Command: rs.cfg.Program, Args: []string{"--workspace", p.Workspace}}
 	env = []string{protocol.RunVariable + "=" + p.ID}
 	if p.AgentUID != "" {
@@ -31,7 +33,7 @@ func (rs *Runs) connect(p *preparation) (server driver.Server, env []string) {
 	if p.Tools != nil {
 		env = append(env, protocol.ToolsVariable+"="+strings.Join(p.Tools, ","))
 	}
-	if p.enclosed() {
+	if p.inContainer() {
 		server.Command = container.Roost
 	}
 	if rs.usesSocket(p) {

@@ -25,9 +25,9 @@ import (
 )
 
 const (
-	// probation is how long a launch waits to see whether its program dies at once, as
+	// crashWindow is how long a launch waits to see whether its program dies at once, as
 	// one does that is given a wrong flag.
-	probation = 200 * time.Millisecond
+	crashWindow = 200 * time.Millisecond
 	// longestStderr is how much of it a refusal quotes.
 	longestStderr = 1500
 )
@@ -54,8 +54,8 @@ func (rs *Runs) Launch(ctx context.Context, req Request, prompt string) (_ proto
 		err = p.ticket.Bind(ctx, org.Run{ID: p.ID, AgentUID: p.AgentUID, Ended: p.life.Done()})
 	}
 	if err == nil {
-		rs.census.open(p.ID, p.AgentUID)
-		err = rs.admit(p.run, func() { rs.attend(p, d, job) })
+		rs.metrics.open(p.ID, p.AgentUID)
+		err = rs.add(p.run, func() { rs.supervise(p, d, job) })
 	}
 	if err != nil {
 		rs.abandon(p.run)
@@ -64,8 +64,8 @@ func (rs *Runs) Launch(ctx context.Context, req Request, prompt string) (_ proto
 
 	// A program that has a process per turn may have none to start yet.
 	waiting := func() bool { return p.state() == protocol.Idle }
-	p.await(ctx, choreLimit, func() bool { return p.started || p.final != "" || waiting() })
-	p.await(ctx, probation, func() bool { return p.final != "" || waiting() && (prompt != "" || !p.started) })
+	p.await(ctx, stepTimeout, func() bool { return p.started || p.final != "" || waiting() })
+	p.await(ctx, crashWindow, func() bool { return p.final != "" || waiting() && (prompt != "" || !p.started) })
 	return p.outcome()
 }
 
@@ -79,29 +79,29 @@ func driverFor(path provider.Path) driver.Driver {
 }
 
 // job returns a run's driver and what to give it.
-func (rs *Runs) job(p *preparation) (d driver.Driver, job driver.Job, err error) {
+func (rs *Runs) job(p *preparedRun) (d driver.Driver, job driver.Job, err error) {
 	job = driver.Job{
 		Command: process.Command{Args: p.plan.Args, Dir: p.Workspace},
-		Server:  p.server, Permissions: p.bundle.Permissions, Memory: p.stay.Seen, Preamble: p.plan.Preamble,
+		Server:  p.server, Permissions: p.bundle.Permissions, Memory: p.memory.Seen, Preamble: p.plan.Preamble,
 		Prompts: p.prompts, Emit: p.emit,
 		Start: func(ctx context.Context, command process.Command) (*process.Process, error) {
 			started, err := process.Start(ctx, command)
 			if err != nil {
 				return nil, err
 			}
-			rs.census.spawned(ctx, p.provider.Path, p.ID, p.AgentUID, command.Env)
+			rs.metrics.spawned(ctx, p.provider.Path, p.ID, p.AgentUID, command.Env)
 			p.update(func() { p.started = true })
 			return started, nil
 		},
 	}
 	d = driverFor(p.provider.Speaks())
-	if !p.enclosed() {
+	if !p.inContainer() {
 		job.Command.Env = slices.Concat(p.inherited, []string{"PWD=" + p.Workspace}, p.plan.Env)
 		job.Command.Args[0], err = process.Find(job.Command.Args[0], job.Command.Env)
 		return d, job, err
 	}
 
-	job.Command.Env = slices.Concat(git.Committer(p.life, p.place), p.inherited, p.plan.Env)
+	job.Command.Env = slices.Concat(git.Committer(p.life, p.checkout), p.inherited, p.plan.Env)
 	var private []string
 	for _, dir := range []string{rs.cfg.RoostHome, rs.cfg.Self.RuntimeRoot} {
 		if dir, err := registry.Canonical(dir); err == nil {
@@ -110,14 +110,15 @@ func (rs *Runs) job(p *preparation) (d driver.Driver, job driver.Job, err error)
 	}
 	d, err = container.New(p.life, container.Config{
 		ContainerOptions: p.provider.ContainerOptions, Inner: d, RunID: p.ID,
-		Place: p.place, Folder: p.Folder, Program: rs.cfg.Program, Private: private, HostEnv: p.callerEnv,
-		Memory: p.stay.Dir, MemoryInside: p.stay.Seen,
+		Checkout: p.checkout, Folder: p.Folder, Program: rs.cfg.Program, Private: private, HostEnv: p.callerEnv,
+		Memory: p.memory.Dir, MemoryInside: p.memory.Seen,
 	})
 	return d, job, err
 }
 
-// attend sees a run through. It is released before it is seen to have ended.
-func (rs *Runs) attend(p *preparation, d driver.Driver, job driver.Job) {
+// supervise drives a run to its end. It releases the run before it marks it as ended, so
+// whoever sees that state finds the token revoked.
+func (rs *Runs) supervise(p *preparedRun, d driver.Driver, job driver.Job) {
 	defer rs.cfg.Hold()()
 	err := rs.drive(p, d, job)
 	var failure *protocol.Refusal
@@ -144,7 +145,7 @@ func (rs *Runs) attend(p *preparation, d driver.Driver, job driver.Job) {
 }
 
 // drive runs the driver, with the run's socket open if it has one.
-func (rs *Runs) drive(p *preparation, d driver.Driver, job driver.Job) error {
+func (rs *Runs) drive(p *preparedRun, d driver.Driver, job driver.Job) error {
 	if rs.usesSocket(p) {
 		listener, err := new(net.ListenConfig).Listen(p.life, "unix", p.socket())
 		if err != nil {
@@ -156,7 +157,7 @@ func (rs *Runs) drive(p *preparation, d driver.Driver, job driver.Job) error {
 }
 
 // explain returns the refusal for the error that ended a run.
-func (p *preparation) explain(err error) *protocol.Refusal {
+func (p *preparedRun) explain(err error) *protocol.Refusal {
 	exit, crashed := errors.AsType[*process.Exit](err)
 	if !crashed {
 		return protocol.Refuse(protocol.LaunchFailed, "the provider %s did not start: %v; install what is missing, or see to its entry in providers.json", p.provider.Name, err)

@@ -19,16 +19,16 @@ type instance struct {
 	Tools []string `json:"tools,omitzero"`
 }
 
-// enlist takes an instance through the gate's first step, and returns its identity. Its
-// role decides the program, model and permissions, and its own bundle adds only knowledge.
-func (rs *Runs) enlist(ctx context.Context, p *preparation, req Request) (agent protocol.Agent, as instance, err error) {
-	ask := *req.Instance
-	if p.ticket, err = rs.cfg.Orgs.Prepare(ctx, ask); err != nil {
+// prepareInstance calls [org.Gate.Prepare] for an instance, and returns its identity. Its
+// role decides the program, model and permissions, and its own bundle adds only instructions, files and skills.
+func (rs *Runs) prepareInstance(ctx context.Context, p *preparedRun, req Request) (agent protocol.Agent, as instance, err error) {
+	ref := *req.Instance
+	if p.ticket, err = rs.cfg.Orgs.Prepare(ctx, ref); err != nil {
 		return agent, as, err
 	}
 	role := p.ticket.Role
 	// The provider comes first, so that a launch that cannot work leaves no identity behind.
-	if p.provider, err = rs.Vet(role.Definition.Provider, role.Tools(), req); err != nil {
+	if p.provider, err = rs.CheckProvider(role.Definition.Provider, role.Tools(), req); err != nil {
 		return agent, as, err
 	}
 	if p.provider.Path != provider.Container {
@@ -36,22 +36,22 @@ func (rs *Runs) enlist(ctx context.Context, p *preparation, req Request) (agent 
 			return agent, as, p.explain(err)
 		}
 	}
-	if agent, err = rs.cfg.Agents.Enlist(ctx, ask.Org, ask.Instance, role.Definition.Provider); err != nil {
+	if agent, err = rs.cfg.Agents.EnsureInstance(ctx, ref.Org, ref.Instance, role.Definition.Provider); err != nil {
 		return agent, as, err
 	}
 	p.bundle, err = rs.cfg.Agents.BundleToRun(ctx, agent.UID)
 	p.bundle.Provider, p.bundle.Model, p.bundle.Permissions = role.Definition.Provider, role.ModelID(), role.Permissions()
 	p.bundle.Instructions = role.Definition.Instructions + "\n\n" + p.bundle.Instructions
-	return agent, instance{ask.Org, ask.Instance, role.Tools()}, err
+	return agent, instance{ref.Org, ref.Instance, role.Tools()}, err
 }
 
-// Vet returns a provider, unless it cannot keep the request's run to these tools. The
+// CheckProvider returns a provider, unless it cannot keep the request's run to these tools. The
 // request's folders are "" where they are not known. It starts and writes nothing.
-func (rs *Runs) Vet(name string, tools []string, req Request) (provider.Provider, error) {
+func (rs *Runs) CheckProvider(name string, tools []string, req Request) (provider.Provider, error) {
 	p, err := rs.provider(name)
 	if err == nil {
 		_, err = dialect.Translate(dialect.Setup{
-			Provider: p, Workspace: req.Workspace, Checkout: req.Place.Root, Home: rs.cfg.Home, HostEnv: rs.callerEnv(req), Tools: append([]string{}, tools...),
+			Provider: p, Workspace: req.Workspace, Checkout: req.Checkout.Root, Home: rs.cfg.Home, HostEnv: rs.callerEnv(req), Tools: append([]string{}, tools...),
 		})
 	}
 	return p, err

@@ -1,4 +1,4 @@
-// Package launch starts agent programs, follows their runs, and counts honestly which
+// Package launch starts agent programs, follows their runs, and counts which
 // of them carry a token.
 //
 // A launch turns an agent's bundle into a command (packages provider and dialect) and
@@ -11,8 +11,8 @@
 // out of whatever that program prints.
 //
 // [Runs] is safe for concurrent use. Each open run has one goroutine, and all have
-// ended when [Runs.Close] returns. No lock is held while a process or the store is
-// waited for, but the one that a run's release takes and the one for worktrees.
+// ended when [Runs.Close] returns. Only two locks are held while a process or the store is
+// waited for: a run's own during its release, and the one for adding and removing worktrees.
 package launch
 
 import (
@@ -36,8 +36,8 @@ const (
 	// are kept afterwards.
 	mostOpen  = 256
 	mostEnded = 64
-	// choreLimit is how long git or the store may take over one step of a run's.
-	choreLimit = 2 * time.Minute
+	// stepTimeout is how long git or the store may take over one step of a run's.
+	stepTimeout = 2 * time.Minute
 )
 
 // Config is what runs need of their owner.
@@ -76,8 +76,8 @@ type Scope struct {
 
 // Runs is the runs of one owner.
 type Runs struct {
-	cfg    Config
-	census *census
+	cfg     Config
+	metrics *tokenMetrics
 
 	life  context.Context //nolint:containedctx // every run ends with it
 	end   context.CancelCauseFunc
@@ -94,7 +94,7 @@ var errOwnerEnded = errors.New("its owner ended")
 // Open returns an owner's runs, beginning with those that the last owner left.
 func Open(cfg Config) (*Runs, error) {
 	rs := &Runs{cfg: cfg, byID: map[string]*run{}}
-	rs.census = newCensus(rs.hasRow)
+	rs.metrics = newTokenMetrics(rs.hasRow)
 	rs.life, rs.end = context.WithCancelCause(context.Background())
 	records, err := rs.records()
 	for _, rec := range records {
@@ -111,8 +111,8 @@ func (rs *Runs) Close() {
 	rs.tasks.Wait()
 }
 
-// admit lists a run, and has attend see it through on the run's goroutine.
-func (rs *Runs) admit(r *run, attend func()) error {
+// add registers a run, and calls supervise on the run's goroutine.
+func (rs *Runs) add(r *run, supervise func()) error {
 	rs.mu.Lock()
 	defer rs.mu.Unlock()
 	ended := slices.DeleteFunc(slices.Collect(maps.Values(rs.byID)), func(r *run) bool { return !r.ended() })
@@ -131,7 +131,7 @@ func (rs *Runs) admit(r *run, attend func()) error {
 	rs.cfg.Changed()
 	rs.tasks.Go(func() {
 		defer close(r.done)
-		attend()
+		supervise()
 	})
 	if r.AgentUID != "" {
 		rs.tasks.Go(func() { rs.stopOnceDeleted(r) })

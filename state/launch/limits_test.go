@@ -14,19 +14,19 @@ import (
 
 func TestABundlesFilesAsPeopleSaveThem(t *testing.T) {
 	b := testBriefer(t)
-	brief := func(saved string) (string, error) {
+	build := func(saved string) (string, error) {
 		if err := os.WriteFile(filepath.Join(b.checkout, "é.md"), []byte(saved), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		return b.brief(protocol.Bundle{ContextFiles: []string{"é.md"}})
+		return b.build(protocol.Bundle{ContextFiles: []string{"é.md"}})
 	}
-	clean, _ := brief("é\nb\n")
+	clean, _ := build("é\nb\n")
 	for _, saved := range []string{"\uFEFFé\r\nb\r\n", "\xff\xfe\xe9\x00\r\x00\n\x00b\x00\r\x00\n\x00"} {
-		if text, err := brief(saved); err != nil || text != clean || !strings.Contains(text, "é\nb") {
+		if text, err := build(saved); err != nil || text != clean || !strings.Contains(text, "é\nb") {
 			t.Errorf("%q gave %q, %v", saved, text, err)
 		}
 	}
-	if _, err := brief("a" + strings.Repeat("\r\n", 2*longestBrief) + "b"); err == nil {
+	if _, err := build("a" + strings.Repeat("\r\n", 2*longestInstructions) + "b"); err == nil {
 		t.Error("a long file was cut without a word")
 	}
 }
@@ -36,7 +36,7 @@ func TestAHugeSkillIsNotCopied(t *testing.T) {
 	if err := os.Truncate(filepath.Join(b.home, "skills/release/scripts/tag"), 1<<30); err != nil {
 		t.Fatal(err)
 	}
-	_, err := b.brief(protocol.Bundle{Skills: []string{"~/skills/release"}})
+	_, err := b.build(protocol.Bundle{Skills: []string{"~/skills/release"}})
 	if _, absent := os.Stat(b.skills); !strings.Contains(fmt.Sprint(err), fmt.Sprint("over ", largestSkill)) || absent == nil {
 		t.Errorf("got %v, and for the copy %v", err, absent)
 	}
@@ -70,7 +70,7 @@ func TestOneRunTooManyIsRefused(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer rs.Close()
-	admit := func(i int) error { return rs.admit(rs.newRun(record{ID: fmt.Sprint(i)}), func() {}) }
+	admit := func(i int) error { return rs.add(rs.newRun(record{ID: fmt.Sprint(i)}), func() {}) }
 	for i := range mostOpen {
 		err = errors.Join(err, admit(i))
 	}

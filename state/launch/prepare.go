@@ -27,23 +27,23 @@ type Request struct {
 	Agent, Provider string
 	// Instance, if it is not nil, is an organization's agent to run instead.
 	Instance *org.InstanceRef
-	// Workspace is a canonical folder in the checkout at Place.
+	// Workspace is a canonical folder in Checkout.
 	Workspace string
-	Place     registry.Location
+	Checkout  registry.Location
 	// Worktree asks for a new worktree of that checkout to work in instead.
 	Worktree bool
 	// Environ is the caller's environment, or nil if it gave none.
 	Environ []string
 }
 
-// A preparation is a run that has all it needs but a process.
-type preparation struct {
+// A preparedRun is a run that has all it needs but a process.
+type preparedRun struct {
 	*run
 	bundle   protocol.Bundle
 	provider provider.Provider
-	place    registry.Location
+	checkout registry.Location
 	server   driver.Server
-	stay     folders.RunFolder
+	memory   folders.RunFolder
 	// callerEnv is where a container's engine and the user's settings are looked for, and
 	// inherited the part of it that the program gets.
 	callerEnv, inherited []string
@@ -55,13 +55,13 @@ type preparation struct {
 
 // prepare makes all that a run needs, or nothing. The pid is that of its `roost run`,
 // or 0 for a headless run.
-func (rs *Runs) prepare(ctx context.Context, req Request, pid int64) (*preparation, error) {
-	p := &preparation{bundle: protocol.Bundle{Provider: req.Provider}, place: req.Place}
+func (rs *Runs) prepare(ctx context.Context, req Request, pid int64) (*preparedRun, error) {
+	p := &preparedRun{bundle: protocol.Bundle{Provider: req.Provider}, checkout: req.Checkout}
 	var agent protocol.Agent
 	var as instance
 	var err error
 	if req.Instance != nil {
-		agent, as, err = rs.enlist(ctx, p, req)
+		agent, as, err = rs.prepareInstance(ctx, p, req)
 	} else if req.Agent != "" {
 		agent, err = rs.cfg.Agents.Resolve(ctx, req.Agent)
 		if err = cmp.Or(err, refuseInstance(agent)); err == nil {
@@ -80,11 +80,11 @@ func (rs *Runs) prepare(ctx context.Context, req Request, pid int64) (*preparati
 
 	p.run = rs.newRun(record{
 		ID: "run_" + strings.ToLower(rand.Text()[:12]), Started: rs.cfg.Now(), PID: pid,
-		Agent: agent.Name, AgentUID: agent.UID, Provider: p.provider.Name, Workspace: req.Workspace, Project: req.Place.Main, instance: as,
+		Agent: agent.Name, AgentUID: agent.UID, Provider: p.provider.Name, Workspace: req.Workspace, Project: req.Checkout.Main, instance: as,
 	})
-	p.callerEnv, p.inherited = rs.callerEnv(req), rs.inherited(req, p.provider, p.enclosed())
+	p.callerEnv, p.inherited = rs.callerEnv(req), rs.inherited(req, p.provider, p.inContainer())
 	rs.reportUnconfirmed(ctx, p)
-	if err := rs.furnish(ctx, p, req); err != nil {
+	if err := rs.provision(ctx, p, req); err != nil {
 		rs.abandon(p.run)
 		return nil, err
 	}
@@ -92,7 +92,7 @@ func (rs *Runs) prepare(ctx context.Context, req Request, pid int64) (*preparati
 }
 
 // reportUnconfirmed says what the run lacks of its bundle, and how to confirm that.
-func (rs *Runs) reportUnconfirmed(ctx context.Context, p *preparation) {
+func (rs *Runs) reportUnconfirmed(ctx context.Context, p *preparedRun) {
 	if len(p.bundle.Unconfirmed) == 0 {
 		return
 	}
@@ -111,14 +111,14 @@ func (rs *Runs) provider(name string) (provider.Provider, error) {
 	return provider.Find(name, filepath.Join(rs.cfg.RoostHome, "providers.json"), rs.cfg.Home)
 }
 
-// abandon undoes a preparation that will get no process.
+// abandon undoes a preparedRun that will get no process.
 func (rs *Runs) abandon(r *run) {
 	r.finish(nil)
 	rs.releaseOrLog(r)
 }
 
-// furnish makes the run's folder, its worktree, its token and its files.
-func (rs *Runs) furnish(ctx context.Context, p *preparation, req Request) (err error) {
+// provision makes the run's folder, its worktree, its token and its files.
+func (rs *Runs) provision(ctx context.Context, p *preparedRun, req Request) (err error) {
 	// The folder is not in roost's home, which a container must see nothing of, and
 	// where the path of a socket might be too long.
 	temp, err := registry.Canonical(os.TempDir())
@@ -135,16 +135,16 @@ func (rs *Runs) furnish(ctx context.Context, p *preparation, req Request) (err e
 	if len(p.bundle.Skills) > 0 {
 		setup.Skills = filepath.Join(p.Folder, "skills")
 	}
-	if setup.Instructions, err = (briefer{req.Workspace, req.Place.Root, rs.cfg.Home, setup.Skills}).brief(p.bundle); err != nil {
+	if setup.Instructions, err = (instructionBuilder{req.Workspace, req.Checkout.Root, rs.cfg.Home, setup.Skills}).build(p.bundle); err != nil {
 		return err
 	}
 	if req.Worktree {
-		if err := rs.branchOff(ctx, p); err != nil {
+		if err := rs.addWorktree(ctx, p); err != nil {
 			return protocol.Refuse(protocol.BadArgument, "no worktree can be made: %v", err)
 		}
 	}
-	rs.lodge(ctx, p)
-	setup.Memory = p.stay.Seen
+	rs.attachMemory(ctx, p)
+	setup.Memory = p.memory.Seen
 	// The record comes first, so that no token or fence exists that a later owner cannot find.
 	if err := rs.save(p.record); err != nil {
 		return err
@@ -155,7 +155,7 @@ func (rs *Runs) furnish(ctx context.Context, p *preparation, req Request) (err e
 		}
 	}
 	if p.AgentUID != "" {
-		grant := agents.Grant{UID: p.AgentUID, Run: p.ID, Project: req.Place.Main, Workspace: p.Workspace, Tools: p.Tools}
+		grant := agents.Grant{UID: p.AgentUID, Run: p.ID, Project: req.Checkout.Main, Workspace: p.Workspace, Tools: p.Tools}
 		if p.transcript.token, err = rs.cfg.Agents.Issue(ctx, grant); err != nil {
 			return err
 		}
@@ -163,7 +163,7 @@ func (rs *Runs) furnish(ctx context.Context, p *preparation, req Request) (err e
 
 	var connection []string
 	p.server, connection = rs.connect(p)
-	setup.Workspace, setup.Checkout, setup.Server = p.Workspace, p.place.Root, p.server
+	setup.Workspace, setup.Checkout, setup.Server = p.Workspace, p.checkout.Root, p.server
 	if p.plan, err = dialect.Translate(setup); err != nil {
 		return err
 	}
@@ -179,23 +179,23 @@ func (rs *Runs) furnish(ctx context.Context, p *preparation, req Request) (err e
 	return writeFiles(p.plan)
 }
 
-// branchOff moves the run into a new worktree. That is outside roost's home folder,
+// addWorktree moves the run into a new worktree. That is outside roost's home folder,
 // which no tool shows and no container sees, and outside the repository.
-func (rs *Runs) branchOff(ctx context.Context, p *preparation) error {
+func (rs *Runs) addWorktree(ctx context.Context, p *preparedRun) error {
 	rs.worktrees.Lock()
 	defer rs.worktrees.Unlock()
 	// A git that is cut short leaves half a worktree.
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), choreLimit)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), stepTimeout)
 	defer cancel()
-	w, err := worktree.Add(ctx, p.place, filepath.Join(rs.cfg.Home, ".local", "share", "roost", "worktrees"), p.ID)
+	w, err := worktree.Add(ctx, p.checkout, filepath.Join(rs.cfg.Home, ".local", "share", "roost", "worktrees"), p.ID)
 	if err != nil {
 		return err
 	}
 	p.Worktree = &w
-	if p.Workspace, err = registry.Folder(w.Dir + strings.TrimPrefix(p.Workspace, p.place.Root)); err != nil || !registry.Within(p.Workspace, w.Dir) {
+	if p.Workspace, err = registry.Folder(w.Dir + strings.TrimPrefix(p.Workspace, p.checkout.Root)); err != nil || !registry.Within(p.Workspace, w.Dir) {
 		p.Workspace = w.Dir // the subfolder was never committed
 	}
-	p.place = registry.Around(w.Dir, rs.cfg.Home)
+	p.checkout = registry.Around(w.Dir, rs.cfg.Home)
 	return nil
 }
 

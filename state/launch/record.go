@@ -96,7 +96,7 @@ func (rs *Runs) records() (records []record, err error) {
 		if err == nil {
 			err = json.Unmarshal(data, &rec)
 		}
-		// The folder will be deleted, so it had better be a run's.
+		// The folder will be deleted, so its name must be that of a run's folder.
 		if err != nil || rec.ID != id || !strings.HasPrefix(filepath.Base(rec.Folder), folderPrefix) {
 			rs.cfg.Log.Warn("the record of a run is damaged, and is ignored", "file", rs.recordFile(id), "error", err)
 			continue
@@ -110,9 +110,9 @@ func (rs *Runs) records() (records []record, err error) {
 func (rs *Runs) adopt(rec record) {
 	r := rs.newRun(rec)
 	rs.followMemory(r)
-	attend := func() { rs.watch(r) }
+	supervise := func() { rs.watch(r) }
 	if r.inTerminal() {
-		rs.census.open(r.ID, r.AgentUID)
+		rs.metrics.open(r.ID, r.AgentUID)
 	} else {
 		r.transcript.dropped = rec.Dropped
 		for _, event := range rec.Events {
@@ -120,15 +120,15 @@ func (rs *Runs) adopt(rec record) {
 		}
 		r.emit(protocol.EventNotice, "the run ended with its owner")
 		r.finish(nil)
-		attend = func() {
-			r.leaveMemory()
+		supervise = func() {
+			r.detachMemory()
 			rs.removeFolder(r)
 			if rs.cfg.Now().Sub(r.Started) > orphanLimit {
 				rs.releaseOrLog(r)
 			}
 		}
 	}
-	if err := rs.admit(r, attend); err != nil {
+	if err := rs.add(r, supervise); err != nil {
 		rs.cfg.Log.Warn("could not take over a run", "run", r.ID, "error", err)
 	}
 }
@@ -138,14 +138,14 @@ func (rs *Runs) adopt(rec record) {
 func (rs *Runs) release(r *run) error {
 	r.releasing.Lock()
 	defer r.releasing.Unlock()
-	ctx, cancel := context.WithTimeout(context.Background(), choreLimit)
+	ctx, cancel := context.WithTimeout(context.Background(), stepTimeout)
 	defer cancel()
 	if r.released.Load() {
 		rs.removeWorktree(ctx, r) // whose work may have been merged since
 		return nil
 	}
-	rs.census.forget(r.ID)
-	r.leaveMemory()
+	rs.metrics.forget(r.ID)
+	r.detachMemory()
 	rs.removeFolder(r)
 	if r.AgentUID != "" {
 		err := rs.cfg.Agents.Revoke(ctx, r.AgentUID, r.ID)
@@ -177,8 +177,8 @@ func (rs *Runs) removeWorktree(ctx context.Context, r *run) {
 		return
 	}
 	var err error
-	if guest := rs.openIn(w.Dir, r); guest != nil {
-		err = fmt.Errorf("the run %s is at work in it", guest.ID)
+	if other := rs.openIn(w.Dir, r); other != nil {
+		err = fmt.Errorf("the run %s is at work in it", other.ID)
 	} else {
 		err = w.Remove(ctx)
 	}
@@ -228,7 +228,7 @@ func (rs *Runs) releaseOrLog(r *run) {
 // removeFolder removes a run's folder, once a container's commits in it have been saved.
 // If they cannot be, it stays, and a notice says where.
 func (rs *Runs) removeFolder(r *run) {
-	ctx, cancel := context.WithTimeout(context.Background(), choreLimit)
+	ctx, cancel := context.WithTimeout(context.Background(), stepTimeout)
 	defer cancel()
 	notices, err := gitcopy.Recover(ctx, r.Folder)
 	for _, notice := range notices {

@@ -25,18 +25,18 @@ type run struct {
 	// done is closed when the run's goroutine has ended.
 	done  chan struct{}
 	queue chan string
-	// leaveMemory syncs its memory folder for the last time.
-	leaveMemory func()
+	// detachMemory syncs its memory folder for the last time.
+	detachMemory func()
 	// announce is [Config.Changed].
 	announce func()
 
-	// releasing makes the attempts at its release take turns.
+	// releasing is held during an attempt to release it.
 	releasing sync.Mutex
 	released  atomic.Bool
 
 	mu         sync.Mutex
 	transcript transcript
-	// turns counts those that are not over.
+	// turns counts the prompts that are queued or being answered.
 	turns int
 	// started is set once it has had a process, and listening once it takes prompts.
 	started, listening bool
@@ -48,12 +48,12 @@ type run struct {
 }
 
 func (rs *Runs) newRun(rec record) *run {
-	r := &run{record: rec, done: make(chan struct{}), queue: make(chan string, mostQueued), changed: make(chan struct{}), leaveMemory: func() {}, announce: rs.cfg.Changed}
+	r := &run{record: rec, done: make(chan struct{}), queue: make(chan string, mostQueued), changed: make(chan struct{}), detachMemory: func() {}, announce: rs.cfg.Changed}
 	r.life, r.stop = context.WithCancelCause(rs.life)
 	return r
 }
 
-// update makes a change, and wakes those who await one.
+// update makes a change, and wakes the callers of await.
 func (r *run) update(change func()) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -63,7 +63,7 @@ func (r *run) update(change func()) {
 	r.announce()
 }
 
-// await returns when holds does, which is called under the lock, or after the limit.
+// await returns once holds is true, or after the limit. It calls holds with mu held.
 func (r *run) await(ctx context.Context, limit time.Duration, holds func() bool) {
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
@@ -81,7 +81,7 @@ func (r *run) await(ctx context.Context, limit time.Duration, holds func() bool)
 	}
 }
 
-// state needs the lock.
+// state must be called with mu held.
 func (r *run) state() protocol.RunState {
 	switch {
 	case r.final != "":

@@ -24,8 +24,8 @@ func (rs *Runs) Terminal(ctx context.Context, req Request, pid int64) (protocol.
 		return protocol.TerminalPlan{}, err
 	}
 	// The terminal's own variables of an agent's are scrubbed, so these decide.
-	rs.census.observe(p.ID, p.AgentUID, p.plan.Env)
-	if err := rs.admit(p.run, func() { rs.watch(p.run) }); err != nil {
+	rs.metrics.observe(p.ID, p.AgentUID, p.plan.Env)
+	if err := rs.add(p.run, func() { rs.watch(p.run) }); err != nil {
 		rs.abandon(p.run)
 		return protocol.TerminalPlan{}, err
 	}

@@ -11,7 +11,7 @@ import (
 	"github.com/roost/roost/state/org/vault"
 )
 
-// A Slot is the place of one copy's credential for one service.
+// A Slot names one copy's credential for one service.
 type Slot struct {
 	Org      string `json:"org"`
 	Instance string `json:"instance"`
@@ -33,7 +33,7 @@ type BindRequest struct {
 func (g *Gate) RequestBinding(ctx context.Context, key protocol.WriteKey, req BindRequest) (protocol.Request, error) {
 	filed, err := g.fileBind(ctx, key, req)
 	g.record(ctx, req.entry(protocol.AuditRequest, filed.ID), err)
-	return filed, g.Discreet(err)
+	return filed, g.RedactPaths(err)
 }
 
 // reviewBind sends nothing to the service, since nobody has approved its origin yet.
@@ -99,5 +99,5 @@ func (g *Gate) Revoke(ctx context.Context, slot Slot) (protocol.Revocation, erro
 	}
 	revocation, err := g.vault.Revoke(ctx, vault.Holder{Org: slot.Org, Instance: slot.Instance}, slot.Service)
 	g.record(ctx, slot.entry(protocol.AuditRevoke, string(revocation.State)), err)
-	return revocation, g.Discreet(err)
+	return revocation, g.RedactPaths(err)
 }

@@ -10,7 +10,7 @@ import (
 )
 
 func TestABindingNeedsApprovalAndARestart(t *testing.T) {
-	s := newSite(t)
+	s := newFixture(t)
 	s.agents(`"scout": {"definition": "hub"}, "twin": {"definition": "hub"}`)
 	s.org("globex", "")
 	s.boot()
@@ -20,7 +20,7 @@ func TestABindingNeedsApprovalAndARestart(t *testing.T) {
 
 	req, err := s.request("scout", "github", "")
 	s.must(err)
-	s.discreet(req)
+	s.expectNoSecret(req)
 	s.refuses(ask("scout", ""), protocol.CredentialUnbound)
 	s.write("orgs/acme.json", `{"orgVersion": 1, "services": {"github": {"origin": "$HUB/elsewhere"}}}`)
 	s.refused(s.approve(req), protocol.Conflict)
@@ -46,30 +46,30 @@ func TestABindingNeedsApprovalAndARestart(t *testing.T) {
 	s.resolved("twin", "")
 }
 
-func (s *site) needs(services string) {
+func (s *fixture) needs(services string) {
 	s.write("roles/hub.json", `{"roleVersion": 1, "provider": "codex", "authority": ["comment"], "services": {`+services+`}}`)
 }
 
-func (s *site) scopes(header ...string) {
+func (s *fixture) scopes(header ...string) {
 	s.answer("/user", func(out http.ResponseWriter, _ *http.Request) { out.Header()["X-Oauth-Scopes"] = header })
 }
 
 func TestOnlyAFullProvenSetPromotes(t *testing.T) {
-	for want, spoil := range map[string]func(*site){
-		"none is bound for forgejo": func(s *site) { s.needs(`"github": ["repo"], "forgejo": []`) },
-		"one for forgejo besides": func(s *site) {
+	for want, spoil := range map[string]func(*fixture){
+		"none is bound for forgejo": func(s *fixture) { s.needs(`"github": ["repo"], "forgejo": []`) },
+		"one for forgejo besides": func(s *fixture) {
 			s.needs(`"github": ["repo"], "forgejo": []`)
 			s.bind("scout", "forgejo")
 			s.needs(`"github": ["repo"]`)
 		},
-		"no verifier for vikunja": func(s *site) {
+		"no verifier for vikunja": func(s *fixture) {
 			s.needs(`"github": ["repo"], "vikunja": []`)
 			s.bind("scout", "vikunja")
 		},
-		"fewer scopes":         func(s *site) { s.needs(`"github": ["repo", "user"]`) },
-		"lacks the scope repo": func(s *site) { s.scopes("public_repo, gist") },
-		"fine-grained":         func(s *site) { s.scopes() },
-		"cannot be reached":    func(s *site) { s.hub.Close() },
+		"fewer scopes":         func(s *fixture) { s.needs(`"github": ["repo", "user"]`) },
+		"lacks the scope repo": func(s *fixture) { s.scopes("public_repo, gist") },
+		"fine-grained":         func(s *fixture) { s.scopes() },
+		"cannot be reached":    func(s *fixture) { s.hub.Close() },
 	} {
 		t.Run(want, func(t *testing.T) {
 			s := withScout(t)
@@ -84,18 +84,18 @@ func TestOnlyAFullProvenSetPromotes(t *testing.T) {
 func TestEveryLaunchProvesAgain(t *testing.T) {
 	for want, c := range map[string]struct {
 		code  protocol.Code
-		spoil func(*site)
+		spoil func(*fixture)
 	}{
-		"cannot be reached": {protocol.ServiceUnavailable, func(s *site) { s.hub.Close() }},
-		"none is bound":     {protocol.CredentialUnbound, func(s *site) { s.needs(`"github": ["repo"], "forgejo": []`) }},
-		"lacks the scope":   {protocol.CredentialInvalid, func(s *site) { s.scopes("") }},
-		"is missing":        {protocol.CredentialInvalid, func(s *site) { s.must(os.Remove(s.secrets()[0])) }},
-		"was replaced":      {protocol.CredentialInvalid, func(s *site) { s.must(os.WriteFile(s.secrets()[0], []byte("another-token"), 0o600)) }},
-		"past its rotateBy": {protocol.CredentialInvalid, func(s *site) { s.ahead.Store(int64(100 * 365 * 24 * time.Hour)) }},
-		"rejects the secret": {protocol.CredentialInvalid, func(s *site) {
+		"cannot be reached": {protocol.ServiceUnavailable, func(s *fixture) { s.hub.Close() }},
+		"none is bound":     {protocol.CredentialUnbound, func(s *fixture) { s.needs(`"github": ["repo"], "forgejo": []`) }},
+		"lacks the scope":   {protocol.CredentialInvalid, func(s *fixture) { s.scopes("") }},
+		"is missing":        {protocol.CredentialInvalid, func(s *fixture) { s.must(os.Remove(s.secrets()[0])) }},
+		"was replaced":      {protocol.CredentialInvalid, func(s *fixture) { s.must(os.WriteFile(s.secrets()[0], []byte("another-token"), 0o600)) }},
+		"past its rotateBy": {protocol.CredentialInvalid, func(s *fixture) { s.ahead.Store(int64(100 * 365 * 24 * time.Hour)) }},
+		"rejects the secret": {protocol.CredentialInvalid, func(s *fixture) {
 			s.answer("/user", func(out http.ResponseWriter, _ *http.Request) { out.WriteHeader(http.StatusUnauthorized) })
 		}},
-		"which was approved": {protocol.CredentialInvalid, func(s *site) {
+		"which was approved": {protocol.CredentialInvalid, func(s *fixture) {
 			s.write("orgs/acme.json", `{"orgVersion": 1, "services": {"github": {"origin": "$HUB/elsewhere"}}}`)
 		}},
 	} {
@@ -123,9 +123,9 @@ func TestASilentServiceHoldsUpOnlyItsOwnCopy(t *testing.T) {
 }
 
 func TestAnOutageAtBootNeedsNoRestart(t *testing.T) {
-	for name, await := range map[string]func(*site){
-		"a launch": func(s *site) { s.launch("scout") },
-		"time": func(s *site) {
+	for name, await := range map[string]func(*fixture){
+		"a launch": func(s *fixture) { s.launch("scout") },
+		"time": func(s *fixture) {
 			for start := time.Now(); s.view("acme").Copies["scout"].State != protocol.CopyIsInstance; time.Sleep(20 * time.Millisecond) {
 				if time.Since(start) > time.Minute {
 					s.Fatal("the copy stays unbound")
@@ -146,7 +146,7 @@ func TestAnOutageAtBootNeedsNoRestart(t *testing.T) {
 }
 
 func TestAMissingRoleIsReported(t *testing.T) {
-	s := newSite(t)
+	s := newFixture(t)
 	s.boot()
 	s.acme(`"roles": {"own": {"definition": "typo"}}, "projects": {"web": {"agents": {"new": {"definition": "typo"}}}}`)
 	const why = " can't launch in acme: there is no definition typo; add roles/typo.json"

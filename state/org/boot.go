@@ -14,7 +14,7 @@ import (
 	"github.com/roost/roost/state/org/vault"
 )
 
-// A boot is what an owner found when it started.
+// A boot is the user's files as they were when the owner started, and the state of the copies made from them.
 type boot struct {
 	at    time.Time
 	roots chart.Roots

@@ -38,7 +38,7 @@ func (g *Gate) Call(ctx context.Context, caller protocol.Caller, call Call) (pro
 	entry := protocol.AuditEntry{Action: protocol.AuditCall, Org: org, Instance: instance, RunID: caller.Run}
 	reply, err := g.call(ctx, caller, call, &entry)
 	g.record(ctx, entry, err)
-	return reply, g.Discreet(err)
+	return reply, g.RedactPaths(err)
 }
 
 // call fills in the entry as far as it gets.
@@ -83,9 +83,9 @@ func (g *Gate) call(ctx context.Context, caller protocol.Caller, call Call, entr
 	defer cancel()
 	reply, err := held.Fetch(waiting, req)
 	if _, lost := l.credential(context.WithoutCancel(ctx), call.Service); lost != nil {
-		return none, about("the result is withheld, and the request may have taken effect: ", lost)
+		return none, prefixRefusal("the result is withheld, and the request may have taken effect: ", lost)
 	} else if err != nil && req.Method != http.MethodGet {
-		return none, about("the request may have taken effect: ", err)
+		return none, prefixRefusal("the request may have taken effect: ", err)
 	} else if err != nil {
 		return none, err
 	}
@@ -105,24 +105,24 @@ func (l *lease) credential(ctx context.Context, name string) (credential, error)
 	if err == nil && held.Generation != l.generations[name] {
 		err = protocol.Refuse(protocol.CredentialRevoked, "the credential was revoked or replaced after this run was launched")
 	}
-	return held, about("for "+name+", ", err)
+	return held, prefixRefusal("for "+name+", ", err)
 }
 
 // current returns the instance's credential as it is now, which is zero if it was revoked.
 // An instance that its organization's file would no longer launch there has none.
 func (l *lease) current(ctx context.Context, name string) (credential, error) {
-	c, err := l.gate.chart(l.ask.Org)
+	c, err := l.gate.chart(l.ref.Org)
 	if err != nil {
 		// The cause may name other organizations.
 		return credential{}, protocol.Refuse(protocol.CredentialInvalid, "the organization's file is gone or broken; ask the user")
 	}
-	if _, err := c.Resolve(l.Instance, l.ask.Workplace); err != nil {
+	if _, err := c.Resolve(l.Instance, l.ref.Workplace); err != nil {
 		return credential{}, protocol.Refuse(protocol.CredentialRevoked, "the organization's files no longer let this agent work here; ask the user")
 	}
 	if l.Own {
 		return l.gate.own(c.File, l.Instance, name)
 	}
-	bindings, err := l.gate.vault.Of(ctx, l.ask.holder())
+	bindings, err := l.gate.vault.Of(ctx, l.ref.holder())
 	if b, bound := bindings[name]; err == nil && bound && b.Revocation == "" {
 		return l.gate.bound(c.File, b)
 	}

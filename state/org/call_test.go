@@ -96,7 +96,7 @@ func TestRepliesAreBoundedAndScrubbed(t *testing.T) {
 }
 
 func TestAnOwnInstanceUsesItsCredentials(t *testing.T) {
-	s := newSite(t)
+	s := newFixture(t)
 	own := func(credential string) {
 		s.acme(`"projects": {"web": {}}, "roles": {"own": {"definition": "hub", "credentials": {` + credential + `}}}`)
 	}
@@ -140,7 +140,7 @@ func TestTheAuditLog(t *testing.T) {
 
 	all, err := s.Audit(s.Context(), "", 0, 100)
 	s.must(err)
-	s.discreet(all)
+	s.expectNoSecret(all)
 	acme, err := s.Audit(s.Context(), "acme", 1, 100)
 	s.must(err)
 	var got []string
@@ -152,7 +152,7 @@ func TestTheAuditLog(t *testing.T) {
 }
 
 func TestADamagedStoreRefusesOnlyWhatNeedsIt(t *testing.T) {
-	s := newSite(t)
+	s := newFixture(t)
 	s.agents(`"scout": {"definition": "hub"}, "lander": {"definition": "plain"}`)
 	s.write("store.db", strings.Repeat("not a store ", 4000))
 	s.boot()
@@ -168,10 +168,10 @@ func TestARefusedNameInAPathIsExplained(t *testing.T) {
 }
 
 func TestACopyLosesItsServicesWithItsPlaceInTheOrganization(t *testing.T) {
-	for want, spoil := range map[string]func(*site){
-		"gone or broken":     func(s *site) { s.must(os.Remove(s.orgPath("acme"))) },
-		"no longer let":      func(s *site) { s.acme(`"projects": {"web": {"agents": {"scout": {"exclude": true}}}}`) },
-		"which was approved": func(s *site) { s.write("orgs/acme.json", `{"orgVersion": 1, "projects": {"web": {}}}`) },
+	for want, spoil := range map[string]func(*fixture){
+		"gone or broken":     func(s *fixture) { s.must(os.Remove(s.orgPath("acme"))) },
+		"no longer let":      func(s *fixture) { s.acme(`"projects": {"web": {"agents": {"scout": {"exclude": true}}}}`) },
+		"which was approved": func(s *fixture) { s.write("orgs/acme.json", `{"orgVersion": 1, "projects": {"web": {}}}`) },
 	} {
 		t.Run(want, func(t *testing.T) {
 			s := withScout(t)

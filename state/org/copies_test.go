@@ -12,7 +12,7 @@ import (
 )
 
 func TestShippedRoles(t *testing.T) {
-	s := newSite(t)
+	s := newFixture(t)
 	dir := filepath.Join(s.home, "roles")
 	for name, services := range map[string][]string{
 		"assistant": nil, "merge-gate": nil, "security-reviewer": nil, "coder": {"gitea"}, "reviewer": {"gitea"}, "research": {"gitea"},
@@ -30,7 +30,7 @@ func TestShippedRoles(t *testing.T) {
 }
 
 func TestRootAgentsAreCopiedIntoEachOrganization(t *testing.T) {
-	s := newSite(t)
+	s := newFixture(t)
 	s.agents(`"lander": {"definition": "merge-gate", "vars": {"model": "small"}, "excludeOrgs": ["globex"]},
 		"scout": {"definition": "two"}, "pal": {"definition": "assistant"}, "odd": {"definition": "plain", "vars": 7, "excludeOrgs": ["globx"]}`)
 	s.write("roles/two.json", `{"roleVersion": 1, "provider": "codex", "services": {"vikunja": [], "github": ["repo"]}}`)
@@ -55,7 +55,7 @@ func TestRootAgentsAreCopiedIntoEachOrganization(t *testing.T) {
 
 // A copy that skipped a check would resolve where the own instance beside it is refused.
 func TestACopyGetsTheChecksAndLimitsOfAnOwnInstance(t *testing.T) {
-	s := newSite(t)
+	s := newFixture(t)
 	for vars, sound := range map[string]bool{
 		`{"model": "large", "limits.tools": ["search", "read"], "limits.authority": []}`: true,
 		`{}`: true, `{"model": "hunter2"}`: false, `{"model": null}`: false, `{"limits.tools": ["read", "hunter2"]}`: false,
@@ -77,7 +77,7 @@ func TestACopyGetsTheChecksAndLimitsOfAnOwnInstance(t *testing.T) {
 }
 
 func TestAgentsAreReadOnceAndOrganizationsAsTheyAre(t *testing.T) {
-	s := newSite(t)
+	s := newFixture(t)
 	s.agents(`"lander": {"definition": "plain"}`)
 	s.boot()
 	s.write("agents.json", "{\n  \"agents\": {\"x\": hunter2}}")
@@ -96,7 +96,7 @@ func TestAgentsAreReadOnceAndOrganizationsAsTheyAre(t *testing.T) {
 }
 
 func TestAFaultInAFileIsPlaced(t *testing.T) {
-	s := newSite(t)
+	s := newFixture(t)
 	s.boot()
 	for members, want := range map[string]string{
 		"\n\"role\": {}":                                             `line 2, column 1: unknown field "role"`,
@@ -116,7 +116,7 @@ func TestAFaultInAFileIsPlaced(t *testing.T) {
 }
 
 func TestAFaultInANameOrAVersionIsPlaced(t *testing.T) {
-	s := newSite(t)
+	s := newFixture(t)
 	for text, want := range map[string]string{
 		"{\"agentsVersion\": 1,\n\"agents\": {\"a b\": {}}}": "line 2, column 12: the name of the agent",
 		"{\n \"agentsVersion\": 2}":                          "line 2, column 2: it needs",
@@ -134,7 +134,7 @@ func TestAFaultInANameOrAVersionIsPlaced(t *testing.T) {
 }
 
 func TestAPathGivenAsAKeyIsNotShown(t *testing.T) {
-	s := newSite(t)
+	s := newFixture(t)
 	s.boot()
 	s.acme(`"roles": {"own": {"definition": "hub", "credentials": {"github": {"~$HOME/token": true}}}}`)
 	s.refuses(ask("own", ""), protocol.BadArgument, `unknown field "…/token"`)
@@ -143,7 +143,7 @@ func TestAPathGivenAsAKeyIsNotShown(t *testing.T) {
 }
 
 func TestAnOwnInstanceThatCannotBeProvenDoesNotResolve(t *testing.T) {
-	s := newSite(t)
+	s := newFixture(t)
 	s.boot()
 	for service, want := range map[string]string{"vikunja": "no verifier for vikunja", "gitea": "no usable origin for gitea"} {
 		s.write("roles/one.json", `{"roleVersion": 1, "provider": "codex", "services": {"`+service+`": []}}`)
@@ -153,7 +153,7 @@ func TestAnOwnInstanceThatCannotBeProvenDoesNotResolve(t *testing.T) {
 }
 
 func TestAnOwnInstanceWins(t *testing.T) {
-	s := newSite(t)
+	s := newFixture(t)
 	s.agents(`"lander": {"definition": "hub"}`)
 	s.boot()
 	s.acme(`"roles": {"lander": {"definition": "plain"}}`)
@@ -165,7 +165,7 @@ func TestAnOwnInstanceWins(t *testing.T) {
 }
 
 func TestCollidingNames(t *testing.T) {
-	s := newSite(t)
+	s := newFixture(t)
 	s.agents(`"audit.web": {"definition": "plain"}`)
 	const pair = `"z": {"agents": {"x.y": {"definition": "plain"}}}, "y.z": {"agents": {"x": {"definition": "plain"}}}`
 	s.acme(`"projects": {` + pair + `}`)

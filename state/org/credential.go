@@ -46,23 +46,23 @@ func (held credentials) prove(ctx context.Context) error {
 	defer cancel()
 	var proofs errgroup.Group
 	for name, c := range held {
-		proofs.Go(func() error { return about("for "+name+", ", c.Prove(ctx, c.Scopes)) })
+		proofs.Go(func() error { return prefixRefusal("for "+name+", ", c.Prove(ctx, c.Scopes)) })
 	}
 	return proofs.Wait()
 }
 
-// about puts words before a refusal's message, and keeps its code.
-func about(words string, err error) error {
+// prefixRefusal puts a prefix before a refusal's message, and keeps its code.
+func prefixRefusal(prefix string, err error) error {
 	if err == nil {
 		return nil
 	}
 	refusal := *protocol.AsRefusal(err)
-	refusal.Message = words + refusal.Message
+	refusal.Message = prefix + refusal.Message
 	return &refusal
 }
 
 func cannotLaunch(h vault.Holder, err error) error {
-	return about(fmt.Sprintf("%s can't launch in %s: ", h.Instance, h.Org), err)
+	return prefixRefusal(fmt.Sprintf("%s can't launch in %s: ", h.Instance, h.Org), err)
 }
 
 func unbound(h vault.Holder, m chart.Member, why string) error {
@@ -123,7 +123,7 @@ func gather(m chart.Member, load func(service string) (credential, error)) (cred
 	for _, name := range m.Role.Services() {
 		c, err := load(name)
 		if err != nil {
-			return nil, about("for "+name+", ", err)
+			return nil, prefixRefusal("for "+name+", ", err)
 		}
 		c.Scopes = m.Role.Definition.Services[name]
 		held[name] = c

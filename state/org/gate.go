@@ -87,7 +87,7 @@ func (g *Gate) Close() {
 // Audit returns a page of an organization's log, or with "" of all.
 func (g *Gate) Audit(ctx context.Context, org string, offset, limit int) (protocol.Audit, error) {
 	page, err := g.log.Read(ctx, org, offset, limit)
-	return page, g.Discreet(err)
+	return page, g.RedactPaths(err)
 }
 
 // record adds to the audit log what has already happened, and so cannot be refused.
@@ -100,7 +100,7 @@ func (g *Gate) record(ctx context.Context, entry protocol.AuditEntry, outcome er
 			*name = "?" // it may be a path or a secret, given by mistake
 		}
 	}
-	if err := g.log.Add(ctx, entry, g.Discreet(outcome)); err != nil {
+	if err := g.log.Add(ctx, entry, g.RedactPaths(outcome)); err != nil {
 		g.cfg.Log.Warn("an entry is missing from the audit log", "action", entry.Action, "org", entry.Org, "instance", entry.Instance)
 	}
 }

@@ -10,19 +10,19 @@ import (
 )
 
 // projects gives acme an own instance, the project web with these entries, and api inside it.
-func (s *site) projects(web string) {
+func (s *fixture) projects(web string) {
 	s.write("web/api/file", "")
 	s.acme(`"roles": {"own": {"definition": "plain", "vars": {"limits.tools": ["read", "grep"]}}}, "projects": {
 		"web": {"root": "~/web", "agents": {` + web + `}},
 		"api": {"root": "$HOME/web/api/", "agents": {"own": {"vars": {"limits.authority": ["merge"]}}}}}`)
 }
 
-func (s *site) in(instance, project, folder string) InstanceRef {
+func (s *fixture) in(instance, project, folder string) InstanceRef {
 	return InstanceRef{"acme", instance, chart.Workplace{Project: project, Folders: []string{filepath.Join(s.home, folder)}}}
 }
 
 func TestEntriesDefineNarrowAndExclude(t *testing.T) {
-	s := newSite(t)
+	s := newFixture(t)
 	s.agents(`"lander": {"definition": "plain"}, "other": {"definition": "plain"}`)
 	s.projects(`"audit": {"definition": "plain"}, "other": {"exclude": true},
 		"own": {"vars": {"limits.tools": ["read"]}}, "lander": {"vars": {"limits.tools": [], "model": "large"}}`)
@@ -59,7 +59,7 @@ func TestEntriesDefineNarrowAndExclude(t *testing.T) {
 }
 
 func TestABadEntryRefusesItsProjectAlone(t *testing.T) {
-	s := newSite(t)
+	s := newFixture(t)
 	s.projects(`"audit": {"definition": "plain"}`)
 	s.boot() // with no root agents
 	for name, entry := range map[string]string{
@@ -76,7 +76,7 @@ func TestABadEntryRefusesItsProjectAlone(t *testing.T) {
 }
 
 func TestAProjectChangedAfterBoot(t *testing.T) {
-	s := newSite(t)
+	s := newFixture(t)
 	s.projects(`"audit": {"definition": "plain", "vars": {"model": "large", "limits.tools": []}}`)
 	s.boot()
 	for entries, want := range map[string]string{
@@ -97,7 +97,7 @@ func TestAProjectChangedAfterBoot(t *testing.T) {
 }
 
 func TestReorderingALimitChangesNoVar(t *testing.T) {
-	s := newSite(t)
+	s := newFixture(t)
 	limit := func(tools string) {
 		s.projects(`"audit": {"definition": "plain", "vars": {"limits.tools": [` + tools + `]}}`)
 	}
@@ -110,7 +110,7 @@ func TestReorderingALimitChangesNoVar(t *testing.T) {
 }
 
 func TestAnEntryForARootAgentThatHasNoCopy(t *testing.T) {
-	s := newSite(t)
+	s := newFixture(t)
 	s.agents(`"lander": {"definition": "plain"}, "pal": {"definition": "assistant"}, "away": {"definition": "plain", "excludeOrgs": ["newer"]}`)
 	s.boot()
 	own := InstanceRef{"newer", "own", chart.Workplace{Project: "web"}}

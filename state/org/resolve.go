@@ -9,9 +9,9 @@ import (
 	"github.com/roost/roost/state/org/vault"
 )
 
-// viewPatience is how long after boot a view waits for proofs, so that one taken right
+// viewWait is how long after boot a view waits for proofs, so that one taken right
 // after a restart shows what a healthy service has to say.
-const viewPatience = time.Second
+const viewWait = time.Second
 
 // An InstanceRef names an instance, and where it is to work.
 type InstanceRef struct {
@@ -29,7 +29,7 @@ func (g *Gate) View(ctx context.Context, org string) (protocol.OrgView, error) {
 	}
 	view := c.View()
 	view.Faults = append(g.booted().faults(), view.Faults...)
-	patient, cancel := context.WithTimeout(ctx, viewPatience-g.cfg.Now().Sub(g.booted().at))
+	patient, cancel := context.WithTimeout(ctx, viewWait-g.cfg.Now().Sub(g.booted().at))
 	defer cancel()
 	var all map[string]vault.Bindings
 	for name, described := range view.Copies {
@@ -38,7 +38,7 @@ func (g *Gate) View(ctx context.Context, org string) (protocol.OrgView, error) {
 		}
 		if all == nil {
 			if all, err = g.vault.All(ctx, org); err != nil {
-				return protocol.OrgView{}, g.Discreet(err)
+				return protocol.OrgView{}, g.RedactPaths(err)
 			}
 		}
 		if len(all[name]) == 0 {
@@ -60,16 +60,16 @@ func (g *Gate) View(ctx context.Context, org string) (protocol.OrgView, error) {
 
 // Resolve returns what a launch would grant, or its refusal. It calls no service, and
 // opens no secret's file of the user's.
-func (g *Gate) Resolve(ctx context.Context, ask InstanceRef) (protocol.Resolution, error) {
-	_, m, _, err := g.resolve(ctx, ask)
+func (g *Gate) Resolve(ctx context.Context, ref InstanceRef) (protocol.Resolution, error) {
+	_, m, _, err := g.resolve(ctx, ref)
 	if err != nil {
-		return protocol.Resolution{}, g.Discreet(err)
+		return protocol.Resolution{}, g.RedactPaths(err)
 	}
 	services := map[string][]string{}
 	for name, scopes := range m.Role.Definition.Services {
 		services[name] = append([]string{}, scopes...)
 		if err := g.checkDue(m.Credentials[name].RotateBy); err != nil {
-			return protocol.Resolution{}, cannotLaunch(ask.holder(), about("for "+name+", ", err))
+			return protocol.Resolution{}, cannotLaunch(ref.holder(), prefixRefusal("for "+name+", ", err))
 		}
 	}
 	return protocol.Resolution{
@@ -79,26 +79,26 @@ func (g *Gate) Resolve(ctx context.Context, ask InstanceRef) (protocol.Resolutio
 }
 
 // resolve returns an instance as it is now, with its credentials if it is a copy.
-func (g *Gate) resolve(ctx context.Context, ask InstanceRef) (c *chart.Chart, m chart.Member, held credentials, err error) {
-	if err = checkNames(ask.Instance); err == nil && ask.Project != "" {
-		err = checkNames(ask.Project)
+func (g *Gate) resolve(ctx context.Context, ref InstanceRef) (c *chart.Chart, m chart.Member, held credentials, err error) {
+	if err = checkNames(ref.Instance); err == nil && ref.Project != "" {
+		err = checkNames(ref.Project)
 	}
 	if err == nil {
-		c, err = g.chart(ask.Org)
+		c, err = g.chart(ref.Org)
 	}
 	if err != nil {
 		return nil, m, nil, err
 	}
-	m, err = c.Resolve(ask.Instance, ask.Workplace)
+	m, err = c.Resolve(ref.Instance, ref.Workplace)
 	switch fault := g.booted().rootsFault; {
 	case err != nil && fault != "" && protocol.AsRefusal(err).Code == protocol.NotFound:
-		err = about(fault+": ", err)
+		err = prefixRefusal(fault+": ", err)
 	case err != nil || len(m.Role.Services()) == 0:
 	case m.Own:
-		err = declares(ask.holder(), m, c.File)
+		err = declares(ref.holder(), m, c.File)
 	default:
 		var bindings vault.Bindings
-		if bindings, err = g.vault.Of(ctx, ask.holder()); err == nil {
+		if bindings, err = g.vault.Of(ctx, ref.holder()); err == nil {
 			held, err = g.promotedCredentials(ctx, c, m, bindings)
 		}
 	}

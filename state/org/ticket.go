@@ -18,7 +18,7 @@ import (
 type Ticket struct {
 	chart.Member
 	gate *Gate
-	ask  InstanceRef
+	ref  InstanceRef
 	// revision is that of the organization's file, and digest that of all that is granted.
 	revision, digest [sha256.Size]byte
 	// generations has each credential's, by service.
@@ -26,11 +26,11 @@ type Ticket struct {
 }
 
 // Prepare resolves an instance, and proves its credentials with their services.
-func (g *Gate) Prepare(ctx context.Context, ask InstanceRef) (*Ticket, error) {
-	g.retry(ctx, g.booted().proof(ask.holder()))
-	t, held, err := g.issue(ctx, ask)
+func (g *Gate) Prepare(ctx context.Context, ref InstanceRef) (*Ticket, error) {
+	g.retry(ctx, g.booted().proof(ref.holder()))
+	t, held, err := g.issue(ctx, ref)
 	if err == nil {
-		err = cannotLaunch(ask.holder(), held.prove(ctx))
+		err = cannotLaunch(ref.holder(), held.prove(ctx))
 	}
 	if err != nil {
 		return nil, err
@@ -38,17 +38,17 @@ func (g *Gate) Prepare(ctx context.Context, ask InstanceRef) (*Ticket, error) {
 	return t, nil
 }
 
-// issue returns the ticket that the ask would get now.
-func (g *Gate) issue(ctx context.Context, ask InstanceRef) (*Ticket, credentials, error) {
-	c, m, held, err := g.resolve(ctx, ask)
+// issue returns the ticket that the instance would get now.
+func (g *Gate) issue(ctx context.Context, ref InstanceRef) (*Ticket, credentials, error) {
+	c, m, held, err := g.resolve(ctx, ref)
 	if err == nil && m.Own {
 		held, err = gather(m, func(name string) (credential, error) { return g.own(c.File, m.Instance, name) })
-		err = cannotLaunch(ask.holder(), err)
+		err = cannotLaunch(ref.holder(), err)
 	}
 	if err != nil {
 		return nil, nil, err
 	}
-	t := &Ticket{Member: m, gate: g, ask: ask, revision: c.File.Revision, generations: map[string]string{}}
+	t := &Ticket{Member: m, gate: g, ref: ref, revision: c.File.Revision, generations: map[string]string{}}
 	for name, c := range held {
 		t.generations[name] = c.Generation
 	}
@@ -63,7 +63,7 @@ func (t *Ticket) Admit(ctx context.Context, run string) error {
 		return err
 	}
 	self := t.gate.cfg.Self
-	return t.gate.vault.Admit(ctx, t.ask.holder(), vault.Fence{Run: run, Runtime: self.RuntimeRoot, Incarnation: self.ID}, t.bindings())
+	return t.gate.vault.Admit(ctx, t.ref.holder(), vault.Fence{Run: run, Runtime: self.RuntimeRoot, Incarnation: self.ID}, t.bindings())
 }
 
 // A Run is who will hold a lease.
@@ -79,14 +79,14 @@ func (t *Ticket) Bind(ctx context.Context, run Run) error {
 	g := t.gate
 	err := t.recheck(ctx)
 	if err == nil {
-		err = g.vault.Pass(ctx, t.ask.holder(), run.ID, t.bindings())
+		err = g.vault.Pass(ctx, t.ref.holder(), run.ID, t.bindings())
 	}
 	if err == nil {
 		detail := fmt.Sprintf("as %s, with the tools [%s] and the authority [%s]", t.Role.Name, strings.Join(t.Role.Tools(), " "), strings.Join(t.Role.Limits.Authority, " "))
 		if t.WorksIn != "" {
 			detail = "in project " + t.WorksIn + ", " + detail
 		}
-		err = g.log.Add(ctx, protocol.AuditEntry{Action: protocol.AuditLaunch, Org: t.ask.Org, Instance: t.Instance, RunID: run.ID, Detail: detail}, nil)
+		err = g.log.Add(ctx, protocol.AuditEntry{Action: protocol.AuditLaunch, Org: t.ref.Org, Instance: t.Instance, RunID: run.ID, Detail: detail}, nil)
 	}
 	if err != nil {
 		return err
@@ -98,9 +98,9 @@ func (t *Ticket) Bind(ctx context.Context, run Run) error {
 }
 
 func (t *Ticket) recheck(ctx context.Context) error {
-	now, _, err := t.gate.issue(ctx, t.ask)
+	now, _, err := t.gate.issue(ctx, t.ref)
 	if err == nil && (now.revision != t.revision || now.digest != t.digest) {
-		return cannotLaunch(t.ask.holder(), protocol.Refuse(protocol.AuthorityChanged, "its role, its credentials or the organization's file changed during the launch; launch again"))
+		return cannotLaunch(t.ref.holder(), protocol.Refuse(protocol.AuthorityChanged, "its role, its credentials or the organization's file changed during the launch; launch again"))
 	}
 	return err
 }
@@ -115,13 +115,13 @@ func (t *Ticket) bindings() map[string]string {
 
 // Refused records a launch that the gate or the launcher refused, and returns what to
 // tell the caller.
-func (g *Gate) Refused(ctx context.Context, ask InstanceRef, err error) error {
+func (g *Gate) Refused(ctx context.Context, ref InstanceRef, err error) error {
 	logged := err
 	if protocol.AsRefusal(err).Code == protocol.RunFailed {
 		logged = protocol.Refuse(protocol.RunFailed, "its program crashed at once") // and may have printed anything
 	}
-	g.record(ctx, protocol.AuditEntry{Action: protocol.AuditLaunch, Org: ask.Org, Instance: ask.Instance}, logged)
-	return g.Discreet(err)
+	g.record(ctx, protocol.AuditEntry{Action: protocol.AuditLaunch, Org: ref.Org, Instance: ref.Instance}, logged)
+	return g.RedactPaths(err)
 }
 
 // Release ends the lease of a run that has no process, and takes down any fence that it

@@ -9,14 +9,14 @@ import (
 
 func TestAChangeBetweenStepsRefusesTheLaunch(t *testing.T) {
 	for name, c := range map[string]struct {
-		change func(*site)
+		change func(*fixture)
 		code   protocol.Code
 	}{
-		"the role": {func(s *site) { s.needs(`"github": ["repo"]`) }, protocol.AuthorityChanged},
-		"a first entry": {func(s *site) {
+		"the role": {func(s *fixture) { s.needs(`"github": ["repo"]`) }, protocol.AuthorityChanged},
+		"a first entry": {func(s *fixture) {
 			s.acme(`"projects": {"web": {"root": "$HOME", "agents": {"other": {"definition": "plain"}}}}`)
 		}, protocol.AuthorityChanged},
-		"the binding": {func(s *site) { s.bind("scout", "github") }, protocol.RestartRequired},
+		"the binding": {func(s *fixture) { s.bind("scout", "github") }, protocol.RestartRequired},
 	} {
 		for _, admitted := range []bool{false, true} {
 			t.Run(name, func(t *testing.T) {
@@ -49,7 +49,7 @@ func TestARevocationIsPendingUntilAnAdmittedLaunchIsResolved(t *testing.T) {
 	s.equal(len(s.secrets()), 0)
 	s.refused(second.Admit(s.Context(), "run_2"), protocol.CredentialRevoked, "pending")
 	// The same holds for a revocation that comes between a step's check and its transaction.
-	s.refused(s.vault.Admit(s.Context(), second.ask.holder(), vault.Fence{Run: "run_2"}, second.bindings()), protocol.CredentialRevoked)
+	s.refused(s.vault.Admit(s.Context(), second.ref.holder(), vault.Fence{Run: "run_2"}, second.bindings()), protocol.CredentialRevoked)
 	s.refused(first.Bind(s.Context(), Run{ID: "run_1"}), protocol.CredentialRevoked)
 	req, err := s.request("scout", "github", "")
 	s.must(err)

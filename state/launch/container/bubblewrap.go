@@ -23,7 +23,8 @@ func system() []string {
 	})
 }
 
-// bubblewrap encloses a program of the host's, which passes its environment on whole.
+// bubblewrap returns the bwrap command that runs inner, a program of the host's. bwrap passes
+// its own environment on whole.
 func (d Driver) bubblewrap(_ context.Context, inner process.Command) (process.Command, error) {
 	path := filepath.Dir(Roost) + string(os.PathListSeparator) + process.Getenv(d.HostEnv, "PATH")
 	env := append([]string{"PATH=" + path}, inner.Env...)

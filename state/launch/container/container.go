@@ -1,4 +1,4 @@
-// Package container runs an agent behind a wall, in bubblewrap, podman or docker.
+// Package container runs an agent isolated from the host, in bubblewrap, podman or docker.
 //
 // Inside, the program takes one of the other paths. It sees its workspace, the run's
 // folder, which has the socket to the owner, its memory and the roost binary. It never sees
@@ -33,8 +33,8 @@ type Config struct {
 	// Inner drives the program.
 	Inner driver.Driver
 	RunID string
-	// Place is the checkout that the program works in.
-	Place registry.Location
+	// Checkout is the checkout that the program works in.
+	Checkout registry.Location
 	// Folder is the run's own. Its subfolder home lasts from turn to turn.
 	Folder string
 	// Memory is the program's memory folder, or "". It can write there, at MemoryInside.
@@ -79,10 +79,10 @@ func New(ctx context.Context, cfg Config) (Driver, error) {
 	if d.engine == "" {
 		return Driver{}, fmt.Errorf("its container engine, %s, is not on the PATH", programs[0])
 	}
-	if hasOwnRepository(cfg.Place) {
+	if hasOwnRepository(cfg.Checkout) {
 		ctx, cancel := context.WithTimeout(ctx, gitLimit)
 		defer cancel()
-		copied, err := gitcopy.New(ctx, cfg.Place, cfg.Folder, cfg.RunID)
+		copied, err := gitcopy.New(ctx, cfg.Checkout, cfg.Folder, cfg.RunID)
 		if err != nil {
 			return Driver{}, fmt.Errorf("copy the git directory: %w", err)
 		}
@@ -98,13 +98,13 @@ func (d Driver) home() string { return Home(d.Folder) }
 
 // Run implements [driver.Driver].
 func (d Driver) Run(ctx context.Context, job driver.Job) error {
-	enclose, start := d.image, job.Start
+	wrap, start := d.image, job.Start
 	if d.Engine == provider.Bubblewrap {
-		enclose = d.bubblewrap
+		wrap = d.bubblewrap
 	}
 	job.Start = func(ctx context.Context, inner process.Command) (*process.Process, error) {
 		inner.Env = append([]string{"HOME=" + d.home()}, inner.Env...)
-		outer, err := enclose(ctx, inner)
+		outer, err := wrap(ctx, inner)
 		if err != nil {
 			return nil, err
 		}
@@ -119,11 +119,11 @@ func (d Driver) Run(ctx context.Context, job driver.Job) error {
 // mounts returns all that the container sees, outer ones first. It may read the given
 // paths besides the provider's.
 func (d Driver) mounts(readable ...string) ([]mount, error) {
-	mounts := []mount{{d.Program, Roost, false}, {d.Folder, d.Folder, false}, {d.home(), d.home(), true}, {d.Place.Root, d.Place.Root, true}}
+	mounts := []mount{{d.Program, Roost, false}, {d.Folder, d.Folder, false}, {d.home(), d.home(), true}, {d.Checkout.Root, d.Checkout.Root, true}}
 	for _, path := range slices.Concat(readable, d.Mounts) {
 		mounts = append(mounts, mount{path, path, false})
 	}
-	if d.Memory != "" && !registry.Within(d.Memory, d.Place.Root) {
+	if d.Memory != "" && !registry.Within(d.Memory, d.Checkout.Root) {
 		mounts = append(mounts, mount{d.Memory, d.MemoryInside, true})
 	}
 	mounts = append(mounts, d.repository...)

@@ -15,7 +15,7 @@ import (
 	"github.com/roost/roost/state/launch/provider"
 )
 
-// image encloses a program of an image's, with podman or docker.
+// image returns the podman or docker command that runs inner in an image.
 func (d Driver) image(ctx context.Context, inner process.Command) (process.Command, error) {
 	mounts, err := d.mounts()
 	if err != nil {

@@ -19,10 +19,10 @@ const gitLimit = 2 * time.Minute
 
 // hasOwnRepository reports whether a checkout's .git is a repository, or leads to one that
 // lists the checkout. An earlier run may have written .git, so its word alone is not taken.
-func hasOwnRepository(place registry.Location) bool {
-	dotGit := filepath.Join(place.Root, ".git")
-	listed := filepath.Dir(place.GitDir) == filepath.Join(place.CommonDir, "worktrees") && listedGitFile(place.GitDir) == dotGit
-	return isCanonical(dotGit) && (place.GitDir == dotGit || listed)
+func hasOwnRepository(checkout registry.Location) bool {
+	dotGit := filepath.Join(checkout.Root, ".git")
+	listed := filepath.Dir(checkout.GitDir) == filepath.Join(checkout.CommonDir, "worktrees") && listedGitFile(checkout.GitDir) == dotGit
+	return isCanonical(dotGit) && (checkout.GitDir == dotGit || listed)
 }
 
 func isCanonical(path string) bool {
@@ -33,24 +33,24 @@ func isCanonical(path string) bool {
 // gitMounts puts a copy in the place of a checkout's repository, and shows of the repository
 // only what the copy lacks. What is a mount point cannot be swapped for something else.
 func gitMounts(c *gitcopy.Copy) []mount {
-	place := c.Checkout
-	mounts := []mount{{c.Dir, place.CommonDir, true}, {filepath.Join(place.CommonDir, "objects"), gitcopy.Objects, false}}
+	checkout := c.Checkout
+	mounts := []mount{{c.Dir, checkout.CommonDir, true}, {filepath.Join(checkout.CommonDir, "objects"), gitcopy.Objects, false}}
 	add := func(writable bool, elements ...string) {
 		path := filepath.Join(elements...)
 		mounts = append(mounts, mount{path, path, writable})
 	}
-	if place.GitDir != place.CommonDir {
-		add(false, place.Root, ".git")
-		add(false, place.GitDir, "info")
+	if checkout.GitDir != checkout.CommonDir {
+		add(false, checkout.Root, ".git")
+		add(false, checkout.GitDir, "info")
 	}
-	add(false, place.CommonDir, "info")
-	add(false, place.CommonDir, "hooks")
-	add(true, place.CommonDir, "lfs")
-	add(true, place.GitDir, "modules") // the checkout's own submodules
+	add(false, checkout.CommonDir, "info")
+	add(false, checkout.CommonDir, "hooks")
+	add(true, checkout.CommonDir, "lfs")
+	add(true, checkout.GitDir, "modules") // the checkout's own submodules
 	// Another worktree may lie inside this one.
-	others, _ := os.ReadDir(filepath.Join(place.CommonDir, "worktrees"))
+	others, _ := os.ReadDir(filepath.Join(checkout.CommonDir, "worktrees"))
 	for _, other := range others {
-		if root := filepath.Dir(listedGitFile(filepath.Join(place.CommonDir, "worktrees", other.Name()))); root != place.Root && registry.Within(root, place.Root) {
+		if root := filepath.Dir(listedGitFile(filepath.Join(checkout.CommonDir, "worktrees", other.Name()))); root != checkout.Root && registry.Within(root, checkout.Root) {
 			add(false, root)
 		}
 	}

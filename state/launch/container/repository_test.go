@@ -22,8 +22,8 @@ func TestOnlyAnOwnRepositoryIsMounted(t *testing.T) {
 		t.Fatalf("%v\n%s", err, out)
 	}
 	for name, own := range map[string]bool{"main": true, "own": true, "copied": false, "linked": false, "named": false} {
-		place, ok := registry.Checkout(filepath.Join(root, name))
-		if got := hasOwnRepository(place); !ok || got != own {
+		checkout, ok := registry.Checkout(filepath.Join(root, name))
+		if got := hasOwnRepository(checkout); !ok || got != own {
 			t.Errorf("%s: got %v", name, got)
 		}
 	}

@@ -55,9 +55,8 @@ type Server struct {
 	Variables []string
 }
 
-// Introduce returns a prompt as it should be put to a program that has not met the
-// preamble yet.
-func (j Job) Introduce(prompt string) string {
+// WithPreamble returns a prompt with the preamble before it.
+func (j Job) WithPreamble(prompt string) string {
 	if j.Preamble == "" {
 		return prompt
 	}
@@ -68,7 +67,7 @@ func (j Job) Introduce(prompt string) string {
 func (j Job) Turns(ctx context.Context) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for prompt := range j.Prompts(ctx) {
-			if !yield(j.Introduce(prompt)) {
+			if !yield(j.WithPreamble(prompt)) {
 				return
 			}
 			j.Preamble = ""

@@ -117,7 +117,7 @@ func (p *Provider) complete(home string) error {
 	if len(p.Command) == 0 || p.Command[0] == "" {
 		return errors.New(`it needs a "command", such as ["my-agent", "--json"]`)
 	}
-	if err := cmp.Or(oneOf("path", p.Path, Paths()...), p.completeEnclosure(home), p.completeDialect()); err != nil {
+	if err := cmp.Or(oneOf("path", p.Path, Paths()...), p.completeContainer(home), p.completeDialect()); err != nil {
 		return err
 	}
 	if strings.Contains(p.MemoryEnv, "=") {
@@ -161,7 +161,7 @@ func (p *Provider) completeDialect() error {
 	return nil
 }
 
-func (p *Provider) completeEnclosure(home string) error {
+func (p *Provider) completeContainer(home string) error {
 	if p.Path != Container {
 		if p.Engine != "" || p.Image != "" || p.Inner != "" || p.Offline || len(p.EngineArgs)+len(p.Mounts) > 0 {
 			return fmt.Errorf(`it has settings of a container, but its "path" is %s`, p.Path)

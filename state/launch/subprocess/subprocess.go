@@ -43,7 +43,7 @@ type session struct {
 func (s *session) turn(ctx context.Context, prompt string) error {
 	command := s.job.Command
 	if s.thread == "" {
-		prompt = s.job.Introduce(prompt)
+		prompt = s.job.WithPreamble(prompt)
 	} else {
 		command.Args = slices.Concat(command.Args, []string{"resume", "--", s.thread, "-"})
 	}

@@ -47,9 +47,9 @@ func Add(ctx context.Context, origin registry.Location, parent, name string) (w 
 	if _, err := run(ctx, origin, "worktree", "add", "--no-checkout", "-b", w.Branch, w.Dir, w.Base); err != nil {
 		return w, err
 	}
-	place, unfiltered, err := w.open(ctx)
+	checkout, unfiltered, err := w.open(ctx)
 	if err == nil {
-		_, err = run(ctx, place, append(unfiltered, "reset", "--hard", "--quiet", "--no-recurse-submodules")...)
+		_, err = run(ctx, checkout, append(unfiltered, "reset", "--hard", "--quiet", "--no-recurse-submodules")...)
 	}
 	if err != nil {
 		err = errors.Join(err, w.delete(context.WithoutCancel(ctx), "worktree", "remove", "--force", w.Dir))
@@ -59,19 +59,19 @@ func Add(ctx context.Context, origin registry.Location, parent, name string) (w 
 
 // Remove deletes the worktree and its branch, or says why they are kept.
 func (w Worktree) Remove(ctx context.Context) error {
-	place, unfiltered, err := w.open(ctx)
+	checkout, unfiltered, err := w.open(ctx)
 	if err != nil {
 		return err
 	}
 	// Ignored files count, as only a person can tell a build's output from notes.
-	changes, err := run(ctx, place, append(unfiltered, "status", "--porcelain", "--untracked-files=normal", "--ignored", "--ignore-submodules=dirty")...)
+	changes, err := run(ctx, checkout, append(unfiltered, "status", "--porcelain", "--untracked-files=normal", "--ignored", "--ignore-submodules=dirty")...)
 	if err != nil {
 		return err
 	} else if changes != "" {
 		return errors.New("it has uncommitted files")
 	}
 	// Status does not look at a file that is marked assume-unchanged or skip-worktree.
-	flags, err := run(ctx, place, "ls-files", "-z", "-v")
+	flags, err := run(ctx, checkout, "ls-files", "-z", "-v")
 	if err != nil {
 		return err
 	}
@@ -88,7 +88,7 @@ func (w Worktree) Remove(ctx context.Context) error {
 	} else if branch == "" {
 		return errors.New("its branch was renamed or deleted")
 	}
-	left, err := leftBehind(ctx, place)
+	left, err := leftBehind(ctx, checkout)
 	if err != nil {
 		return err
 	}
@@ -103,13 +103,13 @@ func (w Worktree) Remove(ctx context.Context) error {
 
 // leftBehind returns a worktree's HEAD, and each commit that it left while on no branch.
 // Those are known only to the worktree's own reflog.
-func leftBehind(ctx context.Context, place registry.Location) ([]string, error) {
-	head, err := run(ctx, place, "rev-parse", "--verify", "HEAD")
+func leftBehind(ctx context.Context, checkout registry.Location) ([]string, error) {
+	head, err := run(ctx, checkout, "rev-parse", "--verify", "HEAD")
 	if err != nil {
 		return nil, err
 	}
 	commits := []string{head}
-	reflog, _ := os.ReadFile(filepath.Join(place.GitDir, "logs", "HEAD")) // which can be turned off
+	reflog, _ := os.ReadFile(filepath.Join(checkout.GitDir, "logs", "HEAD")) // which can be turned off
 	for line := range strings.Lines(string(reflog)) {
 		if from, _, _ := strings.Cut(line, " "); strings.Contains(line, "\tcheckout: moving from "+from) {
 			commits = append(commits, from)
@@ -118,14 +118,14 @@ func leftBehind(ctx context.Context, place registry.Location) ([]string, error) 
 	return commits, nil
 }
 
-// open returns the worktree's place, and the options that turn its filters off.
+// open returns the worktree's location, and the options that turn its filters off.
 func (w Worktree) open(ctx context.Context) (registry.Location, []string, error) {
-	place, ok := registry.Checkout(w.Dir)
-	if !ok || place.CommonDir != w.Origin.CommonDir {
-		return place, nil, fmt.Errorf("it is no longer a worktree of %s", w.Origin.Main)
+	checkout, ok := registry.Checkout(w.Dir)
+	if !ok || checkout.CommonDir != w.Origin.CommonDir {
+		return checkout, nil, fmt.Errorf("it is no longer a worktree of %s", w.Origin.Main)
 	}
-	unfiltered, err := git.WithoutFilters(ctx, place)
-	return place, unfiltered, err
+	unfiltered, err := git.WithoutFilters(ctx, checkout)
+	return checkout, unfiltered, err
 }
 
 // delete runs the command that removes the worktree, and then deletes the branch.
@@ -137,7 +137,7 @@ func (w Worktree) delete(ctx context.Context, remove ...string) error {
 	return err
 }
 
-func run(ctx context.Context, place registry.Location, args ...string) (string, error) {
-	out, err := git.Run(ctx, place, place.Root, args...)
+func run(ctx context.Context, checkout registry.Location, args ...string) (string, error) {
+	out, err := git.Run(ctx, checkout, checkout.Root, args...)
 	return strings.TrimSpace(out), err
 }

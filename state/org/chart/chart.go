@@ -19,7 +19,7 @@ import (
 	"github.com/roost/roost/state/org/role"
 )
 
-// Sources is what a chart is drawn from.
+// Sources is the files that a [Chart] is computed from.
 type Sources struct {
 	Org      string
 	File     *File
@@ -29,7 +29,7 @@ type Sources struct {
 	RolesDir, Home string
 }
 
-// A Chart is an organization at one moment.
+// A Chart answers questions about an organization as its files are at one moment.
 type Chart struct {
 	Sources
 	roles map[string]loaded

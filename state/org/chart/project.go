@@ -22,31 +22,31 @@ type Workplace struct {
 	Folders []string
 }
 
-// WorkplaceOf returns the site of a canonical workspace in the checkout at place.
-func WorkplaceOf(project, workspace string, place registry.Location) Workplace {
-	site := Workplace{Project: project, Folders: []string{workspace}}
-	if place.Main != place.Root {
-		site.Folders = append(site.Folders, place.Main+strings.TrimPrefix(workspace, place.Root))
+// WorkplaceOf returns the workplace of a canonical workspace in a checkout.
+func WorkplaceOf(project, workspace string, checkout registry.Location) Workplace {
+	at := Workplace{Project: project, Folders: []string{workspace}}
+	if checkout.Main != checkout.Root {
+		at.Folders = append(at.Folders, checkout.Main+strings.TrimPrefix(workspace, checkout.Root))
 	}
-	return site
+	return at
 }
 
-// Resolve returns an instance with the limits that it has at a site.
-func (c *Chart) Resolve(name string, site Workplace) (Member, error) {
+// Resolve returns an instance with the limits that it has at a workplace.
+func (c *Chart) Resolve(name string, at Workplace) (Member, error) {
 	m, err := c.Member(name)
 	if err != nil {
 		return Member{}, err
 	}
-	if _, known := c.File.Projects[site.Project]; !known && site.Project != "" {
-		return Member{}, protocol.Refuse(protocol.NotFound, "%s has no project %s; org_view shows those that it has", c.Org, site.Project)
+	if _, known := c.File.Projects[at.Project]; !known && at.Project != "" {
+		return Member{}, protocol.Refuse(protocol.NotFound, "%s has no project %s; org_view shows those that it has", c.Org, at.Project)
 	}
-	holders := c.holders(site.Folders)
+	holders := c.holders(at.Folders)
 	switch {
-	case len(holders) == 0 || slices.Contains(holders, site.Project):
-		m.WorksIn = cmp.Or(site.Project, m.DefinedIn)
-	case slices.Contains(holders, m.DefinedIn) && site.Project == "":
+	case len(holders) == 0 || slices.Contains(holders, at.Project):
+		m.WorksIn = cmp.Or(at.Project, m.DefinedIn)
+	case slices.Contains(holders, m.DefinedIn) && at.Project == "":
 		m.WorksIn = m.DefinedIn
-	case len(holders) == 1 && site.Project == "" || m.DefinedIn != "" && !slices.Contains(holders, m.DefinedIn):
+	case len(holders) == 1 && at.Project == "" || m.DefinedIn != "" && !slices.Contains(holders, m.DefinedIn):
 		m.WorksIn = holders[0]
 	default:
 		return Member{}, protocol.Refuse(protocol.ProjectRefused, "%s can't work there: the workspace belongs to project %s; name that project, or another workspace",
@@ -104,7 +104,7 @@ func (c *Chart) fault(project string) string {
 	fault, judged := c.faults[project]
 	if !judged {
 		for name, e := range sorted(c.File.Projects[project].Agents) {
-			if reason := c.judge(name, e); reason != "" {
+			if reason := c.entryFault(name, e); reason != "" {
 				fault = fmt.Sprintf("project %s's entry %s %s", project, name, reason)
 				break
 			}
@@ -114,7 +114,7 @@ func (c *Chart) fault(project string) string {
 	return fault
 }
 
-func (c *Chart) judge(name string, e entry) string {
+func (c *Chart) entryFault(name string, e entry) string {
 	if e.defines() {
 		return ""
 	}

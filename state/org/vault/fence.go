@@ -25,11 +25,11 @@ type Fence struct {
 func (v Vault) Admit(ctx context.Context, h Holder, fence Fence, generations map[string]string) error {
 	fence.Raised = v.Now()
 	return v.Store.Update(ctx, []store.Zone{h.zone()}, func(tx store.Tx) error {
-		standing, err := fences(tx, h)
+		raised, err := fences(tx, h)
 		if err != nil {
 			return err
 		}
-		for _, left := range standing {
+		for _, left := range raised {
 			if left.Runtime == fence.Runtime && left.Incarnation != fence.Incarnation {
 				return protocol.Refuse(protocol.LaunchFenced, "%s can't launch in %s: an earlier owner ended while it launched the run %s; settle that with agent_stop", h.Instance, h.Org, left.Run)
 			}
@@ -78,7 +78,7 @@ func inForce(tx store.Reader, h Holder, generations map[string]string) error {
 	return nil
 }
 
-func fences(tx store.Reader, h Holder) (standing []Fence, err error) {
-	err = store.ScanJSON(tx, h.zone(), h.fence(""), func(_ string, f Fence) { standing = append(standing, f) })
-	return standing, err
+func fences(tx store.Reader, h Holder) (raised []Fence, err error) {
+	err = store.ScanJSON(tx, h.zone(), h.fence(""), func(_ string, f Fence) { raised = append(raised, f) })
+	return raised, err
 }

@@ -40,8 +40,8 @@ func (v Vault) settle(ctx context.Context, h Holder, resolved func(Fence) bool) 
 		if err := store.Expire(tx, h.zone(), h.fence(""), resolved); err != nil {
 			return err
 		}
-		standing, err := fences(tx, h)
-		for _, f := range standing {
+		raised, err := fences(tx, h)
+		for _, f := range raised {
 			runs = append(runs, f.Run)
 		}
 		var pending []Binding

@@ -13,30 +13,30 @@ import (
 	"github.com/roost/roost/tools"
 )
 
-type visitorKey struct{}
+type requesterKey struct{}
 
-// plainHandler serves MCP's Streamable HTTP transport in full. It keeps no sessions,
+// streamableHandler serves MCP's Streamable HTTP transport in full. It keeps no sessions,
 // so a client loses nothing when the owner restarts.
-func (o *Owner) plainHandler(standing protocol.Standing) http.Handler {
-	f := o.face(standing)
-	f.Limit = func(ctx context.Context) []string { return ctx.Value(visitorKey{}).(visitor).Tools }
+func (o *Owner) streamableHandler(standing protocol.Standing) http.Handler {
+	f := o.mcpHandler(standing)
+	f.Limit = func(ctx context.Context) []string { return ctx.Value(requesterKey{}).(requester).Tools }
 	mcpServer := f.Server()
-	for _, tool := range o.cfg.Face.Tools {
-		mcpServer.AddTool(mcpserver.Describe(tool), o.plainTool(mcpServer, tool))
+	for _, tool := range o.cfg.MCP.Tools {
+		mcpServer.AddTool(mcpserver.Describe(tool), o.streamableTool(mcpServer, tool))
 	}
 	f.AddNotes(mcpServer, func(ctx context.Context, call mcpserver.Call) mcpserver.Outcome {
-		return o.runCall(ctx, ctx.Value(visitorKey{}).(visitor), call)
+		return o.runCall(ctx, ctx.Value(requesterKey{}).(requester), call)
 	})
 	return withBatches(mcpServer, server.NewStreamableHTTPServer(mcpServer,
 		server.WithStateLess(true), server.WithDisableStreaming(true),
 		server.WithMaxRequestBodyBytes(mcpserver.LargestMessage), server.WithStreamableHTTPLogger(o.cfg.Log)))
 }
 
-func (o *Owner) plainTool(mcpServer *server.MCPServer, tool tools.Tool) server.ToolHandlerFunc {
+func (o *Owner) streamableTool(mcpServer *server.MCPServer, tool tools.Tool) server.ToolHandlerFunc {
 	return func(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		// Both were decoded from JSON, so they encode.
 		arguments, _ := json.Marshal(request.GetRawArguments())
-		from := ctx.Value(visitorKey{}).(visitor)
+		from := ctx.Value(requesterKey{}).(requester)
 		var token json.RawMessage
 		if meta := request.Params.Meta; meta != nil {
 			token, _ = json.Marshal(meta.ProgressToken)

@@ -7,8 +7,8 @@ import (
 	"github.com/roost/roost/state/infra/registry"
 )
 
-// beat renews the owner's entry for as long as it lives.
-func (o *Owner) beat() {
+// heartbeat renews the owner's entry for as long as it lives.
+func (o *Owner) heartbeat() {
 	ticker := time.NewTicker(registry.Heartbeat)
 	defer ticker.Stop()
 	for {
@@ -28,9 +28,9 @@ func (o *Owner) beat() {
 	}
 }
 
-// tidy clears dead owners and withdraws needless roots. It runs on every change in
+// cleanRegistry clears dead owners and withdraws needless roots. It runs on every change in
 // the registry, so at once when another owner appears, and at least once a heartbeat.
-func (o *Owner) tidy() {
+func (o *Owner) cleanRegistry() {
 	if err := o.cfg.Registry.Clear(registry.Entry.Dead); err != nil {
 		o.cfg.Log.Warn("could not clear the registry", "error", err)
 	}
@@ -38,7 +38,7 @@ func (o *Owner) tidy() {
 		return // an edit would bring a deleted runtime root back
 	}
 	var withdrawn []string
-	if !o.holds.any() { // a run calls the owner that launched it, and needs its root there
+	if !o.headless.any() { // a run calls the owner that launched it, and needs its root there
 		var err error
 		if withdrawn, err = o.cfg.Registry.Withdraw(o.life, o.env.Self, o.cfg.Home); err != nil && o.life.Err() == nil {
 			o.cfg.Log.Warn("could not withdraw roots", "error", err)
@@ -47,7 +47,7 @@ func (o *Owner) tidy() {
 	o.env.Roots.Reload(o.life)
 	if len(withdrawn) > 0 {
 		o.cfg.Log.Info("withdrew automatic roots", "roots", withdrawn)
-		o.presence.announceWithdrawal()
+		o.clients.announceWithdrawal()
 	}
 }
 

@@ -28,9 +28,9 @@ const (
 	rejected = "hunter2"
 )
 
-// A site is a roost home with the organization acme, and a stand-in for GitHub that
+// A fixture is a roost home with the organization acme, and a stand-in for GitHub that
 // answers as its documentation says. It has two definitions, plain and hub.
-type site struct {
+type fixture struct {
 	*testing.T
 	*Gate
 	home     string
@@ -46,10 +46,10 @@ type site struct {
 	repoCalls []string
 }
 
-func newSite(t *testing.T) *site {
+func newFixture(t *testing.T) *fixture {
 	t.Parallel()
 	home, _ := registry.Canonical(t.TempDir())
-	s := &site{T: t, home: home}
+	s := &fixture{T: t, home: home}
 	s.hub = httptest.NewServer(http.HandlerFunc(s.serve))
 	t.Cleanup(s.hub.Close)
 	const common = `"roleVersion": 1, "provider": "codex", "models": ["small", "large"], "tools": ["read", "grep", "search"], "authority": ["comment", "merge"]`
@@ -60,7 +60,7 @@ func newSite(t *testing.T) *site {
 	return s
 }
 
-func (s *site) serve(out http.ResponseWriter, r *http.Request) {
+func (s *fixture) serve(out http.ResponseWriter, r *http.Request) {
 	s.mu.Lock()
 	intercept := s.intercept
 	if r.URL.Path != "/user" {
@@ -78,7 +78,7 @@ func (s *site) serve(out http.ResponseWriter, r *http.Request) {
 }
 
 // answer has the stand-in answer one path with a handler.
-func (s *site) answer(path string, handler http.HandlerFunc) {
+func (s *fixture) answer(path string, handler http.HandlerFunc) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.intercept = func(out http.ResponseWriter, r *http.Request) bool {
@@ -89,7 +89,7 @@ func (s *site) answer(path string, handler http.HandlerFunc) {
 	}
 }
 
-func (s *site) expectRepoCalls(want ...string) {
+func (s *fixture) expectRepoCalls(want ...string) {
 	s.Helper()
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -97,24 +97,24 @@ func (s *site) expectRepoCalls(want ...string) {
 }
 
 // write expands $HOME and $HUB.
-func (s *site) write(name, text string) {
+func (s *fixture) write(name, text string) {
 	path := filepath.Join(s.home, name)
 	s.must(os.MkdirAll(filepath.Dir(path), 0o700))
 	s.must(os.WriteFile(path, []byte(strings.NewReplacer("$HOME", s.home, "$HUB", s.hub.URL).Replace(text)), 0o600))
 }
 
-func (s *site) agents(members string) {
+func (s *fixture) agents(members string) {
 	s.write("agents.json", `{"agentsVersion": 1, "agents": {`+members+`}}`)
 }
 
-func (s *site) org(id, members string) {
+func (s *fixture) org(id, members string) {
 	s.write("orgs/"+id+".json", `{"orgVersion": 1, "services": {"github": {"origin": "$HUB"}, "forgejo": {"origin": "$HUB"}, "vikunja": {"origin": "$HUB"}}, `+members+`}`)
 }
 
-func (s *site) acme(members string) { s.org("acme", members) }
+func (s *fixture) acme(members string) { s.org("acme", members) }
 
 // boot replaces the gate, as a restart does.
-func (s *site) boot() {
+func (s *fixture) boot() {
 	if s.Gate != nil {
 		s.Close()
 	}
@@ -129,24 +129,24 @@ func (s *site) boot() {
 	s.Cleanup(s.Close)
 }
 
-func (s *site) request(instance, service, rotateBy string) (protocol.Request, error) {
+func (s *fixture) request(instance, service, rotateBy string) (protocol.Request, error) {
 	return s.RequestBinding(s.Context(), "", BindRequest{Slot{"acme", instance, service}, "~/token", rotateBy})
 }
 
-func (s *site) approve(req protocol.Request) error {
+func (s *fixture) approve(req protocol.Request) error {
 	return errorOf(s.requests.Decide(s.Context(), protocol.Decision{Verdict: protocol.Approve, ID: req.ID, Digest: req.Digest}))
 }
 
-func (s *site) bind(instance, service string) {
+func (s *fixture) bind(instance, service string) {
 	s.Helper()
 	req, err := s.request(instance, service, "2099-01-01")
 	s.must(err)
 	s.must(s.approve(req))
 }
 
-// withScout returns a site where the root agent scout is bound and promoted.
-func withScout(t *testing.T) *site {
-	s := newSite(t)
+// withScout returns a fixture where the root agent scout is bound and promoted.
+func withScout(t *testing.T) *fixture {
+	s := newFixture(t)
 	s.agents(`"scout": {"definition": "hub", "vars": {"limits.authority": ["comment"]}}`)
 	s.acme(`"projects": {"web": {"root": "$HOME"}}`)
 	s.boot()
@@ -160,29 +160,29 @@ func ask(instance, project string) InstanceRef {
 	return InstanceRef{"acme", instance, chart.Workplace{Project: project}}
 }
 
-func (s *site) resolved(instance, project string) protocol.Resolution {
+func (s *fixture) resolved(instance, project string) protocol.Resolution {
 	s.Helper()
 	resolution, err := s.Resolve(s.Context(), ask(instance, project))
 	s.must(err)
 	return resolution
 }
 
-func (s *site) view(org string) protocol.OrgView {
+func (s *fixture) view(org string) protocol.OrgView {
 	s.Helper()
 	view, err := s.View(s.Context(), org)
 	s.must(err)
-	s.discreet(view)
+	s.expectNoSecret(view)
 	return view
 }
 
 // refuses checks that resolving and launching are refused alike.
-func (s *site) refuses(a InstanceRef, code protocol.Code, parts ...string) {
+func (s *fixture) refuses(a InstanceRef, code protocol.Code, parts ...string) {
 	s.Helper()
 	s.refused(errorOf(s.Resolve(s.Context(), a)), code, parts...)
 	s.refused(errorOf(s.Prepare(s.Context(), a)), code, parts...)
 }
 
-func (s *site) prepare(instance string) *Ticket {
+func (s *fixture) prepare(instance string) *Ticket {
 	s.Helper()
 	ticket, err := s.Prepare(s.Context(), ask(instance, "web"))
 	s.must(err)
@@ -194,7 +194,7 @@ func callerOf(instance string) protocol.Caller {
 }
 
 // launch takes run_1 through the gate. It lasts until ended is closed.
-func (s *site) launch(instance string) (ended chan struct{}) {
+func (s *fixture) launch(instance string) (ended chan struct{}) {
 	s.Helper()
 	ticket, ended := s.prepare(instance), make(chan struct{})
 	s.must(ticket.Admit(s.Context(), "run_1"))
@@ -202,39 +202,39 @@ func (s *site) launch(instance string) (ended chan struct{}) {
 	return ended
 }
 
-func (s *site) ask(instance, method, path string) (protocol.ServiceReply, error) {
+func (s *fixture) ask(instance, method, path string) (protocol.ServiceReply, error) {
 	return s.Call(s.Context(), callerOf(instance), Call{Service: "github", Method: method, Path: path})
 }
 
-func (s *site) revoke(service string) protocol.Revocation {
+func (s *fixture) revoke(service string) protocol.Revocation {
 	s.Helper()
 	revocation, err := s.Revoke(s.Context(), Slot{"acme", "scout", service})
 	s.must(err)
 	return revocation
 }
 
-func (s *site) secrets() []string {
+func (s *fixture) secrets() []string {
 	files, _ := filepath.Glob(filepath.Join(s.home, "secrets", "*"))
 	return files
 }
 
 func errorOf[T any](_ T, err error) error { return err }
 
-func (s *site) must(err error) {
+func (s *fixture) must(err error) {
 	s.Helper()
 	if err != nil {
 		s.Fatal(err)
 	}
 }
 
-func (s *site) equal(got, want any) {
+func (s *fixture) equal(got, want any) {
 	s.Helper()
 	if !reflect.DeepEqual(got, want) {
 		s.Errorf("got %+v, want %+v", got, want)
 	}
 }
 
-func (s *site) refused(err error, code protocol.Code, parts ...string) {
+func (s *fixture) refused(err error, code protocol.Code, parts ...string) {
 	s.Helper()
 	if err == nil || protocol.AsRefusal(err).Code != code {
 		s.Fatalf("got %v, want %s", err, code)
@@ -244,11 +244,11 @@ func (s *site) refused(err error, code protocol.Code, parts ...string) {
 			s.Errorf("%q does not mention %q", err, part)
 		}
 	}
-	s.discreet(err.Error())
+	s.expectNoSecret(err.Error())
 }
 
-// discreet is applied to every refusal, view and log that a test sees.
-func (s *site) discreet(shown any) {
+// expectNoSecret is applied to every refusal, view and log that a test sees.
+func (s *fixture) expectNoSecret(shown any) {
 	s.Helper()
 	text, _ := json.Marshal(shown)
 	for _, private := range []string{token, rejected, s.home} {

@@ -12,7 +12,7 @@ import (
 )
 
 // run runs a tool. Every transport ends here.
-func (o *Owner) run(ctx context.Context, from visitor, tool tools.Tool, arguments json.RawMessage) (outcome mcpserver.Outcome) {
+func (o *Owner) run(ctx context.Context, from requester, tool tools.Tool, arguments json.RawMessage) (outcome mcpserver.Outcome) {
 	// Many clients share this process, and one bad call must not end it.
 	var panicked error
 	defer func() {
@@ -32,8 +32,8 @@ func readOnly(what string) error {
 	return protocol.Refuse(protocol.ReadOnly, "%s may write, and this owner was started with --read-only; ask one that was not", what)
 }
 
-// caller completes what a visitor said of itself, once the roots are up to date.
-func (o *Owner) caller(from visitor) protocol.Caller {
+// caller completes what a requester said of itself, once the roots are up to date.
+func (o *Owner) caller(from requester) protocol.Caller {
 	from.Client = protocol.ClientName(from.Client)
 	roots := o.env.Roots.Sync()
 	if from.Workspace == "" {
@@ -49,14 +49,14 @@ func (o *Owner) caller(from visitor) protocol.Caller {
 }
 
 // answer returns the reply to a call, and passes its progress to notify.
-func (o *Owner) answer(ctx context.Context, from visitor, call mcpserver.Call, notify func([]byte)) []byte {
+func (o *Owner) answer(ctx context.Context, from requester, call mcpserver.Call, notify func([]byte)) []byte {
 	ctx, stop := mcpserver.WithProgress(ctx, call.Params.Meta.ProgressToken, func(p mcpserver.Progress) { notify(p.Notification()) })
 	defer stop()
 	from.Client = cmp.Or(call.Client, from.Client)
-	return o.cfg.Face.Reply(call, o.runCall(ctx, from, call))
+	return o.cfg.MCP.Reply(call, o.runCall(ctx, from, call))
 }
 
-func (o *Owner) runCall(ctx context.Context, from visitor, call mcpserver.Call) mcpserver.Outcome {
+func (o *Owner) runCall(ctx context.Context, from requester, call mcpserver.Call) mcpserver.Outcome {
 	from.Onlooker = call.Params.Meta.Onlooker
 	if call.Browses() { // which a client does by itself, where its model would miss the news
 		from.format, from.Onlooker = call.ResourceFormat(), true

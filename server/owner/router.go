@@ -11,32 +11,32 @@ import (
 	"github.com/roost/roost/server/web"
 )
 
-// The desk answers HTTP requests, whether they came by the port or by a run's socket.
-type desk struct {
+// The router answers HTTP requests, whether they came by the port or by a run's socket.
+type router struct {
 	owner  *Owner
 	routes map[route]handler
-	// plain serves, by their standing, the MCP clients that come without a bridge. Most
+	// streamable serves, by their standing, the MCP clients that come without a bridge. Most
 	// owners have none.
-	plain    map[protocol.Standing]func() http.Handler
-	page     func() *web.Page
-	requests sync.RWMutex // held, shared, by each request in progress
+	streamable map[protocol.Standing]func() http.Handler
+	page       func() *web.Page
+	requests   sync.RWMutex // held, shared, by each request in progress
 }
 
-func newDesk(o *Owner) *desk {
-	d := &desk{owner: o, page: sync.OnceValue(o.newPage), plain: map[protocol.Standing]func() http.Handler{}}
-	d.routes = d.newRoutes()
+func newRouter(o *Owner) *router {
+	rt := &router{owner: o, page: sync.OnceValue(o.newPage), streamable: map[protocol.Standing]func() http.Handler{}}
+	rt.routes = rt.newRoutes()
 	for _, standing := range []protocol.Standing{protocol.AsUser, protocol.AsAgent, protocol.AsUnproven, protocol.AsAnonymous} {
-		d.plain[standing] = sync.OnceValue(func() http.Handler { return o.plainHandler(standing) })
+		rt.streamable[standing] = sync.OnceValue(func() http.Handler { return o.streamableHandler(standing) })
 	}
-	return d
+	return rt
 }
 
 // close returns when no request is in progress, and turns away all later ones.
-func (d *desk) close() { d.requests.Lock() }
+func (rt *router) close() { rt.requests.Lock() }
 
 // begin takes a share of requests, or answers that the owner is ending.
-func (d *desk) begin(out http.ResponseWriter) bool {
-	open := d.requests.TryRLock()
+func (rt *router) begin(out http.ResponseWriter) bool {
+	open := rt.requests.TryRLock()
 	if !open {
 		refuse(out, http.StatusServiceUnavailable, protocol.Refuse(protocol.NoOwner, "this owner is ending; find the next with `roost discover`"))
 	}
@@ -44,12 +44,12 @@ func (d *desk) begin(out http.ResponseWriter) bool {
 }
 
 // serve answers a request whose sender is who identify says.
-func (d *desk) serve(out http.ResponseWriter, r *http.Request, identify func(context.Context, *visitor) error) {
-	if !d.begin(out) {
+func (rt *router) serve(out http.ResponseWriter, r *http.Request, identify func(context.Context, *requester) error) {
+	if !rt.begin(out) {
 		return
 	}
-	defer d.requests.RUnlock()
-	from, err := describeVisitor(r.Header, d.owner.cfg.Format)
+	defer rt.requests.RUnlock()
+	from, err := parseRequester(r.Header, rt.owner.cfg.Format)
 	if err != nil {
 		refuse(out, http.StatusBadRequest, err)
 		return
@@ -62,33 +62,33 @@ func (d *desk) serve(out http.ResponseWriter, r *http.Request, identify func(con
 		refuse(out, status, err)
 		return
 	}
-	d.owner.presence.enter()
-	defer d.owner.presence.leave()
-	d.route(out, r, from)
+	rt.owner.clients.enter()
+	defer rt.owner.clients.leave()
+	rt.route(out, r, from)
 }
 
-// A handler answers a visitor who has been identified.
-type handler func(http.ResponseWriter, *http.Request, visitor)
+// A handler answers a requester who has been identified.
+type handler func(http.ResponseWriter, *http.Request, requester)
 
 // A route is a path and its method, which is "" where the handler decides.
 type route struct{ method, path string }
 
-func (d *desk) newRoutes() map[route]handler {
+func (rt *router) newRoutes() map[route]handler {
 	return map[route]handler{
-		{"", protocol.MCPPath}:                      d.mcp,
-		{http.MethodGet, protocol.EventsPath}:       d.register,
-		{http.MethodGet, protocol.MetricsPath}:      userOnly(func(out http.ResponseWriter, r *http.Request, _ visitor) { d.metrics(out, r) }),
-		{http.MethodPost, protocol.TerminalPath}:    userOnly(d.terminal),
-		{http.MethodPost, protocol.BufferPath}:      d.buffer,
-		{http.MethodPost, protocol.BufferClosePath}: d.buffer,
-		{http.MethodPost, protocol.ConfirmPath}:     d.confirm,
-		{http.MethodPost, protocol.PageLinkPath}:    d.linkToPage,
+		{"", protocol.MCPPath}:                      rt.mcp,
+		{http.MethodGet, protocol.EventsPath}:       rt.register,
+		{http.MethodGet, protocol.MetricsPath}:      userOnly(func(out http.ResponseWriter, r *http.Request, _ requester) { rt.metrics(out, r) }),
+		{http.MethodPost, protocol.TerminalPath}:    userOnly(rt.terminal),
+		{http.MethodPost, protocol.BufferPath}:      rt.buffer,
+		{http.MethodPost, protocol.BufferClosePath}: rt.buffer,
+		{http.MethodPost, protocol.ConfirmPath}:     rt.confirm,
+		{http.MethodPost, protocol.PageLinkPath}:    rt.linkToPage,
 	}
 }
 
-func (d *desk) route(out http.ResponseWriter, r *http.Request, from visitor) {
+func (rt *router) route(out http.ResponseWriter, r *http.Request, from requester) {
 	for _, method := range []string{"", r.Method} {
-		if handle := d.routes[route{method, r.URL.Path}]; handle != nil {
+		if handle := rt.routes[route{method, r.URL.Path}]; handle != nil {
 			handle(out, r, from)
 			return
 		}
@@ -97,7 +97,7 @@ func (d *desk) route(out http.ResponseWriter, r *http.Request, from visitor) {
 }
 
 func userOnly(handle handler) handler {
-	return func(out http.ResponseWriter, r *http.Request, from visitor) {
+	return func(out http.ResponseWriter, r *http.Request, from requester) {
 		if from.Standing != protocol.AsUser {
 			refuse(out, http.StatusForbidden, protocol.Refuse(protocol.Forbidden, "only the user's own client may start an agent or read the metrics, and this process was launched as an agent; ask the user"))
 			return
@@ -106,27 +106,27 @@ func userOnly(handle handler) handler {
 	}
 }
 
-func (d *desk) mcp(out http.ResponseWriter, r *http.Request, from visitor) {
+func (rt *router) mcp(out http.ResponseWriter, r *http.Request, from requester) {
 	switch {
 	case r.Method == http.MethodPost && r.Header.Get(protocol.BridgeHeader) != "":
-		d.relayed(out, r, from)
+		rt.relayed(out, r, from)
 	case r.ContentLength > mcpserver.LargestMessage: // which mcp-go would first read up to the limit
 		writeJSON(out, http.StatusRequestEntityTooLarge, mcpserver.Oversized(nil).Reply())
 	default:
-		d.plain[from.Standing]().ServeHTTP(out, r.WithContext(context.WithValue(r.Context(), visitorKey{}, from)))
+		rt.streamable[from.Standing]().ServeHTTP(out, r.WithContext(context.WithValue(r.Context(), requesterKey{}, from)))
 	}
 }
 
 // relayed answers a tools/call from a bridge. The bridge has done the rest of MCP, so
 // this needs no session, and parses the message once.
-func (d *desk) relayed(out http.ResponseWriter, r *http.Request, from visitor) {
-	call, fault := d.readCall(r, from)
+func (rt *router) relayed(out http.ResponseWriter, r *http.Request, from requester) {
+	call, fault := rt.readCall(r, from)
 	if fault != nil {
 		writeJSON(out, http.StatusOK, fault.Reply())
 		return
 	}
 	var stream *eventStream
-	reply := d.owner.answer(r.Context(), from, call, func(notification []byte) {
+	reply := rt.owner.answer(r.Context(), from, call, func(notification []byte) {
 		if stream == nil {
 			stream = openStream(out)
 		}
@@ -139,7 +139,7 @@ func (d *desk) relayed(out http.ResponseWriter, r *http.Request, from visitor) {
 	writeJSON(out, http.StatusOK, reply)
 }
 
-func (d *desk) readCall(r *http.Request, from visitor) (mcpserver.Call, *mcpserver.Fault) {
+func (rt *router) readCall(r *http.Request, from requester) (mcpserver.Call, *mcpserver.Fault) {
 	if r.ContentLength < 0 || r.ContentLength > mcpserver.LargestMessage+int64(len("\r\n")) {
 		return mcpserver.Call{}, mcpserver.Oversized(nil)
 	}
@@ -149,28 +149,28 @@ func (d *desk) readCall(r *http.Request, from visitor) (mcpserver.Call, *mcpserv
 	if fault != nil {
 		return mcpserver.Call{}, fault
 	}
-	return d.owner.face(from.Standing).Call(message)
+	return rt.owner.mcpHandler(from.Standing).Call(message)
 }
 
 // register holds a bridge's event stream open, which counts it as a client.
-func (d *desk) register(out http.ResponseWriter, r *http.Request, from visitor) {
+func (rt *router) register(out http.ResponseWriter, r *http.Request, from requester) {
 	var changed <-chan struct{}
 	if from.editor = r.Header.Get(protocol.EditorHeader) != "" && from.Standing == protocol.AsUser && from.ClientID != ""; from.editor {
 		var leave func()
-		changed, leave = d.owner.admitEditor(r.Context(), from)
+		changed, leave = rt.owner.admitEditor(r.Context(), from)
 		defer leave()
 	}
-	defer d.owner.join(from)()
-	withdrawal := d.owner.presence.nextWithdrawal()
+	defer rt.owner.join(from)()
+	withdrawal := rt.owner.clients.nextWithdrawal()
 	stream := openStream(out)
 	stream.send(": registered\n")
 	if from.Workspace != "" {
-		d.owner.warm(from.Workspace)
+		rt.owner.warm(from.Workspace)
 	}
 	for {
 		select {
 		case <-withdrawal:
-			withdrawal = d.owner.presence.nextWithdrawal()
+			withdrawal = rt.owner.clients.nextWithdrawal()
 			stream.send(protocol.WithdrawnEvent + "\ndata: {}\n")
 		case _, open := <-changed:
 			if !open {
@@ -179,7 +179,7 @@ func (d *desk) register(out http.ResponseWriter, r *http.Request, from visitor) 
 			stream.send(protocol.ChangedEvent + "\ndata: {}\n")
 		case <-r.Context().Done():
 			return
-		case <-d.owner.life.Done():
+		case <-rt.owner.life.Done():
 			return
 		}
 	}

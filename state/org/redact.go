@@ -7,9 +7,9 @@ import (
 	"github.com/roost/roost/protocol"
 )
 
-// Discreet takes the host's folders out of a refusal of the store's or the launcher's,
+// RedactPaths takes the host's folders out of a refusal of the store's or the launcher's,
 // and leaves each file its name. The gate's own refusals have none.
-func (g *Gate) Discreet(err error) error {
+func (g *Gate) RedactPaths(err error) error {
 	if err == nil {
 		return nil
 	}

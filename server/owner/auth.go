@@ -9,13 +9,13 @@ import (
 	"github.com/roost/roost/protocol"
 )
 
-// A guard keeps out other users of the machine, by the token, and web pages in the
+// An authenticator keeps out other users of the machine, by the token, and web pages in the
 // user's browser, by Host and Origin.
-type guard struct{ token []byte }
+type authenticator struct{ token []byte }
 
 // local reports whether a request is meant for this machine and from no other page, and
 // answers it if not.
-func (guard) local(out http.ResponseWriter, r *http.Request) bool {
+func (authenticator) local(out http.ResponseWriter, r *http.Request) bool {
 	switch origin := r.Header.Get("Origin"); {
 	case !loopback(r.Host):
 		refuse(out, http.StatusForbidden, protocol.Refuse(protocol.Forbidden, "the Host %.80q is not this machine; use 127.0.0.1 or localhost", r.Host))
@@ -28,7 +28,7 @@ func (guard) local(out http.ResponseWriter, r *http.Request) bool {
 }
 
 // admit reports whether a request has a token, and answers it if not.
-func (g guard) admit(out http.ResponseWriter, r *http.Request) bool {
+func (g authenticator) admit(out http.ResponseWriter, r *http.Request) bool {
 	switch scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " "); {
 	case strings.TrimSpace(r.Header.Get(protocol.AgentTokenHeader)) != "":
 		return true // if that token is good, which is checked next

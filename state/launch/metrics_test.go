@@ -9,10 +9,10 @@ import (
 	"github.com/roost/roost/state/launch/provider"
 )
 
-// testCensus has a store in which "ada" has a row and a lookup of "faulty" fails.
-func testCensus() (c *census, lookups *int) {
+// testMetrics has a store in which "ada" has a row and a lookup of "faulty" fails.
+func testMetrics() (c *tokenMetrics, lookups *int) {
 	lookups = new(int)
-	return newCensus(func(_ context.Context, agent string) (bool, error) {
+	return newTokenMetrics(func(_ context.Context, agent string) (bool, error) {
 		if *lookups++; agent == "faulty" {
 			return false, errors.New("the disk is gone")
 		}
@@ -46,28 +46,28 @@ func TestSpawnIsJudgedByItsEnvironment(t *testing.T) {
 		"a fault is not clean":               {"faulty", nil, counts{"spawn.no_token.acp": 1, "identity.row_lookup_error": 1}, 1},
 	} {
 		t.Run(name, func(t *testing.T) {
-			census, lookups := testCensus()
-			census.spawned(t.Context(), provider.ACP, "", c.agent, c.env)
-			counters, _ := census.metrics(t.Context(), noneDead)
+			metrics, lookups := testMetrics()
+			metrics.spawned(t.Context(), provider.ACP, "", c.agent, c.env)
+			counters, _ := metrics.snapshot(t.Context(), noneDead)
 			if len(counters) != 11 {
 				t.Errorf("got %d counters, want two for each path and one more", len(counters))
 			}
 			if !maps.Equal(nonZero(counters), c.want) || *lookups != c.lookups {
 				t.Errorf("got %v after %d lookups, want %v after %d", counters, *lookups, c.want, c.lookups)
 			}
-			if len(census.runs) != 0 {
-				t.Errorf("an empty run id recorded %v", census.runs)
+			if len(metrics.runs) != 0 {
+				t.Errorf("an empty run id recorded %v", metrics.runs)
 			}
 		})
 	}
 }
 
 func TestGauges(t *testing.T) {
-	c, _ := testCensus()
+	c, _ := testMetrics()
 	dead := noneDead
 	expect := func(when string, tokenless, unidentified int64) {
 		t.Helper()
-		if _, got := c.metrics(t.Context(), dead); !maps.Equal(got, counts{tokenlessGauge: tokenless, unidentifiedGauge: unidentified}) {
+		if _, got := c.snapshot(t.Context(), dead); !maps.Equal(got, counts{tokenlessGauge: tokenless, unidentifiedGauge: unidentified}) {
 			t.Fatalf("%s: got %v, want %d tokenless and %d unidentified", when, got, tokenless, unidentified)
 		}
 	}
@@ -98,7 +98,7 @@ func TestGauges(t *testing.T) {
 	c.register(Client{AgentUID: "u"})
 	c.observe("unsure", "faulty", nil)
 	expect("a uid alone, and a fault", 2, 3)
-	if counters, _ := c.metrics(t.Context(), dead); !maps.Equal(nonZero(counters), counts{lookupErrorCounter: 2}) {
+	if counters, _ := c.snapshot(t.Context(), dead); !maps.Equal(nonZero(counters), counts{lookupErrorCounter: 2}) {
 		t.Errorf("got %v, want only an error for each failed lookup", counters)
 	}
 }

@@ -18,31 +18,31 @@ import (
 )
 
 const (
-	// longestBrief keeps within what Linux allows one argument, which is how Codex takes it.
-	longestBrief = 100 << 10
-	largestSkill = 32 << 20
-	skillFile    = "SKILL.md"
+	// longestInstructions keeps within what Linux allows one argument, which is how Codex takes it.
+	longestInstructions = 100 << 10
+	largestSkill        = 32 << 20
+	skillFile           = "SKILL.md"
 )
 
-// A briefer turns a bundle into the one text that every program can take.
-type briefer struct {
+// An instructionBuilder turns a bundle into the one text that every program can take.
+type instructionBuilder struct {
 	// Relative paths start at workspace, and must not lead out of checkout.
 	workspace, checkout, home string
 	// skills is the folder to copy skills to, where a container can read them too.
 	skills string
 }
 
-// brief returns the instructions, then each context file whole, then each skill's own
+// build returns the instructions, then each context file whole, then each skill's own
 // summary and where to read the rest.
-func (b briefer) brief(bundle protocol.Bundle) (string, error) {
-	tooLong := protocol.Refuse(protocol.TooLarge, "the bundle's instructions and context files come to over %d bytes; shorten them, or make some a skill", longestBrief)
+func (b instructionBuilder) build(bundle protocol.Bundle) (string, error) {
+	tooLong := protocol.Refuse(protocol.TooLarge, "the bundle's instructions and context files come to over %d bytes; shorten them, or make some a skill", longestInstructions)
 	parts, size := []string{bundle.Instructions}, 0
 	for _, name := range bundle.ContextFiles {
 		text, err := b.contextFile(name)
 		if err != nil {
 			return "", protocol.Refuse(protocol.BadArgument, "the bundle's context file %s cannot be used: %v; change it with bundle_set", name, err)
 		}
-		if size += len(text); size > longestBrief {
+		if size += len(text); size > longestInstructions {
 			return "", tooLong // before the next is read, and before space is trimmed from one that was cut
 		}
 		parts = append(parts, "# Context: "+name, text)
@@ -58,14 +58,14 @@ func (b briefer) brief(bundle protocol.Bundle) (string, error) {
 		parts = append(parts, entry)
 	}
 	text := strings.TrimSpace(strings.Join(parts, "\n\n"))
-	if len(text) > longestBrief {
+	if len(text) > longestInstructions {
 		return "", tooLong
 	}
 	return strings.ToValidUTF8(text, "\uFFFD"), nil
 }
 
 // resolve keeps a link in a repository from sending a file of the user's to a model.
-func (b briefer) resolve(name string) (string, error) {
+func (b instructionBuilder) resolve(name string) (string, error) {
 	if path := registry.Expand(name, b.home); filepath.IsAbs(path) {
 		return registry.Canonical(path)
 	}
@@ -76,7 +76,7 @@ func (b briefer) resolve(name string) (string, error) {
 	return path, err
 }
 
-func (b briefer) contextFile(name string) (string, error) {
+func (b instructionBuilder) contextFile(name string) (string, error) {
 	path, err := b.resolve(name)
 	if err != nil {
 		return "", err
@@ -95,12 +95,12 @@ func readText(path string) (string, error) {
 		return "", errors.New("it is not a regular file")
 	}
 	// Twice the limit is still past it once each CRLF has become one byte.
-	data, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), 2*(longestBrief+1)))
+	data, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), 2*(longestInstructions+1)))
 	return strings.ReplaceAll(string(data), "\r\n", "\n"), err
 }
 
-// skill copies a skill, and returns its entry in the brief.
-func (b briefer) skill(name string) (string, error) {
+// skill copies a skill, and returns its entry in the instructions.
+func (b instructionBuilder) skill(name string) (string, error) {
 	dir, err := b.resolve(name)
 	if err != nil {
 		return "", err

@@ -17,8 +17,8 @@ func TestAnOwnerThatRoostStartedEndsAfterThirtyIdleMinutes(t *testing.T) {
 				t.Fatalf("ended is %v", !want)
 			}
 		}
-		newPresence(Config{}, func() { t.Error("a hand-served owner idled out") })
-		p := newPresence(Config{AutoStarted: true}, func() { ended.Store(true) })
+		newClientCount(Config{}, func() { t.Error("a hand-served owner idled out") })
+		p := newClientCount(Config{AutoStarted: true}, func() { ended.Store(true) })
 		after(29*time.Minute, false)
 		p.enter()
 		p.enter()

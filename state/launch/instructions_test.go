@@ -13,7 +13,7 @@ import (
 	"github.com/roost/roost/state/infra/registry"
 )
 
-func testBriefer(t *testing.T) briefer {
+func testBriefer(t *testing.T) instructionBuilder {
 	home, err := registry.Canonical(t.TempDir())
 	if err != nil {
 		t.Fatal(err)
@@ -24,7 +24,7 @@ hunter2
 -- repo/docs/style.md --
 Use tabs.
 -- repo/huge.md --
-` + strings.Repeat("x", longestBrief) + `
+` + strings.Repeat("x", longestInstructions) + `
 -- skills/release/SKILL.md --
 ---
 description: Cuts a release.
@@ -39,23 +39,23 @@ git tag
 			t.Fatal(err)
 		}
 	}
-	return briefer{workspace: repo, checkout: repo, home: home, skills: filepath.Join(t.TempDir(), "skills")}
+	return instructionBuilder{workspace: repo, checkout: repo, home: home, skills: filepath.Join(t.TempDir(), "skills")}
 }
 
-func TestBriefHasAllOfTheBundle(t *testing.T) {
+func TestTheInstructionsHaveAllOfTheBundle(t *testing.T) {
 	b := testBriefer(t)
-	text, err := b.brief(protocol.Bundle{Instructions: "Be brief.", ContextFiles: []string{"docs/style.md"}, Skills: []string{"~/skills/release"}})
+	text, err := b.build(protocol.Bundle{Instructions: "Be brief.", ContextFiles: []string{"docs/style.md"}, Skills: []string{"~/skills/release"}})
 	for _, part := range []string{"Be brief.", "docs/style.md\n\nUse tabs.", b.skills + "/release/SKILL.md\ndescription: Cuts a release."} {
 		if !strings.Contains(text, part) {
 			t.Errorf("%q lacks %q (%v)", text, part, err)
 		}
 	}
 	if _, err := os.Stat(b.skills + "/release/scripts/tag"); err != nil || strings.Contains(text, "Run scripts") {
-		t.Errorf("a skill's body should be in its copy and not in the brief: %v", err)
+		t.Errorf("a skill's body should be in its copy and not in the instructions: %v", err)
 	}
 }
 
-func TestBriefRefuses(t *testing.T) {
+func TestUnusableInstructionsAreRefused(t *testing.T) {
 	for want, bundle := range map[string]protocol.Bundle{
 		"missing.md cannot be used":  {ContextFiles: []string{"missing.md"}},
 		"leads out of the checkout":  {ContextFiles: []string{"link.md"}},
@@ -64,7 +64,7 @@ func TestBriefRefuses(t *testing.T) {
 		"a folder with a SKILL.md":   {Skills: []string{"docs"}},
 		"another skill has the same": {Skills: []string{"~/skills/release", "~/skills/release/SKILL.md"}},
 	} {
-		if _, err := testBriefer(t).brief(bundle); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := testBriefer(t).build(bundle); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}

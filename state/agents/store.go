@@ -6,7 +6,7 @@
 // shared store, so they hold in every channel and outlive any owner. A team shares only
 // the rows: a token stays on the host of its run, and proves nothing on another.
 //
-// A [Store] is safe for concurrent use, beside the rosters of other processes. It
+// A [Store] is safe for concurrent use, also while other processes use the same database. It
 // reads rows and tokens from memory, and sees every write acknowledged before the read.
 package agents
 
@@ -28,14 +28,14 @@ import (
 //	name/NAME           the UID that has this name, folded
 //	token/UID/RUN/HASH  a [Grant], as [issued]
 const (
-	rosterZone store.Zone = "agents"
+	agentsZone store.Zone = "agents"
 
 	rowPrefix   = "row/"
 	namePrefix  = "name/"
 	tokenPrefix = "token/"
 )
 
-// Config is what a roster works on.
+// Config is what a Store works on.
 type Config struct {
 	// Shared is the store of all channels, and Channel this channel's own.
 	Shared, Channel store.Store
@@ -58,41 +58,41 @@ type Store struct {
 	// mirror has the rows, and tokens the tokens. Without a team they are one.
 	mirror, tokens *store.Mirror[*index]
 	firstRows      sync.Once
-	// meeting is held while the channel settles which bundle an agent has.
-	meeting sync.Mutex
+	// bundleMu is held while the channel settles which bundle an agent has.
+	bundleMu sync.Mutex
 
 	fileConsent approval.Submitter[string]
 	// asked has the id of the last request that was filed for each agent, by UID.
 	asked sync.Map
 }
 
-// New returns a roster. It reads nothing until it is asked something.
+// New returns a Store. It reads nothing until it is asked something.
 func New(cfg Config) *Store {
 	cfg.Log = cmp.Or(cfg.Log, slog.New(slog.DiscardHandler))
 	if cfg.Now == nil {
 		cfg.Now = time.Now
 	}
-	r := &Store{cfg: cfg, mirror: newMirror(cfg.Shared)}
-	if r.tokens = r.mirror; r.inTeam() {
-		r.tokens = newMirror(cfg.Local)
+	s := &Store{cfg: cfg, mirror: newMirror(cfg.Shared)}
+	if s.tokens = s.mirror; s.inTeam() {
+		s.tokens = newMirror(cfg.Local)
 	}
 	if cfg.Requests != nil {
-		r.fileConsent = approval.Register(cfg.Requests, "agent_launch", r.reviewConsent)
+		s.fileConsent = approval.Register(cfg.Requests, "agent_launch", s.reviewConsent)
 	}
-	return r
+	return s
 }
 
 func newMirror(s store.Store) *store.Mirror[*index] {
 	empty := &index{}
 	empty.Reset()
-	return store.NewMirror(s, rosterZone, empty)
+	return store.NewMirror(s, agentsZone, empty)
 }
 
-func (r *Store) inTeam() bool { return r.cfg.Local != nil }
+func (s *Store) inTeam() bool { return s.cfg.Local != nil }
 
-func (r *Store) localStore() store.Store { return cmp.Or(r.cfg.Local, r.cfg.Shared) }
+func (s *Store) localStore() store.Store { return cmp.Or(s.cfg.Local, s.cfg.Shared) }
 
-// An index is the roster's zone in memory.
+// An index is agentsZone in memory.
 type index struct {
 	rows   map[string]parsed[row]    // by UID
 	names  map[string]string         // UIDs by folded name
@@ -128,7 +128,7 @@ func apply[T any](records map[string]parsed[T], key string, change store.Change)
 		delete(records, key)
 		return
 	}
-	value, err := store.Decode[T](rosterZone, change.Key, change.Value)
+	value, err := store.Decode[T](agentsZone, change.Key, change.Value)
 	records[key] = parsed[T]{value, err}
 }
 
