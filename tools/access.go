@@ -9,10 +9,10 @@ import (
 	"github.com/roost/roost/state/infra/registry"
 )
 
-// Admits reports whether a caller of that standing may call the tool. It decides both
+// Admits reports whether a caller of that trust level may call the tool. It decides both
 // what is listed and what is run.
-func (t Tool) Admits(standing protocol.Standing) bool {
-	switch standing {
+func (t Tool) Admits(trust protocol.Standing) bool {
+	switch trust {
 	case protocol.AsUser:
 		return true
 	case protocol.AsAgent, protocol.AsAnonymous:

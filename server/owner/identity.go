@@ -27,7 +27,7 @@ type requester struct {
 	credentials protocol.Credentials
 }
 
-// identify settles the requester's standing. Credentials only ever take rights away from
+// identify settles the requester's trust level. Credentials only ever take rights away from
 // the user, and a token that cannot be checked gives none.
 func (o *Owner) identify(ctx context.Context, from *requester) error {
 	if from.Standing = from.credentials.Claim(); from.Standing != protocol.AsAgent {
@@ -75,9 +75,9 @@ func (o *Owner) join(from requester) (leave func()) {
 }
 
 // mcpHandler returns the MCP handler that lists the tools which such a caller may use.
-func (o *Owner) mcpHandler(standing protocol.Standing) mcpserver.Handler {
+func (o *Owner) mcpHandler(trust protocol.Standing) mcpserver.Handler {
 	f := o.cfg.MCP
-	f.Standing = standing
+	f.Standing = trust
 	return f
 }
 

@@ -15,7 +15,7 @@ import (
 type router struct {
 	owner  *Owner
 	routes map[route]handler
-	// streamable serves, by their standing, the MCP clients that come without a bridge. Most
+	// streamable serves, by their trust level, the MCP clients that come without a bridge. Most
 	// owners have none.
 	streamable map[protocol.Standing]func() http.Handler
 	page       func() *web.Page
@@ -25,8 +25,8 @@ type router struct {
 func newRouter(o *Owner) *router {
 	rt := &router{owner: o, page: sync.OnceValue(o.newPage), streamable: map[protocol.Standing]func() http.Handler{}}
 	rt.routes = rt.newRoutes()
-	for _, standing := range []protocol.Standing{protocol.AsUser, protocol.AsAgent, protocol.AsUnproven, protocol.AsAnonymous} {
-		rt.streamable[standing] = sync.OnceValue(func() http.Handler { return o.streamableHandler(standing) })
+	for _, trust := range []protocol.Standing{protocol.AsUser, protocol.AsAgent, protocol.AsUnproven, protocol.AsAnonymous} {
+		rt.streamable[trust] = sync.OnceValue(func() http.Handler { return o.streamableHandler(trust) })
 	}
 	return rt
 }

@@ -17,8 +17,8 @@ type requesterKey struct{}
 
 // streamableHandler serves MCP's Streamable HTTP transport in full. It keeps no sessions,
 // so a client loses nothing when the owner restarts.
-func (o *Owner) streamableHandler(standing protocol.Standing) http.Handler {
-	f := o.mcpHandler(standing)
+func (o *Owner) streamableHandler(trust protocol.Standing) http.Handler {
+	f := o.mcpHandler(trust)
 	f.Limit = func(ctx context.Context) []string { return ctx.Value(requesterKey{}).(requester).Tools }
 	mcpServer := f.Server()
 	for _, tool := range o.cfg.MCP.Tools {
