@@ -11,7 +11,7 @@ import (
 // Versions returns up to most of the contents that a file has had in the commits up to HEAD,
 // the latest ones, in no order. With most 1 that is its content at HEAD.
 func (h History) Versions(ctx context.Context, path string, most int) ([]string, error) {
-	ids, err := h.ask(ctx, "rev-parse", "--verify", "--quiet", "HEAD:./"+path)
+	ids, err := h.query(ctx, "rev-parse", "--verify", "--quiet", "HEAD:./"+path)
 	if err == nil && most > 1 {
 		var out string
 		out, err = h.run(ctx, "log", "--no-show-signature", "--format=", "--raw", "--no-abbrev", "--no-renames", "--diff-filter=d", "-n", strconv.Itoa(most-1), "--", ":(literal)"+path)
