@@ -17,11 +17,12 @@ func (e *evaluator) order(n ref) []value {
 		return order
 	}
 	order := []value{{kind: class, at: n}}
-	if e.Exhausted() {
+	if e.Exhausted() || e.ordering == maxAncestors { // what lies beyond would be cut off
 		return append(order, value{})
 	}
 	e.orders[n] = order // what a class that inherits from itself finds
 	e.Descend()
+	e.ordering++
 	var lines [][]value
 	var direct []value
 	for i, bases := 0, n.kid(ir.ClassBases); i < bases.len(); i++ {
@@ -29,8 +30,13 @@ func (e *evaluator) order(n ref) []value {
 			lines, direct = append(lines, e.ancestry(base)), append(direct, base)
 		}
 	}
+	e.ordering--
 	e.Ascend()
-	order = linearise(order, append(lines, direct))
+	if len(lines) == 1 && !hasClass(lines[0], order[0]) { // there is nothing to merge
+		order = append(order, lines[0][:min(len(lines[0]), maxAncestors-1)]...)
+	} else {
+		order = linearise(order, append(lines, direct))
+	}
 	e.orders[n] = order
 	return order
 }
@@ -52,7 +58,11 @@ func (e *evaluator) ancestry(base value) []value {
 	if base.kind != class {
 		return []value{base}
 	}
-	line := slices.Clone(e.order(base.at))
+	line := e.order(base.at)
+	if base.arguments == nil && !base.likely {
+		return line
+	}
+	line = slices.Clone(line)
 	for i := range line {
 		line[i] = e.seenFrom(base, line[i])
 		line[i].likely = line[i].likely || base.likely

@@ -14,6 +14,8 @@ type evaluator struct {
 	current *unit // the file being resolved
 	units   map[string]*unit
 	orders  map[ref][]value
+	// ordering counts the classes whose orders are being computed, each a base of the last.
+	ordering int
 }
 
 // A task is one of the two things that can be asked of a node.
