@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/roost/roost/state/code/engine/embedded"
 	"github.com/roost/roost/state/code/lang"
 )
 
@@ -13,17 +14,23 @@ type FactsBuilder struct {
 	*Builder
 	Facts *lang.Facts
 	lines []uint32
+	// source is set if the text being read was made from a file in another language.
+	source *embedded.Source
 }
 
 // NewFactsBuilder returns a builder for the facts of src, with room for about n nodes.
 func NewFactsBuilder(src []byte, n int) FactsBuilder {
+	return FactsBuilder{Builder: newBuilder(n), Facts: &lang.Facts{}, lines: lineStarts(src)}
+}
+
+func lineStarts(src []byte) []uint32 {
 	lines := []uint32{0}
 	for i, c := range src {
 		if c == '\n' {
 			lines = append(lines, uint32(i+1))
 		}
 	}
-	return FactsBuilder{newBuilder(n), &lang.Facts{}, lines}
+	return lines
 }
 
 func (l *FactsBuilder) line(at uint32) uint32 {
@@ -33,6 +40,9 @@ func (l *FactsBuilder) line(at uint32) uint32 {
 
 // BrokenAt records the file's first syntax error.
 func (l *FactsBuilder) BrokenAt(at uint32) {
+	if l.source != nil {
+		at, _ = l.source.Start(at)
+	}
 	l.Facts.Problem = fmt.Sprintf("syntax error on line %d", l.line(at))
 }
 
@@ -81,6 +91,9 @@ func (l *FactsBuilder) Table(names []string, binding func(name string) ID) ID {
 
 // Close returns the finished facts of the file whose node is root.
 func (l *FactsBuilder) Close(root ID) *lang.Facts {
+	if l.source != nil {
+		l.relocate()
+	}
 	f := l.Facts
 	f.Finish()
 	f.Names, f.Defs = slices.Clone(f.Names), slices.Clone(f.Defs) // drop the spare capacity
