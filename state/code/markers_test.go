@@ -56,6 +56,7 @@ func readMarkers(t *testing.T, archive string) markers {
 				e := edge{Site: fmt.Sprintf("%s:%d", f.Name, i+1)}
 				for _, word := range words[2:] {
 					switch key, value, _ := strings.Cut(word, "="); {
+					case word == "-->" || strings.HasPrefix(word, "*/"): // the end of the comment
 					case words[0] == "def":
 						e.ID = word
 					case key == "likely":

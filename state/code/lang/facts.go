@@ -68,10 +68,11 @@ const (
 	Field
 	Section // of prose, under a heading
 	Module
+	Component // a file of Vue's, Svelte's or Astro's, as its tags name it
 )
 
 func (k Kind) String() string {
-	return [...]string{"function", "method", "class", "struct", "interface", "type", "const", "var", "field", "section", "module"}[k]
+	return [...]string{"function", "method", "class", "struct", "interface", "type", "const", "var", "field", "section", "module", "component"}[k]
 }
 
 // Callable reports whether a definition of this kind has code that a call runs.
@@ -79,7 +80,7 @@ func (k Kind) Callable() bool { return k == Function || k == Method }
 
 // IsType reports whether a definition of this kind is a type, or holds members as one does.
 func (k Kind) IsType() bool {
-	return k == Class || k == Struct || k == Interface || k == Type || k == Module
+	return k == Class || k == Struct || k == Interface || k == Type || k == Module || k == Component
 }
 
 // An Alias says that Name may stand for something called Of.

@@ -173,6 +173,9 @@ func roleOf(language lang.Language, path string, text []byte) lang.Role {
 	if scripting, ok := language.(lang.Scripting); ok && filepath.Ext(path) == "" && scripting.IsScript(text) {
 		return lang.Source
 	}
+	if sniffing, ok := language.(lang.Sniffing); ok && sniffing.IsConfig(path, text) {
+		return lang.Config
+	}
 	return language.Role(path)
 }
 

@@ -77,7 +77,7 @@ func (e *evaluator) denote(n ref) set {
 		return anything()
 	case ir.Narrow, ir.Exclude:
 		return e.denote(n.kid(0))
-	case compact.Union, ir.Global, ir.From, ir.Require, ir.Attribute, ir.Typed:
+	case compact.Union, ir.Global, ir.From, ir.Require, ir.Attribute, ir.Typed, ir.Context, ir.Registered, ir.Wrap:
 		return solve(e, n.unit.results, task{n.id, true}, func(partial *result) set { return e.denoteName(n, partial) })
 	}
 	return set{{kind: declaration, at: n}}
@@ -86,7 +86,13 @@ func (e *evaluator) denote(n ref) set {
 func (e *evaluator) denoteName(n ref, partial *result) set {
 	switch n.op() {
 	case ir.Global:
-		return e.global(n.text())
+		return e.free(n)
+	case ir.Context:
+		return e.contextual(n)
+	case ir.Registered:
+		return e.registered(n)
+	case ir.Wrap:
+		return e.denote(n.kid(1)).guessedIf(n.number() == 0)
 	case ir.From:
 		return e.imported(n)
 	case ir.Require:
@@ -166,7 +172,12 @@ func (e *evaluator) compute(n ref, partial *result) set {
 		return e.awaited(e.eval(n.kid(0)))
 	case ir.Narrow, ir.Exclude:
 		return e.narrow(e.eval(n.kid(0)), n.kid(1), n.op() == ir.Narrow)
-	case ir.Global, ir.From, ir.Require, ir.Attribute:
+	case ir.Wrap:
+		if made := e.eval(n.kid(0)); len(made.known()) > 0 || n.number() == 0 {
+			return made
+		}
+		return e.eval(n.kid(1))
+	case ir.Global, ir.From, ir.Require, ir.Attribute, ir.Context, ir.Registered:
 		return e.load(e.denote(n).orAnything())
 	}
 	return anything()

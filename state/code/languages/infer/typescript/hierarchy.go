@@ -98,7 +98,7 @@ func (r *resolver) renamed(f *lang.File, name string) []string {
 	if _, ok := (&unit{IR: compact.Open(f.Facts.Private)}).part(ir.FileDefaults).lookup(name); !ok {
 		return nil
 	}
-	var names []string
+	names := r.locator.AutoNames(f)
 	seen := map[*lang.File]bool{f: true}
 	for queue := []*lang.File{f}; len(queue) > 0; queue = queue[1:] {
 		for _, a := range r.defaultImporters()[queue[0]] {

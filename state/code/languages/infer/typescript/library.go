@@ -10,12 +10,16 @@ import (
 	"github.com/roost/roost/state/code/languages/infer/typescript/ir"
 )
 
-//go:embed prelude.d.ts
-var preludeSource string
+var (
+	//go:embed prelude.d.ts
+	standardSource string
+	//go:embed libraries.d.ts
+	librariesSource string
+)
 
 // loadPrelude returns the prelude as a file without a path, so that links to it are external.
 func (l *language) loadPrelude() *lang.File {
-	facts, err := l.ExtractDialect(extract.Declarations, []byte(preludeSource))
+	facts, err := l.ExtractDialect(extract.Declarations, []byte(standardSource+librariesSource))
 	if err != nil {
 		panic("the prelude cannot be parsed: " + err.Error())
 	}
@@ -42,13 +46,25 @@ func (e *evaluator) builtin(name string, arguments ref) set {
 // maxForeignDepth bounds the dots in the name of something external.
 const maxForeignDepth = 6
 
+// libraryMember returns what libraries.d.ts declares as an export of a module.
+func (e *evaluator) libraryMember(specifier, name string) set {
+	switch top, _, _ := strings.Cut(specifier, "/"); top {
+	case "react", "React", "preact":
+		specifier = "react"
+	case "vue", "pinia", "zustand", "svelte":
+		specifier = top
+	default:
+		return nil
+	}
+	namespace, _ := e.prelude().part(ir.FileGlobals).lookup(specifier)
+	return e.members(e.eval(namespace), name)
+}
+
 func (e *evaluator) foreignMember(v value, name string) set {
+	if found := e.libraryMember(v.name, name); len(found) > 0 {
+		return found
+	}
 	switch v.name {
-	case "react", "React", "preact", "preact/hooks", "preact/compat":
-		react, _ := e.prelude().part(ir.FileGlobals).lookup("react")
-		if found := e.members(e.eval(react), name); len(found) > 0 {
-			return found
-		}
 	case "window", "globalThis", "global", "self":
 		return e.global(name)
 	}
@@ -74,4 +90,5 @@ __dirname __filename arguments atob btoa cancelAnimationFrame clearImmediate cle
 decodeURI decodeURIComponent encodeURI encodeURIComponent eval fetch global history isFinite isNaN localStorage
 location module navigator parseFloat parseInt performance queueMicrotask requestAnimationFrame require self
 sessionStorage setImmediate setInterval setTimeout structuredClone
+Astro defineEmits defineSlots $effect $host $inspect $props $$props $$restProps $$slots
 `

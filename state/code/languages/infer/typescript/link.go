@@ -27,7 +27,7 @@ func (l *linker) LinkSite() {
 	if n.op() == ir.Typed {
 		n = n.kid(0)
 	}
-	if op := n.op(); op == ir.Attribute || op == ir.From || op == ir.Global {
+	if op := n.op(); op == ir.Attribute || op == ir.From || op == ir.Global || op == ir.Context || op == ir.Registered {
 		l.Add(lang.Target{Name: n.text()}, l.use(false), false)
 	}
 }
@@ -124,7 +124,8 @@ func (l *linker) follows(v value) bool {
 }
 
 func (l *linker) linkVariable(v value) {
-	if l.Site.Access == ir.Invoke && v.at.op() != ir.Alias && v.at.op() != ir.Copy {
+	isAlias := (v.at.op() == ir.Alias || v.at.op() == ir.Copy) && v.at.kid(0).op() != ir.Wrap
+	if l.Site.Access == ir.Invoke && !isAlias {
 		l.linkHeld(l.load(set{v}))
 	}
 	if !v.at.op().Defines() {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/roost/roost/state/code/engine/compact"
 	"github.com/roost/roost/state/code/languages/infer/typescript/ir"
 )
 
@@ -89,7 +90,7 @@ func (e *evaluator) instanceMember(v value, name string) set {
 	case name == ir.Constructor && v.at.op() == ir.Class:
 		return set{{kind: class, at: v.at, likely: v.open}}
 	case len(found) > 0:
-	case v.at.unit.isPrelude() && v.at.op().Defines() && v.at.def().Name != "Record":
+	case v.at.unit.isPrelude() && v.at.op().Defines() && !compact.Listed(" Record Ref Readable ", v.at.def().Name):
 		return set{{kind: foreign, name: v.at.def().Name + "." + name}}
 	default:
 		return e.inherited(v, v, ir.IndexMember)

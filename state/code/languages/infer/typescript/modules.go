@@ -121,6 +121,57 @@ func (e *evaluator) global(name string) set {
 	return found.orAnything()
 }
 
+// free returns what a name means that the file of n neither declares nor imports.
+func (e *evaluator) free(n ref) set {
+	found := e.global(n.text())
+	if len(found.known()) == 0 {
+		return e.autoImported(n, n.text())
+	}
+	return found
+}
+
+// autoImported returns what a framework imports under a name into the file of n.
+func (e *evaluator) autoImported(n ref, name string) set {
+	switch found := e.ask(locate.AutoImport(n.unit.file.Path, name)); {
+	case len(found.Files) > 0:
+		return e.exported(found, found.Name).guessedIf(found.Guessed).orAnything()
+	case found.Foreign:
+		return e.libraryMember("vue", name).with(e.libraryMember("pinia", name)...).orAnything()
+	}
+	return anything()
+}
+
+// contextual returns what a Context node names.
+func (e *evaluator) contextual(n ref) set {
+	found := e.member(value{kind: instance, at: n.kid(0), self: true}, n.text())
+	if found.has(declaration) {
+		return found
+	}
+	return e.autoImported(n, n.text())
+}
+
+// registered returns the component or the directive that a Registered node names. Of several
+// applications that register one, the file belongs to the nearest.
+func (e *evaluator) registered(n ref) set {
+	var found set
+	name, nearest := ir.RegisteredName(n.text()), 0
+	for _, f := range e.ask(locate.Global(name)).Files {
+		binding, ok := e.unit(f).part(ir.FileGlobals).lookup(name)
+		shared := infer.Shared(f.Path, n.unit.file.Path)
+		if !ok || shared < nearest {
+			continue
+		}
+		if shared > nearest {
+			found, nearest = nil, shared
+		}
+		found = found.with(e.denote(binding).known()...)
+	}
+	if len(found) == 0 {
+		return e.autoImported(n, name)
+	}
+	return found
+}
+
 func extensionOf(f *lang.File) string {
 	_, extension := locate.Split(f.Path)
 	return extension

@@ -1,4 +1,4 @@
-// The part of the standard library, and of React, through which the checkout's own
+// The part of the standard library through which the checkout's own
 // values pass. A member that is not here is external, and of unknown type.
 
 interface String {
@@ -138,30 +138,3 @@ type Extract<T, U> = T extends U ? T : never
 type Awaited<T> = T extends Promise<infer U> ? U : T
 type ReturnType<T> = T extends () => infer R ? R : any
 type InstanceType<T> = T extends new () => infer R ? R : any
-
-declare namespace react {
-  interface RefObject<T> {
-    current: T
-  }
-  type MutableRefObject<T> = RefObject<T>
-  interface Context<T> {}
-  type FC<P> = (props: P) => any
-  type FunctionComponent<P> = FC<P>
-  type ComponentType<P> = FC<P>
-  type PropsWithChildren<P> = P
-  class Component<P, S> {
-    constructor(props: P)
-    props: P
-    state: S
-  }
-  class PureComponent<P, S> extends Component<P, S> {}
-  function createContext<T>(initial: T): Context<T>
-  function createRef<T>(): RefObject<T>
-  function forwardRef<T, P>(render: (props: P, ref: RefObject<T>) => any): FC<P>
-  function memo<T>(component: T): T
-  function useCallback<T>(callback: T): T
-  function useContext<T>(context: Context<T>): T
-  function useMemo<T>(make: () => T): T
-  function useRef<T>(initial: T): RefObject<T>
-  function useState<T>(initial?: (() => T) | T): [T, (next: ((last: T) => T) | T) => void]
-}

@@ -45,6 +45,8 @@ func (*resolver) RunsOnLoad(holder lang.Symbol, site lang.Site) bool {
 				return s.Access != ir.Name
 			}
 		}
+	case holder.Def.Kind == lang.Component: // its code runs when it is rendered
+		return false
 	case holder.Def.Kind.Callable():
 		return site.Use == lang.Call && site.At < holder.Def.At // a decorator
 	}

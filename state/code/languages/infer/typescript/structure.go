@@ -15,6 +15,9 @@ func (*language) Signature(kind lang.Kind, tokens []string) string {
 	if kind == lang.Interface || kind == lang.Type {
 		return strings.Join(tokens, " ")
 	}
+	if kind == lang.Component { // its props are definitions of their own
+		return ""
+	}
 	depth := 0
 	for i, token := range tokens {
 		// A brace that follows one of these opens a type.

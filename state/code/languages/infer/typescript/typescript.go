@@ -1,5 +1,6 @@
 // Package typescript is TypeScript and JavaScript, with JSX, for the code graph. They
-// are one language here, since their files import each other.
+// are one language here, with the components of Vue, Svelte and Astro, since their files
+// import each other.
 //
 // Package extract reduces a file to an IR, and this package resolves IRs without ever
 // parsing again. Package locate maps imports to files. An evaluator works out the values
@@ -28,6 +29,7 @@ import (
 	"github.com/roost/roost/state/code/engine/compact"
 	"github.com/roost/roost/state/code/engine/infer"
 	"github.com/roost/roost/state/code/lang"
+	"github.com/roost/roost/state/code/languages/infer/typescript/component"
 	"github.com/roost/roost/state/code/languages/infer/typescript/extract"
 	"github.com/roost/roost/state/code/languages/infer/typescript/locate"
 )
@@ -60,9 +62,14 @@ func (*language) Role(file string) lang.Role {
 	return lang.Unrelated
 }
 
+// IsConfig implements [lang.Sniffing].
+func (*language) IsConfig(file string, src []byte) bool { return locate.MayBeExtended(file, src) }
+
 // Dialect implements [lang.Dialects].
 func (*language) Dialect(file string) string {
 	switch _, extension := locate.Split(file); {
+	case component.Of(file) != "":
+		return extract.ComponentDialect(file)
 	case strings.HasPrefix(extension, ".d."):
 		return extract.Declarations
 	case extension == ".tsx":

@@ -3,8 +3,6 @@ package extract
 import (
 	"cmp"
 	"slices"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/roost/roost/state/code/lang"
 	"github.com/roost/roost/state/code/languages/infer/typescript/ir"
@@ -137,7 +135,7 @@ func (w *walker) additions(v *variable, own name) *shape {
 // functionThis returns the receiver within a function, which in JavaScript is a
 // constructor if its name is capitalised.
 func (w *walker) functionThis(v *variable, own name) receiver {
-	if initial, _ := utf8.DecodeRuneInString(own.text); !w.untyped || !unicode.IsUpper(initial) {
+	if !w.untyped || !isCapitalised(own.text) {
 		return receiver{}
 	}
 	return w.instanceOf(w.additions(v, own))

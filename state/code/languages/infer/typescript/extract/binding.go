@@ -19,6 +19,14 @@ type destination struct {
 	exports bool
 	// this is the receiver that a function there is called with.
 	this receiver
+	// keepsThis says that it is also that of the functions in an object literal or a call
+	// there, as among Vue's options.
+	keepsThis bool
+	// returnsData says that the members of an object that a function there returns are definitions.
+	returnsData bool
+	// defined says that a function there is a definition, and so are the members of the
+	// object types in its signature.
+	defined bool
 	// doc is the comment that describes a function there.
 	doc doc
 }
@@ -29,6 +37,8 @@ type binding struct {
 	span     span
 	value    node
 	declared id
+	// isDefault says that it is the default export, whatever its name.
+	isDefault bool
 	// kind is that of a definition that is no code. A Field's code is a method.
 	kind lang.Kind
 	destination
@@ -45,7 +55,7 @@ func (w *walker) bind(b binding) id {
 	}
 	op, kind, defined := ir.Variable, cmp.Or(b.kind, lang.Const), b.data
 	switch {
-	case isFunction(inner) && b.code:
+	case isFunction(inner) && b.code, b.keepsThis && inner.Kind() == call && isFunction(first(inner.Child(argumentsField))): // as debounce(…)
 		op, kind, defined = ir.Function, lang.Function, true
 		if b.kind == lang.Field {
 			kind = lang.Method
@@ -53,6 +63,7 @@ func (w *walker) bind(b binding) id {
 	case w.isName(b.value) && b.declared == 0:
 		op = ir.Alias
 	}
+	b.defined = op == ir.Function
 	var def uint32
 	if defined {
 		def = w.define(b.name, b.span, kind)
@@ -68,7 +79,16 @@ func (w *walker) bind(b binding) id {
 	}
 	value = cmp.Or(b.declared, value)
 
-	of := w.lastName(b.value)
+	of, as := w.lastName(b.value), b.name.text
+	if b.isDefault {
+		as = ir.Default
+	}
+	if wrapped, certain := w.wrappedBy(inner, as); wrapped != 0 {
+		op, value = ir.Alias, w.Numbered(ir.Wrap, 0, value, wrapped)
+		if certain {
+			w.Node(value).Number = 1
+		}
+	}
 	switch {
 	case defined && op == ir.Alias:
 		w.rename(b.name.text, of)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/roost/roost/state/code/engine/compact"
 	"github.com/roost/roost/state/code/lang"
+	"github.com/roost/roost/state/code/languages/infer/typescript/component"
 	"github.com/roost/roost/state/code/languages/infer/typescript/ir"
 )
 
@@ -36,6 +37,10 @@ func (w *walker) declaration(n node, s span) []string {
 		v := w.declare(w.scope, own.text, anyMeaning, class.node)
 		v.def, v.defined, v.open, v.added = own.at, true, w.untyped, cmp.Or(v.added, class)
 	case interfaceDeclaration:
+		if own.text == "GlobalComponents" && w.ambient {
+			w.globalComponents(n.Child(bodyField))
+			return nil
+		}
 		w.declare(w.scope, own.text, typeMeaning, w.interfaceType(n, n.Child(bodyField), own, s, lang.Interface))
 	case aliasDeclaration:
 		w.declare(w.scope, own.text, typeMeaning, w.typeAlias(n, own, s))
@@ -83,14 +88,26 @@ func (w *walker) variables(n node, s span) (declared []string) {
 
 func (w *walker) declarator(n node, d declaring) {
 	target, value := n.Child(nameField), n.Child(valueField)
-	declared := cmp.Or(w.typeOf(n.Child(typeField)), w.documented(w.docAt(d.span.start), "@type"))
+	own := w.nameOf(target)
+	if w.ambient && own.text != "" { // as unplugin-auto-import declares what it imports
+		if imported := w.importedType(last(n.Child(typeField)), own); imported != 0 {
+			*d.names = append(*d.names, own.text)
+			w.declare(d.scope, own.text, anyMeaning, imported)
+			return
+		}
+	}
+	restore := w.qualify(own)
+	declared := cmp.Or(w.namedType(n.Child(typeField), d.scope.exports != nil && own.isWord()), w.documented(w.docAt(d.span.start), "@type"))
+	restore()
 	if target.Kind() != identifier {
 		d.imports = w.isRequire(value)
 		d.defines = d.scope.exports != nil && !d.imports
 		w.pattern(target, cmp.Or(declared, w.expression(value, destination{expected: declared})), d)
+		if w.is(component.Svelte) && w.text(value.Child(calleeField)) == "$props" {
+			w.svelteProps(declared, *d.names)
+		}
 		return
 	}
-	own := w.nameOf(target)
 	*d.names = append(*d.names, own.text)
 	if declared == 0 && w.isRequire(value) {
 		w.rename(own.text, w.lastName(value))

@@ -8,6 +8,7 @@ import (
 
 	"github.com/roost/roost/state/code/engine/compact"
 	"github.com/roost/roost/state/code/engine/treesitter"
+	"github.com/roost/roost/state/code/languages/infer/typescript/component"
 	"github.com/roost/roost/state/code/languages/infer/typescript/ir"
 )
 
@@ -194,6 +195,11 @@ func (w *walker) array(n node, p destination) id {
 }
 
 func (w *walker) call(n node, p destination) id {
+	if w.component != nil {
+		if value, ok := w.componentCall(n); ok {
+			return value
+		}
+	}
 	callee := n.Child(calleeField)
 	switch method := w.lastName(callee); {
 	case w.isRequire(n):
@@ -201,6 +207,9 @@ func (w *walker) call(n node, p destination) id {
 	case callee.Kind() == importKeyword:
 		specifier := first(n.Child(argumentsField))
 		w.expression(specifier, destination{})
+		if own := w.nameOf(specifier); specifier.Kind() != identifier && component.Of(own.text) != "" { // as a route loads its page
+			w.from(w.share(ir.Module, own.text, 0), name{text: ir.Default}, own)
+		}
 		return w.Named(ir.Builtin, "Promise", w.require(specifier, ""))
 	case callee.Kind() == super:
 		this := w.frame.this
@@ -231,24 +240,32 @@ func (w *walker) indirectCall(n, callee node, method string) id {
 // invoke walks the arguments of a call or a construction.
 func (w *walker) invoke(op compact.Op, callee id, n node, p destination) id {
 	invocation := w.Add(op)
-	kids := []id{callee, w.list(w.types(n.Child(typeArgumentsField))), p.expected}
+	kids := []id{callee, w.list(w.definedTypes(n.Child(typeArgumentsField), w.scope == w.top && w.prefix != "", nil)), p.expected}
 	arguments := n.Child(argumentsField)
 	for argument := range arguments.Children() {
 		inner := destination{expected: w.Numbered(ir.Argument, uint32(len(kids)-ir.CallArguments), invocation)}
+		if p.keepsThis && isFunction(argument) {
+			inner.this = p.this
+		}
 		// In "const api = freeze({…})", the literal is what the name stands for.
 		if argument.Kind() == object && p.data {
 			inner.code = true
 		}
-		if argument.Kind() == stringLiteral && argument.End()-argument.Start() < maxLiteral {
+		switch {
+		case argument.Kind() == stringLiteral && argument.End()-argument.Start() < maxLiteral:
 			kids = append(kids, w.key(argument))
-		} else {
+		case argument.Kind() == object && len(kids) <= ir.CallArguments+1 && w.takesOptions(n.Child(calleeField)):
+			kids = append(kids, w.options(argument))
+		default:
 			kids = append(kids, w.expression(argument, inner))
 		}
 	}
 	w.Node(invocation).Kids = kids
 	w.inherit(n.Child(calleeField), arguments, kids[ir.CallArguments:])
+	w.registerGlobally(n.Child(calleeField), arguments)
 	w.push(n.Child(calleeField), kids[ir.CallArguments:])
-	return invocation
+	w.registerStore(n.Child(calleeField), arguments, kids[ir.CallArguments:])
+	return cmp.Or(w.storeCall(n.Child(calleeField), arguments), invocation)
 }
 
 // push gives an array that began empty the type of what is put in it.

@@ -19,10 +19,11 @@ import (
 	"github.com/roost/roost/state/code/engine/compact"
 	"github.com/roost/roost/state/code/engine/treesitter"
 	"github.com/roost/roost/state/code/lang"
+	"github.com/roost/roost/state/code/languages/infer/typescript/component"
 	"github.com/roost/roost/state/code/languages/infer/typescript/ir"
 )
 
-// The dialects, as [lang.Dialects] names them.
+// The dialects, as [lang.Dialects] names them. A component has its [ComponentDialect].
 const (
 	TypeScript   = ""     // "<T>x" is a cast
 	Declarations = "d.ts" // a module's declarations are exported without saying so
@@ -50,6 +51,14 @@ func (e *Extractor) Extract(src []byte) (*lang.Facts, error) {
 
 // ExtractDialect returns what source in a dialect says alone.
 func (e *Extractor) ExtractDialect(dialect string, src []byte) (*lang.Facts, error) {
+	if framework := component.Of(dialect); framework != "" && len(src) > 0 {
+		return e.extractComponent(framework, strings.TrimSuffix(dialect, string(framework)), src)
+	}
+	return e.extract(dialect, src, nil)
+}
+
+// extract reads src, which is the translation of a component if there is one.
+func (e *Extractor) extract(dialect string, src []byte, translated *componentFile) (*lang.Facts, error) {
 	grammar, jsx := e.plain, dialect == TSX || dialect == JavaScript
 	if jsx {
 		grammar = e.jsx
@@ -61,22 +70,28 @@ func (e *Extractor) ExtractDialect(dialect string, src []byte) (*lang.Facts, err
 	w := &walker{
 		FactsBuilder: compact.NewFactsBuilder(src, len(tree.Root)/2),
 		src:          string(src),
+		component:    translated,
 		untyped:      dialect == JavaScript,
 		opened:       map[string]*shape{},
 		shared:       map[sharedKey]id{},
 		module:       module{exports: members{}, globals: members{}, defaults: members{}, ambient: dialect == Declarations},
 	}
-	if tree.Broken {
-		w.BrokenAt(tree.BrokenAt)
-	}
 	w.none = w.Add(ir.None)
 	w.frame = &frame{}
 	w.top = w.enter(true)
 	w.top.exports, w.top.exportsAll = w.exports, w.ambient
+	if translated != nil {
+		w.beginComponent()
+	}
+	if tree.Broken {
+		w.BrokenAt(tree.BrokenAt)
+	}
 	if w.untyped {
 		w.docDeclarations()
 	}
-	w.statements(tree.Root)
+	if w.statements(tree.Root); translated != nil {
+		w.endComponent()
+	}
 	return w.Close(w.finish()), nil
 }
 
@@ -88,6 +103,8 @@ type walker struct {
 
 	src     string
 	untyped bool // JavaScript
+	// component is set in a file of Vue's, Svelte's or Astro's.
+	component *componentFile
 
 	top, scope *scope
 	frame      *frame

@@ -1,9 +1,6 @@
 package extract
 
 import (
-	"unicode"
-	"unicode/utf8"
-
 	"github.com/roost/roost/state/code/engine/compact"
 	"github.com/roost/roost/state/code/lang"
 	"github.com/roost/roost/state/code/languages/infer/typescript/ir"
@@ -63,7 +60,7 @@ func (w *walker) finish() id {
 	}
 	for _, n := range w.names {
 		// A capital suggests that a local variable holds a class.
-		if initial, _ := utf8.DecodeRuneInString(n.text); !w.isLocal(n.named) || n.Access == ir.Invoke && unicode.IsUpper(initial) {
+		if !w.isLocal(n.named) || n.Access == ir.Invoke && isCapitalised(n.text) {
 			w.Use(n.text, n.At, n.Node, n.Access)
 		}
 	}

@@ -24,6 +24,8 @@ type frame struct {
 	// expected is the type that it should return, and results are what it does.
 	expected id
 	results  []id
+	// returnsData is as its destination has it.
+	returnsData bool
 	// overloaded is the function or method whose signatures have just been read here.
 	overloaded overloaded
 }
@@ -43,7 +45,7 @@ const maxOverloadGap = compact.MaxComment
 // of signatures and the body after them are one definition, so for each but the first
 // it returns no node.
 func (w *walker) callable(n node, own name, s span, kind lang.Kind, this receiver, p destination) id {
-	p.this, p.doc = this, w.docAt(s.start)
+	p.this, p.doc, p.defined = this, w.docAt(s.start), true
 	p.expected = cmp.Or(w.documented(p.doc, "@type"), p.expected)
 	hasBody, accessor := n.Child(bodyField) != nil, n.Find(getToken) != nil || n.Find(setToken) != nil
 	qualified := w.prefix + own.text
@@ -85,7 +87,7 @@ func (w *walker) callable(n node, own name, s span, kind lang.Kind, this receive
 // function walks anything that has parameters, and returns its Signature.
 func (w *walker) function(n node, p destination) id {
 	outer := w.frame
-	w.frame = &frame{this: p.this}
+	w.frame = &frame{this: p.this, returnsData: p.returnsData}
 	if n.Kind() == arrow || n.Kind() == functionType || n.Kind() == constructorType {
 		w.frame.this = outer.this
 	} else if p.this.value == 0 && p.expected != 0 {
@@ -158,7 +160,7 @@ func (w *walker) parameters(list node, kids []id, p destination) (_ []id, requir
 	for item := range list.Children() {
 		target, fallback := item.Child(nameField), item.Child(valueField)
 		w.decorators(item)
-		declared := w.typeOf(item.Child(typeField))
+		declared := w.namedType(item.Child(typeField), p.defined)
 		if target.Kind() == this {
 			kids[ir.SignatureThis], w.frame.this.value = declared, declared
 			continue
@@ -181,7 +183,7 @@ func (w *walker) body(n node, p destination) id {
 	if annotation == nil {
 		annotation = n.Child(typeField)
 	}
-	declared := cmp.Or(w.resultType(annotation, n.Child(parametersField)), w.documented(p.doc, "@return"))
+	declared := cmp.Or(w.resultType(annotation, n.Child(parametersField), p.defined), w.documented(p.doc, "@return"))
 	f, async := w.frame, n.Find(asyncToken) != nil
 	if f.expected = declared; declared == 0 && p.expected != 0 {
 		f.expected = w.Add(ir.Result, p.expected)
@@ -208,14 +210,14 @@ func (w *walker) body(n node, p destination) id {
 	return result
 }
 
-// resultType is typeOf for a result, which may be a predicate on one of the parameters.
-func (w *walker) resultType(annotation, parameters node) id {
+// resultType is namedType for a result, which may be a predicate on one of the parameters.
+func (w *walker) resultType(annotation, parameters node, defines bool) id {
 	claim := annotation
 	if claim.Kind() == wrappedType {
 		claim = last(claim)
 	}
 	if claim.Kind() != predicate {
-		return w.typeOf(annotation)
+		return w.namedType(annotation, defines)
 	}
 	var position uint32
 	for item := range parameters.Children() {
@@ -233,7 +235,7 @@ func (w *walker) resultType(annotation, parameters node) id {
 // result walks what the current function returns.
 func (w *walker) result(n node) {
 	if f := w.frame; n != nil {
-		value := w.expression(n, destination{expected: f.expected, code: true})
+		value := w.expression(n, destination{expected: f.expected, code: true, data: f.returnsData})
 		f.results = append(f.results, value)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/roost/roost/state/code/engine/compact"
+	"github.com/roost/roost/state/code/languages/infer/typescript/component"
 	"github.com/roost/roost/state/code/languages/infer/typescript/ir"
 )
 
@@ -127,6 +128,7 @@ func (w *walker) exportStatement(n node) {
 			}
 			w.export(exported, w.lookup(declared, anyMeaning))
 		}
+	case keyword != nil && w.is(component.Vue) && w.defaultOptions(n.Child(valueField)):
 	case keyword != nil:
 		w.export(ir.Default, w.exportDefault(w.nameOf(keyword), n.Child(valueField), spanOf(n)))
 	case n.Find(assignToken) != nil:
@@ -153,10 +155,10 @@ func (w *walker) exportDefault(standIn name, value node, s span) id {
 	if inner.Kind() == object {
 		return w.Add(ir.Local, w.expression(value, destination{data: true, code: true, exports: true}))
 	}
-	for argument := range inner.Child(argumentsField).Children() { // export default memo(Button)
+	for argument := range inner.Child(argumentsField).Children() { // which the call may hand back
 		w.rename(ir.Default, w.lastName(argument))
 	}
-	return w.bind(binding{name: standIn, span: s, value: value, destination: destination{data: true, code: true}})
+	return w.bind(binding{name: standIn, isDefault: true, span: s, value: value, destination: destination{data: true, code: true}})
 }
 
 // exported walks a name that is exported as it is, so that its users reach what it names.

@@ -123,7 +123,12 @@ func (w *walker) refer(n name, m meaning, access compact.Access) id {
 	if n.text == "" {
 		return 0
 	}
-	named := w.lookup(n.text, m)
+	var named id
+	if w.component != nil && m == valueMeaning {
+		n, named = w.componentName(n)
+	} else {
+		named = w.lookup(n.text, m)
+	}
 	site := named
 	if m == typeMeaning {
 		site = w.Add(ir.Typed, named)

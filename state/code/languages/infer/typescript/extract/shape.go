@@ -159,7 +159,10 @@ func (w *walker) overload(table members, text string, signature id) {
 
 func (w *walker) object(n node, p destination) id {
 	s := w.newShape(ir.Object, 0)
-	if p.this = (receiver{value: s.node}); p.expected != 0 {
+	if !p.keepsThis {
+		p.this = receiver{value: s.node}
+	}
+	if p.expected != 0 {
 		s.contracts = []id{p.expected}
 	}
 	w.objectMembers(n, s, p)
@@ -169,41 +172,50 @@ func (w *walker) object(n node, p destination) id {
 // objectMembers gives s the members of an object literal.
 func (w *walker) objectMembers(n node, s *shape, p destination) {
 	for item := range n.Children() {
-		own, value := w.nameOf(item), item
-		switch item.Kind() {
-		case spread:
-			s.bases = append([]id{w.access(first(item), ir.Inspect)}, s.bases...) // the last wins
-			continue
-		case pair, method:
-			own, value = w.memberName(item), item.Child(valueField)
-		}
-		inner := p
-		inner.doc = ""
-		if inner.expected = 0; p.expected != 0 && own.text != "" {
-			inner.expected = w.share(ir.Attribute, own.text, p.expected)
-			if item.Kind() == pair && own.isWord() && !isFunction(value) {
-				w.Use(own.text, own.at, inner.expected, ir.Key)
-			}
-		}
-		b := binding{name: own, span: spanOf(item), value: value, kind: lang.Field, destination: inner}
-		if item.Kind() == pair {
-			b.declared = w.documented(w.docAt(item.Start()), "@type")
-		}
-		var declaration id
-		switch {
-		case item.Kind() == method && own.isWord():
-			declaration = w.callable(item, own, b.span, lang.Method, p.this, inner)
-		case item.Kind() == method:
-			declaration = w.function(item, inner)
-		case p.exports:
-			b.kind = lang.Var
-			declaration = w.bindExport(b)
-		default:
-			// A shorthand has no name of its own to define.
-			b.data = b.data && item.Kind() == pair
-			declaration = w.bind(b)
-		}
-		s.members.add(own.text, declaration)
-		s.inHierarchy = s.inHierarchy || p.expected != 0 && w.Node(declaration).Op.Defines()
+		w.objectMember(item, s, p, 0)
 	}
+}
+
+// objectMember gives s one member, and returns its declaration. If it is a function, and the
+// literal has no type, it is expected to have a signature.
+func (w *walker) objectMember(item node, s *shape, p destination, signature id) id {
+	own, value := w.nameOf(item), item
+	switch item.Kind() {
+	case spread:
+		s.bases = append([]id{w.access(first(item), ir.Inspect)}, s.bases...) // the last wins
+		return 0
+	case pair, method:
+		own, value = w.memberName(item), item.Child(valueField)
+	}
+	inner := p
+	inner.doc, inner.expected = "", 0
+	if p.expected != 0 && own.text != "" {
+		inner.expected = w.share(ir.Attribute, own.text, p.expected)
+		if item.Kind() == pair && own.isWord() && !isFunction(value) {
+			w.Use(own.text, own.at, inner.expected, ir.Key)
+		}
+	} else if item.Kind() == method || isFunction(value) {
+		inner.expected = signature
+	}
+	b := binding{name: own, span: spanOf(item), value: value, kind: lang.Field, destination: inner}
+	if item.Kind() == pair {
+		b.declared = w.documented(w.docAt(item.Start()), "@type")
+	}
+	var declaration id
+	switch {
+	case item.Kind() == method && own.isWord():
+		declaration = w.callable(item, own, b.span, lang.Method, p.this, inner)
+	case item.Kind() == method:
+		declaration = w.function(item, inner)
+	case p.exports:
+		b.kind = lang.Var
+		declaration = w.bindExport(b)
+	default:
+		// A shorthand has no name of its own to define.
+		b.data = b.data && item.Kind() == pair
+		declaration = w.bind(b)
+	}
+	s.members.add(own.text, declaration)
+	s.inHierarchy = s.inHierarchy || p.expected != 0 && w.Node(declaration).Op.Defines()
+	return declaration
 }

@@ -3,6 +3,7 @@ package extract
 import (
 	"github.com/roost/roost/state/code/engine/treesitter"
 	"github.com/roost/roost/state/code/lang"
+	"github.com/roost/roost/state/code/languages/infer/typescript/component"
 	"github.com/roost/roost/state/code/languages/infer/typescript/ir"
 )
 
@@ -67,7 +68,9 @@ func (w *walker) statement(n node) {
 	case returnStatement:
 		w.result(first(n))
 	case jump, treesitter.Other, treesitter.Error:
-		w.statements(n)
+		if !w.is(component.Svelte) || !w.reactiveDeclaration(n) {
+			w.statements(n)
+		}
 	case declarations, functionDeclaration, functionSignature, classDeclaration, interfaceDeclaration,
 		aliasDeclaration, enumDeclaration, namespaceDeclaration, ambient, importAlias:
 		for _, declared := range w.declaration(n, spanOf(n)) {

@@ -9,7 +9,7 @@ import (
 // typeOf walks a type. It returns no node for an absent one.
 func (w *walker) typeOf(n node) id { return w.namedType(n, false) }
 
-// namedType is typeOf for a type that has a name, which makes its members definitions.
+// namedType is typeOf for a type that may belong to a definition, which makes its members definitions.
 func (w *walker) namedType(n node, defines bool) id {
 	switch n.Kind() {
 	case treesitter.Dropped:
@@ -23,13 +23,13 @@ func (w *walker) namedType(n node, defines bool) id {
 	case typeName, nestedType, member:
 		return w.Add(ir.Reference, w.typeName(n))
 	case genericType:
-		return w.Add(ir.Reference, w.types(n.Child(typeArgumentsField), w.typeName(n.Child(nameField)))...)
+		return w.Add(ir.Reference, w.definedTypes(n.Child(typeArgumentsField), defines, []id{w.typeName(n.Child(nameField))})...)
 	case unionType:
 		return w.Union(w.alternatives(n, defines, nil)...)
 	case arrayType:
 		return w.Named(ir.Builtin, "Array", w.namedType(first(n), defines))
 	case tupleType:
-		return w.Add(ir.Tuple, w.types(n)...)
+		return w.Add(ir.Tuple, w.definedTypes(n, defines, nil)...)
 	case parameter, optionalParameter: // a named item of a tuple
 		return w.typeOf(n.Child(typeField))
 	case rest:
@@ -37,7 +37,7 @@ func (w *walker) namedType(n node, defines bool) id {
 	case objectType:
 		return w.objectType(n, defines)
 	case functionType:
-		return w.function(n, destination{})
+		return w.function(n, destination{defined: defines})
 	case constructorType:
 		s := w.newShape(ir.Object, 0)
 		w.overload(s.members, ir.ConstructMember, w.function(n, destination{}))
@@ -86,10 +86,13 @@ func (w *walker) predefined(text string) id {
 }
 
 // types walks the children of n as types, and appends them to list.
-func (w *walker) types(n node, list ...id) []id {
+func (w *walker) types(n node, list ...id) []id { return w.definedTypes(n, false, list) }
+
+// definedTypes is to types what namedType is to typeOf.
+func (w *walker) definedTypes(n node, defines bool, list []id) []id {
 	for child := range n.Children() {
 		if !isToken(child) {
-			list = append(list, w.typeOf(child))
+			list = append(list, w.namedType(child, defines))
 		}
 	}
 	return list

@@ -27,6 +27,7 @@ const (
 	Argument                                              // (Call): what it expects at that position
 	ParameterOf                                           // (function type): its parameter at that position
 	Predicate                                             // (type): a result that narrows the argument at that position
+	Wrap                                                  // (Call, name): a call whose result runs what the name means; 1 if that is certain
 )
 
 // The ops with kids alone.
@@ -71,6 +72,8 @@ const (
 	Literal                                              // a string that is a type, a key or a discriminant
 	TypeParameter                                        // (constraint, default)
 	Equals                                               // (value): a test of the member with that name
+	Context                                              // (Class): a name in Vue's markup that no script declares, and so one of the component's instance
+	Registered                                           // a component or a directive of Vue's that the file does not register
 )
 
 // The kids of a [File].
@@ -127,6 +130,10 @@ const ImportsDefault = "import default"
 
 // DeclaresGlobal returns what a file mentions if name is among its [FileGlobals].
 func DeclaresGlobal(name string) string { return "global " + name }
+
+// RegisteredName returns the name in [FileGlobals] of a component or a directive that is
+// registered for a whole application.
+func RegisteredName(name string) string { return "<" + name }
 
 // The accesses.
 const (

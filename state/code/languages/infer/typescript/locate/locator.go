@@ -45,6 +45,8 @@ type Locator struct {
 	found     infer.Memo[infer.Lookup, *Resolution]
 	projects  infer.Memo[string, []project] // by folder
 	packages  func() map[string][]string    // folders, by name
+	nuxt      infer.Memo[string, []string]  // by folder
+	auto      infer.Memo[autoScope, autoImports]
 	wildcards infer.Wildcards
 	origins   infer.Origins
 }
@@ -69,7 +71,9 @@ func Global(name string) infer.Lookup { return infer.Lookup{Name: name, Search: 
 func (l *Locator) Find(q infer.Lookup) *Resolution {
 	return l.found.Get(q, func(q infer.Lookup) *Resolution {
 		var p Resolution
-		switch {
+		switch name, isAuto := strings.CutPrefix(q.Name, autoImportMark); {
+		case q.Search && isAuto:
+			p = l.autoImport(q.Folder, name)
 		case q.Search:
 			p.Files = l.tree.Mentioning(ir.DeclaresGlobal(q.Name))
 		case q.File == "":
@@ -107,6 +111,9 @@ func (l *Locator) module(folder, specifier string) Resolution {
 	if files != nil {
 		return Resolution{Files: files}
 	}
+	if p := l.conventional(folder, specifier); p.Files != nil {
+		return p
+	}
 	if strings.HasPrefix(specifier, "#") {
 		return Resolution{Files: l.privateImport(folder, specifier)}
 	}
@@ -140,7 +147,12 @@ func (l *Locator) file(target string) []*lang.File {
 	sources, declarations := []string{".ts", ".tsx", ".js", ".jsx"}, ".d.ts"
 	switch strings.TrimPrefix(extension, ".d") {
 	case "":
-		sources = append(sources, ".mts", ".mjs", ".cts", ".cjs") // as bundlers do
+		sources = append(sources, ".mts", ".mjs", ".cts", ".cjs", ".vue") // as bundlers do
+	case ".vue", ".svelte", ".astro":
+		if f := l.tree.File(target); f != nil && f.Facts != nil {
+			return []*lang.File{f}
+		}
+		stem = target // as for store.svelte.ts
 	case ".mjs", ".mts":
 		sources, declarations = []string{".mts", ".mjs"}, ".d.mts"
 	case ".cjs", ".cts":
@@ -168,17 +180,15 @@ func Split(file string) (stem, extension string) {
 		if strings.HasSuffix(file, ".d"+extension) {
 			extension = ".d" + extension
 		}
-	case ".tsx", ".js", ".jsx", ".mjs", ".cjs":
+	case ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".vue", ".svelte", ".astro":
 	default:
 		extension = ""
 	}
 	return strings.TrimSuffix(file, extension), extension
 }
 
-// IsConfig reports whether a file steers what specifiers mean.
+// IsConfig reports whether a file steers what specifiers mean, by its name alone.
 func IsConfig(file string) bool {
 	name := path.Base(file)
-	return name == manifestName || name == pnpmName ||
-		strings.HasSuffix(name, ".json") && (strings.Contains(name, "tsconfig") || strings.Contains(name, "jsconfig") ||
-			strings.Contains(path.Base(path.Dir(file)), "tsconfig") || path.Base(path.Dir(file)) == "typescript-config")
+	return name == manifestName || name == pnpmName || name == "tsconfig.json" || name == "jsconfig.json"
 }

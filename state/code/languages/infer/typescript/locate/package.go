@@ -61,14 +61,23 @@ func sharedFolder(a, b string) string {
 // workspace looks for a bare specifier among the checkout's own packages.
 func (l *Locator) workspace(folder, specifier string) Resolution {
 	name, subpath := splitPackage(specifier)
+	version, declarer := l.dependency(folder, name)
+	protocol, target, _ := strings.Cut(version, ":")
+	local := protocol == "workspace" || protocol == "file" || protocol == "link" || protocol == "portal"
+	if root := path.Join(declarer, target) + "/"; local && (protocol != "workspace" || isRelative(target)) && l.read(root+manifestName).exists() {
+		return Resolution{Files: l.entry(root, subpath)}
+	}
+	// "npm:other@^1" and "workspace:other@*" give another package this name.
+	if at := strings.LastIndexByte(target, '@'); at > 0 && (protocol == "npm" || protocol == "workspace") {
+		name = target[:at]
+	} else if protocol == "npm" {
+		name = target
+	}
 	root, ok := l.nearestPackage(folder, name)
 	if !ok {
 		return Resolution{Foreign: true}
 	}
-	version := l.Dependency(folder, name)
-	protocol, _, _ := strings.Cut(version, ":")
-	linked := strings.HasPrefix(folder, root) || protocol == "workspace" || protocol == "file" || protocol == "link" ||
-		l.isMember(sharedFolder(folder, root), root)
+	linked := strings.HasPrefix(folder, root) || local || l.isMember(sharedFolder(folder, root), root)
 	if !linked && version != "" { // a namesake of something installed
 		return Resolution{Foreign: true}
 	}
@@ -77,15 +86,21 @@ func (l *Locator) workspace(folder, specifier string) Resolution {
 
 // Dependency returns the version of a package that the manifests above a folder ask for.
 func (l *Locator) Dependency(folder, name string) string {
+	version, _ := l.dependency(folder, name)
+	return version
+}
+
+// dependency also returns the folder of the manifest that asks for it.
+func (l *Locator) dependency(folder, name string) (version, declarer string) {
 	for ; ; folder = infer.Parent(folder) {
 		manifest := l.read(folder + manifestName)
-		for _, list := range []string{"dependencies", "devDependencies", "peerDependencies"} {
+		for _, list := range []string{"dependencies", "devDependencies", "peerDependencies", "optionalDependencies"} {
 			if version := manifest.get(list).get(name).text(); version != "" {
-				return version
+				return version, folder
 			}
 		}
 		if folder == "" {
-			return ""
+			return "", ""
 		}
 	}
 }
@@ -139,7 +154,7 @@ func hasSubpaths(exports json) bool {
 
 func (l *Locator) mainEntry(root string, manifest json) []*lang.File {
 	var targets []string
-	for _, key := range []string{"source", "types", "typings", "main", "module"} {
+	for _, key := range []string{"source", "svelte", "types", "typings", "main", "module"} {
 		targets = append(targets, manifest.get(key).texts()...)
 	}
 	return l.target(root, targets)

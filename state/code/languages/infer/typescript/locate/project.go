@@ -1,6 +1,7 @@
 package locate
 
 import (
+	"bytes"
 	"cmp"
 	"path"
 	"slices"
@@ -9,6 +10,13 @@ import (
 	"github.com/roost/roost/state/code/engine/infer"
 	"github.com/roost/roost/state/code/lang"
 )
+
+// MayBeExtended reports whether a file could be the base of a tsconfig.json, which may have any name.
+func MayBeExtended(file string, src []byte) bool {
+	extension := path.Ext(file)
+	return (extension == ".json" || extension == ".jsonc") && len(src) <= maxDocument &&
+		(bytes.Contains(src, []byte(`"compilerOptions"`)) || bytes.Contains(src, []byte(`"extends"`)))
+}
 
 // A project is what a tsconfig.json says about specifiers, with all that it extends.
 // Its folders are relative to the checkout.
