@@ -78,17 +78,19 @@ func (x *index) add(position int32, field int, terms []rank.Term) {
 	}
 }
 
-// A wordSearch scores notes in several collections as if they were on one. Each collection is
+// A wordSearch scores notes in several collections as if they were in one. Each collection is
 // first counted, and then scored.
 type wordSearch struct {
-	terms  []rank.Term
-	having []int // by term
-	notes  int
-	totals [fieldCount]int
+	tokenizer *rank.Tokenizer
+	terms     []rank.Term
+	having    []int // by term
+	notes     int
+	totals    [fieldCount]int
 }
 
-func newWordSearch(terms []rank.Term) *wordSearch {
-	return &wordSearch{terms: terms, having: make([]int, len(terms))}
+func newWordSearch(tokenizer *rank.Tokenizer, query string) *wordSearch {
+	terms := tokenizer.Query(query)
+	return &wordSearch{tokenizer: tokenizer, terms: terms, having: make([]int, len(terms))}
 }
 
 func (w *wordSearch) count(x *index) {
@@ -119,6 +121,7 @@ func (w *wordSearch) score(matches []match, c *replica) []match {
 			scores[p.position] += rank.Score(rarity, evidence)
 		}
 	}
+	w.rescore(scores, c)
 	for position, score := range scores {
 		if score > 0 && c.notes[position] != nil {
 			matches = append(matches, match{c.notes[position], score})

@@ -136,7 +136,7 @@ func (st *Store) withID(ctx context.Context, acc access, id string) (matches []m
 }
 
 func (st *Store) withWords(ctx context.Context, acc access, words string) (matches []match, err error) {
-	search := newWordSearch(st.tokenizer.Query(words))
+	search := newWordSearch(st.tokenizer, words)
 	err = st.readAll(ctx, acc, func(c *replica) {
 		c.words.fill(c.notes, st.tokenizer)
 		search.count(c.words)

@@ -31,6 +31,25 @@ func TestRecallRanksByWords(t *testing.T) {
 	}
 }
 
+func TestAPhraseComesBeforeNearWordsAndThoseBeforeFarOnes(t *testing.T) {
+	d := newFixture(t, "")
+	texts := []string{"lock order one two three four five six", "order one lock two three four five six", "lock one two three four five six order"}
+	for _, text := range texts {
+		d.remember(text)
+	}
+	d.want(d.recall(notes.Query{Words: "lock order"}), texts...)
+}
+
+func TestANoteGainsFromThoseSavedTogetherWithIt(t *testing.T) {
+	d := newFixture(t, "")
+	ada, bob := d.as("ada"), d.as("bob")
+	ada.remember("the invoices moved")
+	ada.remember("their timeout doubled")
+	bob.remember("another timeout halved")
+	ada.remember("no word of it")
+	d.want(d.recall(notes.Query{Words: "invoice timeout"}), "the invoices moved", "their timeout doubled", "another timeout halved")
+}
+
 func TestRecallFollowsEdits(t *testing.T) {
 	d := newFixture(t, "")
 	d.remember("steady")
