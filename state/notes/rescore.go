@@ -36,7 +36,7 @@ func (w *wordSearch) rescore(scores []float32, r *replica) {
 		terms = w.tokenizer.Append(w.tokenizer.Append(terms[:0], n.Title), n.Text[:min(len(n.Text), rescoredBytes)])
 		for i, gain := range w.proximity(terms) {
 			if list := r.words.postings[w.terms[i]]; !hasPosition(list, position) {
-				gain = contextGain * r.nearestWith(list, position)
+				gain = contextGain * w.nearestWith(r, list, position)
 			}
 			scores[position] += gain * rank.Rarity(w.having[i], w.notes)
 		}
@@ -78,10 +78,16 @@ func (w *wordSearch) proximity(text []rank.Term) []float32 {
 
 // nearestWith returns 1 if a note that was saved together with the one at position, and right
 // next to it, is in a term's list. It returns ½ for the next but one, and else 0.
-func (r *replica) nearestWith(list []posting, position int) float32 {
+func (w *wordSearch) nearestWith(r *replica, list []posting, position int) float32 {
 	n := r.notes[position]
 	for _, step := range []int{-1, 1, -2, 2} {
 		if !hasPosition(list, position+step) || r.notes[position+step] == nil {
+			continue
+		}
+		// A neighbour that has all of this note's terms too answers the query by itself.
+		if !slices.ContainsFunc(w.terms, func(term rank.Term) bool {
+			return hasPosition(r.words.postings[term], position) && !hasPosition(r.words.postings[term], position+step)
+		}) {
 			continue
 		}
 		// Notes of one instant were imported from one file, in no telling order.
