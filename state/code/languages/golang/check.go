@@ -13,16 +13,16 @@ import (
 	"github.com/roost/roost/state/infra/bug"
 )
 
-// A naming says which definitions the objects declared in one parse are.
-type naming struct {
+// A nameTable maps the positions of one parsed file to the ids of its definitions.
+type nameTable struct {
 	path string // empty in a dependency
 	// qualified has, by the offset of their name, the definitions whose qualified
 	// name is not simply that name.
 	qualified map[uint32]string
 }
 
-func newNaming(src *source, defs []lang.Def) *naming {
-	n := &naming{qualified: map[uint32]string{}}
+func newNameTable(src *source, defs []lang.Def) *nameTable {
+	n := &nameTable{qualified: map[uint32]string{}}
 	if src.file != nil {
 		n.path = src.file.Path
 	}
@@ -37,7 +37,7 @@ func newNaming(src *source, defs []lang.Def) *naming {
 // parsed is one file's syntax, whole or as its skeleton.
 type parsed struct {
 	syntax *ast.File
-	*naming
+	*nameTable
 }
 
 func (l *language) parsePart(src *source, p part) parsed {
@@ -45,20 +45,20 @@ func (l *language) parsePart(src *source, p part) parsed {
 	syntax, _ := parse(l.parses.Add(1), text, 0)
 	facts := lang.Facts{Defs: findDefinitions(syntax, len(text)).defs}
 	facts.Number()
-	return parsed{syntax, newNaming(src, facts.Defs)}
+	return parsed{syntax, newNameTable(src, facts.Defs)}
 }
 
 // imported returns the surface of a package, checking it if nobody has.
-func (l *language) imported(ctx context.Context, r *recipe) (*checked, error) {
+func (l *language) imported(ctx context.Context, r *handle) (*checked, error) {
 	return l.packages.get(r.folder, r.key).load(ctx, func() (*checked, error) {
 		return l.check(ctx, r, r.surface, nil, r.imports, nil)
 	})
 }
 
-// check type-checks a slice of a recipe, but takes the files in whole as they are
+// check type-checks a slice of a handle, but takes the files in whole as they are
 // there. With no info to fill, it looks at declarations only.
-func (l *language) check(ctx context.Context, r *recipe, s *slice, whole map[*source]parsed, imports map[string]*recipe, info *types.Info) (*checked, error) {
-	pkg := &checked{types: types.NewPackage(r.folder.id, r.pkg), files: map[int32]*naming{}}
+func (l *language) check(ctx context.Context, r *handle, s *slice, whole map[*source]parsed, imports map[string]*handle, info *types.Info) (*checked, error) {
+	pkg := &checked{types: types.NewPackage(r.folder.id, r.pkg), files: map[int32]*nameTable{}}
 	var files []*ast.File
 	for i, src := range r.sources {
 		p, ok := whole[src]
@@ -68,7 +68,7 @@ func (l *language) check(ctx context.Context, r *recipe, s *slice, whole map[*so
 			p = l.parsePart(src, s.parts[i])
 		}
 		p.syntax.Name.Name = r.pkg
-		files, pkg.files[parseOf(p.syntax.FileStart)] = append(files, p.syntax), p.naming
+		files, pkg.files[parseOf(p.syntax.FileStart)] = append(files, p.syntax), p.nameTable
 	}
 	imported := importer{}
 	for _, file := range files {

@@ -9,7 +9,7 @@ import (
 )
 
 // definitions gathers what a file declares at its top level, with the fields and
-// methods of those types. What a function declares is its own affair.
+// methods of those types. Declarations inside functions get no id.
 type definitions struct {
 	size uint32 // of the source
 	defs []lang.Def
@@ -71,7 +71,7 @@ func (d *definitions) function(decl *ast.FuncDecl) {
 }
 
 func (d *definitions) spec(decl *ast.GenDecl, spec ast.Spec) {
-	// A declaration of one spec lends it its keyword and its comment.
+	// Outside parentheses, a spec's extent includes the declaration's keyword and comment.
 	extent := func(doc *ast.CommentGroup) (*ast.CommentGroup, ast.Node) {
 		if decl.Lparen.IsValid() {
 			return doc, spec

@@ -10,9 +10,9 @@ import (
 )
 
 func (r *resolver) Dispatch(ctx context.Context, method lang.Symbol) (func(*lang.Target) lang.Reachability, error) {
-	holders, err := r.holdersOf(ctx, method)
+	holders, err := r.typesWithMethod(ctx, method)
 	implemented := func(set fingerprint) bool {
-		return slices.ContainsFunc(holders, func(s shape) bool { return !s.isInterface && s.implements(set) })
+		return slices.ContainsFunc(holders, func(s typeSummary) bool { return !s.isInterface && s.implements(set) })
 	}
 	// An interface's method has no code to reach, even where a struct embeds it.
 	if len(holders) > 0 && holders[0].isInterface {
@@ -37,10 +37,10 @@ func (r *resolver) Dispatch(ctx context.Context, method lang.Symbol) (func(*lang
 	}, err
 }
 
-// holdersOf returns the types that have a method: its receiver first, then those
+// typesWithMethod returns the types that have a method: its receiver first, then those
 // that embed that, and so on.
-func (r *resolver) holdersOf(ctx context.Context, method lang.Symbol) ([]shape, error) {
-	if holders, ok := r.holders.load(placeOf(method)); ok || method.Def.Kind != lang.Method {
+func (r *resolver) typesWithMethod(ctx context.Context, method lang.Symbol) ([]typeSummary, error) {
+	if holders, ok := r.holders.load(refOf(method)); ok || method.Def.Kind != lang.Method {
 		return holders, nil
 	}
 	receiver, _, _ := strings.Cut(method.Def.Qualified, ".")
@@ -51,76 +51,76 @@ func (r *resolver) holdersOf(ctx context.Context, method lang.Symbol) ([]shape, 
 			files = append(files, src.file)
 		}
 	}
-	var holders []shape
+	var holders []typeSummary
 	visited, followed := map[*lang.File]bool{}, map[string]bool{}
 	for len(files) > 0 {
 		files = slices.DeleteFunc(files, func(f *lang.File) bool {
 			defer func() { visited[f] = true }()
 			return visited[f]
 		})
-		shapes, err := r.shapesIn(ctx, files)
+		summaries, err := r.summariesIn(ctx, files)
 		if err != nil {
 			return nil, err
 		}
 		files = nil
-		for _, s := range shapes {
-			if !s.holds(placeOf(method)) {
+		for _, s := range summaries {
+			if !s.holds(refOf(method)) {
 				continue
 			}
 			if holders = append(holders, s); !followed[s.qualified] {
 				followed[s.qualified] = true
-				files = append(files, r.deriving(s.qualified)...)
+				files = append(files, r.filesEmbedding(s.qualified)...)
 			}
 		}
 	}
-	if i := slices.IndexFunc(holders, func(s shape) bool { return s.qualified == receiver }); i > 0 {
+	if i := slices.IndexFunc(holders, func(s typeSummary) bool { return s.qualified == receiver }); i > 0 {
 		holders[0], holders[i] = holders[i], holders[0]
 	}
-	return r.holders.get(placeOf(method), func() []shape { return holders }), nil
+	return r.holders.get(refOf(method), func() []typeSummary { return holders }), nil
 }
 
-// deriving returns the files with a type that embeds or renames one of this name.
-func (r *resolver) deriving(name string) []*lang.File {
+// filesEmbedding returns the files with a type that embeds or renames one of this name.
+func (r *resolver) filesEmbedding(name string) []*lang.File {
 	return slices.DeleteFunc(r.tree.Mentioning(name), func(f *lang.File) bool {
 		_, derives := slices.BinarySearch(headerOf(f).bases, name)
 		return !derives
 	})
 }
 
-func (r *resolver) shapesIn(ctx context.Context, files []*lang.File) ([]shape, error) {
+func (r *resolver) summariesIn(ctx context.Context, files []*lang.File) ([]typeSummary, error) {
 	all, err := r.tree.Links(ctx, files)
-	var shapes []shape
+	var summaries []typeSummary
 	for _, links := range all {
-		shapes = append(shapes, r.shapes.get(links, func() []shape { return decodeShapes(links.Private) })...)
+		summaries = append(summaries, r.summaries.get(links, func() []typeSummary { return decodeSummaries(links.Private) })...)
 	}
-	return shapes, err
+	return summaries, err
 }
 
 // Implementations returns the concrete types that satisfy an interface, or for one
 // of its methods, theirs.
 func (r *resolver) Implementations(ctx context.Context, of lang.Symbol) ([]lang.Symbol, error) {
-	own, err := r.shapesIn(ctx, []*lang.File{of.File})
+	own, err := r.summariesIn(ctx, []*lang.File{of.File})
 	typeName, _, isMethod := strings.Cut(of.Def.Qualified, ".")
-	i := slices.IndexFunc(own, func(s shape) bool { return s.isInterface && s.place == place{of.File.Path, typeName} })
+	i := slices.IndexFunc(own, func(s typeSummary) bool { return s.isInterface && s.symbolRef == symbolRef{of.File.Path, typeName} })
 	if err != nil || i < 0 {
 		return nil, err
 	}
 	iface := own[i]
 	set := iface.methodSet()
-	asked := slices.IndexFunc(iface.methods, func(m method) bool { return m.place == placeOf(of) })
+	asked := slices.IndexFunc(iface.methods, func(m method) bool { return m.symbolRef == refOf(of) })
 	if isMethod && asked < 0 {
 		return nil, nil
 	}
-	shapes, err := r.shapesIn(ctx, r.mayImplement(iface))
+	summaries, err := r.summariesIn(ctx, r.mayImplement(iface))
 	var found []lang.Symbol
-	seen := map[place]bool{}
-	for _, s := range shapes {
+	seen := map[symbolRef]bool{}
+	for _, s := range summaries {
 		if s.isInterface || s.isAlias && !isMethod || !s.implements(set) || !iface.allows(&s) {
 			continue
 		}
-		at := s.place
+		at := s.symbolRef
 		if isMethod {
-			at = s.method(iface.methods[asked].name()).place
+			at = s.method(iface.methods[asked].name()).symbolRef
 		}
 		if symbol, ok := r.concrete(at); ok && !seen[at] {
 			symbol.Likely = set.uncertain()
@@ -130,9 +130,9 @@ func (r *resolver) Implementations(ctx context.Context, of lang.Symbol) ([]lang.
 	return found, err
 }
 
-// concrete returns the definition at a place, unless it is outside the checkout or
+// concrete returns the definition that a reference names, unless it is outside the checkout or
 // belongs to an interface.
-func (r *resolver) concrete(at place) (lang.Symbol, bool) {
+func (r *resolver) concrete(at symbolRef) (lang.Symbol, bool) {
 	f := r.tree.File(at.path)
 	if f == nil {
 		return lang.Symbol{}, false
@@ -142,9 +142,9 @@ func (r *resolver) concrete(at place) (lang.Symbol, bool) {
 	return lang.Symbol{File: f, Def: def}, def != nil && (typ == nil || typ.Kind != lang.Interface)
 }
 
-// mayImplement returns the files whose shapes could satisfy an interface. Such a type
+// mayImplement returns the files whose summaries could satisfy an interface. Such a type
 // either declares the interface's rarest method, or gets it from another type.
-func (r *resolver) mayImplement(iface shape) []*lang.File {
+func (r *resolver) mayImplement(iface typeSummary) []*lang.File {
 	var name string
 	var mentions []*lang.File
 	for i, m := range iface.methods {

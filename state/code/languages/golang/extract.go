@@ -48,7 +48,7 @@ func extract(src []byte) (*lang.Facts, error) {
 // usage gathers the names in a file.
 type usage struct {
 	names []lang.NameKey
-	// recent spares most repeats the cost of being sorted out.
+	// recent is a small hash table that drops most repeated names before they are sorted.
 	recent [512]lang.NameKey
 	// combined are the types that some struct, with or without a name, embeds together.
 	combined []string

@@ -27,16 +27,16 @@ const (
 )
 
 func fingerprintOf(method *types.Func) fingerprint {
-	var p printer
+	var p fingerprintWriter
 	p.node(method.Id(), method.Type())
 	return fingerprint(p)
 }
 
-// formsOf returns a type's [shape.forms].
-func formsOf(t types.Type) (forms []fingerprint) {
+// termsOf returns a type's [typeSummary.terms].
+func termsOf(t types.Type) (terms []fingerprint) {
 	iface, ok := t.Underlying().(*types.Interface)
 	if !ok {
-		var own, underlying printer
+		var own, underlying fingerprintWriter
 		own.typ(t)
 		if _, isStruct := t.Underlying().(*types.Struct); !isStruct { // which is long, and in no real constraint
 			underlying.node("~", t.Underlying())
@@ -49,42 +49,42 @@ func formsOf(t types.Type) (forms []fingerprint) {
 	for embedded := range iface.EmbeddedTypes() {
 		union, isUnion := embedded.(*types.Union)
 		if !isUnion && types.IsInterface(embedded) {
-			forms = append(forms, formsOf(embedded)...)
+			terms = append(terms, termsOf(embedded)...)
 			continue
 		} else if !isUnion {
 			union = types.NewUnion([]*types.Term{types.NewTerm(false, embedded)})
 		}
-		var p printer
+		var p fingerprintWriter
 		for term := range union.Terms() {
 			switch {
 			case types.IsInterface(term.Type()): // a union within the union, or else anything
-				p = append(p, append(formsOf(term.Type()), anyType)[0]...)
+				p = append(p, append(termsOf(term.Type()), anyType)[0]...)
 			case term.Tilde():
 				p.node("~", term.Type())
 			default:
 				p.typ(term.Type())
 			}
 		}
-		forms = append(forms, fingerprint(p))
+		terms = append(terms, fingerprint(p))
 	}
-	return forms
+	return terms
 }
 
 // uncertain reports whether it has a type that the checker could not find. All of
 // those look alike.
 func (f fingerprint) uncertain() bool {
-	var p printer
+	var p fingerprintWriter
 	p.typ(types.Typ[types.Invalid])
 	return strings.Contains(string(f), string(p))
 }
 
-type printer []byte
+type fingerprintWriter []byte
 
-func (p *printer) head(label string, children byte) {
+func (p *fingerprintWriter) head(label string, children byte) {
 	*p = append(binary.BigEndian.AppendUint32(*p, uint32(xxh3.HashString(label))), children)
 }
 
-func (p *printer) node(label string, children ...types.Type) {
+func (p *fingerprintWriter) node(label string, children ...types.Type) {
 	children = children[:min(len(children), wildcard-1)]
 	p.head(label, byte(len(children)))
 	for _, child := range children {
@@ -92,7 +92,7 @@ func (p *printer) node(label string, children ...types.Type) {
 	}
 }
 
-func (p *printer) typ(t types.Type) {
+func (p *fingerprintWriter) typ(t types.Type) {
 	if len(*p) > maxFingerprint {
 		p.head("", 0)
 		return

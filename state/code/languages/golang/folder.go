@@ -57,12 +57,12 @@ type variant struct {
 	pkg      string // empty for the one that an import means
 	platform platform
 	tests    bool
-	// solo is a file that no build has, such as a generator marked ignore. It is
+	// ignored is a file that no build has, such as a generator marked ignore. It is
 	// checked with the files of its package, but they are not checked with it.
-	solo *source
+	ignored *source
 }
 
-// A selection is the files of a variant.
+// A selection is the files that make up a variant, with a digest of their skeletons.
 type selection struct {
 	folder  *folder
 	pkg     string
@@ -78,15 +78,15 @@ func (f *folder) selection(v variant) *selection {
 	}
 	var built []*source
 	for _, src := range f.sources {
-		if src == v.solo || (v.tests || !src.isTest()) && src.in(v.platform) {
+		if src == v.ignored || (v.tests || !src.isTest()) && src.in(v.platform) {
 			built = append(built, src)
 		}
 	}
 	s := &selection{folder: f, pkg: cmp.Or(v.pkg, importable(built))}
 	s.sources = slices.DeleteFunc(built, func(src *source) bool { return cmp.Or(src.header().pkg, s.pkg) != s.pkg })
 	// Of two declarations of one name the checker keeps the first, which should be
-	// that of the files for whose sake this variant exists.
-	if v.platform != hostPlatform() || v.solo != nil {
+	// the one in a file that only this variant has.
+	if v.platform != hostPlatform() || v.ignored != nil {
 		var special, usual []*source
 		for _, src := range s.sources {
 			if src.in(hostPlatform()) {

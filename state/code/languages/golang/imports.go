@@ -140,7 +140,7 @@ func (l *locator) from(p provider, modulePath, importPath string) *folder {
 		if dir, present := l.dependencies.moduleDir(p.version); present {
 			m = newModule(dir, func() []byte { return l.dependencies.read(filepath.Join(dir, goMod)) })
 		} else if dir != "" {
-			l.awaited.add(p.version)
+			l.missingInputs.add(p.version)
 		}
 		l.cached[p.version] = m
 	}
@@ -174,8 +174,9 @@ func (l *locator) inGOPATH(importer *folder, importPath string) *folder {
 	return nil
 }
 
-// awaited are the modules that a resolver wanted and that are not in the module cache.
-type awaited struct {
+// missingInputs tracks what a resolver wanted and could not have: modules that are not in
+// the module cache, and files that could not be read.
+type missingInputs struct {
 	in *dependencies
 	// failures is the count of failed reads when the resolver was made.
 	failures int64
@@ -186,17 +187,17 @@ type awaited struct {
 	arrived  bool
 }
 
-func (a *awaited) add(version gomodule.Version) {
+func (a *missingInputs) add(version gomodule.Version) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	a.versions = append(a.versions, version)
 }
 
-func (r *resolver) Expiry() func() bool { return r.awaited.expired }
+func (r *resolver) Expiry() func() bool { return r.missingInputs.expired }
 
 // expired reports whether a missing dependency has been downloaded, or a read has failed
 // that may succeed now. It looks at the module cache at most once a second.
-func (a *awaited) expired() bool {
+func (a *missingInputs) expired() bool {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if len(a.versions) > 0 && !a.arrived && time.Since(a.checked) > time.Second {

@@ -49,7 +49,7 @@ func (l *linker) link(p *plan, file *ast.File) *lang.Links {
 	for _, decl := range file.Decls {
 		ast.Walk(v, decl)
 	}
-	return &lang.Links{Uses: v.sites.Uses(), Inputs: p.inputs(), Private: l.shapes(p, file, v.structs)}
+	return &lang.Links{Uses: v.sites.Uses(), Inputs: p.inputs(), Private: l.summaries(p, file, v.structs)}
 }
 
 // target returns the definition that an object is, or false for one that has no id:
@@ -73,7 +73,7 @@ func (l *linker) describe(obj types.Object, member bool) lang.Target {
 		t.Qualified = "error.Error"
 		return t
 	}
-	var file *naming
+	var file *nameTable
 	if pkg := l.find(obj.Pkg()); pkg != nil {
 		file = pkg.files[parseOf(obj.Pos())]
 	}
@@ -162,7 +162,7 @@ func (v *siteVisitor) name(id *ast.Ident, selector *ast.SelectorExpr) {
 	v.sites.Add(target, site)
 }
 
-// unknown describes a name that the checker could not place. One that follows the
+// unknown describes a name that the checker could not resolve. One that follows the
 // name of a missing import is at least known not to be the checkout's, unless there
 // is no go.mod to say what the checkout's import paths are.
 func (v *siteVisitor) unknown(id *ast.Ident, selector *ast.SelectorExpr) lang.Target {

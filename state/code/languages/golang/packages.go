@@ -14,12 +14,12 @@ import (
 )
 
 const (
-	// keptPackages is how many of the packages last imported stay checked, each with
+	// maxRecentPackages is how many of the packages last imported stay checked, each with
 	// all that it imports.
-	keptPackages = 256
-	// keptVersions is how many of those may be of one folder in other trees than the one that
-	// asks. Each edit of a declaration makes a version, and these would crowd out all else.
-	keptVersions = 4
+	maxRecentPackages = 256
+	// maxRecentVersions is how many of those may be versions of one folder from other trees.
+	// Each edit of a declaration makes a version, and these would otherwise evict all else.
+	maxRecentVersions = 4
 )
 
 // A checked package holds declarations only, and no syntax. It is immutable.
@@ -27,7 +27,7 @@ type checked struct {
 	types   *types.Package
 	imports []*checked
 	sizes   *packageSizes
-	files   map[int32]*naming // by the number of the parse
+	files   map[int32]*nameTable // by the number of the parse
 	// entry keeps an imported package in the cache for as long as its importers live.
 	entry *cacheEntry
 }
@@ -61,14 +61,14 @@ func (e *cacheEntry) load(ctx context.Context, check func() (*checked, error)) (
 type packageCache struct {
 	mu     sync.Mutex
 	byKey  map[lang.Hash]weak.Pointer[cacheEntry]
-	recent []keptPackage // oldest first
+	recent []recentPackage // oldest first
 }
 
-type keptPackage struct {
+type recentPackage struct {
 	*cacheEntry
 	id string
-	// asker is the folder of that id in the tree that last imported it.
-	asker weak.Pointer[folder]
+	// importedAs is the folder of that id in the tree that last imported it.
+	importedAs weak.Pointer[folder]
 }
 
 // get returns the entry for a folder's package with a key.
@@ -84,24 +84,24 @@ func (c *packageCache) get(of *folder, key lang.Hash) *cacheEntry {
 		c.byKey[key] = weak.Make(pkg)
 		runtime.AddCleanup(pkg, c.forget, key)
 	}
-	c.keep(keptPackage{pkg, of.id, weak.Make(of)})
+	c.keep(recentPackage{pkg, of.id, weak.Make(of)})
 	return pkg
 }
 
-func (c *packageCache) keep(pkg keptPackage) {
-	if i := slices.IndexFunc(c.recent, func(k keptPackage) bool { return k.cacheEntry == pkg.cacheEntry }); i >= 0 {
+func (c *packageCache) keep(pkg recentPackage) {
+	if i := slices.IndexFunc(c.recent, func(k recentPackage) bool { return k.cacheEntry == pkg.cacheEntry }); i >= 0 {
 		c.recent[i] = pkg
 		return
 	}
 	versions := 0
 	for i := len(c.recent) - 1; i >= 0; i-- {
-		if other := c.recent[i]; other.id == pkg.id && other.asker != pkg.asker {
-			if versions++; versions > keptVersions {
+		if other := c.recent[i]; other.id == pkg.id && other.importedAs != pkg.importedAs {
+			if versions++; versions > maxRecentVersions {
 				c.recent = slices.Delete(c.recent, i, i+1)
 			}
 		}
 	}
-	if c.recent = append(c.recent, pkg); len(c.recent) > keptPackages {
+	if c.recent = append(c.recent, pkg); len(c.recent) > maxRecentPackages {
 		c.recent = slices.Delete(c.recent, 0, 1)
 	}
 }

@@ -15,14 +15,14 @@ func TestEditsOfOnePackageDoNotFillTheCache(t *testing.T) {
 	for n := range uint64(platforms) {
 		cache.get(system, lang.Hash{Hi: n})
 	}
-	for n := range uint64(2 * keptPackages) {
+	for n := range uint64(2 * maxRecentPackages) {
 		cache.get(&folder{id: "edited"}, lang.Hash{Lo: n + 1})
 	}
 	kept := map[string]int{}
 	for _, pkg := range cache.recent {
 		kept[pkg.id]++
 	}
-	if kept["syscall"] != platforms || kept["edited"] != keptVersions+1 {
+	if kept["syscall"] != platforms || kept["edited"] != maxRecentVersions+1 {
 		t.Errorf("kept %v", kept)
 	}
 }

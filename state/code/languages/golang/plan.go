@@ -18,33 +18,35 @@ type planner struct {
 	*locator
 	builds map[buildKey]*build
 	mains  map[*module]*module
-	// shared has each imported recipe once, since most are the same in every build.
-	shared map[sharedRecipe]*recipe
+	// shared has each imported handle once, since most are the same in every build.
+	shared map[handleKey]*handle
 }
 
-type sharedRecipe struct {
+type handleKey struct {
 	*selection
 	key lang.Hash
 }
 
-// A recipe is a package with everything that its declarations import.
-type recipe struct {
+// A handle is a node of the import graph: a package's files, the handles of what their
+// declarations import, and a key that changes when any of those does.
+type handle struct {
 	*selection
-	// surface is what importers see. It is nil for a package checked for its own sake.
+	// surface is the slice that importers see. It is nil for the package of the files
+	// that are being resolved.
 	surface *slice
-	imports map[string]*recipe // nil for a missing one
+	imports map[string]*handle // nil for a missing one
 	key     lang.Hash
 }
 
 // A plan says how to resolve one file.
 type plan struct {
 	source *source
-	pkg    *recipe
+	pkg    *handle
 	// imports are the file's own, also those that only its bodies use.
-	imports map[string]*recipe
-	// unusual is set when the file is not in its package's plain build for the host.
-	unusual bool
-	key     lang.Hash
+	imports map[string]*handle
+	// nonDefault is set when the file is not in its package's plain build for the host.
+	nonDefault bool
+	key        lang.Hash
 }
 
 func (p *planner) plan(f *lang.File) *plan {
@@ -58,7 +60,7 @@ func (p *planner) plan(f *lang.File) *plan {
 		v.platform.flipped = ""
 	}
 	if !src.in(v.platform) {
-		v.solo = src
+		v.ignored = src
 	}
 	key := buildKey{main: p.mainModule(folder), platform: v.platform}
 	if v.tests && strings.HasSuffix(v.pkg, "_test") {
@@ -66,12 +68,12 @@ func (p *planner) plan(f *lang.File) *plan {
 	}
 	b := p.build(key)
 
-	plan := &plan{source: src, pkg: b.root(folder.selection(v)), imports: map[string]*recipe{}, unusual: v != variant{pkg: v.pkg, platform: hostPlatform()}}
+	plan := &plan{source: src, pkg: b.root(folder.selection(v)), imports: map[string]*handle{}, nonDefault: v != variant{pkg: v.pkg, platform: hostPlatform()}}
 	inputs := newDigest(folder.module.path())
 	inputs.hash(plan.pkg.key)
 	for _, spec := range src.header().imports {
-		plan.imports[spec.path] = b.recipe(b.locate(b.main, folder, spec.path))
-		inputs.recipe(plan.imports[spec.path])
+		plan.imports[spec.path] = b.handle(b.locate(b.main, folder, spec.path))
+		inputs.handle(plan.imports[spec.path])
 	}
 	plan.key = inputs.sum()
 	return plan
@@ -81,7 +83,7 @@ func (p *planner) build(key buildKey) *build {
 	if p.builds[key] == nil {
 		p.builds[key] = &build{
 			buildKey: key, planner: p,
-			recipes: map[*folder]*recipe{}, roots: map[*selection]*recipe{}, acyclic: map[*folder]bool{},
+			handles: map[*folder]*handle{}, roots: map[*selection]*handle{}, acyclic: map[*folder]bool{},
 		}
 	}
 	return p.builds[key]
@@ -101,7 +103,7 @@ func (p *planner) mainModule(f *folder) *module {
 	return p.mains[m]
 }
 
-func (d *digest) recipe(r *recipe) {
+func (d *digest) handle(r *handle) {
 	if r == nil {
 		d.text("missing")
 	} else {
@@ -117,12 +119,12 @@ type buildKey struct {
 	tested *folder
 }
 
-// A build gives each import one meaning.
+// A build is one main module on one platform, within which an import path has one meaning.
 type build struct {
 	buildKey
 	*planner
-	recipes map[*folder]*recipe
-	roots   map[*selection]*recipe
+	handles map[*folder]*handle
+	roots   map[*selection]*handle
 	acyclic map[*folder]bool
 }
 
@@ -130,48 +132,49 @@ func (b *build) importable(f *folder) *selection {
 	return f.selection(variant{platform: b.platform, tests: f == b.tested})
 }
 
-// root returns the recipe of a package that is checked for its own sake.
-func (b *build) root(s *selection) *recipe {
+// root returns the handle of a package whose own files are being resolved.
+func (b *build) root(s *selection) *handle {
 	if b.roots[s] == nil {
-		b.roots[s] = b.assemble(&recipe{selection: s}, s.digest, s.imports, func(*folder) bool { return true })
+		b.roots[s] = b.assemble(&handle{selection: s}, s.digest, s.imports, func(*folder) bool { return true })
 	}
 	return b.roots[s]
 }
 
-// recipe returns the recipe of an imported folder, or nil if it has no package here.
-func (b *build) recipe(f *folder) *recipe {
+// handle returns the handle of an imported folder, or nil if it has no package here.
+func (b *build) handle(f *folder) *handle {
 	if f == nil {
 		return nil
 	}
-	r, ok := b.recipes[f]
+	r, ok := b.handles[f]
 	if ok {
 		return r
 	}
 	if s := b.importable(f); len(s.sources) > 0 {
 		surface := b.surfaces.of(s)
-		// A cycle is cut by a rule that does not depend on where it was entered.
-		r = b.assemble(&recipe{selection: s, surface: surface}, surface.digest, surface.imports, func(to *folder) bool {
+		// Within an import cycle only imports of a later id are followed, which breaks it
+		// the same way wherever it was entered.
+		r = b.assemble(&handle{selection: s, surface: surface}, surface.digest, surface.imports, func(to *folder) bool {
 			return b.isAcyclic(to) || f.id < to.id || !b.reaches(to, f, map[*folder]bool{})
 		})
-		same := sharedRecipe{s, r.key}
+		same := handleKey{s, r.key}
 		r = cmp.Or(b.shared[same], r)
-		b.recipes[f], b.shared[same] = r, r
+		b.handles[f], b.shared[same] = r, r
 	}
 	return r
 }
 
-// assemble gives a recipe those of its imports that it may follow, and its key.
-func (b *build) assemble(r *recipe, own lang.Hash, imports []string, follow func(*folder) bool) *recipe {
-	r.imports = make(map[string]*recipe, len(imports))
+// assemble sets a handle's imports and its key. An import that follow rejects counts as missing.
+func (b *build) assemble(r *handle, own lang.Hash, imports []string, follow func(*folder) bool) *handle {
+	r.imports = make(map[string]*handle, len(imports))
 	inputs := newDigest()
 	inputs.hash(own)
 	for _, importPath := range imports {
-		var imported *recipe
+		var imported *handle
 		if f := b.locate(b.main, r.folder, importPath); f != nil && follow(f) {
-			imported = b.recipe(f)
+			imported = b.handle(f)
 		}
 		r.imports[importPath] = imported
-		inputs.recipe(imported)
+		inputs.handle(imported)
 	}
 	r.key = inputs.sum()
 	return r

@@ -16,25 +16,25 @@ import (
 // A resolver implements [lang.Resolver], [lang.Builds] and [lang.Expiring].
 type resolver struct {
 	*language
-	tree    lang.Tree
-	layout  func() *layout
-	planner func() *planner
-	awaited *awaited
+	tree          lang.Tree
+	layout        func() *layout
+	planner       func() *planner
+	missingInputs *missingInputs
 
 	// These remember answers for the life of the tree.
 	folders    memo[string, *folder]
 	qualifiers memo[*lang.File, string]
-	shapes     memo[*lang.Links, []shape]
+	summaries  memo[*lang.Links, []typeSummary]
 	native     memo[*lang.File, bool]
 	together   memo[[2]*lang.File, bool]
-	holders    memo[place, []shape]
+	holders    memo[symbolRef, []typeSummary]
 }
 
 func newResolver(l *language, tree lang.Tree) *resolver {
-	r := &resolver{language: l, tree: tree, awaited: &awaited{in: l.dependencies, failures: l.dependencies.failures.Load()}}
+	r := &resolver{language: l, tree: tree, missingInputs: &missingInputs{in: l.dependencies, failures: l.dependencies.failures.Load()}}
 	r.layout = sync.OnceValue(func() *layout { return newLayout(tree) })
 	r.planner = sync.OnceValue(func() *planner {
-		return &planner{locator: newLocator(r), builds: map[buildKey]*build{}, mains: map[*module]*module{}, shared: map[sharedRecipe]*recipe{}}
+		return &planner{locator: newLocator(r), builds: map[buildKey]*build{}, mains: map[*module]*module{}, shared: map[handleKey]*handle{}}
 	})
 	return r
 }
@@ -118,10 +118,10 @@ func (r *resolver) Resolve(ctx context.Context, files []*lang.File) ([]*lang.Lin
 	return ordered, nil
 }
 
-// resolveGroup checks files that share a recipe, and adds their links.
+// resolveGroup checks files that share a handle, and adds their links.
 func (r *resolver) resolveGroup(ctx context.Context, group []*plan, links map[*plan]*lang.Links) error {
-	recipe := group[0].pkg
-	whole, imports, size := map[*source]parsed{}, maps.Clone(recipe.imports), 0
+	handle := group[0].pkg
+	whole, imports, size := map[*source]parsed{}, maps.Clone(handle.imports), 0
 	var names []lang.NameKey
 	for _, p := range group {
 		text, err := r.tree.Read(p.source.file)
@@ -129,7 +129,7 @@ func (r *resolver) resolveGroup(ctx context.Context, group []*plan, links map[*p
 			return err
 		}
 		syntax, _ := parse(r.parses.Add(1), text, 0)
-		whole[p.source] = parsed{syntax, newNaming(p.source, p.source.file.Facts.Defs)}
+		whole[p.source] = parsed{syntax, newNameTable(p.source, p.source.file.Facts.Defs)}
 		maps.Copy(imports, p.imports)
 		size, names = size+len(text), append(names, p.source.file.Facts.Names...)
 	}
@@ -139,7 +139,7 @@ func (r *resolver) resolveGroup(ctx context.Context, group []*plan, links map[*p
 		Defs:       make(map[*ast.Ident]types.Object, size/100),
 		Selections: make(map[*ast.SelectorExpr]*types.Selection, size/200),
 	}
-	pkg, err := r.check(ctx, recipe, cut(recipe.sources, slices.Values(names)), whole, imports, info)
+	pkg, err := r.check(ctx, handle, sliceFor(handle.sources, slices.Values(names)), whole, imports, info)
 	if err != nil {
 		return err
 	}

@@ -120,7 +120,7 @@ func parameterNames(list *ast.FieldList) (names []string) {
 	return names
 }
 
-// indexed splits G[A, B] into G and the places of its arguments.
+// indexed splits G[A, B] into G and pointers to its arguments.
 func indexed(e ast.Expr) (generic ast.Expr, arguments []*ast.Expr) {
 	switch e := e.(type) {
 	case *ast.IndexExpr:

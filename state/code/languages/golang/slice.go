@@ -25,7 +25,7 @@ type slice struct {
 	digest  lang.Hash
 }
 
-// A part is what a slice has of one skeleton, by index in that skeleton.
+// A part lists the imports and declarations that a slice takes from one skeleton, as indexes into it.
 type part struct{ imports, decls []int }
 
 // text returns the part as Go source.
@@ -40,17 +40,17 @@ func (p part) text(of *skeleton) []byte {
 	return text
 }
 
-// cut returns the slice of the sources for some names.
-func cut(sources []*source, roots iter.Seq[lang.NameKey]) *slice {
-	type place struct{ source, decl, next int32 }
-	declaring := map[lang.NameKey]int32{} // the last of a list in places, plus one
-	var places []place
+// sliceFor returns the slice of the sources that the root names depend on.
+func sliceFor(sources []*source, roots iter.Seq[lang.NameKey]) *slice {
+	type listNode struct{ source, decl, next int32 }
+	declaring := map[lang.NameKey]int32{} // the index in nodes of the head of each list, plus one
+	var nodes []listNode
 	for i, src := range sources {
 		for j, decl := range src.skeleton().decls {
 			for name := range strings.FieldsSeq(decl.names) {
 				key := lang.KeyOf(name)
-				places = append(places, place{int32(i), int32(j), declaring[key]})
-				declaring[key] = int32(len(places))
+				nodes = append(nodes, listNode{int32(i), int32(j), declaring[key]})
+				declaring[key] = int32(len(nodes))
 			}
 		}
 	}
@@ -68,8 +68,8 @@ func cut(sources []*source, roots iter.Seq[lang.NameKey]) *slice {
 		if first > 0 {
 			declaring[name] = 0 // declared, and done
 		}
-		for n := first; n > 0; n = places[n-1].next {
-			at := places[n-1]
+		for n := first; n > 0; n = nodes[n-1].next {
+			at := nodes[n-1]
 			if kept[[2]int32{at.source, at.decl}] {
 				continue
 			}
@@ -129,7 +129,8 @@ func words(text string) iter.Seq2[string, bool] {
 // maxSurfaces bounds the surfaces that are remembered.
 const maxSurfaces = 1 << 13
 
-// surfaces remembers the slice that importers see of each selection, by its digest.
+// surfaces caches each package's surface, the slice that importers see. It is shared by all
+// trees and keyed by the selection's digest, so a surface may refer to nothing but skeletons.
 type surfaces struct {
 	mu    sync.Mutex
 	known map[lang.Hash]*slice
@@ -143,7 +144,7 @@ func (c *surfaces) of(s *selection) *slice {
 	if surface := c.known[s.digest]; surface != nil {
 		return surface
 	}
-	surface := cut(s.sources, func(yield func(lang.NameKey) bool) {
+	surface := sliceFor(s.sources, func(yield func(lang.NameKey) bool) {
 		for _, src := range s.sources {
 			for _, decl := range src.skeleton().decls {
 				for name := range strings.FieldsSeq(decl.names) {

@@ -10,31 +10,32 @@ import (
 	"github.com/roost/roost/state/code/lang"
 )
 
-// A shape is a named type with all of its methods, promoted ones and those of its
-// pointer included. A file's shapes are the private part of its links.
-type shape struct {
-	place
-	// An alias, or a struct with no id, is no type in its own right.
+// A typeSummary is what is needed to tell whether a named type implements an interface,
+// without go/types: all of its methods, promoted ones and those of its pointer included.
+// A file's summaries are stored as the private part of its links.
+type typeSummary struct {
+	symbolRef
+	// isAlias is also set for a struct with no name. Neither is listed as an implementation.
 	isInterface, isAlias bool
 	methods              []method
-	// forms are a concrete type itself and its underlying type. For a constraint they
+	// terms are a concrete type itself and its underlying type. For a constraint they
 	// are its unions, each a row of the types that it allows.
-	forms []fingerprint
+	terms []fingerprint
 }
 
-// A place is where something is defined. Its path is empty outside the checkout.
-type place struct{ path, qualified string }
+// A symbolRef names a definition. Its path is empty outside the checkout.
+type symbolRef struct{ path, qualified string }
 
-func placeOf(s lang.Symbol) place { return place{s.File.Path, s.Def.Qualified} }
+func refOf(s lang.Symbol) symbolRef { return symbolRef{s.File.Path, s.Def.Qualified} }
 
 type method struct {
-	place
+	symbolRef
 	fingerprint
 }
 
-// shapes encodes the types that a file declares. An unusual file adds those that it
-// gives methods to, since the build of the file that declares them lacks these.
-func (l *linker) shapes(p *plan, file *ast.File, structs []*ast.StructType) string {
+// summaries encodes the types that a file declares. A file outside the default build adds
+// those that it gives methods to, since the build of the file that declares them lacks these.
+func (l *linker) summaries(p *plan, file *ast.File, structs []*ast.StructType) string {
 	var names []*types.TypeName
 	added, named := map[*types.TypeName]bool{}, map[ast.Expr]bool{}
 	add := func(obj types.Object) {
@@ -45,7 +46,7 @@ func (l *linker) shapes(p *plan, file *ast.File, structs []*ast.StructType) stri
 	for _, decl := range file.Decls {
 		switch decl := decl.(type) {
 		case *ast.FuncDecl:
-			if p.unusual && decl.Recv.NumFields() > 0 {
+			if p.nonDefault && decl.Recv.NumFields() > 0 {
 				add(l.info.Uses[typeName(decl.Recv.List[0].Type)])
 			}
 		case *ast.GenDecl:
@@ -60,7 +61,7 @@ func (l *linker) shapes(p *plan, file *ast.File, structs []*ast.StructType) stri
 	var e lang.Encoder
 	for _, name := range names {
 		if target, ok := l.target(name); ok && name.Type() != nil {
-			l.encodeShape(&e, name.Type(), name.IsAlias(), target)
+			l.encodeSummary(&e, name.Type(), name.IsAlias(), target)
 		}
 	}
 	for _, s := range slices.DeleteFunc(structs, func(s *ast.StructType) bool { return named[s] }) {
@@ -70,13 +71,13 @@ func (l *linker) shapes(p *plan, file *ast.File, structs []*ast.StructType) stri
 				fields[name.Name] = field
 			}
 		}
-		l.encodeShape(&e, types.NewStruct(slices.Collect(maps.Values(fields)), nil), true, lang.Target{})
+		l.encodeSummary(&e, types.NewStruct(slices.Collect(maps.Values(fields)), nil), true, lang.Target{})
 	}
 	return e.String()
 }
 
-func (l *linker) encodeShape(e *lang.Encoder, typ types.Type, isAlias bool, at lang.Target) {
-	forms := formsOf(typ)
+func (l *linker) encodeSummary(e *lang.Encoder, typ types.Type, isAlias bool, at lang.Target) {
+	terms := termsOf(typ)
 	isInterface := types.IsInterface(typ)
 	if _, isPointer := typ.Underlying().(*types.Pointer); !isInterface && !isPointer {
 		typ = types.NewPointer(typ)
@@ -89,9 +90,9 @@ func (l *linker) encodeShape(e *lang.Encoder, typ types.Type, isAlias bool, at l
 	e.Text(at.Qualified)
 	e.Bool(isInterface)
 	e.Bool(isAlias)
-	e.Len(len(forms))
-	for _, form := range forms {
-		e.Text(string(form))
+	e.Len(len(terms))
+	for _, term := range terms {
+		e.Text(string(term))
 	}
 	e.Len(set.Len())
 	for selection := range set.Methods() {
@@ -106,12 +107,12 @@ func (l *linker) encodeShape(e *lang.Encoder, typ types.Type, isAlias bool, at l
 	}
 }
 
-func decodeShapes(encoded string) []shape {
-	var shapes []shape
+func decodeSummaries(encoded string) []typeSummary {
+	var summaries []typeSummary
 	for d := lang.NewDecoder(encoded); d.More(); {
-		s := shape{place: place{d.Text(), d.Text()}, isInterface: d.Bool(), isAlias: d.Bool(), forms: make([]fingerprint, d.Len())}
-		for i := range s.forms {
-			s.forms[i] = fingerprint(d.Text())
+		s := typeSummary{symbolRef: symbolRef{d.Text(), d.Text()}, isInterface: d.Bool(), isAlias: d.Bool(), terms: make([]fingerprint, d.Len())}
+		for i := range s.terms {
+			s.terms[i] = fingerprint(d.Text())
 		}
 		s.methods = make([]method, d.Len())
 		for i := range s.methods {
@@ -121,12 +122,12 @@ func decodeShapes(encoded string) []shape {
 			}
 			m.qualified, m.fingerprint = d.Text(), fingerprint(d.Text())
 		}
-		shapes = append(shapes, s)
+		summaries = append(summaries, s)
 	}
-	return shapes
+	return summaries
 }
 
-func (s *shape) method(name string) *method {
+func (s *typeSummary) method(name string) *method {
 	for i := range s.methods {
 		if s.methods[i].name() == name {
 			return &s.methods[i]
@@ -135,11 +136,11 @@ func (s *shape) method(name string) *method {
 	return nil
 }
 
-func (s *shape) holds(at place) bool {
-	return slices.ContainsFunc(s.methods, func(m method) bool { return m.place == at })
+func (s *typeSummary) holds(at symbolRef) bool {
+	return slices.ContainsFunc(s.methods, func(m method) bool { return m.symbolRef == at })
 }
 
-func (s *shape) methodSet() fingerprint {
+func (s *typeSummary) methodSet() fingerprint {
 	var set strings.Builder
 	for _, m := range s.methods {
 		set.WriteString(string(m.fingerprint))
@@ -148,7 +149,7 @@ func (s *shape) methodSet() fingerprint {
 }
 
 // implements reports whether the type has every method of a set.
-func (s *shape) implements(set fingerprint) bool {
+func (s *typeSummary) implements(set fingerprint) bool {
 	chosen := bindings{}
 	for wanted := range set.trees() {
 		if m := s.method(wanted.name()); m == nil || !chosen.unify(m.fingerprint, wanted) {
@@ -159,10 +160,10 @@ func (s *shape) implements(set fingerprint) bool {
 }
 
 // allows reports whether a concrete type is in an interface's set of types.
-func (s *shape) allows(concrete *shape) bool {
-	return !slices.ContainsFunc(s.forms, func(union fingerprint) bool {
+func (s *typeSummary) allows(concrete *typeSummary) bool {
+	return !slices.ContainsFunc(s.terms, func(union fingerprint) bool {
 		for allowed := range union.trees() {
-			if slices.ContainsFunc(concrete.forms, func(form fingerprint) bool { return form != "" && bindings(nil).unify(allowed, form) }) {
+			if slices.ContainsFunc(concrete.terms, func(term fingerprint) bool { return term != "" && bindings(nil).unify(allowed, term) }) {
 				return false
 			}
 		}
@@ -170,9 +171,10 @@ func (s *shape) allows(concrete *shape) bool {
 	})
 }
 
-// A receiver is what a method is selected from at run time.
+// A receiver is the interface through which a method is called.
 type receiver struct {
-	// static is that interface, and declaring the one that declares the method.
+	// static is the type of the expression, and declaring the interface that lists the
+	// method, which static may embed.
 	static, declaring *types.Interface
 	// foreign is set when static is not the checkout's.
 	foreign bool

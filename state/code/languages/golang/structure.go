@@ -66,7 +66,7 @@ func (*language) Loose(tokens []string) (imports, rest []string) {
 			if !importing {
 				rest = append(rest, t)
 			} else if strings.IndexAny(t, "`\"") == 0 && tokens[i-1] == "_" {
-				rest = append(rest, t) // it is imported for what it does
+				rest = append(rest, t) // it is imported for its side effects
 			} else if strings.IndexAny(t, "`\"") == 0 {
 				imports = append(imports, t)
 			}
