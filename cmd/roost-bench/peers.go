@@ -6,19 +6,19 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/roost/roost/cmd/roost-bench/crowd"
 	"github.com/roost/roost/cmd/roost-bench/work"
+	"github.com/roost/roost/cmd/roost-bench/worktrees"
 )
 
 func peersCommand(s *settings) *cobra.Command {
-	var options crowd.Options
+	var options worktrees.Options
 	cmd := &cobra.Command{
 		Use:   "peers",
 		Short: "Time peers over many active worktrees, beside a text search",
 		Args:  cobra.NoArgs,
 		RunE: s.runner(func(ctx context.Context, folder *work.Folder, out io.Writer) error {
 			options.Roost, options.Seed = s.roost, s.seed
-			return crowd.Run(ctx, folder, options, out)
+			return worktrees.Run(ctx, folder, options, out)
 		}),
 	}
 	flags := cmd.Flags()

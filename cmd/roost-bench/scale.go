@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/roost/roost/cmd/roost-bench/crowd"
 	"github.com/roost/roost/cmd/roost-bench/scale"
 	"github.com/roost/roost/cmd/roost-bench/work"
+	"github.com/roost/roost/cmd/roost-bench/worktrees"
 )
 
 func scaleCommand(s *settings) *cobra.Command {
@@ -28,14 +28,14 @@ func scaleCommand(s *settings) *cobra.Command {
 }
 
 func loadCommand(s *settings) *cobra.Command {
-	var options crowd.Options
+	var options worktrees.Options
 	cmd := &cobra.Command{
 		Use:   "load",
 		Short: "Have two clients in each of many worktrees edit and ask at once",
 		Args:  cobra.NoArgs,
 		RunE: s.runner(func(ctx context.Context, folder *work.Folder, out io.Writer) error {
 			options.Roost, options.Seed = s.roost, s.seed
-			return crowd.Load(ctx, folder, options, out)
+			return worktrees.Load(ctx, folder, options, out)
 		}),
 	}
 	flags := cmd.Flags()

@@ -24,10 +24,10 @@ func soakCommand(s *settings) *cobra.Command {
 		Short: "Work through one fault after another, and fail if anything is wrong, lost or left behind",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if options.Enclosed {
+			if options.InNamespace {
 				return run(cmd, args)
 			}
-			again := process.Enclosed(cmd.Context(), append(os.Args[1:], "--enclosed")...)
+			again := process.InNamespace(cmd.Context(), append(os.Args[1:], "--enclosed")...)
 			again.Stdout, again.Stderr = cmd.OutOrStdout(), cmd.ErrOrStderr()
 			if err := again.Start(); err != nil {
 				cmd.PrintErrln("no mount namespace can be had, so the disk will not be filled:", err)
@@ -39,7 +39,7 @@ func soakCommand(s *settings) *cobra.Command {
 	}
 	flags := cmd.Flags()
 	flags.DurationVar(&options.Duration, "duration", 20*time.Minute, "how long to work; the pauses and the number of faults follow from it")
-	flags.BoolVar(&options.Enclosed, "enclosed", false, "this process has a mount namespace of its own")
+	flags.BoolVar(&options.InNamespace, "enclosed", false, "this process has a mount namespace of its own")
 	flags.Lookup("enclosed").Hidden = true
 	return cmd
 }

@@ -26,7 +26,7 @@ type peerIndex map[string][]struct {
 }
 
 func (r run) codegraph(ctx context.Context, repository string) (peerIndex, error) {
-	return kept(r.folder, r.answers("codegraph "+work.CodegraphVersion), func() (peerIndex, error) {
+	return cached(r.folder, r.answers("codegraph "+work.CodegraphVersion), func() (peerIndex, error) {
 		return indexWithCodegraph(ctx, r.folder, repository)
 	})
 }

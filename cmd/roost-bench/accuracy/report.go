@@ -21,7 +21,7 @@ func report(results []*result, options Options) string {
 	var lists strings.Builder
 	for _, r := range results {
 		rows = append(rows, r.row())
-		if len(r.remarks) > 0 && (!r.heldOut || options.Disagreements) {
+		if len(r.findings) > 0 && (!r.heldOut || options.Disagreements) {
 			fmt.Fprintf(&lists, "\n### %s, against %s\n\n%s", r.name, r.language.oracle.Name(), r.list())
 		}
 	}
@@ -33,8 +33,8 @@ func (r *result) row() []string {
 	if r.heldOut {
 		name += " (held out)"
 	}
-	precision := func(m marks) string { return markdown.Percentage(float64(m.right) / float64(m.right+m.wrong)) }
-	faults := func(m marks) string { return fmt.Sprintf("%d + %d", m.wrong, m.missed) }
+	precision := func(m counts) string { return markdown.Percentage(float64(m.right) / float64(m.right+m.wrong)) }
+	faults := func(m counts) string { return fmt.Sprintf("%d + %d", m.wrong, m.missed) }
 	return []string{
 		r.language.name, name, strconv.Itoa(r.definitions), strconv.Itoa(r.calls),
 		precision(r.exact), precision(r.all), markdown.Percentage(float64(r.found) / float64(r.calls)),
@@ -43,17 +43,17 @@ func (r *result) row() []string {
 }
 
 func (r *result) list() string {
-	slices.SortFunc(r.remarks, func(a, b remark) int {
+	slices.SortFunc(r.findings, func(a, b finding) int {
 		return cmp.Or(cmp.Compare(a.kind, b.kind), a.definition.Compare(b.definition.Site), a.site.Compare(b.site))
 	})
 	var list strings.Builder
-	for _, remark := range r.remarks {
+	for _, finding := range r.findings {
 		text := ""
-		content, _ := os.ReadFile(filepath.Join(r.repository, remark.site.Path)) // a build may have made the file
-		if lines := strings.Split(string(content), "\n"); remark.site.Line <= len(lines) {
-			text = strings.TrimSpace(lines[remark.site.Line-1])
+		content, _ := os.ReadFile(filepath.Join(r.repository, finding.site.Path)) // a build may have made the file
+		if lines := strings.Split(string(content), "\n"); finding.site.Line <= len(lines) {
+			text = strings.TrimSpace(lines[finding.site.Line-1])
 		}
-		fmt.Fprintf(&list, "- %s: %s (%s) at %s %.120q\n", remark.kind, remark.definition.Name, remark.definition.Site, remark.site, text)
+		fmt.Fprintf(&list, "- %s: %s (%s) at %s %.120q\n", finding.kind, finding.definition.Name, finding.definition.Site, finding.site, text)
 	}
 	return list.String()
 }

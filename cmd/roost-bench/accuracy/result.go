@@ -16,16 +16,16 @@ type result struct {
 	definitions int
 	// These count lines. roost found some of the oracle's calls.
 	calls, found int
-	exact, all   marks
+	exact, all   counts
 	// These count callers, which is all that codegraph's answers name.
-	roost, codegraph marks
-	remarks          []remark
+	roost, codegraph counts
+	findings         []finding
 }
 
-// marks count a tool's answers.
-type marks struct{ right, wrong, missed, unseen, dispatched int }
+// counts are the numbers of a tool's answers of each kind.
+type counts struct{ right, wrong, missed, unseen, dispatched int }
 
-func (m *marks) add(s standing) {
+func (m *counts) add(s label) {
 	switch s {
 	case unrelated:
 		m.wrong++
@@ -38,21 +38,23 @@ func (m *marks) add(s standing) {
 	}
 }
 
-// A remark is a line that is worth reading.
-type remark struct {
+// A finding is a line on which roost and the oracle may disagree.
+type finding struct {
 	kind       string
 	definition oracle.Definition
 	site       sample.Site
 }
 
-func (r *result) add(v verdict, edges []protocol.Edge, peer []sample.Site) {
+func (r *result) add(v labels, edges []protocol.Edge, peer []sample.Site) {
 	r.definitions++
 	exact := map[sample.Site]bool{}
 	for _, e := range edges {
 		site := sample.Site{Path: e.Path, Line: e.Line}
 		exact[site] = exact[site] || e.Certainty == protocol.Exact
 	}
-	note := func(kind string, site sample.Site) { r.remarks = append(r.remarks, remark{kind, v.definition, site}) }
+	note := func(kind string, site sample.Site) {
+		r.findings = append(r.findings, finding{kind, v.definition, site})
+	}
 	for site, isExact := range exact {
 		s, certainty := v.line(site), protocol.Likely
 		if isExact {
@@ -62,7 +64,7 @@ func (r *result) add(v verdict, edges []protocol.Edge, peer []sample.Site) {
 			r.exact.add(s)
 		}
 		r.all.add(s)
-		if kind, ok := map[standing]string{unrelated: "wrong, ", unseen: "unseen by the oracle, "}[s]; ok {
+		if kind, ok := map[label]string{unrelated: "wrong, ", unseen: "unseen by the oracle, "}[s]; ok {
 			note(kind+string(certainty), site)
 		}
 	}
@@ -81,10 +83,10 @@ func (r *result) add(v verdict, edges []protocol.Edge, peer []sample.Site) {
 	r.codegraph.addCallers(v, peer)
 }
 
-// addCallers marks an answer by the definitions around its sites. The oracle draws their
+// addCallers scores an answer by the definitions around its sites. The oracle draws their
 // bounds, so it does not matter what a tool takes for a definition, or for a call's line.
-func (m *marks) addCallers(v verdict, sites []sample.Site) {
-	given := map[sample.Site]standing{}
+func (m *counts) addCallers(v labels, sites []sample.Site) {
+	given := map[sample.Site]label{}
 	for _, site := range sites {
 		caller := v.caller(site)
 		given[caller] = max(given[caller], v.callers[caller], v.line(site))

@@ -33,19 +33,19 @@ func TestHowAnEdgeCounts(t *testing.T) {
 		uses      []oracle.Use
 		path      string
 		certainty protocol.Certainty
-		want      marks
+		want      counts
 	}{
-		{"a call", []oracle.Use{use(11, "alias", true, "f")}, "a", protocol.Exact, marks{right: 1}},
-		{"passed on", []oracle.Use{use(11, "f", false, "f")}, "a", protocol.Likely, marks{right: 1}},
-		{"a namesake", []oracle.Use{use(11, "f", true, "other")}, "a", protocol.Likely, marks{wrong: 1}},
-		{"the next line", []oracle.Use{use(12, "f", true, "f")}, "a", protocol.Exact, marks{wrong: 1}},
-		{"a base", []oracle.Use{use(11, "f", true, "base")}, "a", protocol.Likely, marks{dispatched: 1}},
-		{"a base, as exact", []oracle.Use{use(11, "f", true, "base")}, "a", protocol.Exact, marks{wrong: 1}},
-		{"an untyped receiver", []oracle.Use{use(11, "f", true)}, "a", protocol.Exact, marks{unseen: 1}},
-		{"another untyped call", []oracle.Use{use(11, "g", true)}, "a", protocol.Exact, marks{wrong: 1}},
-		{"a variable", []oracle.Use{use(11, "", true)}, "a", protocol.Likely, marks{unseen: 1}},
-		{"a variable beside a namesake", []oracle.Use{use(11, "", true), use(11, "f", true, "other")}, "a", protocol.Likely, marks{wrong: 1}},
-		{"outside the build", nil, "b", protocol.Exact, marks{unseen: 1}},
+		{"a call", []oracle.Use{use(11, "alias", true, "f")}, "a", protocol.Exact, counts{right: 1}},
+		{"passed on", []oracle.Use{use(11, "f", false, "f")}, "a", protocol.Likely, counts{right: 1}},
+		{"a namesake", []oracle.Use{use(11, "f", true, "other")}, "a", protocol.Likely, counts{wrong: 1}},
+		{"the next line", []oracle.Use{use(12, "f", true, "f")}, "a", protocol.Exact, counts{wrong: 1}},
+		{"a base", []oracle.Use{use(11, "f", true, "base")}, "a", protocol.Likely, counts{dispatched: 1}},
+		{"a base, as exact", []oracle.Use{use(11, "f", true, "base")}, "a", protocol.Exact, counts{wrong: 1}},
+		{"an untyped receiver", []oracle.Use{use(11, "f", true)}, "a", protocol.Exact, counts{unseen: 1}},
+		{"another untyped call", []oracle.Use{use(11, "g", true)}, "a", protocol.Exact, counts{wrong: 1}},
+		{"a variable", []oracle.Use{use(11, "", true)}, "a", protocol.Likely, counts{unseen: 1}},
+		{"a variable beside a namesake", []oracle.Use{use(11, "", true), use(11, "f", true, "other")}, "a", protocol.Likely, counts{wrong: 1}},
+		{"outside the build", nil, "b", protocol.Exact, counts{unseen: 1}},
 	} {
 		r := judged(c.uses, []protocol.Edge{{Path: c.path, Line: 11, Certainty: c.certainty}})
 		if r.all != c.want {
@@ -67,7 +67,7 @@ func TestRow(t *testing.T) {
 	if got := r.row()[2:]; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
-	if len(r.remarks) != 4 {
-		t.Errorf("two misses, an unseen edge and a wrong one should be listed: %+v", r.remarks)
+	if len(r.findings) != 4 {
+		t.Errorf("two misses, an unseen edge and a wrong one should be listed: %+v", r.findings)
 	}
 }

@@ -2,7 +2,7 @@
 // language's own tools find.
 //
 // The oracle alone decides which definitions there are to draw from and what each site
-// means. Its survey and codegraph's index are kept in the work folder, so a second run costs
+// means. Its survey and codegraph's index are cached in the work folder, so a second run costs
 // only roost's time. Several runs may share the folder.
 package accuracy
 
@@ -141,9 +141,9 @@ func (r run) survey(ctx context.Context, repository string) (*oracle.Survey, err
 	name := r.answers(r.language.oracle.Name())
 	partial := fmt.Sprintf("%s, seed %d, %d definitions", name, r.Seed, r.Definitions)
 	if r.folder.Has(name) {
-		return kept[*oracle.Survey](r.folder, name, nil)
+		return cached[*oracle.Survey](r.folder, name, nil)
 	}
-	survey, err := kept(r.folder, partial, func() (survey *oracle.Survey, err error) {
+	survey, err := cached(r.folder, partial, func() (survey *oracle.Survey, err error) {
 		err = r.folder.WithSeat(ctx, repository, func(ctx context.Context, seat work.Seat) error {
 			survey, err = r.language.oracle.Survey(ctx, oracle.Job{Seat: seat, Folder: r.folder, Draw: r.draw})
 			if err == nil && !slices.ContainsFunc(survey.Uses, func(u oracle.Use) bool { return u.Call && len(u.Targets) > 0 }) {
@@ -159,8 +159,8 @@ func (r run) survey(ctx context.Context, repository string) (*oracle.Survey, err
 	return survey, r.folder.Rename(partial, name)
 }
 
-// kept gives what compute gave in an earlier run, or else gives now.
-func kept[T any](folder *work.Folder, name string, compute func() (T, error)) (value T, err error) {
+// cached returns what compute returned in an earlier run, or else calls it.
+func cached[T any](folder *work.Folder, name string, compute func() (T, error)) (value T, err error) {
 	const file = "answers.json"
 	dir, err := folder.Once(name, func(dir string) error {
 		value, err := compute()

@@ -5,13 +5,13 @@ import (
 	"github.com/roost/roost/cmd/roost-bench/sample"
 )
 
-// A standing is what the oracle says of a line, for one definition. Where a line or a
+// A label is what the oracle says of a line, for one definition. Where a line or a
 // caller has several, the last in this order holds.
-type standing int
+type label int
 
 const (
-	// unrelated is wrong to give.
-	unrelated standing = iota
+	// unrelated does not use the definition, so an edge to it is wrong.
+	unrelated label = iota
 	// unseen has the name, and the oracle cannot tell what it means there. It is set apart.
 	unseen
 	// dispatched uses a method that the definition overrides. Whether the receiver can be of
@@ -19,11 +19,11 @@ const (
 	dispatched
 	// named passes, stores or returns the definition. It is right to give, and not required.
 	named
-	// called is required.
+	// called calls the definition, so a missing edge is a miss.
 	called
 )
 
-// The truth is a survey, arranged for questions.
+// truth is an oracle's survey, indexed for look-up.
 type truth struct {
 	read        map[string]bool
 	definitions map[string][]oracle.Definition // by path
@@ -84,16 +84,16 @@ func (t *truth) caller(site sample.Site) sample.Site {
 	return sample.Site{Path: site.Path}
 }
 
-// A verdict is the truth about one definition.
-type verdict struct {
+// labels are what the oracle says of each line and caller, for one definition.
+type labels struct {
 	*truth
 	definition     oracle.Definition
-	lines, callers map[sample.Site]standing
+	lines, callers map[sample.Site]label
 }
 
-func (t *truth) about(d oracle.Definition) verdict {
-	v := verdict{t, d, map[sample.Site]standing{}, map[sample.Site]standing{}}
-	raise := func(use oracle.Use, to standing) {
+func (t *truth) about(d oracle.Definition) labels {
+	v := labels{t, d, map[sample.Site]label{}, map[sample.Site]label{}}
+	raise := func(use oracle.Use, to label) {
 		v.lines[use.Site] = max(v.lines[use.Site], to)
 		caller := t.caller(use.Site)
 		v.callers[caller] = max(v.callers[caller], to)
@@ -114,7 +114,7 @@ func (t *truth) about(d oracle.Definition) verdict {
 	return v
 }
 
-func (v verdict) line(site sample.Site) standing {
+func (v labels) line(site sample.Site) label {
 	if !v.read[site.Path] || v.indirect[site] && !v.spelled[spelling{site, v.definition.Name}] {
 		return max(unseen, v.lines[site])
 	}

@@ -26,9 +26,9 @@ import (
 )
 
 const (
-	targetPercent = 5
-	bridgesASide  = 3
-	// otherAgents fill the roster, whose size must not matter.
+	targetPercent  = 5
+	bridgesPerSide = 3
+	// otherAgents fill the list of agents, whose length must not matter.
 	otherAgents = 200
 )
 
@@ -74,7 +74,7 @@ func Run(ctx context.Context, folder *work.Folder, roost string, calls int, out 
 // connect opens the bridges. The agent's program is a bridge itself, so `roost run` gives
 // one with a real token.
 func connect(ctx context.Context, seat work.Seat, roost string) (bridges []bridge, err error) {
-	for i := range 2 * bridgesASide {
+	for i := range 2 * bridgesPerSide {
 		b, command := bridge{token: i%2 == 1}, contestant.Roost{Binary: roost}.ServeJSON(seat)
 		if b.token {
 			command.Args = []string{roost, "run", "agent0"}
@@ -94,7 +94,7 @@ func connect(ctx context.Context, seat work.Seat, roost string) (bridges []bridg
 			return nil, fmt.Errorf("bridge %d was not seen as itself", i)
 		}
 		if i == 0 {
-			if err := enrol(b.Client, seat, roost); err != nil {
+			if err := createAgents(b.Client, seat, roost); err != nil {
 				return nil, err
 			}
 		}
@@ -103,7 +103,7 @@ func connect(ctx context.Context, seat work.Seat, roost string) (bridges []bridg
 	return bridges, nil
 }
 
-func enrol(user *mcp.Client, seat work.Seat, roost string) error {
+func createAgents(user *mcp.Client, seat work.Seat, roost string) error {
 	providers, _ := json.Marshal(mcp.Object{"bridge": mcp.Object{"path": "subprocess", "command": []string{roost, "--json"}}})
 	err := os.WriteFile(filepath.Join(seat.Home, ".roost", "providers.json"), providers, 0o600)
 	for i := 0; i <= otherAgents && err == nil; i++ {

@@ -30,8 +30,8 @@ const targetMS = 50
 // Size says how much to measure.
 type Size struct{ Files, Launches int }
 
-// A rig is the user's client, and an agent's memory folder with what it should hold.
-type rig struct {
+// A fixture is the user's client, and an agent's memory folder with what it should hold.
+type fixture struct {
 	*mcp.Client
 	dir   string
 	files map[string]string
@@ -83,12 +83,12 @@ func restart(ctx context.Context, seat work.Seat, roost string) error {
 
 // setUp makes an agent whose record has the files. Its program has a process for each
 // turn, so a launch without a prompt starts none.
-func setUp(ctx context.Context, seat work.Seat, roost string, files int) (*rig, error) {
+func setUp(ctx context.Context, seat work.Seat, roost string, files int) (*fixture, error) {
 	stream, err := contestant.Roost{Binary: roost}.ServeJSON(seat).Start(ctx, seat.Stderr)
 	if err != nil {
 		return nil, err
 	}
-	r := &rig{dir: filepath.Join(seat.Home, "memory"), files: map[string]string{}}
+	r := &fixture{dir: filepath.Join(seat.Home, "memory"), files: map[string]string{}}
 	if r.Client, err = mcp.Connect(stream, seat.Checkout); err != nil {
 		return nil, err
 	}
@@ -109,14 +109,14 @@ func setUp(ctx context.Context, seat work.Seat, roost string, files int) (*rig, 
 	return r, err
 }
 
-func (r *rig) write(file, version int) error {
+func (r *fixture) write(file, version int) error {
 	name := fmt.Sprintf("topic-%d.md", file)
 	r.files[name] = fmt.Sprintf("# Topic %d, version %d\n", file, version) + strings.Repeat("Something that the agent has learned here.\n", 46)
 	return os.WriteFile(filepath.Join(r.dir, name), []byte(r.files[name]), 0o600)
 }
 
 // measure returns the milliseconds of each sync, and of each whole launch.
-func (r *rig) measure(rounds int, before func(round int) error) (syncs, launches []float64, err error) {
+func (r *fixture) measure(rounds int, before func(round int) error) (syncs, launches []float64, err error) {
 	for round := range rounds {
 		if err := before(round); err != nil {
 			return nil, nil, err
@@ -130,7 +130,7 @@ func (r *rig) measure(rounds int, before func(round int) error) (syncs, launches
 	return syncs, launches, nil
 }
 
-func (r *rig) launch() (syncMS, launchMS float64, err error) {
+func (r *fixture) launch() (syncMS, launchMS float64, err error) {
 	var before, after protocol.Metrics
 	if err := r.Decode(mcp.Call{Tool: "metrics"}, &before); err != nil {
 		return 0, 0, err
@@ -145,7 +145,7 @@ func (r *rig) launch() (syncMS, launchMS float64, err error) {
 	return float64(after.Counters[counter]-before.Counters[counter]) / 1e3, stats.Milliseconds(result.Elapsed), err
 }
 
-func (r *rig) check() error {
+func (r *fixture) check() error {
 	for name, want := range r.files {
 		if got, err := os.ReadFile(filepath.Join(r.dir, name)); err != nil || string(got) != want {
 			return errors.Join(err, fmt.Errorf("%s is not as it was written", name))

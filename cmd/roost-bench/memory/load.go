@@ -25,7 +25,7 @@ type load struct {
 	memory             uint64
 }
 
-func (c *crew) weigh(ctx context.Context, l *load) (err error) {
+func (c *teamBench) measureLoad(ctx context.Context, l *load) (err error) {
 	const owners, seconds = 2, 20 // which covers whole periods of renewal, and lets spare connections close
 	cost := func(times int, do func() error) time.Duration {
 		before := process.Busy(c.db.PID())
@@ -34,7 +34,9 @@ func (c *crew) weigh(ctx context.Context, l *load) (err error) {
 		}
 		return (process.Busy(c.db.PID()) - before) / time.Duration(times)
 	}
-	l.write = cost(c.Calls, func() error { return new(timings).take(c.writer.Client, "remember", mcp.Object{"text": c.marked()}) })
+	l.write = cost(c.Calls, func() error {
+		return new(timings).take(c.writer.Client, "remember", mcp.Object{"text": c.uniqueText()})
+	})
 	l.fetch = cost(c.Calls, func() error { return new(timings).take(c.reader.Client, "agent_list", nil) })
 	l.idle = cost(seconds, func() error { return process.Pause(ctx, time.Second) }) / owners
 	if err != nil {

@@ -44,8 +44,8 @@ func row(name string, a, b timings, target string) []string {
 	return []string{name, fmt.Sprintf("%.2f", a.median()), fmt.Sprintf("%.2f", b.median()), fmt.Sprintf("%.1fx", b.median()/a.median()), target}
 }
 
-// stocked gives a seat's roost some notes, and leaves the last file of them.
-func (b bench) stocked(ctx context.Context, seat work.Seat, w *writer, notes int) (file string, err error) {
+// importNotes gives a seat's roost some notes, and leaves the last file of them.
+func (b bench) importNotes(ctx context.Context, seat work.Seat, w *generator, notes int) (file string, err error) {
 	client, err := contestant.Connect(ctx, seat, b.roost.ServeJSON(seat))
 	for err == nil && w.notes < notes {
 		file = filepath.Join(seat.Home, fmt.Sprint(w.notes, ".jsonl"))
@@ -68,8 +68,8 @@ func (b bench) stocked(ctx context.Context, seat work.Seat, w *writer, notes int
 }
 
 // exercise times some writes and then some recalls, of the same notes and queries for
-// writers of one seed.
-func (b bench) exercise(w *writer, write func(t *timings, title, text string) error, recall func(t *timings, query string) error) (writes, recalls timings, err error) {
+// generators of one seed.
+func (b bench) exercise(w *generator, write func(t *timings, title, text string) error, recall func(t *timings, query string) error) (writes, recalls timings, err error) {
 	for i := 0; err == nil && i < b.Calls; i++ {
 		title, text := w.note()
 		err = write(&writes, title, text)
@@ -85,16 +85,16 @@ func (b bench) exerciseRoost(ctx context.Context, seat work.Seat) (writes, recal
 	if err != nil {
 		return nil, nil, err
 	}
-	return b.exercise(b.newcomer(), func(t *timings, title, text string) error {
+	return b.exercise(b.freshGenerator(), func(t *timings, title, text string) error {
 		return t.take(client, "remember", mcp.Object{"title": title, "text": text})
 	}, func(t *timings, query string) error {
 		return t.take(client, "recall", mcp.Object{"query": query})
 	})
 }
 
-// newcomer writes notes that no store has yet.
-func (b bench) newcomer() *writer {
-	w := newWriter(b.Seed + 1)
+// freshGenerator returns one that makes notes that no store has yet.
+func (b bench) freshGenerator() *generator {
+	w := newGenerator(b.Seed + 1)
 	w.notes = manyNotes
 	return w
 }
@@ -113,7 +113,7 @@ func (b bench) peer(ctx context.Context) (report string, err error) {
 		return "", err
 	}
 	err = b.inProject(ctx, func(ctx context.Context, seat work.Seat) error {
-		file, err := b.stocked(ctx, seat, newWriter(b.Seed), peerNotes)
+		file, err := b.importNotes(ctx, seat, newGenerator(b.Seed), peerNotes)
 		if err != nil {
 			return err
 		}
@@ -125,7 +125,7 @@ func (b bench) peer(ctx context.Context) (report string, err error) {
 		if err != nil {
 			return err
 		}
-		peerWrites, peerRecalls, err := b.exercise(b.newcomer(), func(t *timings, title, text string) error {
+		peerWrites, peerRecalls, err := b.exercise(b.freshGenerator(), func(t *timings, title, text string) error {
 			return t.take(client, "create_entities", mcp.Object{"entities": []mcp.Object{entity(title, text)}})
 		}, func(t *timings, query string) error {
 			return t.take(client, "search_nodes", mcp.Object{"query": query})
@@ -150,7 +150,7 @@ func (b bench) scale(ctx context.Context) (string, error) {
 	var few, many size
 	for notes, s := range map[int]*size{fewNotes: &few, manyNotes: &many} {
 		err := b.inProject(ctx, func(ctx context.Context, seat work.Seat) (err error) {
-			if _, err = b.stocked(ctx, seat, newWriter(b.Seed), notes); err == nil {
+			if _, err = b.importNotes(ctx, seat, newGenerator(b.Seed), notes); err == nil {
 				s.writes, s.recalls, err = b.exerciseRoost(ctx, seat)
 			}
 			for i := 0; err == nil && i < starts; i++ {
@@ -180,8 +180,8 @@ func (b bench) restart(ctx context.Context, seat work.Seat, s *size) error {
 	if _, err := stop.Output(ctx); err != nil {
 		return err
 	}
-	ctx, hangUp := context.WithCancel(ctx)
-	defer hangUp()
+	ctx, disconnect := context.WithCancel(ctx)
+	defer disconnect()
 	began := time.Now()
 	client, err := contestant.Connect(ctx, seat, b.roost.Serve(seat))
 	if err == nil {
@@ -191,7 +191,7 @@ func (b bench) restart(ctx context.Context, seat work.Seat, s *size) error {
 		err = s.firstWrites.take(client, "remember", mcp.Object{"text": fmt.Sprint("start ", len(s.starts)), "about": []string{viewed}})
 	}
 	if err == nil {
-		err = s.firstRecalls.take(client, "recall", mcp.Object{"query": b.newcomer().query()})
+		err = s.firstRecalls.take(client, "recall", mcp.Object{"query": b.freshGenerator().query()})
 	}
 	for i := 0; err == nil && i < b.Calls; i++ {
 		err = s.views.take(client, "view", mcp.Object{"target": viewed})

@@ -33,15 +33,15 @@ type TeamOptions struct {
 	Projects int
 }
 
-// A crew is an owner on the embedded store, and two that share a database. Each has a
+// A teamBench is an owner on the embedded store, and two that share a database. Each has a
 // home folder of its own.
-type crew struct {
+type teamBench struct {
 	TeamOptions
 	roost                 contestant.Roost
 	seat                  work.Seat
 	db                    *cluster.Cluster
 	alone, writer, reader machine
-	words                 *writer
+	words                 *generator
 }
 
 type machine struct {
@@ -66,7 +66,7 @@ func Team(ctx context.Context, folder *work.Folder, options TeamOptions, out io.
 		return err
 	}
 	return folder.WithSeat(ctx, repository, func(ctx context.Context, seat work.Seat) (err error) {
-		c := &crew{TeamOptions: options, roost: contestant.Roost{Binary: binary}, seat: seat, words: newWriter(options.Seed)}
+		c := &teamBench{TeamOptions: options, roost: contestant.Roost{Binary: binary}, seat: seat, words: newGenerator(options.Seed)}
 		if c.db, err = cluster.New(ctx, "max_wal_size=4GB"); err != nil {
 			return err
 		}
@@ -79,20 +79,20 @@ func Team(ctx context.Context, folder *work.Folder, options TeamOptions, out io.
 	})
 }
 
-func (c *crew) measure(ctx context.Context) (string, error) {
+func (c *teamBench) measure(ctx context.Context) (string, error) {
 	var few, many round
 	var wide uint64
 	var l load
 	for _, step := range []func() error{
 		func() error { return c.start(ctx) },
-		func() error { return c.stock(c.seat.Checkout, c.alone, c.writer) },
-		c.spread,
+		func() error { return c.importNotes(c.seat.Checkout, c.alone, c.writer) },
+		c.fillOtherProjects,
 		func() error { return c.start(ctx) },
 		func() error { return c.time(ctx, &few) },
-		func() error { return c.multiply(ctx) },
+		func() error { return c.copyProjects(ctx) },
 		func() error { return c.start(ctx) },
 		func() error { return c.time(ctx, &many) },
-		func() error { return c.weigh(ctx, &l) },
+		func() error { return c.measureLoad(ctx, &l) },
 		func() (err error) { wide, err = c.serveAll(); return err },
 	} {
 		if err := step(); err != nil {
@@ -120,7 +120,7 @@ func (c *crew) measure(ctx context.Context) (string, error) {
 }
 
 // start gives each machine a new owner.
-func (c *crew) start(ctx context.Context) error {
+func (c *teamBench) start(ctx context.Context) error {
 	for name, m := range map[string]*machine{"alone": &c.alone, "writer": &c.writer, "reader": &c.reader} {
 		seat := c.seat
 		seat.Home = filepath.Join(seat.Home, name)
@@ -151,8 +151,8 @@ func (c *crew) start(ctx context.Context) error {
 	return nil
 }
 
-// stock gives a project its notes, the same ones through each of some machines.
-func (c *crew) stock(project string, through ...machine) error {
+// importNotes gives a project its notes, the same ones through each of some machines.
+func (c *teamBench) importNotes(project string, through ...machine) error {
 	file := filepath.Join(c.seat.Home, "notes.jsonl")
 	err := c.words.file(file, fewNotes)
 	for _, m := range through {
@@ -168,7 +168,7 @@ func (c *crew) stock(project string, through ...machine) error {
 }
 
 // others calls use with each further project, once a machine has declared it.
-func (c *crew) others(m machine, use func(project string) error) (err error) {
+func (c *teamBench) others(m machine, use func(project string) error) (err error) {
 	for n := 1; err == nil && n < served; n++ {
 		project := filepath.Join(filepath.Dir(c.seat.Home), fmt.Sprint("project", n))
 		if err = os.MkdirAll(project, 0o700); err == nil {
@@ -181,12 +181,12 @@ func (c *crew) others(m machine, use func(project string) error) (err error) {
 	return err
 }
 
-func (c *crew) spread() error {
-	return c.others(c.writer, func(project string) error { return c.stock(project, c.writer) })
+func (c *teamBench) fillOtherProjects() error {
+	return c.others(c.writer, func(project string) error { return c.importNotes(project, c.writer) })
 }
 
 // serveAll returns the reader's memory once it has recalled in every further project.
-func (c *crew) serveAll() (uint64, error) {
+func (c *teamBench) serveAll() (uint64, error) {
 	err := c.others(c.reader, func(project string) error {
 		var found protocol.Notes
 		err := c.reader.Decode(mcp.Call{Tool: "recall", Arguments: mcp.Object{"query": "note", "workspace": project}}, &found)
@@ -198,9 +198,9 @@ func (c *crew) serveAll() (uint64, error) {
 	return process.Private([]int{c.reader.pid}), err
 }
 
-// multiply fills the database with copies of the last project's records. Through an owner
+// copyProjects fills the database with copies of the last project's records. Through an owner
 // that would take many minutes.
-func (c *crew) multiply(ctx context.Context) error {
+func (c *teamBench) copyProjects(ctx context.Context) error {
 	err := c.db.Exec(ctx, database, fmt.Sprintf(`
 		CREATE TEMP TABLE model AS SELECT * FROM roost.zones WHERE name LIKE '%%notes:project:%%' ORDER BY id DESC LIMIT 2;
 		WITH copies AS (
@@ -226,7 +226,7 @@ func (c *crew) multiply(ctx context.Context) error {
 }
 
 // time takes the two stores' recalls in turn, so that both meet the same noise.
-func (c *crew) time(ctx context.Context, r *round) error {
+func (c *teamBench) time(ctx context.Context, r *round) error {
 	syscall.Sync()
 	err := process.AwaitIdle(ctx)
 	for i := 0; err == nil && i < c.Calls; i++ {
@@ -236,8 +236,8 @@ func (c *crew) time(ctx context.Context, r *round) error {
 	r.memory = process.Private([]int{c.reader.pid})
 	var written []string
 	for i := 0; err == nil && i < c.Calls; i++ {
-		written = append(written, c.marked())
-		err = c.relay(ctx, r, written[i])
+		written = append(written, c.uniqueText())
+		err = c.timePropagation(ctx, r, written[i])
 	}
 	// The embedded store gets them too, so that the two go on with the same notes.
 	for i := 0; err == nil && i < len(written); i++ {
@@ -246,14 +246,14 @@ func (c *crew) time(ctx context.Context, r *round) error {
 	return err
 }
 
-// marked returns a text whose first word no other note has.
-func (c *crew) marked() string {
+// uniqueText returns a text whose first word no other note has.
+func (c *teamBench) uniqueText() string {
 	_, text := c.words.note()
 	return word(vocabulary+uint64(c.words.notes)) + " " + text
 }
 
-// relay writes a note through one owner, and asks the other for its first word until it has it.
-func (c *crew) relay(ctx context.Context, r *round, text string) error {
+// timePropagation writes a note through one owner, and asks the other for its first word until it has it.
+func (c *teamBench) timePropagation(ctx context.Context, r *round, text string) error {
 	began := time.Now()
 	err := r.writes.take(c.writer.Client, "remember", mcp.Object{"text": text})
 	acknowledged := time.Now()

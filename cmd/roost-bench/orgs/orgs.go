@@ -39,9 +39,9 @@ func Run(ctx context.Context, folder *work.Folder, roost string, out io.Writer) 
 		}
 	}
 	return measure(func(ctx context.Context, b bench) error {
-		silence, err := b.silence(ctx)
+		unresponsive, err := b.unresponsive(ctx)
 		if err == nil {
-			_, err = fmt.Fprint(out, markdown.Table(growth), "\n", markdown.Table(silence))
+			_, err = fmt.Fprint(out, markdown.Table(growth), "\n", markdown.Table(unresponsive))
 		}
 		return err
 	})

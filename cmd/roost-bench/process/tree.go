@@ -45,14 +45,14 @@ func children(parent int) []int {
 // StopAll ends and reaps every descendant by its pid. It asks first, and kills what is
 // left after a grace period. It takes no context because it must run after an interrupt.
 func StopAll() error {
-	const grace, patience = 3 * time.Second, 10 * time.Second
+	const grace, timeout = 3 * time.Second, 10 * time.Second
 	asked := map[int]bool{}
 	for start := time.Now(); ; time.Sleep(10 * time.Millisecond) {
 		pids := Descendants()
 		if len(pids) == 0 {
 			return nil
 		}
-		if time.Since(start) > patience {
+		if time.Since(start) > timeout {
 			return fmt.Errorf("processes %v survived SIGKILL", pids)
 		}
 		// A failure means that the process is gone or is still another's child. The next
@@ -72,8 +72,8 @@ func StopAll() error {
 // AwaitIdle returns once the descendants have all but stopped using the processor, so
 // that what one measure left running is not charged to the next.
 func AwaitIdle(ctx context.Context) error {
-	const window, idleTicks, patience = 200 * time.Millisecond, 1, 30 * time.Second
-	for start := time.Now(); time.Since(start) < patience; {
+	const window, idleTicks, timeout = 200 * time.Millisecond, 1, 30 * time.Second
+	for start := time.Now(); time.Since(start) < timeout; {
 		before := processorTicks()
 		if err := Pause(ctx, window); err != nil {
 			return err

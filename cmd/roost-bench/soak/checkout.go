@@ -23,15 +23,15 @@ const (
 	targets, folders, callers = 3, 4, 3
 )
 
-// A dialect is how the project is written in one language.
-type dialect struct {
+// A language is how the project is written in one language.
+type language struct {
 	extension, comment string
 	hubHead, target    string
 	callerHead, caller string
 }
 
-func dialects() []dialect {
-	return []dialect{
+func languages() []language {
+	return []language{
 		{"go", "//", "package hub\n", "\nfunc %s() int { return %d }\n",
 			"package part\n\nimport \"soaked/hub\"\n", "\nfunc %s() int {\n\treturn hub.%s()\n}\n"},
 		{"py", "#", "", "\ndef %s():\n    return %d\n",
@@ -41,11 +41,11 @@ func dialects() []dialect {
 	}
 }
 
-func (d dialect) hub() string { return path.Join(project, "hub", "hub."+d.extension) }
+func (d language) hub() string { return path.Join(project, "hub", "hub."+d.extension) }
 
-func (d dialect) targetName(n int) string { return fmt.Sprintf("Target_%s%d", d.extension, n) }
+func (d language) targetName(n int) string { return fmt.Sprintf("Target_%s%d", d.extension, n) }
 
-func (d dialect) hubText(random *rand.Rand) string {
+func (d language) hubText(random *rand.Rand) string {
 	text := d.hubHead + strings.Repeat(d.comment+" A remark.\n", random.IntN(4))
 	for n := range targets {
 		text += fmt.Sprintf(d.target, d.targetName(n), random.Uint32())
@@ -53,7 +53,7 @@ func (d dialect) hubText(random *rand.Rand) string {
 	return text + fmt.Sprintf(d.target, newName(random), 0)
 }
 
-func (d dialect) callerText(random *rand.Rand) string {
+func (d language) callerText(random *rand.Rand) string {
 	text := d.callerHead
 	for range 1 + random.IntN(4) {
 		text += fmt.Sprintf(d.caller, newName(random), d.targetName(random.IntN(targets)))
@@ -77,8 +77,8 @@ type checkout struct {
 
 type file struct{ path, text string }
 
-// plant adds the project to the main checkout.
-func plant(ctx context.Context, seat work.Seat) (*checkout, error) {
+// addProject adds the project to the main checkout.
+func addProject(ctx context.Context, seat work.Seat) (*checkout, error) {
 	c := &checkout{Seat: seat, name: "first"}
 	paths, err := fs.Glob(os.DirFS(seat.Checkout), "*.go")
 	for _, path := range paths {
@@ -86,7 +86,7 @@ func plant(ctx context.Context, seat work.Seat) (*checkout, error) {
 		c.corpus, err = append(c.corpus, file{path, string(text)}), errors.Join(err, readErr)
 	}
 	err = errors.Join(err, c.write(project+"/go.mod", "module "+project+"\n"), c.write(project+"/__init__.py", ""))
-	for _, d := range dialects() {
+	for _, d := range languages() {
 		err = errors.Join(err, c.write(d.hub(), d.hubText(rand.New(rand.NewPCG(0, 0)))))
 	}
 	return c, errors.Join(err, c.commit(ctx))
@@ -104,7 +104,7 @@ func (c *checkout) commit(ctx context.Context) error {
 
 // edit changes the files in one of the ways that people and their programs do.
 func (c *checkout) edit(random *rand.Rand) error {
-	d, real := pick(random, dialects()), pick(random, c.corpus)
+	d, real := pick(random, languages()), pick(random, c.corpus)
 	folder := func() string { return fmt.Sprintf("%s/part%d", project, random.IntN(folders)) }
 	name := fmt.Sprintf("%s/file%d.%s", folder(), random.IntN(callers), d.extension)
 	switch n := random.IntN(40); {

@@ -18,12 +18,12 @@ import (
 type client struct {
 	session *mcp.Client
 	stream  process.Stream
-	// patience is the time after which a call counts as hung.
-	patience time.Duration
+	// timeout is the time after which a call counts as hung.
+	timeout time.Duration
 }
 
 func (s *soak) connect(ctx context.Context, seat work.Seat) (c *client, err error) {
-	c = &client{patience: s.sleep() + time.Minute}
+	c = &client{timeout: s.faultDuration() + time.Minute}
 	if c.stream, err = s.roost.ServeJSON(seat).Start(ctx, seat.Stderr); err != nil {
 		return nil, err
 	}
@@ -33,11 +33,11 @@ func (s *soak) connect(ctx context.Context, seat work.Seat) (c *client, err erro
 
 // ask calls a tool, and stores its result in answer. A refusal is a [protocol.Refusal].
 func (c *client) ask(tool string, arguments mcp.Object, answer any) error {
-	hung := time.AfterFunc(c.patience, func() { _ = c.stream.Close() })
+	hung := time.AfterFunc(c.timeout, func() { _ = c.stream.Close() })
 	result, err := c.session.Call(mcp.Call{Tool: tool, Arguments: arguments})
 	switch {
 	case !hung.Stop():
-		return fmt.Errorf("%s had no answer in %s", tool, c.patience)
+		return fmt.Errorf("%s had no answer in %s", tool, c.timeout)
 	case err != nil:
 		return err
 	case result.Refused:

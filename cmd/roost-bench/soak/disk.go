@@ -15,22 +15,22 @@ const diskSize = 256 << 20
 // A disk holds roost's home folder.
 type disk struct {
 	dir string
-	// borrowed says why the folder has no file system of its own, and so must not be filled.
-	borrowed error
+	// mountErr says why the folder has no file system of its own, and so must not be filled.
+	mountErr error
 	close    func() error
-	// turns counts the fillings and the emptyings, so it is odd while the disk is full.
-	turns atomic.Int64
+	// changes goes up when the disk is filled and when it is emptied, so it is odd while full.
+	changes atomic.Int64
 }
 
-func newDisk(dir string, enclosed bool) (*disk, error) {
-	d := &disk{dir: dir, borrowed: errors.New("no mount namespace could be had")}
+func newDisk(dir string, inNamespace bool) (*disk, error) {
+	d := &disk{dir: dir, mountErr: errors.New("no mount namespace could be had")}
 	if err := os.Mkdir(dir, 0o700); err != nil {
 		return nil, err
 	}
-	if enclosed {
-		d.close, d.borrowed = process.MountSmall(dir, diskSize)
+	if inNamespace {
+		d.close, d.mountErr = process.MountSmall(dir, diskSize)
 	}
-	if d.borrowed != nil {
+	if d.mountErr != nil {
 		d.close = func() error { return nil }
 	}
 	return d, nil
@@ -38,23 +38,23 @@ func newDisk(dir string, enclosed bool) (*disk, error) {
 
 // whileFull takes every free block for as long as work runs.
 func (d *disk) whileFull(work func() error) error {
-	d.turns.Add(1)
-	defer d.turns.Add(1)
-	ballast, err := os.Create(filepath.Join(d.dir, "ballast"))
+	d.changes.Add(1)
+	defer d.changes.Add(1)
+	filler, err := os.Create(filepath.Join(d.dir, "ballast"))
 	if err != nil {
 		return err
 	}
 	for block := make([]byte, 1<<20); err == nil; {
-		_, err = ballast.Write(block)
+		_, err = filler.Write(block)
 	}
 	if errors.Is(err, syscall.ENOSPC) {
 		err = work()
 	}
-	return errors.Join(err, ballast.Close(), os.Remove(ballast.Name()))
+	return errors.Join(err, filler.Close(), os.Remove(filler.Name()))
 }
 
 // watch returns a function that reports whether the disk has been full at any time since.
 func (d *disk) watch() func() bool {
-	before := d.turns.Load()
-	return func() bool { return before%2 == 1 || d.turns.Load() != before }
+	before := d.changes.Load()
+	return func() bool { return before%2 == 1 || d.changes.Load() != before }
 }

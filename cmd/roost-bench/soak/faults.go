@@ -21,9 +21,9 @@ type fault struct {
 	cause func(*soak, context.Context) error
 }
 
-// deck returns the faults of one half in a seeded order. Each that is quick comes once
+// schedule returns the faults of one half in a seeded order. Each that is quick comes once
 // or more for every two minutes of the soak, and each that lasts comes once.
-func (s *soak) deck(killOwners bool) []fault {
+func (s *soak) schedule(killOwners bool) []fault {
 	quick := slices.Concat(
 		slices.Repeat([]fault{
 			{"branch switched", (*soak).switchBranch},
@@ -35,17 +35,17 @@ func (s *soak) deck(killOwners bool) []fault {
 	if killOwners {
 		quick = append(quick, slices.Repeat([]fault{{"owner killed during a write", (*soak).killOwner}}, 2)...)
 	}
-	deck := slices.Repeat(quick, max(1, int(s.Duration/(2*time.Minute))))
-	deck = append(deck, fault{"owner stopped for " + s.sleep().String(), (*soak).stopOwner})
-	if s.disk.borrowed == nil {
-		deck = append(deck, fault{"disk full for " + s.sleep().String(), (*soak).fillDisk})
+	schedule := slices.Repeat(quick, max(1, int(s.Duration/(2*time.Minute))))
+	schedule = append(schedule, fault{"owner stopped for " + s.faultDuration().String(), (*soak).stopOwner})
+	if s.disk.mountErr == nil {
+		schedule = append(schedule, fault{"disk full for " + s.faultDuration().String(), (*soak).fillDisk})
 	}
-	s.random.Shuffle(len(deck), func(i, j int) { deck[i], deck[j] = deck[j], deck[i] })
-	return deck
+	s.random.Shuffle(len(schedule), func(i, j int) { schedule[i], schedule[j] = schedule[j], schedule[i] })
+	return schedule
 }
 
-// sleep is how long a fault lasts: a minute in the usual soak, which is two stale heartbeats.
-func (s *soak) sleep() time.Duration { return min(s.Duration/20, time.Minute) }
+// faultDuration is how long a fault lasts: a minute in the usual soak, which is two stale heartbeats.
+func (s *soak) faultDuration() time.Duration { return min(s.Duration/20, time.Minute) }
 
 func (s *soak) switchBranch(ctx context.Context) error {
 	c := pick(s.random, s.checkouts)
@@ -85,7 +85,7 @@ func (s *soak) killClient(ctx context.Context) error {
 	if _, err := fmt.Fprintln(c.stream, `{"jsonrpc":"2.0","id":0,"method":"tools/call","params":{"name":"impact"}}`); err != nil {
 		return err
 	}
-	time.Sleep(s.moment())
+	time.Sleep(s.randomDelay())
 	err := c.kill()
 	if err == nil {
 		c.client, err = s.connect(ctx, c.Seat)
@@ -93,15 +93,15 @@ func (s *soak) killClient(ctx context.Context) error {
 	return err
 }
 
-// moment is a delay that lands at some point of a call.
-func (s *soak) moment() time.Duration {
+// randomDelay is a delay that lands at some point of a call.
+func (s *soak) randomDelay() time.Duration {
 	return time.Duration(s.random.Int64N(int64(3 * time.Millisecond)))
 }
 
 // killOwner writes one note after another until the owner has died under one.
 func (s *soak) killOwner(context.Context) error {
 	c, pid, killed := pick(s.random, s.checkouts), s.owner, make(chan error, 1)
-	time.AfterFunc(s.moment(), func() { killed <- syscall.Kill(pid, syscall.SIGKILL) })
+	time.AfterFunc(s.randomDelay(), func() { killed <- syscall.Kill(pid, syscall.SIGKILL) })
 	for len(killed) == 0 {
 		if err := s.notes.write(c.client); err != nil {
 			return err
@@ -136,11 +136,11 @@ func (s *soak) deleteRegistry(ctx context.Context) error {
 	if err != nil && !errors.Is(err, syscall.ENOTEMPTY) {
 		return err
 	}
-	return s.visit(ctx)
+	return s.probeOwner(ctx)
 }
 
-// visit checks that a new client finds the owner, and starts no second one.
-func (s *soak) visit(ctx context.Context) error {
+// probeOwner checks that a new client finds the owner, and starts no second one.
+func (s *soak) probeOwner(ctx context.Context) error {
 	c, err := s.connect(ctx, s.checkouts[0].Seat)
 	if err != nil {
 		return err
@@ -153,14 +153,14 @@ func (s *soak) visit(ctx context.Context) error {
 // stopOwner does what a laptop's sleep does, but the files go on changing, and a client
 // comes when the heartbeat is long overdue.
 func (s *soak) stopOwner(ctx context.Context) error {
-	const early = 3 * time.Second // less than a client's patience
-	var visitor errgroup.Group
+	const early = 3 * time.Second // less than a client's timeout
+	var probe errgroup.Group
 	err := syscall.Kill(s.owner, syscall.SIGSTOP)
-	visitor.Go(func() error { return errors.Join(process.Pause(ctx, s.sleep()-early), s.visit(ctx)) })
-	for end := time.Now().Add(s.sleep()); err == nil && time.Now().Before(end); {
+	probe.Go(func() error { return errors.Join(process.Pause(ctx, s.faultDuration()-early), s.probeOwner(ctx)) })
+	for end := time.Now().Add(s.faultDuration()); err == nil && time.Now().Before(end); {
 		err = errors.Join(pick(s.edits, s.checkouts).edit(s.edits), process.Pause(ctx, editPause))
 	}
-	return errors.Join(err, syscall.Kill(s.owner, syscall.SIGCONT), visitor.Wait())
+	return errors.Join(err, syscall.Kill(s.owner, syscall.SIGCONT), probe.Wait())
 }
 
 func (s *soak) fillDisk(ctx context.Context) error {
@@ -175,6 +175,6 @@ func (s *soak) fillDisk(ctx context.Context) error {
 				return err
 			}
 		}
-		return errors.Join(s.replaceWorktree(ctx), s.workUntil(ctx, time.Now().Add(s.sleep())), s.visit(ctx))
+		return errors.Join(s.replaceWorktree(ctx), s.workUntil(ctx, time.Now().Add(s.faultDuration())), s.probeOwner(ctx))
 	})
 }

@@ -20,7 +20,7 @@ const everything = 1000
 
 // question asks what an agent would after an edit, and checks the answers against the files.
 func (s *soak) question(c *checkout) error {
-	d := pick(s.edits, dialects())
+	d := pick(s.edits, languages())
 	target := d.targetName(s.edits.IntN(targets))
 	var (
 		trace protocol.Trace
@@ -92,7 +92,7 @@ func (s *soak) compare(ctx context.Context, c *checkout) error {
 	}
 	s.tally.check(sameGraph, counts[0] == counts[1], "%s has %v files and symbols, and afresh %v", c.name, counts[0], counts[1])
 	return fs.WalkDir(os.DirFS(c.Checkout), ".", func(path string, _ fs.DirEntry, err error) error {
-		if err != nil || !slices.ContainsFunc(dialects(), func(d dialect) bool { return strings.HasSuffix(path, "."+d.extension) }) {
+		if err != nil || !slices.ContainsFunc(languages(), func(d language) bool { return strings.HasSuffix(path, "."+d.extension) }) {
 			return err
 		}
 		outline, err := same[protocol.Definitions](s.tally, c, fresh, "editor_outline", mcp.Object{"path": path})

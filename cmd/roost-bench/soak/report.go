@@ -18,8 +18,8 @@ func (s *soak) report(out io.Writer) error {
 	for _, name := range slices.Sorted(maps.Keys(s.tally.faults)) {
 		faults = append(faults, []string{name, fmt.Sprint(s.tally.faults[name])})
 	}
-	if s.disk.borrowed != nil {
-		faults = append(faults, []string{"disk full", fmt.Sprintf("NOT TRIED: %v", s.disk.borrowed)})
+	if s.disk.mountErr != nil {
+		faults = append(faults, []string{"disk full", fmt.Sprintf("NOT TRIED: %v", s.disk.mountErr)})
 	} else {
 		faults = append(faults, []string{"write refused for a full disk", fmt.Sprint(s.tally.refusedWhenFull.Load())})
 	}
@@ -33,7 +33,7 @@ func (s *soak) report(out io.Writer) error {
 		return "NO"
 	}
 	checks := [][]string{{"Check", "Count", "Holds"}}
-	for _, p := range []promise{rightAnswers, otherCalls, writesTaken, sameOwner, writesKept, sameGraph} {
+	for _, p := range []invariant{rightAnswers, otherCalls, writesTaken, sameOwner, writesKept, sameGraph} {
 		kept, checked := s.tally.kept[p], s.tally.checked[p]
 		checks = append(checks, []string{string(p), fmt.Sprintf("%d of %d", kept, checked), verdict(string(p), kept == checked && kept > 0)})
 	}

@@ -1,9 +1,9 @@
 // Package soak works in several checkouts through real bridges, while one fault follows another.
 //
-// Every answer is checked against the files, and every acknowledged write against a ledger.
+// Every answer is checked against the files, and every acknowledged write against what was sent.
 // Owners are killed only in the first half, so the second shows whether one owner's use of
 // the machine stays flat. The seed decides the faults and the edits, but not how they fall
-// among the writes of the scribe, which has a goroutine and a bridge of its own.
+// among the writes of a background client, which has a goroutine and a bridge of its own.
 package soak
 
 import (
@@ -38,8 +38,8 @@ type Options struct {
 	Roost    string
 	Seed     uint64
 	Duration time.Duration
-	// Enclosed says that the process may mount a file system that nobody else will see.
-	Enclosed bool
+	// InNamespace says that the process may mount a file system that nobody else will see.
+	InNamespace bool
 }
 
 // Run soaks, writes the report, and fails if any row of it does.
@@ -57,7 +57,7 @@ func Run(ctx context.Context, folder *work.Folder, options Options, out io.Write
 			Options: options, roost: contestant.Roost{Binary: binary}, log: folder.Log,
 			random: rand.New(rand.NewPCG(options.Seed, 0)), edits: rand.New(rand.NewPCG(options.Seed, 1)), tally: newTally(folder.Log),
 		}
-		if s.disk, err = newDisk(filepath.Join(seat.Home, ".roost"), options.Enclosed); err != nil {
+		if s.disk, err = newDisk(filepath.Join(seat.Home, ".roost"), options.InNamespace); err != nil {
 			return err
 		}
 		if err = s.run(ctx, seat); err == nil {
@@ -82,9 +82,9 @@ type soak struct {
 	// checkouts has the main one first.
 	checkouts []*checkout
 	made      int // worktrees so far
-	// The scribe's bridge is never killed, so it outlives every owner.
-	scribe        *client
-	notes, steady *ledger
+	// The background client's bridge is never killed, so it outlives every owner.
+	background             *client
+	notes, backgroundNotes *noteWriter
 	// owner is the pid of the one that should answer.
 	owner   int
 	samples []usage
@@ -96,20 +96,20 @@ func (s *soak) run(ctx context.Context, seat work.Seat) error {
 		return err
 	}
 	start := time.Now()
-	var scribe errgroup.Group
+	var background errgroup.Group
 	writing, stop := context.WithCancel(ctx)
-	scribe.Go(func() (err error) {
+	background.Go(func() (err error) {
 		for err == nil && process.Pause(writing, writePause) == nil {
-			err = s.steady.write(s.scribe)
+			err = s.backgroundNotes.write(s.background)
 		}
 		return err
 	})
-	err := s.endure(ctx, s.deck(true))
+	err := s.runFaults(ctx, s.schedule(true))
 	if s.samples = nil; err == nil {
-		err = s.endure(ctx, s.deck(false))
+		err = s.runFaults(ctx, s.schedule(false))
 	}
 	stop()
-	if err := errors.Join(err, scribe.Wait()); err != nil {
+	if err := errors.Join(err, background.Wait()); err != nil {
 		return err
 	}
 	s.took = time.Since(start)
@@ -117,15 +117,15 @@ func (s *soak) run(ctx context.Context, seat work.Seat) error {
 }
 
 func (s *soak) setUp(ctx context.Context, seat work.Seat) error {
-	main, err := plant(ctx, seat)
+	main, err := addProject(ctx, seat)
 	if err != nil {
 		return err
 	}
-	s.notes, s.steady = s.newLedger(2), s.newLedger(3)
-	if s.scribe, err = s.connect(ctx, seat); err != nil {
+	s.notes, s.backgroundNotes = s.newNoteWriter(2), s.newNoteWriter(3)
+	if s.background, err = s.connect(ctx, seat); err != nil {
 		return err
 	}
-	if s.owner, err = s.scribe.owner(); err != nil {
+	if s.owner, err = s.background.owner(); err != nil {
 		return err
 	}
 	err = s.open(ctx, main)
@@ -135,12 +135,12 @@ func (s *soak) setUp(ctx context.Context, seat work.Seat) error {
 	return err
 }
 
-// endure spreads faults over half of the soak, and works between them.
-func (s *soak) endure(ctx context.Context, deck []fault) error {
+// runFaults spreads faults over half of the soak, and works between them.
+func (s *soak) runFaults(ctx context.Context, schedule []fault) error {
 	end := time.Now().Add(s.Duration / 2)
-	for i, f := range deck {
+	for i, f := range schedule {
 		s.log.Debug("a fault", "kind", f.name)
-		next := time.Now().Add(time.Until(end) / time.Duration(len(deck)-i))
+		next := time.Now().Add(time.Until(end) / time.Duration(len(schedule)-i))
 		s.tally.fault(f.name)
 		err := f.cause(s, ctx)
 		if err == nil {
@@ -179,8 +179,8 @@ func (s *soak) audit(ctx context.Context) error {
 		return err
 	}
 	var all protocol.Notes
-	err := errors.Join(s.notes.audit(s.scribe), s.steady.audit(s.scribe), s.scribe.ask("recall", mcp.Object{"limit": 1}, &all))
-	want := len(s.notes.live) + len(s.steady.live)
+	err := errors.Join(s.notes.audit(s.background), s.backgroundNotes.audit(s.background), s.background.ask("recall", mcp.Object{"limit": 1}, &all))
+	want := len(s.notes.live) + len(s.backgroundNotes.live)
 	s.tally.check(writesKept, all.Total == want, "there are %d notes, and should be %d", all.Total, want)
 	return err
 }

@@ -7,16 +7,16 @@ import (
 	"sync/atomic"
 )
 
-// A promise is something that must hold each time that it is checked.
-type promise string
+// An invariant is something that must hold each time that it is checked.
+type invariant string
 
 const (
-	rightAnswers promise = "`callers` and text searches that match the files"
-	otherCalls   promise = "other calls answered"
-	writesTaken  promise = "writes acknowledged, unless the disk was full"
-	sameOwner    promise = "looks that found the same owner, unless it was killed"
-	writesKept   promise = "acknowledged writes found exactly once, by a new owner"
-	sameGraph    promise = "outlines and references equal to a fresh owner's"
+	rightAnswers invariant = "`callers` and text searches that match the files"
+	otherCalls   invariant = "other calls answered"
+	writesTaken  invariant = "writes acknowledged, unless the disk was full"
+	sameOwner    invariant = "looks that found the same owner, unless it was killed"
+	writesKept   invariant = "acknowledged writes found exactly once, by a new owner"
+	sameGraph    invariant = "outlines and references equal to a fresh owner's"
 )
 
 // A tally counts faults and checks. It is safe for concurrent use.
@@ -26,11 +26,11 @@ type tally struct {
 
 	mu            sync.Mutex
 	faults        map[string]int
-	checked, kept map[promise]int
+	checked, kept map[invariant]int
 }
 
 func newTally(log *slog.Logger) *tally {
-	return &tally{log: log, faults: map[string]int{}, checked: map[promise]int{}, kept: map[promise]int{}}
+	return &tally{log: log, faults: map[string]int{}, checked: map[invariant]int{}, kept: map[invariant]int{}}
 }
 
 func (t *tally) fault(name string) {
@@ -39,7 +39,7 @@ func (t *tally) fault(name string) {
 	t.faults[name]++
 }
 
-func (t *tally) check(p promise, kept bool, format string, args ...any) {
+func (t *tally) check(p invariant, kept bool, format string, args ...any) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.checked[p]++; kept {
@@ -49,8 +49,8 @@ func (t *tally) check(p promise, kept bool, format string, args ...any) {
 	}
 }
 
-// answered counts a refusal against a promise. It returns any other error, which ends the soak.
-func (t *tally) answered(p promise, err error) error {
+// answered counts a refusal against an invariant. It returns any other error, which ends the soak.
+func (t *tally) answered(p invariant, err error) error {
 	if err != nil && !refused(err) {
 		return err
 	}

@@ -60,7 +60,7 @@ func (s *soak) measure() error {
 		}
 		return stats.Megabytes(bytes)
 	}
-	bridge := s.scribe.stream.PID
+	bridge := s.background.stream.PID
 	store, index := size(filepath.Join(s.disk.dir, "store.db")), size(s.roost.IndexPath(main.Seat))
 	now := usage{
 		s.memory("owner's private memory, MB", process.Private([]int{pid}), 0, 0.15),

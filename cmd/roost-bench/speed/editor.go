@@ -81,10 +81,10 @@ func RunEditor(ctx context.Context, folder *work.Folder, options Options, corpus
 // An editorTrial is one language server's pass through the measures.
 type editorTrial struct{ trial }
 
-// An inquiry readies a request about a definition, so that only sending it is timed.
-type inquiry func(sample.Definition) (sending, error)
+// A prepareRequest builds a request about a definition, so that only sending it is timed.
+type prepareRequest func(sample.Definition) (sendRequest, error)
 
-type sending func(context.Context, *lsp.Client) ([]lsp.Location, error)
+type sendRequest func(context.Context, *lsp.Client) ([]lsp.Location, error)
 
 func (t editorTrial) run(ctx context.Context, seat work.Seat) error {
 	t.seat = seat
@@ -108,8 +108,8 @@ func (t editorTrial) run(ctx context.Context, seat work.Seat) error {
 
 // session launches the server and opens a file, as an editor does.
 func (t editorTrial) session(ctx context.Context, use func(*lsp.Client) error) error {
-	ctx, hangUp := context.WithCancel(ctx)
-	defer hangUp()
+	ctx, disconnect := context.WithCancel(ctx)
+	defer disconnect()
 	client, err := lsp.Start(ctx, t.seat, t.server.(languageServer).ServeLSP(t.seat), nil)
 	if err != nil {
 		return err
@@ -125,7 +125,7 @@ func (t editorTrial) session(ctx context.Context, use func(*lsp.Client) error) e
 }
 
 // first times a launch up to its first answer, which must be right.
-func (t editorTrial) first(ctx context.Context, q sample.Question, ask inquiry, m metric) error {
+func (t editorTrial) first(ctx context.Context, q sample.Question, ask prepareRequest, m metric) error {
 	if err := process.AwaitIdle(ctx); err != nil {
 		return err
 	}
@@ -141,7 +141,7 @@ func (t editorTrial) first(ctx context.Context, q sample.Question, ask inquiry, 
 }
 
 // latencies is [trial.latency] over LSP. It lets the server finish what the warm-up set off.
-func (t editorTrial) latencies(ctx context.Context, client *lsp.Client, questions []sample.Question, ask inquiry, p50, p95, share metric) error {
+func (t editorTrial) latencies(ctx context.Context, client *lsp.Client, questions []sample.Question, ask prepareRequest, p50, p95, share metric) error {
 	for _, d := range t.plan.WarmUp {
 		if _, _, err := answer(ctx, client, sample.Question{Definition: d}, ask); err != nil {
 			return err
@@ -165,7 +165,7 @@ func (t editorTrial) latencies(ctx context.Context, client *lsp.Client, question
 	return ctx.Err()
 }
 
-func answer(ctx context.Context, client *lsp.Client, q sample.Question, ask inquiry) (elapsed time.Duration, right bool, err error) {
+func answer(ctx context.Context, client *lsp.Client, q sample.Question, ask prepareRequest) (elapsed time.Duration, right bool, err error) {
 	send, err := ask(q.Definition)
 	if err != nil {
 		return 0, false, err
@@ -180,7 +180,7 @@ func answer(ctx context.Context, client *lsp.Client, q sample.Question, ask inqu
 	return elapsed, err == nil && q.AnsweredBy(cited), err
 }
 
-func (t editorTrial) symbol(d sample.Definition) (sending, error) {
+func (t editorTrial) symbol(d sample.Definition) (sendRequest, error) {
 	return func(ctx context.Context, client *lsp.Client) ([]lsp.Location, error) {
 		return client.Search(ctx, d.Name)
 	}, nil
@@ -189,7 +189,7 @@ func (t editorTrial) symbol(d sample.Definition) (sending, error) {
 // beforeName matches the start of a function's declaration, with any receiver.
 var beforeName = regexp.MustCompile(`^\s*func\s*(\([^)]*\)\s*)?`)
 
-func (t editorTrial) references(d sample.Definition) (sending, error) {
+func (t editorTrial) references(d sample.Definition) (sendRequest, error) {
 	text, err := os.ReadFile(filepath.Join(t.seat.Checkout, d.Path))
 	if err != nil {
 		return nil, err

@@ -13,14 +13,14 @@ import (
 	"github.com/roost/roost/cmd/roost-bench/work"
 )
 
-// A large project is one on which only indexing is timed, so it may be in any language.
-type large struct {
+// A largeProject is one on which only indexing is timed, so it may be in any language.
+type largeProject struct {
 	language, name string
 	fetch          func(f *work.Folder, ctx context.Context, name string) (string, error)
 }
 
-func largeProjects() []large {
-	return []large{
+func largeProjects() []largeProject {
+	return []largeProject{
 		{"python", "sympy", (*work.Folder).Debian},
 		{"typescript", "effect@3.10.0", (*work.Folder).NPMSources},
 		{"javascript", "webpack@5.97.1", (*work.Folder).NPMSources},

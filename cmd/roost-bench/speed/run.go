@@ -46,7 +46,7 @@ func Run(ctx context.Context, folder *work.Folder, options Options, out io.Write
 		return err
 	}
 	for _, corpus := range options.Corpora {
-		report, err := race(ctx, folder, options, corpus, servers)
+		report, err := runCorpus(ctx, folder, options, corpus, servers)
 		if err != nil {
 			return fmt.Errorf("corpus %s: %w", corpus, err)
 		}
@@ -89,8 +89,8 @@ func install(ctx context.Context, folder *work.Folder, options Options) ([]conte
 	return servers, nil
 }
 
-// race runs all the trials on one corpus and gives its report.
-func race(ctx context.Context, folder *work.Folder, options Options, corpus string, servers []contestant.Server) (string, error) {
+// runCorpus runs all the trials on one corpus and gives its report.
+func runCorpus(ctx context.Context, folder *work.Folder, options Options, corpus string, servers []contestant.Server) (string, error) {
 	repository, err := folder.Corpus(ctx, corpus)
 	if err != nil {
 		return "", err

@@ -44,10 +44,10 @@ func (t *trial) settle(ctx context.Context) error {
 	return process.Poll(ctx, func() (bool, error) { return t.server.(contestant.Settler).Settled(t.client) })
 }
 
-// clients launches more clients beside the first, and keeps them open to weigh them.
+// clients launches more clients beside the first, and keeps them open to measure their memory.
 func (t *trial) clients(ctx context.Context) error {
-	ctx, hangUp := context.WithCancel(ctx)
-	defer hangUp()
+	ctx, disconnect := context.WithCancel(ctx)
+	defer disconnect()
 	before := process.Descendants()
 	var times []float64
 	for range extraClients {
@@ -68,8 +68,8 @@ func (t *trial) clients(ctx context.Context) error {
 
 // worktree times the first launch in a new worktree, while the first client stays open.
 func (t *trial) worktree(ctx context.Context) error {
-	ctx, hangUp := context.WithCancel(ctx)
-	defer hangUp()
+	ctx, disconnect := context.WithCancel(ctx)
+	defer disconnect()
 	seat, err := t.seat.Worktree(ctx)
 	if err != nil {
 		return err

@@ -17,8 +17,8 @@ func (t *trial) text(ctx context.Context) error {
 	if !ok {
 		return nil
 	}
-	ctx, hangUp := context.WithCancel(ctx)
-	defer hangUp()
+	ctx, disconnect := context.WithCancel(ctx)
+	defer disconnect()
 	counter, err := contestant.Connect(ctx, t.seat, roost.ServeJSON(t.seat))
 	if err != nil {
 		return err

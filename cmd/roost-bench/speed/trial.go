@@ -14,8 +14,8 @@ import (
 	"github.com/roost/roost/cmd/roost-bench/work"
 )
 
-// patience is how long a server may keep giving a wrong answer before it has no figure.
-const patience = time.Minute
+// retryTimeout is how long a server may keep giving a wrong answer before it has no figure.
+const retryTimeout = time.Minute
 
 // A trial is one server's pass through the measures.
 type trial struct {
@@ -104,7 +104,7 @@ func (t *trial) askUntilRight(ctx context.Context, client *mcp.Client, seat work
 		if wrong++; wrong == 1 {
 			firstWrong = time.Now()
 		}
-		if time.Since(firstWrong) > patience {
+		if time.Since(firstWrong) > retryTimeout {
 			return false, fmt.Errorf("%w about %s; the last was: %.500s", errNeverRight, q.ID(), result.Text)
 		}
 		return false, nil

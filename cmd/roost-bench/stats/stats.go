@@ -1,4 +1,4 @@
-// Package stats turns measurements into the figures of a report.
+// Package stats turns measurements into the figures of a report. Its functions are pure.
 package stats
 
 import (

@@ -40,9 +40,9 @@ func with(pairs ...any) func() mcp.Object {
 	}
 }
 
-func (r *rig) codeProbes() []probe {
+func (f *fixture) codeProbes() []probe {
 	const task = "the request times out when the connection is closed"
-	s := r.subject
+	s := f.subject
 	atName := []any{"path", s.Path, "line", s.Span.Start().Line, "column", s.Span.Start().Column}
 	return []probe{
 		{tool: "orient", arguments: with()},
@@ -67,24 +67,24 @@ func (r *rig) codeProbes() []probe {
 	}
 }
 
-func (r *rig) noteProbes() []probe {
+func (f *fixture) noteProbes() []probe {
 	const shown = "order of the locks"
 	draft := func() mcp.Object {
-		return mcp.Object{"text": r.unique("A passing thought, number "), "about": []string{r.subject.ID}}
+		return mcp.Object{"text": f.unique("A passing thought, number "), "about": []string{f.subject.ID}}
 	}
-	saved := func() mcp.Object { return mcp.Object{"id": ask[protocol.Saved](r, "remember", draft()).ID} }
-	forgotten := func() mcp.Object { return mcp.Object{"id": ask[protocol.Saved](r, "forget", saved()).ID} }
+	saved := func() mcp.Object { return mcp.Object{"id": ask[protocol.Saved](f, "remember", draft()).ID} }
+	forgotten := func() mcp.Object { return mcp.Object{"id": ask[protocol.Saved](f, "forget", saved()).ID} }
 	return []probe{
 		{tool: "recall", variant: "by words", arguments: with("query", "lock order"), shows: shown},
-		{tool: "recall", variant: "by code", arguments: with("about", []string{r.subject.ID}), shows: shown},
+		{tool: "recall", variant: "by code", arguments: with("about", []string{f.subject.ID}), shows: shown},
 		{tool: "memory_review", arguments: with(), shows: shown},
 		{tool: "export", variant: fmt.Sprintf("of %d notes", notes), shows: fmt.Sprint(notes), arguments: func() mcp.Object {
-			return mcp.Object{"dir": filepath.Join(r.Home, r.unique("export"))}
+			return mcp.Object{"dir": filepath.Join(f.Home, f.unique("export"))}
 		}},
 		{tool: "import", variant: "of a note", arguments: func() mcp.Object {
-			return mcp.Object{"path": filepath.Dir(r.write(r.unique("import")+"/"+r.unique("note")+".md", r.unique("A thought from elsewhere, number ")))}
+			return mcp.Object{"path": filepath.Dir(f.write(f.unique("import")+"/"+f.unique("note")+".md", f.unique("A thought from elsewhere, number ")))}
 		}},
-		{tool: "remember", arguments: draft, shows: r.subject.Name},
+		{tool: "remember", arguments: draft, shows: f.subject.Name},
 		{tool: "forget", arguments: saved},
 		{tool: "memory_history", arguments: forgotten, shows: "passing thought"},
 		{tool: "memory_restore", arguments: forgotten},
@@ -92,45 +92,45 @@ func (r *rig) noteProbes() []probe {
 	}
 }
 
-func (r *rig) ownerProbes() []probe {
-	library := filepath.Dir(r.write("library/library.py", "def lend(): pass\n"))
+func (f *fixture) ownerProbes() []probe {
+	library := filepath.Dir(f.write("library/library.py", "def lend(): pass\n"))
 	return []probe{
-		{tool: "roots", arguments: with(), shows: r.Checkout},
-		{tool: "discover", arguments: with(), shows: r.owner.BaseURL},
-		{tool: "instances", arguments: with(), shows: r.owner.BaseURL},
+		{tool: "roots", arguments: with(), shows: f.Checkout},
+		{tool: "discover", arguments: with(), shows: f.owner.BaseURL},
+		{tool: "instances", arguments: with(), shows: f.owner.BaseURL},
 		{tool: "metrics", arguments: with(), shows: protocol.ViewsGauge},
-		{tool: "ingest", arguments: with("path", library), shows: library, after: func() { ask[any](r, "ingest", mcp.Object{"path": library, "drop": true}) }},
+		{tool: "ingest", arguments: with("path", library), shows: library, after: func() { ask[any](f, "ingest", mcp.Object{"path": library, "drop": true}) }},
 	}
 }
 
-func (r *rig) agentProbes() []probe {
-	newcomer := func() string {
-		name := r.unique("agent")
-		ask[any](r, "agent_create", mcp.Object{"name": name, "provider": provider})
+func (f *fixture) agentProbes() []probe {
+	newAgent := func() string {
+		name := f.unique("agent")
+		ask[any](f, "agent_create", mcp.Object{"name": name, "provider": provider})
 		return name
 	}
 	var run string
 	running := func() mcp.Object {
-		run = r.launch(mcp.Object{"agent": agent, "prompt": "Hello."})
+		run = f.launch(mcp.Object{"agent": agent, "prompt": "Hello."})
 		return mcp.Object{"run_id": run}
 	}
-	stop := func() { r.stop(run) }
+	stop := func() { f.stop(run) }
 	stopNewest := func() {
-		for _, newest := range ask[struct{ Runs []protocol.Run }](r, "agent_runs", mcp.Object{"limit": 1}).Runs {
-			r.stop(newest.ID)
+		for _, newest := range ask[struct{ Runs []protocol.Run }](f, "agent_runs", mcp.Object{"limit": 1}).Runs {
+			f.stop(newest.ID)
 		}
 	}
 	choice := func() mcp.Object {
-		return mcp.Object{"agent": agent, "list_id": ask[protocol.MemoryFolders](r, "memory_folders", mcp.Object{"agent": agent}).ListID, "index": 0}
+		return mcp.Object{"agent": agent, "list_id": ask[protocol.MemoryFolders](f, "memory_folders", mcp.Object{"agent": agent}).ListID, "index": 0}
 	}
-	decline := func() { r.answerRequests(protocol.Decline) }
+	decline := func() { f.answerRequests(protocol.Decline) }
 	return []probe{
-		{tool: "agent_create", arguments: func() mcp.Object { return mcp.Object{"name": r.unique("agent"), "provider": provider} }},
+		{tool: "agent_create", arguments: func() mcp.Object { return mcp.Object{"name": f.unique("agent"), "provider": provider} }},
 		{tool: "agent_list", arguments: with(), shows: agent},
-		{tool: "agent_rename", shows: "renamed", arguments: func() mcp.Object { return mcp.Object{"agent": newcomer(), "name": r.unique("renamed")} }},
-		{tool: "agent_delete", arguments: func() mcp.Object { return mcp.Object{"agent": newcomer()} }},
-		{tool: "send", arguments: func() mcp.Object { return mcp.Object{"to": newcomer(), "text": "Rebase before you merge."} }},
-		{tool: "bundle_set", arguments: func() mcp.Object { return mcp.Object{"agent": agent, "instructions": r.unique("Follow rule ")} }},
+		{tool: "agent_rename", shows: "renamed", arguments: func() mcp.Object { return mcp.Object{"agent": newAgent(), "name": f.unique("renamed")} }},
+		{tool: "agent_delete", arguments: func() mcp.Object { return mcp.Object{"agent": newAgent()} }},
+		{tool: "send", arguments: func() mcp.Object { return mcp.Object{"to": newAgent(), "text": "Rebase before you merge."} }},
+		{tool: "bundle_set", arguments: func() mcp.Object { return mcp.Object{"agent": agent, "instructions": f.unique("Follow rule ")} }},
 		{tool: "bundle_get", arguments: with("agent", agent), shows: "Follow rule"},
 		{tool: "agent_launch", arguments: with("agent", agent, "prompt", "Hello."), shows: "run_", after: stopNewest},
 		{tool: "agent_prompt", after: stop, arguments: func() mcp.Object { return mcp.Object{"run_id": running()["run_id"], "text": "Go on."} }},
@@ -143,19 +143,19 @@ func (r *rig) agentProbes() []probe {
 	}
 }
 
-func (r *rig) orgProbes() []probe {
+func (f *fixture) orgProbes() []probe {
 	slot := []any{"org", org, "instance", "scout", "service", "gitea"}
-	bind := with(append(slot, "file", filepath.Join(r.Home, "secret"))...)
+	bind := with(append(slot, "file", filepath.Join(f.Home, "secret"))...)
 	bound := func() mcp.Object {
-		ask[any](r, "credential_bind", bind())
-		r.answerRequests(protocol.Approve)
+		ask[any](f, "credential_bind", bind())
+		f.answerRequests(protocol.Approve)
 		return with(slot...)()
 	}
 	return []probe{
 		{tool: "org_list", arguments: with(), shows: org},
 		{tool: "org_view", arguments: with("org", org), shows: "scout"},
 		{tool: "org_resolve", arguments: with("org", org, "instance", "own"), shows: "reader"},
-		{tool: "credential_bind", arguments: bind, after: func() { r.answerRequests(protocol.Decline) }},
+		{tool: "credential_bind", arguments: bind, after: func() { f.answerRequests(protocol.Decline) }},
 		{tool: "credential_revoke", arguments: bound, shows: string(protocol.Revoked)},
 		{tool: protocol.ServiceCall, arguments: with("service", "gitea", "method", "GET", "path", "/repos/acme/web/branches"), shows: "trunk", asAgent: true},
 		{tool: "audit", arguments: with("org", org), shows: "gitea"},

@@ -11,11 +11,11 @@ import (
 	"github.com/roost/roost/cmd/roost-bench/stats"
 )
 
-// A row has one probe's times: of its first call, and of the others through each door.
+// A row has one probe's times: of its first call, and of the others through each transport.
 type row struct {
 	label string
 	first time.Duration
-	times [len(doors{})][]time.Duration
+	times [len(transports{})][]time.Duration
 }
 
 // A table has one corpus's rows, in the order of the probes.
@@ -26,7 +26,7 @@ type table struct {
 	beside *table
 }
 
-// A line is a row as it is shown: the first call, each door's median, and any ratio.
+// A line is a row as it is shown: the first call, each transport's median, and any ratio.
 type line struct {
 	label   string
 	figures []float64
@@ -34,7 +34,7 @@ type line struct {
 
 // text shows the rows that are slowest on stdio, at first or later. It folds the rest into the worst of each column.
 func (t *table) text(most int) string {
-	names := doorNames()
+	names := transportNames()
 	header := slices.Concat([]string{t.corpus + ", ms", "first call"}, names[:])
 	if t.beside != nil {
 		header = append(header, "stdio over "+t.beside.corpus+"'s")

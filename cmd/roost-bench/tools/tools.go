@@ -53,10 +53,10 @@ func Run(ctx context.Context, folder *work.Folder, options Options, out io.Write
 			return err
 		}
 		t := &table{corpus: filepath.Base(corpus), beside: smallest}
-		r := &rig{roost: contestant.Roost{Binary: binary}}
+		f := &fixture{roost: contestant.Roost{Binary: binary}}
 		measure := func(ctx context.Context, seat work.Seat) (err error) {
-			r.Seat = seat
-			t.rows, err = r.measure(ctx, function)
+			f.Seat = seat
+			t.rows, err = f.measure(ctx, function)
 			return err
 		}
 		folder.Log.Info("measuring", "corpus", corpus)
@@ -65,7 +65,7 @@ func Run(ctx context.Context, folder *work.Folder, options Options, out io.Write
 				if seat.Git(ctx, "rev-parse", "--verify", "HEAD") != nil {
 					return fmt.Errorf("%s has no commit, so every file would count as changed; commit them first", seat.Checkout)
 				}
-				if err := copyIndex(ctx, options.Home, r.roost.IndexPath(seat)); err != nil {
+				if err := copyIndex(ctx, options.Home, f.roost.IndexPath(seat)); err != nil {
 					return err
 				}
 				return measure(ctx, seat)
@@ -103,18 +103,18 @@ func copyIndex(ctx context.Context, home, to string) error {
 	return process.Run(ctx, "", slices.Concat([]string{"cp"}, parts, []string{filepath.Dir(to)})...)
 }
 
-func (r *rig) measure(ctx context.Context, function string) (rows []row, err error) {
-	defer func() { err = errors.Join(err, r.close()) }()
-	if err := r.setUp(ctx, function); err != nil {
+func (f *fixture) measure(ctx context.Context, function string) (rows []row, err error) {
+	defer func() { err = errors.Join(err, f.close()) }()
+	if err := f.setUp(ctx, function); err != nil {
 		return nil, err
 	}
-	probes := slices.Concat(r.codeProbes(), r.noteProbes(), r.ownerProbes(), r.agentProbes(), r.orgProbes())
-	listed, err := r.helper.Tools()
+	probes := slices.Concat(f.codeProbes(), f.noteProbes(), f.ownerProbes(), f.agentProbes(), f.orgProbes())
+	listed, err := f.helper.Tools()
 	if err := errors.Join(err, covered(listed, probes)); err != nil {
 		return nil, err
 	}
 	for _, p := range probes {
-		timed, err := r.time(p)
+		timed, err := f.time(p)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", p.label(), err)
 		}
@@ -133,20 +133,20 @@ func covered(listed []string, probes []probe) error {
 	return nil
 }
 
-func (r *rig) time(p probe) (timed row, err error) {
-	doors := r.user
+func (f *fixture) time(p probe) (timed row, err error) {
+	transports := f.user
 	if p.asAgent {
-		doors = r.agent
+		transports = f.agent
 	}
 	timed.label = p.label()
-	if timed.first, err = r.once(p, doors[0]); err != nil {
+	if timed.first, err = f.once(p, transports[0]); err != nil {
 		return timed, err
 	}
 	for round, start := 0, time.Now(); round < rounds && time.Since(start) < budget; round++ {
-		for i, through := range doors {
-			took, err := r.once(p, through)
+		for i, through := range transports {
+			took, err := f.once(p, through)
 			if err != nil {
-				return timed, fmt.Errorf("through %s: %w", doorNames()[i], err)
+				return timed, fmt.Errorf("through %s: %w", transportNames()[i], err)
 			}
 			timed.times[i] = append(timed.times[i], took)
 		}
@@ -154,10 +154,10 @@ func (r *rig) time(p probe) (timed row, err error) {
 	return timed, nil
 }
 
-func (r *rig) once(p probe, through door) (time.Duration, error) {
+func (f *fixture) once(p probe, through transport) (time.Duration, error) {
 	arguments := p.arguments()
-	if r.failure != nil {
-		return 0, r.failure
+	if f.failure != nil {
+		return 0, f.failure
 	}
 	start := time.Now()
 	answer, err := through(p.tool, arguments)
@@ -168,5 +168,5 @@ func (r *rig) once(p probe, through door) (time.Duration, error) {
 	if p.after != nil {
 		p.after()
 	}
-	return took, errors.Join(r.failure, p.check(answer))
+	return took, errors.Join(f.failure, p.check(answer))
 }

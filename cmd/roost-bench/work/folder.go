@@ -91,14 +91,14 @@ func (f *Folder) once(name string, fill func(dir string) error) (string, error) 
 		return dir, nil
 	}
 	f.Log.Info("preparing", "what", name)
-	draft, err := f.empty(name + ".draft")
+	partial, err := f.empty(name + ".partial")
 	if err != nil {
 		return "", err
 	}
-	if err := fill(draft); err != nil {
+	if err := fill(partial); err != nil {
 		return "", fmt.Errorf("preparing %s: %w", name, err)
 	}
-	return dir, os.Rename(draft, dir)
+	return dir, os.Rename(partial, dir)
 }
 
 func (f *Folder) empty(name string) (string, error) {

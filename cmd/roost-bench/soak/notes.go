@@ -13,8 +13,8 @@ import (
 // mostNotes is how many a writer keeps before it forgets one for each new one.
 const mostNotes = 50
 
-// A ledger writes notes, and knows every version that was acknowledged. It serves one goroutine.
-type ledger struct {
+// A noteWriter writes notes, and knows every version that was acknowledged. It serves one goroutine.
+type noteWriter struct {
 	random *rand.Rand
 	disk   *disk
 	tally  *tally
@@ -23,14 +23,14 @@ type ledger struct {
 	live     []string
 }
 
-func (s *soak) newLedger(stream uint64) *ledger {
-	return &ledger{random: rand.New(rand.NewPCG(s.Seed, stream)), disk: s.disk, tally: s.tally, versions: map[string][]string{}}
+func (s *soak) newNoteWriter(stream uint64) *noteWriter {
+	return &noteWriter{random: rand.New(rand.NewPCG(s.Seed, stream)), disk: s.disk, tally: s.tally, versions: map[string][]string{}}
 }
 
 // write saves, edits or forgets a note. Only a full disk excuses a refusal.
-func (l *ledger) write(c *client) error {
+func (l *noteWriter) write(c *client) error {
 	text := newName(l.random) + strings.Repeat(" It is worth knowing.", 1+l.random.IntN(20))
-	tool, arguments := "remember", mcp.Object{"text": text, "about": []string{pick(l.random, dialects()).targetName(l.random.IntN(targets))}}
+	tool, arguments := "remember", mcp.Object{"text": text, "about": []string{pick(l.random, languages()).targetName(l.random.IntN(targets))}}
 	if len(l.live) > 0 && l.random.IntN(2) == 0 {
 		id := pick(l.random, l.live)
 		arguments["id"], arguments["version"] = id, len(l.versions[id])
@@ -54,7 +54,7 @@ func (l *ledger) write(c *client) error {
 }
 
 // audit checks that each note has every acknowledged version, once, and no other.
-func (l *ledger) audit(c *client) error {
+func (l *noteWriter) audit(c *client) error {
 	for id, want := range l.versions {
 		var history protocol.History
 		err := c.ask("memory_history", mcp.Object{"id": id, "limit": everything}, &history)

@@ -1,6 +1,6 @@
-// Package crowd measures a repository where many worktrees each have clients and changes
+// Package worktrees measures a repository where many worktrees each have clients and changes
 // of their own: the peers tool beside text searches, and the owner under their load.
-package crowd
+package worktrees
 
 import (
 	"context"

@@ -8,8 +8,8 @@ import (
 	"os/exec"
 )
 
-// Enclosed gives a command that cannot start, since only Linux has namespaces.
-func Enclosed(context.Context, ...string) *exec.Cmd { return &exec.Cmd{Err: errors.ErrUnsupported} }
+// InNamespace gives a command that cannot start, since only Linux has namespaces.
+func InNamespace(context.Context, ...string) *exec.Cmd { return &exec.Cmd{Err: errors.ErrUnsupported} }
 
 // MountSmall fails.
 func MountSmall(string, int) (unmount func() error, err error) { return nil, errors.ErrUnsupported }

@@ -16,16 +16,16 @@ const (
 	wordsPerNote = 20
 )
 
-// A writer makes up notes, whose words are as unevenly common as those of prose.
-type writer struct {
+// A generator makes up notes, whose words are as unevenly common as those of prose.
+type generator struct {
 	random *rand.Rand
 	ranks  *rand.Zipf
 	notes  int
 }
 
-func newWriter(seed uint64) *writer {
+func newGenerator(seed uint64) *generator {
 	random := rand.New(rand.NewPCG(seed, 0))
-	return &writer{random: random, ranks: rand.NewZipf(random, 1.05, 2, vocabulary-1)}
+	return &generator{random: random, ranks: rand.NewZipf(random, 1.05, 2, vocabulary-1)}
 }
 
 // word spells a rank in four syllables, so that no word is part of another.
@@ -39,7 +39,7 @@ func word(rank uint64) string {
 	return string(letters)
 }
 
-func (w *writer) note() (title, text string) {
+func (w *generator) note() (title, text string) {
 	words := make([]string, wordsPerNote)
 	for i := range words {
 		words[i] = word(w.ranks.Uint64())
@@ -50,14 +50,14 @@ func (w *writer) note() (title, text string) {
 
 // query is one word that a few notes in a thousand have. server-memory matches only
 // substrings and returns every match, so this is the kind that suits it best.
-func (w *writer) query() string { return word(200 + w.random.Uint64N(800)) }
+func (w *generator) query() string { return word(200 + w.random.Uint64N(800)) }
 
 func entity(title, text string) mcp.Object {
 	return mcp.Object{"name": title, "entityType": "note", "observations": []string{text}}
 }
 
 // file writes some notes in server-memory's format, which roost imports.
-func (w *writer) file(path string, notes int) error {
+func (w *generator) file(path string, notes int) error {
 	var lines bytes.Buffer
 	for range notes {
 		line := entity(w.note())

@@ -8,9 +8,9 @@ import (
 	"syscall"
 )
 
-// Enclosed is this program again, in a user and a mount namespace of its own. There any user
-// may mount a file system, which nobody else sees and which goes with the last process.
-func Enclosed(ctx context.Context, args ...string) *exec.Cmd {
+// InNamespace returns a command that runs this program in new user and mount namespaces. There
+// any user may mount a file system, which nobody else sees and which goes with the last process.
+func InNamespace(ctx context.Context, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, "/proc/self/exe", args...)
 	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) } // so that it stops what it started
 	cmd.SysProcAttr = &syscall.SysProcAttr{
@@ -24,7 +24,7 @@ func Enclosed(ctx context.Context, args ...string) *exec.Cmd {
 }
 
 // MountSmall covers a folder with an empty file system in memory. It is for a program
-// that was started by [Enclosed].
+// that was started by [InNamespace].
 func MountSmall(dir string, bytes int) (unmount func() error, err error) {
 	err = syscall.Mount("tmpfs", dir, "tmpfs", 0, fmt.Sprintf("size=%d,mode=700", bytes))
 	return func() error { return syscall.Unmount(dir, syscall.MNT_DETACH) }, os.NewSyscallError("mount", err)

@@ -20,17 +20,17 @@ import (
 )
 
 const (
-	silentServices = 20
+	unresponsiveServices = 20
 	// phase is how long queries are timed for, which is well within a proof's deadline.
 	phase = 2 * time.Second
 )
 
-// silence times a code query before, while and after launches wait for their proofs.
-func (b bench) silence(ctx context.Context) (rows [][]string, err error) {
-	asked := make(chan struct{}, silentServices)
+// unresponsive times a code query before, while and after launches wait for their proofs.
+func (b bench) unresponsive(ctx context.Context) (rows [][]string, err error) {
+	asked := make(chan struct{}, unresponsiveServices)
 	token := filepath.Join(b.Home, "token")
 	files := map[string]mcp.Object{}
-	for i := range silentServices {
+	for i := range unresponsiveServices {
 		service := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
 			asked <- struct{}{}
 			<-r.Context().Done()
@@ -42,7 +42,7 @@ func (b bench) silence(ctx context.Context) (rows [][]string, err error) {
 		}
 	}
 	err = errors.Join(b.configure(files), os.WriteFile(token, []byte("a-made-up-token"), 0o600))
-	clients := make([]*mcp.Client, silentServices+1)
+	clients := make([]*mcp.Client, unresponsiveServices+1)
 	for i := 0; i < len(clients) && err == nil; i++ {
 		if clients[i], err = b.connect(ctx); err == nil {
 			err = clients[i].Decode(mcp.Call{Tool: "status"}, new(any))
@@ -50,7 +50,7 @@ func (b bench) silence(ctx context.Context) (rows [][]string, err error) {
 	}
 	rows = [][]string{{"`search`", "calls", "p50, µs", "p99, µs"}}
 	timeQueries := func(when string) error {
-		row, err := queries(clients[silentServices], when)
+		row, err := queries(clients[unresponsiveServices], when)
 		rows = append(rows, row)
 		return err
 	}
@@ -62,7 +62,7 @@ func (b bench) silence(ctx context.Context) (rows [][]string, err error) {
 	}
 
 	launches, waiting := errgroup.WithContext(ctx)
-	for i := range silentServices {
+	for i := range unresponsiveServices {
 		launches.Go(func() error {
 			result, err := clients[i].Call(mcp.Call{Tool: "agent_launch", Arguments: mcp.Object{"org": fmt.Sprint("org", i), "instance": "own"}})
 			if err == nil && !strings.HasPrefix(result.Text, string(protocol.ServiceUnavailable)) {
@@ -71,13 +71,13 @@ func (b bench) silence(ctx context.Context) (rows [][]string, err error) {
 			return err
 		})
 	}
-	for range silentServices {
+	for range unresponsiveServices {
 		select {
 		case <-asked:
 		case <-waiting.Done():
 		}
 	}
-	err = errors.Join(timeQueries(fmt.Sprintf("while %d proofs wait", silentServices)), launches.Wait(), timeQueries("after"))
+	err = errors.Join(timeQueries(fmt.Sprintf("while %d proofs wait", unresponsiveServices)), launches.Wait(), timeQueries("after"))
 	return rows, err
 }
 

@@ -1,4 +1,4 @@
-package crowd
+package worktrees
 
 import (
 	"context"
@@ -75,7 +75,7 @@ type load struct {
 	worktrees int
 	log       func(message string, attributes ...any)
 	plan      sample.Plan
-	clients   []seated
+	clients   []clientAt
 
 	mu                    sync.Mutex
 	asked, edited, beside []float64
@@ -84,7 +84,7 @@ type load struct {
 	slow                  time.Duration
 }
 
-type seated struct {
+type clientAt struct {
 	*mcp.Client
 	work.Seat
 }
@@ -112,7 +112,7 @@ func (l *load) run(ctx context.Context, main work.Seat) error {
 			if err != nil {
 				return err
 			}
-			l.clients = append(l.clients, seated{client, seat})
+			l.clients = append(l.clients, clientAt{client, seat})
 		}
 	}
 	if err := l.settle(ctx); err != nil {
@@ -122,10 +122,10 @@ func (l *load) run(ctx context.Context, main work.Seat) error {
 	for n := range l.clients {
 		working.Go(func() error { return l.work(n) })
 	}
-	if err := errors.Join(working.Wait(), l.settle(ctx), l.weigh(ctx, main)); err != nil {
+	if err := errors.Join(working.Wait(), l.settle(ctx), l.measureMemory(ctx, main)); err != nil {
 		return err
 	}
-	return l.race()
+	return l.measureContention()
 }
 
 func (l *load) settle(ctx context.Context) error {
@@ -174,8 +174,8 @@ func (l *load) record(times *[]float64, result mcp.Result, right bool) {
 	}
 }
 
-// weigh takes the owner's proportional set size, once it has had time to give memory back.
-func (l *load) weigh(ctx context.Context, seat work.Seat) error {
+// measureMemory takes the owner's proportional set size, once it has had time to give memory back.
+func (l *load) measureMemory(ctx context.Context, seat work.Seat) error {
 	client, err := contestant.Connect(ctx, seat, l.roost.ServeJSON(seat))
 	if err != nil {
 		return err
@@ -186,8 +186,8 @@ func (l *load) weigh(ctx context.Context, seat work.Seat) error {
 	return err
 }
 
-// race times one client's lookups for as long as another's slow query runs.
-func (l *load) race() error {
+// measureContention times one client's lookups for as long as another's slow query runs.
+func (l *load) measureContention() error {
 	var done atomic.Bool
 	var slow errgroup.Group
 	slow.Go(func() error {

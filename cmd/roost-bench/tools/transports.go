@@ -17,31 +17,31 @@ import (
 	"github.com/roost/roost/protocol"
 )
 
-// A door calls a tool through one interface, and gives the answer in that interface's
-// usual form. A refusal is an error.
-type door func(tool string, arguments mcp.Object) (string, error)
+// A transport calls a tool over stdio, HTTP, the shell or LSP, and returns the answer in
+// its usual form there. A refusal is an error.
+type transport func(tool string, arguments mcp.Object) (string, error)
 
-type doors [4]door
+type transports [4]transport
 
-func doorNames() [4]string { return [...]string{"stdio", "HTTP", "shell", "LSP"} }
+func transportNames() [4]string { return [...]string{"stdio", "HTTP", "shell", "LSP"} }
 
-// openDoors connects as the agent whose token is given, or with none as the user.
-func (r *rig) openDoors(ctx context.Context, token string) (doors, error) {
-	bridge, server, credential := r.roost.Serve(r.Seat), r.roost.ServeLSP(r.Seat), r.bearer
+// openTransports connects as the agent whose token is given, or with none as the user.
+func (f *fixture) openTransports(ctx context.Context, token string) (transports, error) {
+	bridge, server, credential := f.roost.Serve(f.Seat), f.roost.ServeLSP(f.Seat), f.bearer
 	if token != "" {
 		pair := protocol.AgentTokenVariable + "=" + token
 		bridge.Env, server.Env = append(bridge.Env, pair), append(server.Env, pair)
 		credential = [2]string{protocol.AgentTokenHeader, token}
 	}
-	client, bridgeErr := contestant.Connect(ctx, r.Seat, bridge)
-	editor, editorErr := lsp.Start(ctx, r.Seat, server, nil)
-	return doors{
+	client, bridgeErr := contestant.Connect(ctx, f.Seat, bridge)
+	editor, editorErr := lsp.Start(ctx, f.Seat, server, nil)
+	return transports{
 		func(tool string, arguments mcp.Object) (string, error) {
 			return textOf(client.Call(mcp.Call{Tool: tool, Arguments: arguments}))
 		},
 		func(tool string, arguments mcp.Object) (string, error) {
 			request := mcp.Object{"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": mcp.Call{Tool: tool, Arguments: arguments}}
-			reply, err := r.post(ctx, protocol.MCPPath, request, credential)
+			reply, err := f.post(ctx, protocol.MCPPath, request, credential)
 			if err != nil {
 				return "", err
 			}
@@ -49,7 +49,7 @@ func (r *rig) openDoors(ctx context.Context, token string) (doors, error) {
 		},
 		func(tool string, arguments mcp.Object) (string, error) {
 			command := bridge
-			command.Args = commandLine(r.roost.Binary, tool, arguments)
+			command.Args = commandLine(f.roost.Binary, tool, arguments)
 			out, err := command.Output(ctx)
 			return string(out), err
 		},
@@ -82,18 +82,18 @@ func commandLine(program, tool string, arguments mcp.Object) []string {
 }
 
 // post sends JSON to the owner, on a connection that stays open.
-func (r *rig) post(ctx context.Context, path string, value any, headers ...[2]string) ([]byte, error) {
+func (f *fixture) post(ctx context.Context, path string, value any, headers ...[2]string) ([]byte, error) {
 	body, err := json.Marshal(value)
 	if err != nil {
 		return nil, err
 	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, r.owner.BaseURL+path, bytes.NewReader(body))
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, f.owner.BaseURL+path, bytes.NewReader(body))
 	if err != nil {
 		return nil, err
 	}
 	request.Header.Set("Content-Type", "application/json")
 	request.Header.Set("Accept", "application/json, text/event-stream")
-	request.Header.Set(protocol.WorkspaceHeader, url.PathEscape(r.Checkout))
+	request.Header.Set(protocol.WorkspaceHeader, url.PathEscape(f.Checkout))
 	for _, header := range headers {
 		request.Header.Set(header[0], header[1])
 	}
