@@ -14,10 +14,7 @@ const maxDoc = 8 << 10
 
 // Doc returns a definition's docstring or doc comment, without the marks around it.
 func (s *Snapshot) Doc(symbol Symbol, text Text) string {
-	def, doc := symbol.Def, ""
-	if language, ok := s.Structure(symbol.File.Path).(lang.Docstrings); ok && def.At < def.End {
-		doc = language.Docstring(text[def.At:def.End])
-	}
+	def, doc := symbol.Def, s.Docstring(symbol, text)
 	if doc == "" && def.Start < def.At {
 		doc = comments(text[def.Start:def.At])
 	}

@@ -12,10 +12,11 @@ import (
 )
 
 // Language reads files named *.toy. A line "f g h" defines the function f, which calls g
-// and h. A name means its one definition in the tree, and a folder is a unit.
+// and h. A name means its one definition in the tree, and a folder is a unit. A file that
+// defines "forever" is resolved until that is cancelled, which the hook sees as "Cancelled".
 type Language struct {
 	// Hook, if set, runs first in each method, with the method's name and what it is
-	// about: the source for Extract, and otherwise a file's path.
+	// about: the source for Extract and Tokens, and otherwise a file's path.
 	Hook func(method, subject string)
 }
 
@@ -54,6 +55,9 @@ func (l Language) Extract(src []byte) (*lang.Facts, error) {
 	return facts, nil
 }
 
+// Tokens implements [lang.Tokenizer].
+func (l Language) Tokens(code string) []string { l.hook("Tokens", code); return strings.Fields(code) }
+
 // Resolver implements [lang.Language].
 func (l Language) Resolver(tree lang.Tree) lang.Resolver {
 	l.hook("Resolver", "")
@@ -66,9 +70,14 @@ type resolver struct {
 	tree lang.Tree
 }
 
-func (r *resolver) Resolve(_ context.Context, files []*lang.File) (links []*lang.Links, _ error) {
+func (r *resolver) Resolve(ctx context.Context, files []*lang.File) (links []*lang.Links, _ error) {
 	for _, f := range files {
 		r.hook("Resolve", f.Path)
+		if f.Facts.Def("forever") != nil {
+			<-ctx.Done()
+			r.hook("Cancelled", f.Path)
+			return nil, ctx.Err()
+		}
 		links = append(links, r.link(f))
 	}
 	return links, nil

@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/roost/roost/state/code/graph"
 	"github.com/roost/roost/state/code/graph/graphtest"
@@ -123,6 +124,43 @@ func TestAClosedViewHoldsUpNoOther(t *testing.T) {
 	<-stuck
 	first.Close()
 	graphtest.NewCheckout(t, pool, threeCallers).Settle()
+}
+
+func TestResolvingEndsWithItsCheckout(t *testing.T) {
+	for name, end := range map[string]func(graphtest.Checkout){
+		"closed":  func(c graphtest.Checkout) { c.Close() },
+		"deleted": func(c graphtest.Checkout) { check(t, os.RemoveAll(c.Root())) },
+	} {
+		events := map[string]chan string{"Resolve": make(chan string, 8), "Cancelled": make(chan string, 8)}
+		c := graphtest.NewCheckout(t, graphtest.NewPool(t, func(method, subject string) {
+			if events[method] != nil {
+				events[method] <- subject
+			}
+		}), map[string]string{"a.toy": "forever\n"})
+		<-events["Resolve"]
+		end(c)
+		select {
+		case <-events["Cancelled"]:
+		case <-time.After(time.Minute):
+			t.Errorf("a %s checkout is still resolved", name)
+		}
+	}
+}
+
+func TestAPanicInATokenizerFallsBackToLines(t *testing.T) {
+	bug.Expect(t, "in a tokenizer")
+	c := graphtest.NewCheckout(t, graphtest.NewPool(t, func(method, code string) {
+		if method == "Tokens" && strings.HasPrefix(code, "bad") {
+			panic("in a tokenizer")
+		}
+	}), threeCallers)
+	s := snapshotOf(t, c)
+	if got := append(s.Tokens("bad.toy", "bad target\n"), s.Tokens("a.toy", "a target\n")...); !slices.Equal(got, []string{"bad target", "a", "target"}) {
+		t.Errorf("got %q", got)
+	}
+	if skipped := c.Settle().Skipped; len(skipped) != 1 || skipped[0].Path != "bad.toy" {
+		t.Errorf("status names %+v", skipped)
+	}
 }
 
 func TestAFileIsReadAgainWhenDescriptorsAreBack(t *testing.T) {

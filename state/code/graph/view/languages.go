@@ -6,9 +6,10 @@ import (
 
 	"github.com/roost/roost/state/code/graph/content"
 	"github.com/roost/roost/state/code/lang"
+	"github.com/roost/roost/state/infra/bug"
 )
 
-// sourceLanguage returns the number of the language whose source a path is, or content.Plain.
+// sourceLanguage returns the number of the language whose source a path is, or Plain.
 func (s *Snapshot) sourceLanguage(path string) int {
 	if f := s.File(path); f != nil && f.source && !f.prose {
 		return f.language
@@ -31,26 +32,70 @@ func (s *Snapshot) FactsOf(path string, text []byte) (*lang.Facts, error) {
 
 // Tokens returns what is left of code from a file at path without its comments and
 // its layout. For a file in no known language, that is its lines that are not blank.
-func (s *Snapshot) Tokens(path, code string) []string {
+func (s *Snapshot) Tokens(path, code string) (tokens []string) {
 	if i := s.sourceLanguage(path); i != content.Plain {
-		if tokenizer, ok := s.view.pool.languages[i].(lang.Tokenizer); ok {
-			return tokenizer.Tokens(code)
+		if tokenizer, ok := s.view.pool.languages[i].(lang.Tokenizer); ok && s.tolerate(path, func() { tokens = tokenizer.Tokens(code) }) {
+			return tokens
 		}
 	}
-	var lines []string
 	for line := range strings.Lines(code) {
 		if line = strings.TrimRight(line, " \t\r\n"); line != "" {
-			lines = append(lines, line)
+			tokens = append(tokens, line)
 		}
 	}
-	return lines
+	return tokens
 }
 
 // Structure returns what the language of a path knows of the parts of code, or nil.
 func (s *Snapshot) Structure(path string) lang.Structure {
 	if i := s.sourceLanguage(path); i != content.Plain {
-		structure, _ := s.view.pool.languages[i].(lang.Structure)
-		return structure
+		if structure, ok := s.view.pool.languages[i].(lang.Structure); ok {
+			return tolerantStructure{structure, s, path}
+		}
 	}
 	return nil
+}
+
+// Docstring returns the documentation within a definition, if its language has such.
+func (s *Snapshot) Docstring(symbol Symbol, text Text) (doc string) {
+	if language, ok := s.view.pool.languages[symbol.File.language].(lang.Docstrings); ok && symbol.Def.At < symbol.Def.End {
+		s.tolerate(symbol.File.Path, func() { doc = language.Docstring(text[symbol.Def.At:symbol.Def.End]) })
+	}
+	return doc
+}
+
+// tolerate runs a language's code on some version of the file at path, and reports whether
+// it returned. A panic becomes the file's fault, so that a query over many files goes on.
+func (s *Snapshot) tolerate(path string, work func()) bool {
+	err := bug.Guard(func() error { work(); return nil })
+	if err == nil {
+		return true
+	}
+	if f := s.File(path); f != nil && f.Facts != nil {
+		s.TreeOf(f).faults.Store(f, err)
+	}
+	return false
+}
+
+// A tolerantStructure answers for one file, as if it knew no parts where its language panics.
+type tolerantStructure struct {
+	structure lang.Structure
+	snapshot  *Snapshot
+	path      string
+}
+
+func (t tolerantStructure) Signature(kind lang.Kind, tokens []string) (signature string) {
+	t.snapshot.tolerate(t.path, func() { signature = t.structure.Signature(kind, tokens) })
+	return signature
+}
+
+func (t tolerantStructure) Loose(tokens []string) (imports, rest []string) {
+	rest = tokens
+	t.snapshot.tolerate(t.path, func() { imports, rest = t.structure.Loose(tokens) })
+	return imports, rest
+}
+
+func (t tolerantStructure) Preamble(path string, src []byte) (preamble string) {
+	t.snapshot.tolerate(t.path, func() { preamble = t.structure.Preamble(path, src) })
+	return preamble
 }

@@ -39,7 +39,7 @@ type Tree struct {
 	links, inherited []atomic.Pointer[lang.Links]
 	warm             atomic.Bool
 	state            atomic.Pointer[resolverState]
-	// faults has the error of each *File on which the resolver has panicked.
+	// faults has the error of each *File on which the language has panicked.
 	faults sync.Map
 	panics atomic.Int32
 }
