@@ -18,7 +18,7 @@ type Caller struct {
 	// Project confines the caller to the checkouts in this folder and their worktrees,
 	// unless it is empty.
 	Project string
-	// Run is the run that the caller's token was issued for, or that an anonymous caller is in.
+	// Run is the run that the caller's token was issued for, or that a caller without one is in.
 	Run string
 	// Tools are all that an organization's instance may call. It is nil for any other caller.
 	Tools []string

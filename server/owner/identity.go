@@ -54,8 +54,8 @@ func (o *Owner) identify(ctx context.Context, from *requester) error {
 // identifyByRun gives a requester that has no token the limits of its run, so that losing a
 // token lifts none.
 func (o *Owner) identifyByRun(from *requester, scope launch.Scope) {
-	if from.Standing = protocol.AsUnproven; scope.AgentUID == "" {
-		from.Standing, from.Run = protocol.AsAnonymous, scope.RunID
+	if from.Standing, from.Run = protocol.AsUnproven, scope.RunID; scope.AgentUID == "" {
+		from.Standing = protocol.AsAnonymous
 	}
 	from.Tools, from.credentials = scope.Tools, protocol.Credentials{UID: scope.AgentUID, Run: scope.RunID}
 	o.confine(from, scope.Project, scope.Workspace)
