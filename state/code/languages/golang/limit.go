@@ -80,8 +80,24 @@ func limitSizes(files []*ast.File, imported importer) *packageSizes {
 	for _, d := range all {
 		p.measure(d)
 	}
-	p.declarations = nil
+	// Most names are leaves, which a lookup assumes of one that it does not find.
+	p.declarations, p.nested, p.spelled = nil, withoutLeaves(p.nested), withoutLeaves(p.spelled)
+	for _, d := range all {
+		if decl, ok := d.node.(*ast.FuncDecl); ok && decl.Body != nil {
+			ast.Walk(p.spelledIn(d), decl.Body)
+		}
+	}
 	return p
+}
+
+func withoutLeaves(sizes map[string]size) map[string]size {
+	kept := map[string]size{}
+	for name, s := range sizes {
+		if s != leaf {
+			kept[name] = s
+		}
+	}
+	return kept
 }
 
 func importsOf(file *ast.File, imported importer) *fileImports {
@@ -101,23 +117,24 @@ func importsOf(file *ast.File, imported importer) *fileImports {
 	return imports
 }
 
-// measure limits all of a declaration, its body included. Looking a name up measures as
-// much of its declaration as its size depends on, and keeps that size for importers.
+// measure limits all of a declaration but its body, and keeps the sizes of its names.
 func (p *packageSizes) measure(d topLevel) {
-	nested, spelled := p.nestedIn(d), p.spelledIn(d)
+	spec, isType := d.node.(*ast.TypeSpec)
+	first := slices.ContainsFunc(d.names, func(name *ast.Ident) bool { return p.declarations[name.Name].node == d.node })
+	if isType {
+		if nested := p.nestedIn(d); first {
+			nested.lookup(spec.Name.Name)
+		} else {
+			nested.declaration(spec)
+		}
+	}
+	spelled := p.spelledIn(d)
 	for _, name := range d.names {
-		nested.lookup(name.Name)
 		spelled.lookup(name.Name)
 	}
-	spec, isType := d.node.(*ast.TypeSpec)
-	if !slices.ContainsFunc(d.names, func(name *ast.Ident) bool { return p.declarations[name.Name].node == d.node }) {
-		nested.declaration(d.node) // a method, or a second declaration of its name
+	// A lookup reaches no method, no second declaration of a name, and no defined type's inside.
+	if !first || isType && !spec.Assign.IsValid() {
 		spelled.declaration(d.node)
-	} else if isType && !spec.Assign.IsValid() {
-		spelled.declaration(spec)
-	}
-	if decl, ok := d.node.(*ast.FuncDecl); ok && decl.Body != nil {
-		ast.Walk(p.spelledIn(d), decl.Body)
 	}
 }
 

@@ -58,10 +58,23 @@ type sizeTable struct {
 	*packageSizes
 	file   *fileImports
 	locals map[string]size
-	// kind picks this kind from a package's sizes.
-	kind func(*packageSizes) map[string]size
-	// compute measures a top-level declaration.
-	compute func(topLevel) size
+	// isNested tells the table of [nestedSizes] from that of [spelledSizes].
+	isNested bool
+}
+
+func (t *sizeTable) kind(p *packageSizes) map[string]size {
+	if t.isNested {
+		return p.nested
+	}
+	return p.spelled
+}
+
+// compute measures a top-level declaration, in a scope of its own.
+func (t *sizeTable) compute(d topLevel) size {
+	if t.isNested {
+		return t.nestedIn(d).declaration(d.node)
+	}
+	return t.spelledIn(d).topLevel(d)
 }
 
 func (t *sizeTable) lookup(name string) size {
@@ -74,8 +87,11 @@ func (t *sizeTable) lookup(name string) size {
 	}
 	if d, ok := t.declarations[name]; ok {
 		known[name] = leaf // which is the answer within a cycle
-		known[name] = t.compute(d)
-		return known[name]
+		s := t.compute(d)
+		if s != leaf {
+			known[name] = s
+		}
+		return s
 	}
 	s := leaf
 	for _, pkg := range t.file.dotted {

@@ -15,11 +15,7 @@ const (
 type nestedSizes struct{ sizeTable }
 
 func (p *packageSizes) nestedIn(d topLevel) *nestedSizes {
-	return &nestedSizes{sizeTable{
-		packageSizes: p, file: d.file,
-		kind:    func(p *packageSizes) map[string]size { return p.nested },
-		compute: func(d topLevel) size { return p.nestedIn(d).declaration(d.node) },
-	}}
+	return &nestedSizes{sizeTable{packageSizes: p, file: d.file, isNested: true}}
 }
 
 func (n *nestedSizes) declaration(node ast.Node) size {

@@ -19,15 +19,11 @@ const (
 type spelledSizes struct {
 	sizeTable
 	// nested measures the types that a body declares.
-	nested *nestedSizes
+	nested nestedSizes
 }
 
 func (p *packageSizes) spelledIn(d topLevel) *spelledSizes {
-	return &spelledSizes{sizeTable{
-		packageSizes: p, file: d.file,
-		kind:    func(p *packageSizes) map[string]size { return p.spelled },
-		compute: func(d topLevel) size { return p.spelledIn(d).topLevel(d) },
-	}, p.nestedIn(d)}
+	return &spelledSizes{sizeTable{packageSizes: p, file: d.file}, *p.nestedIn(d)}
 }
 
 // topLevel returns the size of a name that others refer to. A defined type is written as its
