@@ -1,6 +1,7 @@
 package typescript_test
 
 import (
+	"math/rand/v2"
 	"strings"
 	"testing"
 
@@ -39,6 +40,24 @@ func TestHostileComponents(t *testing.T) {
 	}
 	for _, path := range []string{"A.vue", "A.svelte", "A.astro"} {
 		t.Run(path, func(t *testing.T) { langtest.Survives(t, typescript.New(), path, sources) })
+	}
+}
+
+// TestScrambledComponents joins random pieces of each framework's syntax.
+func TestScrambledComponents(t *testing.T) {
+	pieces := strings.Split(`<template>|</template>|<script setup>|<script>|</script>|<style>|<A |<a |<a-b |>|/>|</a>|</A>|<>|</>|---|
+|{|}|{{|}}|(|)|[|]|"|'|=| |/|\|,|.|:|@|#|$|x|é|&amp;|v-for="|v-bind(|v-on:| in | as | then |let:|use:|{#each |{#await |{#if |{#snippet f(|`+
+		"`|${|{:then|{:else|{/x}|{@const |$: |function f() {|export default {|props: |computed: {|mixins: [|defineProps(|mapState(|$$tag(|$$markup(|$$prop(", "|")
+	random, sources := rand.New(rand.NewPCG(1, 2)), map[string]string{}
+	for i := range 150 {
+		source := []string{"<template>", "<script>", ""}[i%3]
+		for range random.IntN(25) {
+			source += pieces[random.IntN(len(pieces))]
+		}
+		sources[source] = source
+	}
+	for _, path := range []string{"A.vue", "A.svelte", "A.astro"} {
+		langtest.Survives(t, typescript.New(), path, sources)
 	}
 }
 

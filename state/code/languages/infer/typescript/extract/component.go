@@ -47,7 +47,7 @@ func (w *walker) beginComponent() {
 	w.isModule, w.Facts.Problem = true, c.Problem
 	c.instance, c.props = w.newShape(ir.Class, w.Define("", c.Def)), w.newShape(ir.Object, 0)
 	c.instance.bases = []id{c.props.node}
-	w.overload(c.instance.members, ir.Constructor, w.functionOf(c.props.node, 0))
+	w.overload(c.instance.members, ir.Constructor, w.functionOf(c.props.node))
 	w.rename(ir.Default, c.Def.Name)
 }
 
@@ -67,10 +67,8 @@ func (w *walker) endComponent() {
 	w.exports[ir.Default] = []id{c.instance.node}
 }
 
-// functionOf returns the type of a function with one parameter.
-func (w *walker) functionOf(parameter, result id) id {
-	return w.Numbered(ir.Signature, 0, 0, result, 0, parameter)
-}
+// functionOf returns the type of a function of which only one parameter is known.
+func (w *walker) functionOf(parameter id) id { return w.Numbered(ir.Signature, 0, 0, 0, 0, parameter) }
 
 // withinComponent makes the definitions that follow members of the component, until its
 // result is called.
@@ -204,7 +202,7 @@ func (w *walker) reactiveDeclaration(n node) bool {
 	assigned := core(first(last(n)))
 	target := assigned.Child(leftField)
 	if w.scope != w.top || !strings.HasPrefix(w.text(n), "$:") || assigned.Kind() != assignment ||
-		target.Kind() == member || target.Kind() == subscript || w.text(target)[0] == '$' || w.top.find(w.text(target), valueMeaning) != nil {
+		target.Kind() == member || target.Kind() == subscript || strings.HasPrefix(w.text(target), "$") || w.top.find(w.text(target), valueMeaning) != nil {
 		return false
 	}
 	d := declaring{scope: w.top, defines: true, kind: lang.Var, span: spanOf(n)}

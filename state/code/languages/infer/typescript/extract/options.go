@@ -74,7 +74,7 @@ func (w *walker) readOptions(n node, s, props *shape, instance id) {
 			restore()
 			hook := in
 			hook.returnsData = text == "data" || text == "state"
-			if declaration := w.objectMember(item, w.newShape(ir.Object, 0), hook, w.functionOf(instance, 0)); hook.returnsData || text == "setup" {
+			if declaration := w.objectMember(item, w.newShape(ir.Object, 0), hook, w.functionOf(instance)); hook.returnsData || text == "setup" {
 				s.bases = append(s.bases, w.Add(ir.Result, declaration))
 			}
 		}
@@ -124,7 +124,7 @@ func (w *walker) props(n node, s *shape) {
 // computed gives an instance members whose functions run when they are read.
 func (w *walker) computed(n node, s *shape, in destination) {
 	for item := range n.Children() {
-		declaration := w.objectMember(item, s, in, w.functionOf(in.this.value, 0))
+		declaration := w.objectMember(item, s, in, w.functionOf(in.this.value))
 		switch d := *w.Node(declaration); {
 		case d.Op == ir.Function:
 			result := w.Add(ir.Result, d.Kids[0])

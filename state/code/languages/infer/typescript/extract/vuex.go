@@ -54,35 +54,45 @@ func (w *walker) storeMember(section, namespace string, path name) (name, id) {
 	return own, owner
 }
 
-// storeCall reads store.dispatch("path") and store.commit("path") as calls. For a helper such
-// as mapActions("cart", ["checkOut"]) it returns the object of members that the helper makes.
+// storeCall reads a call of one of Vuex's functions. For a helper such as
+// mapActions("cart", ["checkOut"]) it returns the object of members that the helper makes.
 func (w *walker) storeCall(callee, arguments node) id {
 	function := w.lastName(callee)
 	section := vuexSection(function)
 	if section == "" {
 		return 0
 	}
-	var namespace name
+	var path name
 	if first(arguments).Kind() == stringLiteral {
-		namespace = w.nameOf(first(arguments))
+		path = w.nameOf(first(arguments))
 	} else if arguments.Nth(1) != nil { // Pinia's helpers take a store
 		return 0
 	}
-	if !strings.HasPrefix(function, "map") {
-		if strings.TrimPrefix(w.lastName(callee.Child(objectField)), "$") == "store" {
-			own, owner := w.storeMember(section, "", namespace)
-			w.attribute(owner, own, ir.Invoke)
-		}
-		return 0
+	if strings.HasPrefix(function, "map") {
+		return w.mappedMembers(section, path.text, last(arguments))
 	}
+	switch receiver := w.lastName(callee.Child(objectField)); {
+	case path.text == "":
+	case receiver == "store" || receiver == "$store" || strings.Contains(path.text, "/") && arguments.Nth(2) != nil: // { root: true }
+		own, owner := w.storeMember(section, "", path)
+		w.attribute(owner, own, ir.Invoke)
+	case callee.Kind() == identifier || receiver == "context": // within an action, whose module is likely its file
+		module := w.Union(w.share(ir.From, ir.Default, w.share(ir.Module, "", 0)), w.ownModule())
+		w.attribute(w.Add(ir.Guess, w.share(ir.Attribute, section, module)), path, ir.Invoke)
+	}
+	return 0
+}
+
+// mappedMembers returns an object with the members in ["name"] or in { local: "name" }.
+func (w *walker) mappedMembers(section, namespace string, names node) id {
 	s := w.newShape(ir.Object, 0)
-	for item := range last(arguments).Children() {
+	for item := range names.Children() {
 		local, path := w.nameOf(item), item
 		if item.Kind() == pair {
 			local, path = w.nameOf(item.Child(nameField)), item.Child(valueField)
 		}
 		if path.Kind() == stringLiteral {
-			own, owner := w.storeMember(section, namespace.text, w.nameOf(path))
+			own, owner := w.storeMember(section, namespace, w.nameOf(path))
 			s.members.add(local.text, w.attribute(owner, own, ir.Name))
 		}
 	}
