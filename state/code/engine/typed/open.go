@@ -1,6 +1,7 @@
 package typed
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/roost/roost/state/code/engine/typed/ir"
@@ -68,7 +69,7 @@ func (e openClasses) declaredMember(on value, q query) []meaning {
 			t.decl = bodies[0]
 		}
 	}
-	for _, f := range e.lineage(t) {
+	for f := range e.ancestors(t) {
 		if q.isConstant() {
 			if name := f.as.fullName(); name != "" {
 				if found := e.model.inNamespace(name, q); len(found) > 0 {
@@ -87,6 +88,28 @@ func (e openClasses) declaredMember(on value, q query) []meaning {
 		}
 	}
 	return nil
+}
+
+// ancestors yields a lineage, without type arguments. It follows single bases only as far as it is asked to.
+func (e openClasses) ancestors(t value) iter.Seq[facet] {
+	return func(yield func(facet) bool) {
+		depth := 0
+		for ; depth < maxLineage && t.decl.inputs().len() == 1; depth++ {
+			parts, base := e.model.partsOf(t), e.eval(t.decl.inputs().kid(0))
+			if len(parts) > 1 || base.kind != instance || base.foreign() {
+				break
+			}
+			if !yield(facet{scope: t.decl, parts: parts, as: t, depth: depth}) {
+				return
+			}
+			t = base
+		}
+		for _, f := range e.lineage(t) {
+			if f.depth += depth; !yield(f) {
+				return
+			}
+		}
+	}
 }
 
 // inAncestor returns the methods of a name that one ancestor gives a receiver.
