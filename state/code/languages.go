@@ -1,6 +1,7 @@
 package code
 
 import (
+	"github.com/roost/roost/state/code/engine/typed"
 	"github.com/roost/roost/state/code/lang"
 	"github.com/roost/roost/state/code/languages/bash"
 	"github.com/roost/roost/state/code/languages/generic"
@@ -23,11 +24,10 @@ func languages(home string) []lang.Language {
 		golang.New(golang.FindDependencies(home)),
 		python.New(),
 		typescript.New(),
-		java.New(),
+		typed.JVM(java.Rules(), kotlin.Rules()),
 		csharp.New(),
 		rust.New(),
 		cfamily.New(),
-		kotlin.New(),
 		php.New(),
 		ruby.New(),
 		bash.New(),

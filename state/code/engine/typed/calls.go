@@ -88,11 +88,15 @@ func (e *evaluator) chooseCalled(call ref) *choice {
 	}
 	meanings := e.model.callees(callee, withOverloads(e.denote(callee, wantCallee), args), args)
 	c := &choice{}
-	switch {
+	switch accessor := slices.IndexFunc(meanings, func(m meaning) bool { return m.accessor }); {
 	case len(meanings) == 0:
 		if op := callee.op(); op != ir.Name && op != ir.Member {
 			c = e.callValue(e.eval(callee), args)
 		}
+	case accessor == 0 || accessor > 0 && len(args) == 0: // Kotlin allows no other method with a getter's signature
+		m := &meanings[accessor]
+		t := e.evalIn(m.decl.value(), m.env)
+		c.named, c.called = m, value{kind: function, args: []value{t, t}, likely: m.likely}
 	case meanings[0].decl.op() == ir.Function:
 		c = e.overload(meanings, generics, args)
 	case meanings[0].decl.op() == ir.Variable:
@@ -279,6 +283,9 @@ func (e *evaluator) closureType(n ref, signature value) value {
 		n = n.kid(callCallee)
 	}
 	c := e.chooseReferred(n, signature)
+	if c.named != nil && c.named.accessor {
+		return value{kind: function, args: []value{e.evalIn(c.named.decl.value(), c.named.env)}}
+	}
 	if c.best == nil {
 		return value{kind: function, args: []value{c.made}}
 	}

@@ -10,6 +10,7 @@ import (
 type evaluator struct {
 	*resolver
 	infer.Solver[outcome]
+	other *evaluator // of the peer language, once a node of that is met
 	model objectModel
 	home  *unit
 	sight *sight // what home includes, if its links depend on that
@@ -47,7 +48,10 @@ type outcome struct {
 	choice   *choice
 }
 
-func (r *resolver) newEvaluator(home *unit) *evaluator {
+func (r *resolver) newEvaluator(home *unit) *evaluator { return r.of(home.file).ownEvaluator(home) }
+
+// ownEvaluator returns one with the rules of r, whichever language home is in.
+func (r *resolver) ownEvaluator(home *unit) *evaluator {
 	e := &evaluator{
 		resolver: r, Solver: infer.NewSolver[outcome](), home: home, indexed: r.headers == nil,
 		asked: infer.Record[*answer]{}, results: map[task]*infer.Result[outcome]{}, paths: map[string]value{},
@@ -62,7 +66,9 @@ const stepsPerSite = 8
 
 func (e *evaluator) nextSite() {
 	for range stepsPerSite {
-		e.Refill()
+		if e.Refill(); e.other != nil {
+			e.other.Refill()
+		}
 	}
 }
 
@@ -104,6 +110,9 @@ func (e *evaluator) evalAll(n ref, from int) []value {
 }
 
 func (e *evaluator) compute(n ref) value {
+	if e.inPeer(n) {
+		return e.evalInPeer(n)
+	}
 	switch n.op() {
 	case ir.Name, ir.Member:
 		return e.load(n)
@@ -202,7 +211,7 @@ func (e *evaluator) load(n ref) value {
 	if len(meanings) == 0 {
 		return value{}
 	}
-	switch m := meanings[0]; m.decl.op() {
+	switch m := meanings[0]; m.sort() {
 	case ir.Function:
 		return value{kind: closure, decl: n}
 	case ir.Variable:

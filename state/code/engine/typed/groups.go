@@ -44,7 +44,7 @@ func (r *resolver) groupOf(decls []ref) *group {
 			members:   sync.OnceValue(func() map[string][]ref { return indexMembers(decls) }),
 			withBases: sync.OnceValue(func() []ref { return sampleBases(decls) }),
 			overloads: sync.OnceValue(func() *overloadIndex {
-				known := r.find(lookupOf(parametersKey + decls[0].definedName())).parameters
+				known := r.find(r.lookupOf(parametersKey + decls[0].definedName())).parameters
 				return indexOverloads(decls, func(fn ref) parameterTypes { return known[fn] })
 			}),
 			bySignature: sync.OnceValue(func() map[string][]ref { return groupBy(decls, ref.parameters) }),

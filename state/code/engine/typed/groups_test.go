@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/roost/roost/state/code/engine/typed"
 	"github.com/roost/roost/state/code/lang"
 	"github.com/roost/roost/state/code/lang/langtest"
 	"github.com/roost/roost/state/code/languages/typed/csharp"
@@ -67,20 +68,20 @@ func crowds() map[string]crowd {
 			},
 		},
 		"Kotlin extensions": {
-			language: kotlin.New(), user: "U§.kt", name: "show", mark: "T§.show",
+			language: typed.New(kotlin.Rules()), user: "U§.kt", name: "show", mark: "T§.show",
 			files: texts{"T§.kt": "package a\nclass T§\nfun T§.show() {}\n", "U§.kt": "package b\nimport a.*\nfun f§(t: T§) { t.show() }\n"},
 		},
 		"Kotlin overloads": {
-			language: kotlin.New(), user: "U§.kt", name: "show", mark: "show(t: T§)",
+			language: typed.New(kotlin.Rules()), user: "U§.kt", name: "show", mark: "show(t: T§)",
 			files: texts{"T§.kt": "package a\nclass T§\nfun show(t: T§) {}\n", "U§.kt": "package a\nfun f§(t: T§) { show(t) }\n"},
 		},
 		"a visitor": {
-			language: java.New(), user: "T§.java", name: "visit", mark: "visit(T§ ",
+			language: typed.New(java.Rules()), user: "T§.java", name: "visit", mark: "visit(T§ ",
 			heads: texts{"V.java": "interface V {\n"}, tails: texts{"V.java": "}"},
 			files: texts{"V.java": "void visit(T§ t);\n", "T§.java": "class T§ { void accept(V v) { v.visit(this); } }"},
 		},
 		"wildcard imports": {
-			language: java.New(), user: "U.java", name: "go§", mark: "void go§(",
+			language: typed.New(java.Rules()), user: "U.java", name: "go§", mark: "void go§(",
 			files: texts{
 				"U.java":     "import p§.*; class U§ { void f() { T§.go§(); } }\n",
 				"p§/T§.java": "package p§; public class T§ { public static void go§() {} }",

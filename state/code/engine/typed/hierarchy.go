@@ -181,7 +181,7 @@ func (r *resolver) Spellings(s lang.Symbol) []string {
 		if n.text() != s.Def.Name && n.text() != "" && n.op() != ir.Block {
 			return []string{n.text()}
 		}
-		return nil
+		return r.of(s.File).peerSpellings(n)
 	}
 	e := r.newEvaluator(n.unit)
 	family := []value{e.eval(n.owner())}

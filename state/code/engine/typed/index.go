@@ -34,13 +34,16 @@ func (a *answer) dependOn(u *unit) {
 func (r *resolver) unit(f *lang.File) *unit {
 	u, ok := r.units.Load(f)
 	if !ok {
-		u, _ = r.units.LoadOrStore(f, openUnit(f))
+		u, _ = r.units.LoadOrStore(f, r.of(f).open(f))
 	}
 	return u.(*unit)
 }
 
 // find answers a question, once for all the evaluators of a tree.
 func (r *resolver) find(q infer.Lookup) *answer {
+	if r.peer != nil && q.Folder != r.tag {
+		return r.peer.find(q)
+	}
 	return r.answers.Get(q, func(q infer.Lookup) *answer {
 		switch {
 		case q.Search:
@@ -89,20 +92,22 @@ func (r *resolver) findPublished(key string) *answer {
 	a := &answer{}
 	for _, f := range r.tree.Mentioning(key) {
 		if u := r.unit(f); u.published(key).exists() {
-			a.add(key, u)
+			r.addPublished(a, key, u)
 			a.dependOn(u)
 		}
 	}
-	a.add(key, r.prelude())
+	r.addPublished(a, key, r.prelude())
 	return a
 }
 
-func (a *answer) add(key string, u *unit) {
+func (r *resolver) addPublished(a *answer, key string, u *unit) {
 	for _, n := range u.published(key).kids(0) {
 		switch key[:1] {
 		case ir.DeclaresKey:
-			// A checkout may be the standard library itself.
-			if others := a.within[n.owner().text()]; !u.isPrelude() || len(others) == 0 || others[0].unit.isPrelude() {
+			if r.isJava() && r.inPeer(n) && n.op() != ir.Type { // Java finds the rest in a class for their file
+				a.addWithin(inFacades+n.owner().text(), n)
+			} else if others := a.within[n.owner().text()]; !u.isPrelude() || len(others) == 0 || others[0].unit.isPrelude() {
+				// The prelude yields to a checkout that is the standard library itself.
 				a.addWithin(n.owner().text(), n)
 			}
 			continue
@@ -127,10 +132,10 @@ func (a *answer) addWithin(namespace string, n ref) {
 // privateTo returns a name for a file that no namespace has.
 func privateTo(u *unit) string { return "/" + u.file.Path }
 
-func lookupOf(key string) infer.Lookup { return infer.Lookup{Name: key} }
+func (r *resolver) lookupOf(key string) infer.Lookup { return infer.Lookup{Folder: r.tag, Name: key} }
 
 // ask returns what is published under a key, and records that the file depends on it.
-func (e *evaluator) ask(key string) *answer { return e.asked.Ask(lookupOf(key), e.find) }
+func (e *evaluator) ask(key string) *answer { return e.asked.Ask(e.lookupOf(key), e.find) }
 
 func (e *evaluator) namespaceExists(full string) bool {
 	// Most names end no namespace, and then one question serves for every scope.

@@ -32,7 +32,7 @@ func (e *evaluator) link() lang.Sites {
 			if e.headers != nil {
 				l.linkDeclaration(n)
 			}
-		case ir.Load:
+		case ir.Load, ir.Store:
 			l.linkName(n, wantValue)
 		case ir.Names:
 			l.linkName(n, wantAny)
@@ -62,6 +62,10 @@ func (l *linker) linkName(n ref, w want) {
 		for _, m := range meanings {
 			l.linkTo(m, lang.Mention)
 		}
+	case meanings[0].accessor && l.site.Access == ir.Store:
+		l.linkTo(l.setterOf(meanings[0]), lang.Call)
+	case meanings[0].accessor:
+		l.linkTo(meanings[0], lang.Call)
 	case meanings[0].decl.op() == ir.Function:
 		c := &choice{all: l.distinct(meanings)}
 		c.settleBlind()
@@ -117,7 +121,9 @@ func (l *linker) linkChoice(c *choice, callee ref, use lang.Use) {
 		l.linkTo(best, use)
 		for _, other := range c.all {
 			joined := other.decl.is(ir.Prototype) != best.decl.is(ir.Prototype) || l.rules.Variants && mayBeVariants(best.decl, other.decl)
-			if l.headers == nil && other.depth == best.depth && joined && l.sameSignature(best, other) {
+			// A generated method has no source, so the one that it overrides is what a reader sees called.
+			overridden := other.depth > best.depth && other.decl.is(ir.Virtual) && best.decl.definedName() != other.decl.definedName()
+			if l.headers == nil && (other.depth == best.depth && joined || overridden && l.isJava()) && l.sameSignature(best, other) {
 				other.likely = best.likely
 				l.linkTo(other, use)
 			}

@@ -188,7 +188,11 @@ func (e *evaluator) ownMember(on value, q query) []meaning {
 	if i := slices.IndexFunc(on.args, func(arg value) bool { return arg.label == q.name }); i >= 0 && on.foreign() && q.name != "" {
 		return []meaning{{value: on.args[i].guessedIf(on.likely)}}
 	}
-	return e.model.declaredMember(on, q)
+	found := e.model.declaredMember(on, q)
+	if len(found) == 0 && on.static && e.isJava() && e.inPeer(on.decl) {
+		return e.staticInKotlin(on, q)
+	}
+	return found
 }
 
 // inLibrary returns the member that a receiver may have from a library's type in the lineage of t.
@@ -249,14 +253,18 @@ func (e classes) declaredMember(on value, q query) []meaning {
 // inFacet adds the members that a facet of t declares, as those of a receiver.
 func (e *evaluator) inFacet(found []meaning, f facet, t, on value, q query) []meaning {
 	own, others := e.listed(f.scope.members(q.name)), e.membersIn(f.parts, q.name)
-	if len(own)+len(others) == 0 {
-		return found
-	}
 	if len(own) > 0 {
 		found = e.entries(found, own, e.memberIn(f, f.scope, t, on), q)
 	}
 	if len(others) > 0 {
 		found = e.inParts(found, others, f, t, on, q)
+	}
+	if e.inPeer(f.scope) {
+		for _, m := range e.bridged(q, func(name string) []ref { return e.membersOf(f, name) }) {
+			like := e.memberIn(f, f.scope, t, on)
+			like.decl, like.accessor = m.decl, m.accessor
+			found = append(found, like)
+		}
 	}
 	return e.wanted(found, q)
 }

@@ -12,10 +12,11 @@ import (
 // A unit is a file with its sketch. A resolver has one for each file, so refs compare.
 type unit struct {
 	*compact.IR
-	file *lang.File
+	file     *lang.File
+	language *language
 }
 
-func openUnit(f *lang.File) *unit { return &unit{compact.Open(f.Facts.Private), f} }
+func (l *language) open(f *lang.File) *unit { return &unit{compact.Open(f.Facts.Private), f, l} }
 
 func (u *unit) root() ref       { return ref{u, compact.Root} }
 func (u *unit) isPrelude() bool { return u.file.Path == "" }

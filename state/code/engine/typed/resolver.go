@@ -14,15 +14,18 @@ type resolver struct {
 	*language
 	tree    lang.Tree
 	locator func() Locator
-	units   sync.Map // *lang.File to *unit
+	units   *sync.Map // *lang.File to *unit
 	answers infer.Memo[infer.Lookup, *answer]
 	groups  infer.Memo[groupKey, *group]
 	lists   infer.Memo[ref, []ref] // the kids of each long List
 	headers *headers               // nil but under [Headers]
+	// peer is the resolver of the other language of the [JVM], which shares units. The tag tells their lookups apart.
+	peer *resolver
+	tag  string
 }
 
 func (l *language) Resolver(tree lang.Tree) lang.Resolver {
-	r := &resolver{language: l, tree: tree, locator: sync.OnceValue(func() Locator { return l.rules.Locator(tree) })}
+	r := &resolver{language: l, tree: tree, units: &sync.Map{}, locator: sync.OnceValue(func() Locator { return l.rules.Locator(tree) })}
 	if l.rules.Model == Headers {
 		return newSeparateResolver(r)
 	}
@@ -63,7 +66,7 @@ func (r *resolver) Qualifier(f *lang.File) string {
 	if f.Facts == nil {
 		return ""
 	}
-	return openUnit(f).root().text()
+	return r.open(f).root().text()
 }
 
 // Imports takes the import of a whole namespace for one of each file there that declares
@@ -148,12 +151,14 @@ func (*resolver) LoadedWith(*lang.File) ([]*lang.File, bool) { return nil, true 
 
 // TestCommands implements [lang.Runtime].
 func (r *resolver) TestCommands(tests []lang.Symbol, wide bool) ([]string, error) {
-	if r.rules.TestCommands == nil {
-		return nil, nil
+	var cases []TestCase
+	for _, s := range tests {
+		if r.of(s.File).rules.TestCommands != nil {
+			cases = append(cases, TestCase{s, r.Qualifier(s.File)})
+		}
 	}
-	cases := make([]TestCase, len(tests))
-	for i, s := range tests {
-		cases[i] = TestCase{s, r.Qualifier(s.File)}
+	if cases == nil {
+		return nil, nil
 	}
 	return r.rules.TestCommands(r.tree, cases, wide)
 }

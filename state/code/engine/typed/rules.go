@@ -29,6 +29,9 @@ type Rules struct {
 	IsHeader func(path string) bool
 	// Prelude declares the commonest of the standard library, in the language's own syntax.
 	Prelude string
+	// FromPeer returns this language's full name for a library type of the other language of
+	// the [JVM], given the full name of its first type argument too. With "" the type is unknown.
+	FromPeer func(name, argument string) string
 	// Locator returns how the [ir.File] nodes of a tree are found.
 	Locator func(lang.Tree) Locator
 	// TestCommands is as [lang.Runtime] has it.

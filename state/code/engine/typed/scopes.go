@@ -160,6 +160,8 @@ func (e *evaluator) inBlock(scope ref, q query) []meaning {
 	defer e.Ascend()
 	for _, wildcard := range e.wildcardsFor(scope, q.name) {
 		switch from := e.eval(wildcard); {
+		case from.foreign() && e.isJava():
+			found = append(found, e.inFacade(from.name, q)...)
 		case from.kind != namespace:
 			from.static = true
 			found = append(found, e.model.declaredMember(from, q)...)
@@ -192,7 +194,8 @@ func (e *evaluator) entry(found []meaning, n ref, like meaning, q query) []meani
 	switch {
 	case n.op() == ir.Imported:
 		return append(found, e.denote(n, q.want)...)
-	case n.is(ir.Hidden), n.is(ir.Private) && n.unit != q.from && !n.owner().is(ir.Partial):
+	case n.is(ir.Hidden), e.isJava() && e.inPeer(n) && n.op() == ir.Function && n.is(ir.Renamed),
+		n.is(ir.Private) && n.unit != q.from && !n.owner().is(ir.Partial):
 		return found
 	}
 	like.decl = n
@@ -203,7 +206,7 @@ func (e *evaluator) entry(found []meaning, n ref, like meaning, q query) []meani
 func (e *evaluator) wanted(found []meaning, q query) []meaning {
 	const never = 9
 	rank := func(m meaning) int {
-		isFunction, isVariable := m.decl.op() == ir.Function, m.decl.op() == ir.Variable
+		isFunction, isVariable := m.sort() == ir.Function, m.sort() == ir.Variable
 		switch {
 		case q.want == wantAny:
 			return 0
@@ -228,7 +231,11 @@ func (e *evaluator) wanted(found []meaning, q query) []meaning {
 // inNamespace returns what any file declares in a namespace. Of types or variables that
 // share a full name, as in two programs of one checkout, it takes the nearest.
 func (e classes) inNamespace(full string, q query) []meaning {
-	return e.nearestOf(e.ask(ir.DeclaresKey + q.name).within[full], q)
+	found := e.nearestOf(e.ask(ir.DeclaresKey + q.name).within[full], q)
+	if len(found) == 0 && e.isJava() {
+		return e.inFacade(full, q)
+	}
+	return found
 }
 
 // nearestOf returns those of some declarations with one full name that a file means.

@@ -30,7 +30,9 @@ type language struct {
 }
 
 // New returns the language that rules describe.
-func New(rules Rules) lang.Language {
+func New(rules Rules) lang.Language { return newLanguage(rules) }
+
+func newLanguage(rules Rules) *language {
 	l := &language{Layout: rules.Layout, rules: rules, grammar: sync.OnceValue(rules.Grammar)}
 	l.prelude = sync.OnceValue(l.loadPrelude)
 	return l
@@ -79,5 +81,5 @@ func (l *language) loadPrelude() *unit {
 	if err != nil {
 		panic("the prelude cannot be parsed: " + err.Error())
 	}
-	return openUnit(&lang.File{Facts: facts})
+	return l.open(&lang.File{Facts: facts})
 }

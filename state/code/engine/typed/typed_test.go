@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/roost/roost/state/code/engine/typed"
 	"github.com/roost/roost/state/code/lang/langtest"
 	"github.com/roost/roost/state/code/languages/typed/java"
 )
@@ -17,7 +18,7 @@ func TestCurrent(t *testing.T) {
 		"lib/A.java":     "package lib; public class A { public void go() {} }",
 		"lib/User.java":  "package lib; class User { A a = Maker.make(); }",
 	}
-	language := java.New()
+	language := typed.New(java.Rules())
 	old := langtest.NewTree(t, language, before)
 	links := langtest.Resolve(t, language.Resolver(old), old.File("app/Main.java"))[0]
 	for _, c := range []struct {
@@ -47,7 +48,7 @@ func TestCurrent(t *testing.T) {
 
 // TestLimits checks that code which defeats inference costs the rest of its file nothing.
 func TestLimits(t *testing.T) {
-	language := java.New()
+	language := typed.New(java.Rules())
 	for name, src := range map[string]string{
 		"classes in a ring": "class A extends B { void f() { g(); x.y(); } } class B extends A {}",
 		"own member base":   "class A extends A.B { void f() { g(); } }",

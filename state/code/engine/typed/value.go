@@ -3,6 +3,7 @@ package typed
 import (
 	"slices"
 
+	"github.com/roost/roost/state/code/engine/compact"
 	"github.com/roost/roost/state/code/engine/typed/ir"
 )
 
@@ -135,9 +136,22 @@ type meaning struct {
 	depth int
 	// extends marks an extending function that was reached as a member.
 	extends bool
-	likely  bool
+	// accessor marks a property that is called as a method, or a getter that is read as a property.
+	accessor bool
+	likely   bool
 	// more, if set, returns the overloads that were left out of a long list and may suit some arguments.
 	more func([]argument) []meaning
+}
+
+// sort returns the op of a meaning's declaration, as the code that names it sees it.
+func (m *meaning) sort() compact.Op {
+	switch op := m.decl.op(); {
+	case !m.accessor:
+		return op
+	case op == ir.Function:
+		return ir.Variable
+	}
+	return ir.Function
 }
 
 // A want is which sort of thing a name is looked up as.

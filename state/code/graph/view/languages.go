@@ -34,7 +34,7 @@ func (s *Snapshot) FactsOf(path string, text []byte) (*lang.Facts, error) {
 // its layout. For a file in no known language, that is its lines that are not blank.
 func (s *Snapshot) Tokens(path, code string) (tokens []string) {
 	if i := s.sourceLanguage(path); i != content.Plain {
-		if tokenizer, ok := s.view.pool.languages[i].(lang.Tokenizer); ok && s.tolerate(path, func() { tokens = tokenizer.Tokens(code) }) {
+		if tokenizer, ok := lang.At(s.view.pool.languages[i], path).(lang.Tokenizer); ok && s.tolerate(path, func() { tokens = tokenizer.Tokens(code) }) {
 			return tokens
 		}
 	}
@@ -49,7 +49,7 @@ func (s *Snapshot) Tokens(path, code string) (tokens []string) {
 // Structure returns what the language of a path knows of the parts of code, or nil.
 func (s *Snapshot) Structure(path string) lang.Structure {
 	if i := s.sourceLanguage(path); i != content.Plain {
-		if structure, ok := s.view.pool.languages[i].(lang.Structure); ok {
+		if structure, ok := lang.At(s.view.pool.languages[i], path).(lang.Structure); ok {
 			return tolerantStructure{structure, s, path}
 		}
 	}

@@ -156,6 +156,7 @@ const (
 	Calls                         // the node is a Call, a New or a Reference
 	Implies                       // as Calls or Load, but with no link at all unless to the checkout
 	Declares
+	Store // as Load, but the target of an assignment
 )
 
 // The prefixes of the keys by which a file is found among [lang.Facts.Names]. No name

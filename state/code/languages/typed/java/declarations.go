@@ -1,6 +1,7 @@
 package java
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/roost/roost/state/code/engine/compact"
@@ -15,6 +16,11 @@ type lowerer struct {
 	ir.Walker
 	// class is the declaration of the type around.
 	class node
+	// fields and buildables are those of that type so far. They are kept only in a file that mentions Lombok.
+	fields     []field
+	buildables []buildable
+	// fromLombok has the names that such a file imports from Lombok, with "*" for all.
+	fromLombok map[string]bool
 	// selector is what the switch around looks at, and yields are the values that it gives.
 	selector id
 	yields   []id
@@ -23,6 +29,9 @@ type lowerer struct {
 func lower(w *ir.Writer, root node) {
 	l := &lowerer{}
 	l.Walker = ir.Walker{Writer: w, Lower: l.lower, FirstToken: staticToken}
+	if strings.Contains(w.Source, "lombok.") {
+		l.fromLombok = map[string]bool{}
+	}
 	w.BeginNamespace("")
 	l.Children(root)
 }
@@ -53,6 +62,9 @@ func (l *lowerer) lastWord(n node) ir.Word {
 func (l *lowerer) importDeclaration(n node) {
 	name := nameIn(n)
 	target, word := l.Path(l.dotted(name)), l.lastWord(name)
+	if full := l.dotted(name); l.fromLombok != nil && strings.HasPrefix(full+".", "lombok.") {
+		l.fromLombok[cmp.Or(l.Text(n.Find(asterisk)), word.Text)] = true
+	}
 	if n.Find(asterisk) != nil {
 		l.ImportAll(word.At, target)
 		l.Site(word, target, ir.Names)
@@ -88,7 +100,11 @@ func (l *lowerer) decl(n, name node, kind lang.Kind) ir.Decl {
 
 func (l *lowerer) typeDeclaration(n node, kind lang.Kind) {
 	l.Children(n.Find(modifiers))
-	self := l.BeginType(l.decl(n, n.Child(nameField), kind))
+	d := l.decl(n, n.Child(nameField), kind)
+	if l.fromLombok != nil && l.class != nil && strings.HasSuffix(d.Name.Text, "Builder") {
+		d.Flags |= ir.Partial // Lombok may write the rest
+	}
+	self := l.BeginType(d)
 	l.typeParameters(n)
 	if n.Kind() == enumDeclaration {
 		l.Base(l.Apply(l.Path("java.lang.Enum"), self))
@@ -128,8 +144,8 @@ func (l *lowerer) typeParameters(n node) {
 
 // members lowers the body of a type, with the members that its sort implies.
 func (l *lowerer) members(class, body node) {
-	outer := l.class
-	l.class = class
+	outer, fields, buildables := l.class, l.fields, l.buildables
+	l.class, l.fields, l.buildables = class, nil, nil
 	l.Body()
 	l.Children(body)
 	switch class.Kind() {
@@ -144,7 +160,10 @@ func (l *lowerer) members(class, body node) {
 	case recordDeclaration:
 		l.components(class, body)
 	}
-	l.class = outer
+	if l.fromLombok != nil {
+		l.generate(body)
+	}
+	l.class, l.fields, l.buildables = outer, fields, buildables
 }
 
 // components declares a record's fields, and the accessors and constructor that it lacks.
@@ -164,14 +183,14 @@ func (l *lowerer) components(record, body node) {
 		parts = append(parts, t)
 		component := ir.Decl{Name: l.Word(name), Node: p, Kind: lang.Field}
 		if written[component.Name.Text] {
-			l.Variable(component, t)
+			l.addField(field{name: component.Name.Text, decl: l.Variable(component, t), t: t, n: p, final: true})
 			continue
 		}
 		l.Variable(ir.Decl{Key: component.Name.Text}, t)
 		component.Flags = ir.Virtual
 		l.BeginFunction(component)
 		l.Result(t)
-		l.End()
+		l.addField(field{name: component.Name.Text, decl: l.End(), t: t, n: p, final: true})
 	}
 	l.Parts(parts)
 	l.BeginFunction(ir.Decl{Key: ir.Constructor, Flags: ir.Prototype})
@@ -198,10 +217,14 @@ func (l *lowerer) method(n node) {
 			d.Flags |= ir.Test // as JUnit 3 finds them
 		}
 	}
-	l.BeginFunction(d)
+	decl := l.BeginFunction(d)
 	l.typeParameters(n)
-	l.Result(l.declaredType(n.Child(typeField), n))
+	result := l.declaredType(n.Child(typeField), n)
+	l.Result(result)
 	l.parameters(parameters)
+	if l.fromLombok != nil && l.lombok(n, "Builder") != nil {
+		l.addBuildable(buildable{n: n, decl: decl, result: result}, parameters)
+	}
 	for child := range n.Children() {
 		if f := child.Field(); f != nameField && f != typeField && f != parametersField && child.Kind() != typeParameters {
 			l.lower(child)
@@ -243,10 +266,14 @@ func (l *lowerer) field(n node) {
 	}
 	for v := range n.Children() {
 		if v.Kind() == declarator {
-			l.BeginVariable(l.decl(n, v.Child(nameField), kind))
-			l.Result(l.array(t, l.rank(v)))
+			d, t := l.decl(n, v.Child(nameField), kind), l.array(t, l.rank(v))
+			l.BeginVariable(d)
+			l.Result(t)
 			l.Return(l.lower(v.Child(valueField)))
-			l.End()
+			l.addField(field{
+				name: d.Name.Text, decl: l.End(), t: t, n: n,
+				static: d.Flags&ir.IsStatic != 0, final: n.Find(modifiers).Find(finalToken) != nil, initialised: v.Child(valueField) != nil,
+			})
 		}
 	}
 }

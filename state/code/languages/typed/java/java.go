@@ -26,14 +26,15 @@ const (
 	arrayOf    = "java.lang.$Array"
 )
 
-// New returns the language of Java files.
-func New() lang.Language {
-	return typed.New(typed.Rules{
+// Rules describes the language of Java files.
+func Rules() typed.Rules {
+	return typed.Rules{
 		Name: "java", CREndsLine: true, Role: role, Grammar: loadGrammar, Lower: lower, Prelude: prelude, TestCommands: testCommands,
 		Layout:      braces.Layout{Imports: []string{"import"}, PreambleFiles: []string{"package-info.java"}},
 		Lookup:      typed.Lookup{Implicit: []string{"java.lang"}, Root: objectType, Overloads: true, InheritsOverloads: true, MethodsApart: true},
 		Conversions: typed.Conversions{Array: arrayOf, Converts: converts, Boxed: boxed, Arithmetic: arithmetic},
-	})
+		FromPeer:    fromKotlin,
+	}
 }
 
 func role(path string) lang.Role {

@@ -6,19 +6,20 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/roost/roost/state/code/engine/typed"
 	"github.com/roost/roost/state/code/lang"
 	"github.com/roost/roost/state/code/lang/langtest"
 )
 
 func TestPreludeIsWellFormed(t *testing.T) {
-	if facts, err := New().Extract([]byte(prelude)); err != nil || facts.Problem != "" {
+	if facts, err := typed.New(Rules()).Extract([]byte(prelude)); err != nil || facts.Problem != "" {
 		t.Errorf("error %v, problem %q", err, facts.Problem)
 	}
 }
 
 func TestLines(t *testing.T) {
 	const before = "\uFEFF// caf\xe9\r\n\r\n"
-	facts, err := New().Extract([]byte(before + "/** Doc. */\r\nclass Größe {}\r\n"))
+	facts, err := typed.New(Rules()).Extract([]byte(before + "/** Doc. */\r\nclass Größe {}\r\n"))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -28,7 +29,7 @@ func TestLines(t *testing.T) {
 }
 
 func TestRuntime(t *testing.T) {
-	entries, commands := langtest.Entries(t, New(), langtest.NewTree(t, New(), map[string]string{
+	entries, commands := langtest.Entries(t, typed.New(Rules()), langtest.NewTree(t, typed.New(Rules()), map[string]string{
 		"gradlew": "", "a/pom.xml": "", "b/build.gradle.kts": "",
 		"a/ATest.java": "package p; class ATest { @Test void one() {} void helper() {} class In { @org.junit.Test void two() {} } }",
 		"b/BTest.java": "class BTest extends TestCase { void testOld() {} }",
@@ -52,7 +53,7 @@ func TestRuntime(t *testing.T) {
 
 func FuzzFile(f *testing.F) {
 	f.Add([]byte("class\x00{\xff(){'"))
-	langtest.Fuzz(f, New(), "../../../../../testdata/lang/java", "M.java")
+	langtest.Fuzz(f, typed.New(Rules()), "../../../../../testdata/lang/java", "M.java")
 }
 
-func BenchmarkProject(b *testing.B) { langtest.Bench(b, New(), "ROOST_BENCH_JAVA") }
+func BenchmarkProject(b *testing.B) { langtest.Bench(b, typed.New(Rules()), "ROOST_BENCH_JAVA") }

@@ -29,7 +29,7 @@ func (l *lowerer) typ(n node) id {
 		return t
 	}
 	qualifier, word, arguments := l.typeParts(n)
-	if word.Text == "" || word.Text == "var" {
+	if word.Text == "" || word.Text == "var" || word.Text == "val" && (l.fromLombok["val"] || l.fromLombok["*"]) {
 		return 0
 	}
 	return l.Type(qualifier, word, arguments...)

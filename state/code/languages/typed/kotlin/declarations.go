@@ -29,6 +29,7 @@ func lower(w *ir.Writer, root node) {
 	l := &lowerer{labels: map[string]id{}, checked: map[uint32]id{}}
 	l.Walker = ir.Walker{Writer: w, Lower: l.lower}
 	name, _ := l.dotted(root.Find(packageHeader).Find(qualifiedName))
+	l.nameFacade(root)
 	w.BeginNamespace(name)
 	l.Children(root)
 }
@@ -175,7 +176,7 @@ func (l *lowerer) primaryConstructor(class node) {
 	l.End()
 	for p := range list.Children() {
 		if p.Find(valToken) != nil {
-			l.Variable(l.decl(p, p.Find(identifier), lang.Field), types[0])
+			l.rename(p, l.Variable(l.decl(p, p.Find(identifier), lang.Field), types[0]))
 		} else {
 			l.Local(l.word(p.Find(identifier)).Text, types[0])
 		}
@@ -264,6 +265,9 @@ func (l *lowerer) function(n node) {
 	case body == nil && l.class.Find(interfaceToken) != nil:
 		d.Flags |= ir.Abstract
 	}
+	if l.jvmNamesOf(n) != nil {
+		d.Flags |= ir.Renamed
+	}
 	l.BeginFunction(d)
 	l.lower(n.Find(modifiers))
 	l.typeParameters(n)
@@ -277,7 +281,7 @@ func (l *lowerer) function(n node) {
 	end := l.beginBody(receiver)
 	l.functionBody(body)
 	end()
-	l.End()
+	l.rename(n, l.End())
 }
 
 func (l *lowerer) functionBody(body node) {
@@ -341,7 +345,7 @@ func (l *lowerer) property(n node) {
 		}
 	}
 	end()
-	l.End()
+	l.rename(n, l.End())
 }
 
 // initialValue lowers what follows the "=" or the "by" of a property.

@@ -4,12 +4,13 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/roost/roost/state/code/engine/typed"
 	"github.com/roost/roost/state/code/lang/langtest"
 	"github.com/roost/roost/state/code/languages/typed/kotlin"
 )
 
 func TestHostile(t *testing.T) {
-	langtest.Survives(t, kotlin.New(), "m.kt", map[string]string{
+	langtest.Survives(t, typed.New(kotlin.Rules()), "m.kt", map[string]string{
 		"last annotation": "class A\n@B",
 		"open annotation": "class A {\nval x = 1\n@B(c ",
 		"annotations":     "val x = 1\n" + strings.Repeat("@A\n", 300) + "@B",
@@ -24,11 +25,11 @@ func TestHostile(t *testing.T) {
 }
 
 func TestTokens(t *testing.T) {
-	langtest.Tokens(t, kotlin.New(), "fun `it's`() { g(\"x // y\"); h() }",
+	langtest.Tokens(t, typed.New(kotlin.Rules()), "fun `it's`() { g(\"x // y\"); h() }",
 		"/** a /* b */ c */\r\nfun `it's`() {\r\n  g(\r\n\"x // y\", // why\r\n)\r\n  h()\r\n}\r\n",
 		"fun `it's`() { g(\"x  // y\"); h() }", "fun `it's`() { g(\"x // y\"); h }")
 }
 
 func FuzzFile(f *testing.F) {
-	langtest.Fuzz(f, kotlin.New(), "../../../../../testdata/lang/kotlin", "m.kt")
+	langtest.Fuzz(f, typed.New(kotlin.Rules()), "../../../../../testdata/lang/kotlin", "m.kt")
 }

@@ -22,16 +22,17 @@ import (
 //go:embed prelude.kt.txt
 var prelude string
 
-// New returns the language of .kt and .kts files.
-func New() lang.Language {
-	return typed.New(typed.Rules{
+// Rules describes the language of .kt and .kts files.
+func Rules() typed.Rules {
+	return typed.Rules{
 		Name: "kotlin", CREndsLine: true, Role: role, Grammar: loadGrammar, Parse: newParse(), Lower: lower, Prelude: prelude,
 		Layout: layout{braces.Layout{OptionalSemicolons: true, NestedComments: true, Literal: backticked}},
 		Lookup: typed.Lookup{
 			Model: typed.Receivers, Implicit: []string{"kotlin"}, Root: "kotlin.Any", Overloads: true, InheritsOverloads: true, ImplicitParameter: true,
 		},
 		Conversions: typed.Conversions{Array: "kotlin.Array", Converts: converts},
-	})
+		FromPeer:    fromJava,
+	}
 }
 
 // role leaves Gradle's build scripts to Java, for which they say how tests are run.

@@ -55,6 +55,7 @@ func (l *lowerer) lower(n node) id {
 		}
 	case assignment:
 		t := l.lower(n.Child(leftField))
+		l.Assigned(t, n.Find(assignToken) == nil)
 		l.Expect(l.lower(n.Child(rightField)), t)
 	default:
 		return l.expression(n)
