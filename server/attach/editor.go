@@ -93,7 +93,7 @@ func newSentBuffers() sentBuffers {
 }
 
 // syncBuffers brings an owner's copy of the buffers up to date.
-func (e *Editor) syncBuffers(ctx context.Context, owner *peer) error {
+func (e *Editor) syncBuffers(ctx context.Context, owner *ownerClient) error {
 	m := owner.buffers
 	select {
 	case m.turn <- struct{}{}:
@@ -121,15 +121,15 @@ func (e *Editor) syncBuffers(ctx context.Context, owner *peer) error {
 }
 
 // sendBuffers sends how buffers differ from what the owner has. It needs sentBuffers.turn.
-func (p *peer) sendBuffers(buffers map[string]*[]byte) error {
+func (o *ownerClient) sendBuffers(buffers map[string]*[]byte) error {
 	send := func(route, path string, text []byte) error {
-		_, err := p.post(p.life, request{path: route, headers: headerLines([][2]string{{protocol.FileHeader, url.PathEscape(path)}}), body: text}, func([]byte) {})
+		_, err := o.post(o.life, request{path: route, headers: headerLines([][2]string{{protocol.FileHeader, url.PathEscape(path)}}), body: text}, func([]byte) {})
 		if errors.Is(err, errDelivered) { // the call itself has not been sent, so may be sent again
 			return fmt.Errorf("send the buffer of %s: %s", path, err.Error())
 		}
 		return err
 	}
-	sent := p.buffers.sent
+	sent := o.buffers.sent
 	for path := range sent {
 		if buffers[path] == nil {
 			if err := send(protocol.BufferClosePath, path, nil); err != nil {

@@ -14,10 +14,10 @@ import (
 	"github.com/roost/roost/state/infra/registry"
 )
 
-// notYet is a refusal that time may mend.
-type notYet struct{ error }
+// retryable is a refusal that time may mend.
+type retryable struct{ error }
 
-func (n notYet) Unwrap() error { return n.error }
+func (n retryable) Unwrap() error { return n.error }
 
 // A finder decides which owner serves a folder. It is not safe for concurrent use.
 type finder struct {
@@ -33,20 +33,20 @@ type finder struct {
 
 // find makes one attempt to reach an owner, doing whatever the configuration allows
 // to bring one about.
-func (f *finder) find(ctx context.Context) (*peer, error) {
+func (f *finder) find(ctx context.Context) (*ownerClient, error) {
 	if f.Socket != "" {
-		return dialPeer(ctx, registry.Entry{}, route{"unix", f.Socket}, f.headers("localhost", ""))
+		return dialOwner(ctx, registry.Entry{}, route{"unix", f.Socket}, f.headers("localhost", ""))
 	}
 	entry, err := f.discover()
 	if f.Attach == "" {
-		entry, err = f.provide(ctx, entry, err)
+		entry, err = f.ensureOwner(ctx, entry, err)
 	} else if refused(err, protocol.NoOwner) && f.last.ID != "" {
-		err = notYet{err}
+		err = retryable{err}
 	}
 	if err != nil {
 		return nil, err
 	}
-	return f.reach(ctx, entry)
+	return f.dial(ctx, entry)
 }
 
 func refused(err error, code protocol.Code) bool {
@@ -92,7 +92,7 @@ func (f *finder) byURL() (registry.Entry, error) {
 		if entry, ok := f.Registry.Holder(f.last.Runtime()); ok {
 			return entry, nil
 		}
-		return registry.Entry{}, f.awaited()
+		return registry.Entry{}, f.ownerGone()
 	}
 	entries, err := f.Registry.List()
 	if at := slices.IndexFunc(entries, func(e registry.Entry) bool { return e.Port != nil && *e.Port == *named.Port && !e.Dead() }); at >= 0 {
@@ -119,14 +119,14 @@ func ParseURL(text string) (protocol.Instance, error) {
 	return protocol.Instance{ID: text, Bind: new(parsed.Hostname()), Port: &port}, nil
 }
 
-func (f *finder) awaited() error {
+func (f *finder) ownerGone() error {
 	return protocol.Refuse(protocol.NoOwner, "the owner that was served by hand on the runtime root %s has not come back; start it again with `roost --serve --runtime-dir %[1]s`, or restart this client to use another",
 		f.last.RuntimeRoot)
 }
 
-// provide goes on from what discovery said, as plain roost does: to an owner of the
+// ensureOwner goes on from what discovery said, as plain roost does: to an owner of the
 // newest build that has the folder declared.
-func (f *finder) provide(ctx context.Context, entry registry.Entry, discovery error) (registry.Entry, error) {
+func (f *finder) ensureOwner(ctx context.Context, entry registry.Entry, discovery error) (registry.Entry, error) {
 	if discovery != nil && !refused(discovery, protocol.NoOwner) {
 		return registry.Entry{}, discovery
 	}
@@ -154,13 +154,13 @@ func (f *finder) moved() bool {
 // fallback returns the owner to declare a folder to that no candidate covers.
 func (f *finder) fallback(ctx context.Context, client registry.Client) (registry.Entry, error) {
 	if late, ok := f.Registry.Late(client); ok {
-		return late, f.fit(late)
+		return late, f.checkCandidate(late)
 	}
 	if f.last.ID != "" && !f.last.AutoStarted {
 		if entry, ok := f.Registry.Holder(f.last.Runtime()); ok {
-			return entry, f.fit(entry)
+			return entry, f.checkCandidate(entry)
 		}
-		return registry.Entry{}, notYet{f.awaited()}
+		return registry.Entry{}, retryable{f.ownerGone()}
 	}
 	successor := f.Launcher
 	successor.inherit(f.last.Storage)
@@ -168,18 +168,18 @@ func (f *finder) fallback(ctx context.Context, client registry.Client) (registry
 	if err != nil {
 		return registry.Entry{}, err
 	}
-	return entry, f.fit(entry)
+	return entry, f.checkCandidate(entry)
 }
 
-// fit returns nil if a living owner is a candidate.
-func (f *finder) fit(entry registry.Entry) error {
+// checkCandidate returns nil if a living owner is a candidate.
+func (f *finder) checkCandidate(entry registry.Entry) error {
 	why := f.Registry.Unfit(entry, f.Channel)
 	if why == "" {
 		return nil
 	}
 	err := protocol.Refuse(protocol.NoOwner, "the owner with pid %d holds the runtime root %s, but %s; end it with `roost stop --runtime-dir %[2]s`", entry.PID, entry.RuntimeRoot, why)
 	if entry.Eligible(f.Channel) {
-		return notYet{err}
+		return retryable{err}
 	}
 	return err
 }
@@ -197,22 +197,22 @@ func (f *finder) declare(ctx context.Context, owner registry.Entry, client regis
 	return owner.Runtime().DeclareAutomatically(ctx, root)
 }
 
-// reach connects to an owner.
-func (f *finder) reach(ctx context.Context, entry registry.Entry) (*peer, error) {
+// dial connects to an owner.
+func (f *finder) dial(ctx context.Context, entry registry.Entry) (*ownerClient, error) {
 	if host, _, _ := net.SplitHostPort(entry.Address()); !protocol.Loopback(host) {
 		return nil, protocol.Refuse(protocol.NoOwner, "the owner of %s has no port on loopback", entry.RuntimeRoot)
 	}
 	token, err := f.bearer(entry)
 	if err != nil && entry.ID == f.last.ID {
-		return nil, notYet{err} // it had a token before, so it is being replaced
+		return nil, retryable{err} // it had a token before, so it is being replaced
 	} else if err != nil {
 		return nil, err
 	}
-	owner, err := dialPeer(ctx, entry, route{"tcp", entry.Address()}, f.headers(entry.Address(), token))
+	owner, err := dialOwner(ctx, entry, route{"tcp", entry.Address()}, f.headers(entry.Address(), token))
 	if err != nil {
 		// One that holds its lock and takes no connections is on its way out.
 		if f.last.ID != "" || entry.RuntimeRoot != "" && entry.Runtime().Held() {
-			err = notYet{err}
+			err = retryable{err}
 		}
 		return nil, err
 	}

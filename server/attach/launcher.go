@@ -68,7 +68,7 @@ func (l Launcher) start(ctx context.Context) (registry.Entry, error) {
 	if err != nil {
 		return registry.Entry{}, err
 	}
-	return registry.Entry{}, notYet{l.unlisted()}
+	return registry.Entry{}, retryable{l.unlisted()}
 }
 
 func (l Launcher) unlisted() error {

@@ -24,7 +24,7 @@ const mostCalls = 128
 
 // A Link joins one folder to whichever owner serves it at the moment.
 type Link struct {
-	current atomic.Pointer[peer]
+	current atomic.Pointer[ownerClient]
 	// stale is set when the registry has changed since current was chosen.
 	stale atomic.Bool
 	// changed wakes a search that is waiting for the registry to change.
@@ -172,7 +172,7 @@ func (l *Link) final(refusal *protocol.Refusal) bool {
 }
 
 // connect returns the owner to call, finding, starting or awaiting it as need be.
-func (l *Link) connect(ctx context.Context) (*peer, error) {
+func (l *Link) connect(ctx context.Context) (*ownerClient, error) {
 	if owner := l.current.Load(); owner != nil && !l.stale.Load() {
 		return owner, nil
 	}
@@ -202,7 +202,7 @@ func (l *Link) connect(ctx context.Context) (*peer, error) {
 			l.adopt(owner)
 			return owner, nil
 		}
-		if _, wait := errors.AsType[notYet](err); !wait || time.Now().After(deadline) {
+		if _, wait := errors.AsType[retryable](err); !wait || time.Now().After(deadline) {
 			return nil, err
 		}
 		select {
@@ -236,12 +236,12 @@ func (l *Link) follow(ctx context.Context) {
 	if current := l.current.Load(); err != nil || current != nil && current.entry.ID == entry.ID {
 		return
 	}
-	if owner, err := l.finder.reach(ctx, entry); err == nil {
+	if owner, err := l.finder.dial(ctx, entry); err == nil {
 		l.adopt(owner)
 	}
 }
 
-func (l *Link) adopt(owner *peer) {
+func (l *Link) adopt(owner *ownerClient) {
 	if old := l.current.Swap(owner); old != nil {
 		old.close()
 	}
@@ -259,7 +259,7 @@ func (l *Link) adopt(owner *peer) {
 	}()
 }
 
-func (l *Link) drop(owner *peer) {
+func (l *Link) drop(owner *ownerClient) {
 	if owner != nil {
 		l.current.CompareAndSwap(owner, nil)
 		owner.close()

@@ -22,11 +22,11 @@ import (
 // errDelivered marks a failure that came after the owner may have got the call.
 var errDelivered = errors.New("the connection broke")
 
-// A peer is one running owner, as seen by one caller.
+// An ownerClient is one running owner, as seen by one caller.
 //
 // It speaks HTTP on connections of its own, since net/http's Transport would hand each
 // request through two more goroutines, which costs more than a quick tool does.
-type peer struct {
+type ownerClient struct {
 	entry registry.Entry // zero behind a socket
 	route route
 	// headers are the lines that every request has, prepared once.
@@ -49,62 +49,62 @@ type conn struct {
 // A route is where to dial.
 type route struct{ network, address string }
 
-func dialPeer(ctx context.Context, entry registry.Entry, route route, headers string) (*peer, error) {
-	p := &peer{entry: entry, route: route, headers: headers, buffers: newSentBuffers()}
-	first, err := p.dial(ctx)
+func dialOwner(ctx context.Context, entry registry.Entry, route route, headers string) (*ownerClient, error) {
+	o := &ownerClient{entry: entry, route: route, headers: headers, buffers: newSentBuffers()}
+	first, err := o.dial(ctx)
 	if err != nil {
 		return nil, err
 	}
-	p.life, p.end = context.WithCancel(context.Background())
-	p.idle = append(p.idle, first)
-	return p, nil
+	o.life, o.end = context.WithCancel(context.Background())
+	o.idle = append(o.idle, first)
+	return o, nil
 }
 
-func (p *peer) url() string { return cmp.Or(p.entry.BaseURL(), p.route.address) }
+func (o *ownerClient) url() string { return cmp.Or(o.entry.BaseURL(), o.route.address) }
 
-func (p *peer) dial(ctx context.Context) (*conn, error) {
+func (o *ownerClient) dial(ctx context.Context) (*conn, error) {
 	dialer := net.Dialer{KeepAlive: -1}
-	c, err := dialer.DialContext(ctx, p.route.network, p.route.address)
-	if err != nil && p.route.network == "unix" {
+	c, err := dialer.DialContext(ctx, o.route.network, o.route.address)
+	if err != nil && o.route.network == "unix" {
 		return nil, protocol.Refuse(protocol.NoOwner, "no owner answers at the socket in %s (%v); it lasts only as long as its run", protocol.SocketVariable, err)
 	}
 	if err != nil {
-		return nil, protocol.Refuse(protocol.NoOwner, "no owner answers at %s (%v); see `roost instances`, or start one with `roost --serve`", p.url(), err)
+		return nil, protocol.Refuse(protocol.NoOwner, "no owner answers at %s (%v); see `roost instances`, or start one with `roost --serve`", o.url(), err)
 	}
 	return &conn{c, bufio.NewReader(c)}, nil
 }
 
-func (p *peer) take(ctx context.Context) (*conn, error) {
-	p.mu.Lock()
-	if last := len(p.idle) - 1; last >= 0 {
-		defer p.mu.Unlock()
-		c := p.idle[last]
-		p.idle = p.idle[:last]
+func (o *ownerClient) take(ctx context.Context) (*conn, error) {
+	o.mu.Lock()
+	if last := len(o.idle) - 1; last >= 0 {
+		defer o.mu.Unlock()
+		c := o.idle[last]
+		o.idle = o.idle[:last]
 		return c, nil
 	}
-	p.mu.Unlock()
-	return p.dial(ctx)
+	o.mu.Unlock()
+	return o.dial(ctx)
 }
 
-func (p *peer) keep(c *conn) bool {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.life.Err() != nil {
+func (o *ownerClient) keep(c *conn) bool {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if o.life.Err() != nil {
 		return false
 	}
-	p.idle = append(p.idle, c)
+	o.idle = append(o.idle, c)
 	return true
 }
 
 // close ends the registration and the idle connections. Calls in progress go on.
-func (p *peer) close() {
-	p.end()
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	for _, c := range p.idle {
+func (o *ownerClient) close() {
+	o.end()
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	for _, c := range o.idle {
 		_ = c.Close()
 	}
-	p.idle = nil
+	o.idle = nil
 }
 
 // A request is one POST to the owner, which has one reply.
@@ -119,22 +119,22 @@ type request struct {
 }
 
 // post carries one call. Closing the connection is what cancels it at the owner.
-func (p *peer) post(ctx context.Context, call request, notify func([]byte)) ([]byte, error) {
-	c, err := p.take(ctx)
+func (o *ownerClient) post(ctx context.Context, call request, notify func([]byte)) ([]byte, error) {
+	c, err := o.take(ctx)
 	if err != nil {
 		return nil, err
 	}
 	stop := context.AfterFunc(ctx, func() { _ = c.Close() })
-	reply, reusable, err := p.exchange(c, call, notify)
-	if !stop() || !reusable || !p.keep(c) {
+	reply, reusable, err := o.exchange(c, call, notify)
+	if !stop() || !reusable || !o.keep(c) {
 		_ = c.Close()
 	}
 	return reply, err
 }
 
-func (p *peer) exchange(c *conn, call request, notify func([]byte)) (reply []byte, reusable bool, err error) {
-	message := fmt.Appendf(make([]byte, 0, 128+len(p.headers)+len(call.headers)+len(call.body)),
-		"POST %s HTTP/1.1\r\n%s%sContent-Type: application/json\r\nContent-Length: %d\r\n", call.path, p.headers, call.headers, len(call.body))
+func (o *ownerClient) exchange(c *conn, call request, notify func([]byte)) (reply []byte, reusable bool, err error) {
+	message := fmt.Appendf(make([]byte, 0, 128+len(o.headers)+len(call.headers)+len(call.body)),
+		"POST %s HTTP/1.1\r\n%s%sContent-Type: application/json\r\nContent-Length: %d\r\n", call.path, o.headers, call.headers, len(call.body))
 	if call.once {
 		// Such a write waits for 100 Continue before it is sent. Otherwise every write
 		// that met a connection to a dead owner would count as one that may have run.
@@ -214,24 +214,24 @@ const (
 
 // register holds the event stream open, which keeps the owner from its idle exit. With an
 // observer, the registration is an editor's.
-func (p *peer) register(ctx context.Context, observer Observer) ending {
-	allowBuffers := sync.OnceFunc(func() { <-p.buffers.turn })
+func (o *ownerClient) register(ctx context.Context, observer Observer) ending {
+	allowBuffers := sync.OnceFunc(func() { <-o.buffers.turn })
 	defer allowBuffers()
-	// It ends in the same moment as the peer, so a call made with it never seeks another.
-	registration, over := context.WithCancel(p.life)
+	// It ends in the same moment as the ownerClient, so a call made with it never seeks another.
+	registration, over := context.WithCancel(o.life)
 	defer over()
-	headers := p.headers
+	headers := o.headers
 	if observer != nil {
 		headers += headerLines([][2]string{{protocol.EditorHeader, "1"}})
 	}
-	c, err := p.dial(ctx)
+	c, err := o.dial(ctx)
 	if err != nil {
 		return broken
 	}
 	hangUp := func() { _ = c.Close() }
 	defer hangUp()
 	defer context.AfterFunc(ctx, hangUp)()
-	defer context.AfterFunc(p.life, hangUp)()
+	defer context.AfterFunc(o.life, hangUp)()
 
 	response, err := c.roundTrip(fmt.Appendf(nil, "GET %s HTTP/1.1\r\n%s\r\n", protocol.EventsPath, headers), http.StatusOK) //nolint:bodyclose // the connection is closed instead
 	if errors.Is(err, errStatus) {
