@@ -84,20 +84,21 @@ linters:
             - { pkg: github.com/roost/roost/state/launch, desc: it is above approval }
             - { pkg: github.com/roost/roost/state/org, desc: it is above approval }
             - { pkg: github.com/roost/roost/state/folders, desc: it is above approval }
+            - { pkg: github.com/roost/roost/state/peers, desc: it is above approval }
+            - { pkg: github.com/roost/roost/state/notes, desc: it is above approval }
+            - { pkg: github.com/roost/roost/state/agents, desc: it is above approval }
         peers:
           files: ["${base-path}/state/peers/**", "!$test"]
           deny:
             - { pkg: github.com/roost/roost/state/launch, desc: it is above peers }
             - { pkg: github.com/roost/roost/state/org, desc: it is above peers }
             - { pkg: github.com/roost/roost/state/folders, desc: it is above peers }
-            - { pkg: github.com/roost/roost/state/approval, desc: it is above peers }
         notes:
           files: ["${base-path}/state/notes/**", "!$test"]
           deny:
             - { pkg: github.com/roost/roost/state/launch, desc: it is above notes }
             - { pkg: github.com/roost/roost/state/org, desc: it is above notes }
             - { pkg: github.com/roost/roost/state/folders, desc: it is above notes }
-            - { pkg: github.com/roost/roost/state/approval, desc: it is above notes }
             - { pkg: github.com/roost/roost/state/peers, desc: it is above notes }
         agents:
           files: ["${base-path}/state/agents/**", "!$test"]
@@ -105,7 +106,6 @@ linters:
             - { pkg: github.com/roost/roost/state/launch, desc: it is above agents }
             - { pkg: github.com/roost/roost/state/org, desc: it is above agents }
             - { pkg: github.com/roost/roost/state/folders, desc: it is above agents }
-            - { pkg: github.com/roost/roost/state/approval, desc: it is above agents }
             - { pkg: github.com/roost/roost/state/peers, desc: it is above agents }
             - { pkg: github.com/roost/roost/state/notes, desc: it is above agents }
         transfer:
