@@ -24,6 +24,8 @@ type Origins struct {
 
 	mu   sync.Mutex
 	ends map[Export]Export
+	// steps are those of the chain being followed: each export, and the next.
+	steps [][2]Export
 }
 
 // Find returns the end of the chain that starts at a name in f. A chain that is cut, or
@@ -31,10 +33,9 @@ type Origins struct {
 func (o *Origins) Find(f *lang.File, name string) Export {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	if o.ends == nil {
-		o.ends = map[Export]Export{{}: {}}
+	if o.ends == nil || len(o.steps) > 0 { // a panic has left a chain unfinished
+		o.ends, o.steps = map[Export]Export{{}: {}}, nil
 	}
-	var steps [][2]Export
 	at := Export{File: f, Name: name}
 	end, known := o.ends[at]
 	for !known {
@@ -42,12 +43,13 @@ func (o *Origins) Find(f *lang.File, name string) Export {
 		if o.ends[at] = (Export{}); next == at { // none, for a chain that comes back here
 			o.ends[at] = at
 		}
-		steps, at = append(steps, [2]Export{at, next}), Export{File: next.File, Name: next.Name}
+		o.steps, at = append(o.steps, [2]Export{at, next}), Export{File: next.File, Name: next.Name}
 		end, known = o.ends[at]
 	}
-	for _, step := range slices.Backward(steps) {
+	for _, step := range slices.Backward(o.steps) {
 		end.Guessed = end.File != nil && (end.Guessed || step[1].Guessed)
 		o.ends[step[0]] = end
 	}
+	o.steps = o.steps[:0]
 	return end
 }

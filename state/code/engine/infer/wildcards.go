@@ -41,6 +41,7 @@ type Wildcards struct {
 	mu     sync.Mutex
 	scopes map[scopeKey]*scope
 	merged map[[2]*trie]*trie
+	stack  []*scope // those that are being built
 }
 
 type scopeKey struct {
@@ -52,7 +53,7 @@ type scope struct {
 	scopeKey
 	names *trie
 	done  bool
-	// Until it is done, it has its parts and its position on the stack of [Wildcards.build].
+	// Until it is done, it has its parts and its position on the stack.
 	parts    []Part
 	position int
 }
@@ -62,11 +63,12 @@ func (w *Wildcards) Find(f *lang.File, name string) *Provider {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	key := scopeKey{file: f}
-	if w.scopes == nil {
+	if w.scopes == nil || len(w.stack) > 0 { // a panic has left scopes unfinished
+		w.stack = nil
 		w.scopes, w.merged = map[scopeKey]*scope{}, map[[2]*trie]*trie{}
 	}
 	if w.scopes[key] == nil {
-		w.build(key, new([]*scope))
+		w.build(key)
 	}
 	return w.scopes[key].names.find(xxh3.HashString(name))
 }
@@ -75,22 +77,22 @@ func (s *scope) keyOf(p Part) scopeKey { return scopeKey{p.Include, true, s.gues
 
 // build is Tarjan's search for the groups of files that include each other. It returns the
 // lowest position on the stack that the scope leads back to.
-func (w *Wildcards) build(key scopeKey, stack *[]*scope) int {
-	s := &scope{scopeKey: key, parts: w.Parts(key.file, key.included), position: len(*stack)}
-	w.scopes[key], *stack = s, append(*stack, s)
+func (w *Wildcards) build(key scopeKey) int {
+	s := &scope{scopeKey: key, parts: w.Parts(key.file, key.included), position: len(w.stack)}
+	w.scopes[key], w.stack = s, append(w.stack, s)
 	lowest := s.position
 	for _, p := range s.parts {
 		switch other := w.scopes[s.keyOf(p)]; {
 		case p.Include == nil:
 		case other == nil:
-			lowest = min(lowest, w.build(s.keyOf(p), stack))
+			lowest = min(lowest, w.build(s.keyOf(p)))
 		case !other.done:
 			lowest = min(lowest, other.position)
 		}
 	}
 	if lowest == s.position {
-		w.finish((*stack)[lowest:])
-		*stack = (*stack)[:lowest]
+		w.finish(w.stack[lowest:])
+		w.stack = w.stack[:lowest]
 	}
 	return lowest
 }

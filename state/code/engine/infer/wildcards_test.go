@@ -58,3 +58,35 @@ func search(parts map[*lang.File][]infer.Part, f *lang.File, name string, guesse
 	}
 	return nil
 }
+
+// TestNothingIsKeptFromAPanic checks that a lookup which panicked is done again in full.
+func TestNothingIsKeptFromAPanic(t *testing.T) {
+	index, module := &lang.File{Path: "index"}, &lang.File{Path: "module"}
+	broken := true
+	visit := func(f *lang.File) {
+		if broken && f == module {
+			panic("broken")
+		}
+	}
+	wildcards := &infer.Wildcards{Parts: func(f *lang.File, _ bool) []infer.Part {
+		if visit(f); f == index {
+			return []infer.Part{{Include: module}}
+		}
+		return []infer.Part{{Name: "x"}}
+	}}
+	origins := &infer.Origins{Next: func(e infer.Export) infer.Export {
+		visit(e.File)
+		return infer.Export{File: module, Name: e.Name}
+	}}
+	for _, find := range []func(){func() { wildcards.Find(index, "x") }, func() { origins.Find(index, "x") }} {
+		func() {
+			defer func() { _ = recover() }()
+			find()
+			t.Error("the lookup did not panic")
+		}()
+	}
+	broken = false
+	if p, origin := wildcards.Find(index, "x"), origins.Find(index, "x"); p == nil || p.File != module || origin.File != module {
+		t.Errorf("x comes from %+v and from %+v", p, origin)
+	}
+}
