@@ -158,7 +158,13 @@ type Orientation struct {
 	EntryPoints      []string `json:"entry_points,omitempty"`
 	EntryPointsTotal int      `json:"entry_points_total,omitempty"`
 	// Symbols are the most central definitions, or those that matter for the task.
+	// For a task the first have source, and one may be a file, such as a template.
 	Symbols []Hit `json:"symbols"`
+	// Callers are some of the CallersTotal calls of the first symbols from outside tests. Of is
+	// the symbol that each calls.
+	Callers      []Edge    `json:"callers,omitempty"`
+	CallersTotal int       `json:"callers_total,omitempty"`
+	Related      []Related `json:"related,omitempty"`
 	// Tests are the nearest tests of the task's definitions.
 	Tests      []Dependent `json:"tests,omitempty"`
 	TestsTotal int         `json:"tests_total,omitempty"`

@@ -72,6 +72,18 @@ type Suggestions struct {
 	Elsewhere int `json:"elsewhere,omitempty"`
 }
 
+// Related is a file that goes with a definition or another file, Of.
+type Related struct {
+	Path string `json:"path"`
+	Of   string `json:"of"`
+	// Reason is "template", or how many of the latest commits to Of changed it too, as in
+	// "7 of 10 commits".
+	Reason string `json:"reason"`
+	// A template comes with some of its source, which ends at EndLine.
+	Folded
+	EndLine int `json:"end_line,omitempty"`
+}
+
 // A Symbol is one row of a file's outline.
 type Symbol struct {
 	ID      string `json:"id"`

@@ -134,6 +134,15 @@ func (c checkout) git(args ...string) {
 	}
 }
 
+func (c checkout) read(file string) string {
+	c.t.Helper()
+	text, err := os.ReadFile(filepath.Join(c.root, file))
+	if err != nil {
+		c.t.Fatal(err)
+	}
+	return string(text)
+}
+
 // write takes paths and texts in turn, and deletes a file whose text is empty.
 func (c checkout) write(files ...string) {
 	c.t.Helper()

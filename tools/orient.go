@@ -3,10 +3,12 @@ package tools
 import (
 	"context"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/roost/roost/protocol"
+	"github.com/roost/roost/state/code/briefing"
 	"github.com/roost/roost/state/code/graph"
 	"github.com/roost/roost/state/code/impact"
 	"github.com/roost/roost/state/code/overview"
@@ -14,9 +16,9 @@ import (
 )
 
 const (
-	// A task gets taskSymbols definitions. The first testedSymbols have their tests
-	// sought, within testDepth steps.
-	taskSymbols, testedSymbols, testDepth = 10, 4, 2
+	// The first testedSymbols of a task have their tests sought, within testDepth steps. The
+	// text shows shownTests of those.
+	testedSymbols, testDepth, shownTests = 4, 2, 2
 	// peersShare is the bytes of the budget for other worktrees.
 	peersShare = 700
 )
@@ -24,7 +26,7 @@ const (
 func orientTool() Tool {
 	return Tool{
 		Name:        "orient",
-		Description: "Call first: the project's areas, entry points and central symbols; or for a task, its definitions, tests, notes and who else is there.",
+		Description: "Call first. With a task, returns the code to change, with its callers, templates, the files that change with it, notes and tests. Without, a map of the project.",
 		Example:     "roost orient 'sessions expire too early'",
 		Everyday:    true,
 		CodeOnly:    true,
@@ -45,7 +47,7 @@ func runOrient(ctx context.Context, req request, args orientArguments) (result p
 	glance, task := req.glance(view), strings.TrimSpace(args.Task)
 	err = view.Query(ctx, func(s *graph.Snapshot) (err error) {
 		if task != "" {
-			result, err = orientTo(ctx, s, task)
+			result, err = orientTo(ctx, s, search.Query{Text: task, History: req.history(view)})
 		}
 		if task == "" || err == nil && len(result.Symbols) == 0 {
 			result, err = overview.Of(ctx, s)
@@ -75,22 +77,22 @@ func runOrient(ctx context.Context, req request, args orientArguments) (result p
 	return result, nil
 }
 
-// orientTo returns the definitions that matter for a task, and their nearest tests.
-func orientTo(ctx context.Context, s *graph.Snapshot, task string) (protocol.Orientation, error) {
+// orientTo returns the briefing for a task, with the nearest tests.
+func orientTo(ctx context.Context, s *graph.Snapshot, task search.Query) (protocol.Orientation, error) {
 	result := protocol.Orientation{Areas: []protocol.Area{}}
-	hits, err := search.Run(ctx, s, search.Query{Text: task, Mode: search.Auto, Limit: taskSymbols})
+	b, err := briefing.For(ctx, s, task)
 	if err != nil {
 		return result, err
 	}
-	symbols := symbolsOf(s, hits.Hits)
-	for _, symbol := range symbols {
-		text, err := s.Text(symbol.File)
-		if err != nil {
-			return result, err
-		}
-		result.Symbols = append(result.Symbols, symbol.Row(int(symbol.Def.Line), symbol.Header(text)))
+	result.Symbols, result.Related, result.CallersTotal = b.Rows, b.Related, b.CallersTotal
+	if result.Callers, err = describeEdges(s, b.Callers, 0); err != nil {
+		return result, err
 	}
-	reach, err := impact.OfSymbols(ctx, s, first(symbols, testedSymbols), testDepth)
+	for i, e := range b.Callers {
+		result.Callers[i].Of = e.Of.ID()
+	}
+	defined := slices.DeleteFunc(b.Symbols, func(s graph.Symbol) bool { return s.Def == nil })
+	reach, err := impact.OfSymbols(ctx, s, first(defined, testedSymbols), testDepth)
 	if err != nil {
 		return result, err
 	}
@@ -99,16 +101,14 @@ func orientTo(ctx context.Context, s *graph.Snapshot, task string) (protocol.Ori
 	return result, err
 }
 
-// symbolsOf returns the distinct definitions that some hits are, or are in.
+// symbolsOf returns the definitions and files that some rows stand for.
 func symbolsOf(s *graph.Snapshot, hits []protocol.Hit) (symbols []graph.Symbol) {
 	for _, hit := range hits {
-		if hit.ID == "" || hit.ID == hit.Path {
-			continue
+		symbol := graph.Symbol{File: s.File(hit.Path)}
+		if name := nameIn(hit.Path, hit.ID); name != "" {
+			symbol.Def = symbol.File.Facts.Def(name)
 		}
-		f := s.File(hit.Path)
-		if symbol := (graph.Symbol{File: f, Def: f.Facts.Def(hit.ID[len(hit.Path)+1:])}); !slices.Contains(symbols, symbol) {
-			symbols = append(symbols, symbol)
-		}
+		symbols = append(symbols, symbol)
 	}
 	return symbols
 }
@@ -132,19 +132,14 @@ func orientationText(o protocol.Orientation) string {
 	if o.Unmatched {
 		b.WriteString("no definition matches the task, so here is the whole project\n")
 	}
-	title := "for this task"
 	if o.AreasTotal > 0 || len(o.Symbols) == 0 {
-		writeAreas(&b, o)
-		title = "most used"
+		if writeAreas(&b, o); len(o.Symbols) > 0 {
+			b.WriteString("most used:\n")
+		}
+		writeRows(&b, hitRows(o.Symbols), "")
+	} else {
+		writeBriefing(&b, o)
 	}
-	if len(o.Symbols) > 0 {
-		b.WriteString(title + ":\n")
-	}
-	writeRows(&b, hitRows(o.Symbols), "")
-	if o.TestsTotal > 0 {
-		fmt.Fprintf(&b, "nearest tests: %d; impact gives all of a symbol's, with a command\n", o.TestsTotal)
-	}
-	writeDependentRows(&b, o.Tests)
 	if o.PeersTotal > 0 {
 		fmt.Fprintf(&b, "other worktrees: %d; peers lists all\n", o.PeersTotal)
 	}
@@ -153,6 +148,43 @@ func orientationText(o protocol.Orientation) string {
 	}
 	writeAnnotations(&b, o.Annotations, "SYMBOL")
 	return b.String()
+}
+
+func writeBriefing(b *strings.Builder, o protocol.Orientation) {
+	withSource := len(o.Symbols)
+	if i := slices.IndexFunc(o.Symbols, func(h protocol.Hit) bool { return h.Source == "" }); i >= 0 {
+		withSource = i
+	}
+	b.WriteString("for this task, best first (… is folded; view opens it):\n")
+	writeRows(b, hitRows(o.Symbols[:withSource]), "")
+	for _, r := range o.Related {
+		if r.Source != "" {
+			fmt.Fprintf(b, "%s:1-%d, the template of %s\n", r.Path, r.EndLine, r.Of[strings.LastIndexAny(r.Of, "#/")+1:])
+			writeFolded(b, r.Folded, r.EndLine)
+		}
+	}
+	if withSource < len(o.Symbols) {
+		b.WriteString("less likely:\n")
+		writeRows(b, hitRows(o.Symbols[withSource:]), "")
+	}
+	if len(o.Callers) < o.CallersTotal {
+		fmt.Fprintf(b, "callers of the first: %d of %d; trace lists all\n", len(o.Callers), o.CallersTotal)
+	} else if o.CallersTotal > 0 {
+		b.WriteString("callers of the first:\n")
+	}
+	writeRows(b, edgeRows(o.Callers), "")
+	companions := slices.DeleteFunc(slices.Clone(o.Related), func(r protocol.Related) bool { return r.EndLine > 0 })
+	for _, group := range byFile(companions, func(r protocol.Related) string { return r.Of }) {
+		var files []string
+		for _, r := range group {
+			files = append(files, r.Path+" ("+r.Reason+")")
+		}
+		b.WriteString(oneLine("changes with "+path.Base(group[0].Of)+": "+strings.Join(files, ", ")) + "\n")
+	}
+	if o.TestsTotal > 0 {
+		fmt.Fprintf(b, "nearest tests: %d; impact gives all of a symbol's, with a command\n", o.TestsTotal)
+	}
+	writeDependentRows(b, first(o.Tests, shownTests))
 }
 
 func writeAreas(b *strings.Builder, o protocol.Orientation) {

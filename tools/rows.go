@@ -58,7 +58,7 @@ func pathSizes() func(path string) int {
 func hitSizes() func(protocol.Hit) int {
 	pathSize := pathSizes()
 	return func(h protocol.Hit) int {
-		code := max(len(h.Text), len(h.Source)+strings.Count(h.Source, "\n")*excerpt.Margin)
+		code := max(len(h.Text), excerpt.Size(h.Folded))
 		return pathSize(h.Path) + len(nameIn(h.Path, h.ID)) + code + rowOverhead
 	}
 }

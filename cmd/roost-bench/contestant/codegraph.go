@@ -51,6 +51,9 @@ func (Codegraph) Locate(query string) Request {
 	}}
 }
 
+// Brief implements Locator.
+func (c Codegraph) Brief(task string) Request { return c.Locate(task) }
+
 func (c Codegraph) command(seat work.Seat, args ...string) process.Command {
 	return seat.Command(append([]string{c.Binary}, args...),
 		"DO_NOT_TRACK=1", "CODEGRAPH_TELEMETRY=0", "CODEGRAPH_NO_UPDATE_CHECK=1", "CODEGRAPH_NO_DOWNLOAD=1",

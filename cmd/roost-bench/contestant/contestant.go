@@ -39,6 +39,8 @@ type Server interface {
 type Locator interface {
 	Server
 	Locate(query string) Request
+	// Brief is the one call that returns the code for a task.
+	Brief(task string) Request
 }
 
 // An Indexer is a Server that needs a command run in each checkout before it can answer.

@@ -66,6 +66,9 @@ func (Roost) Callers(_ work.Seat, d sample.Definition) Request {
 // Locate implements Locator. A page of the default size seldom has fewer than five files.
 func (Roost) Locate(query string) Request { return roostRequest("search", mcp.Object{"query": query}) }
 
+// Brief implements Locator.
+func (Roost) Brief(task string) Request { return roostRequest("orient", mcp.Object{"task": task}) }
+
 // Search asks for the lines that match.
 func (Roost) Search(text sample.Text) Request {
 	mode := "text"

@@ -51,3 +51,35 @@ func TestFilesAreCountedOnce(t *testing.T) {
 		t.Errorf("got %+v", s)
 	}
 }
+
+func TestACommitIsAskedAtItsParent(t *testing.T) {
+	t.Setenv("HOME", t.TempDir())
+	dir := t.TempDir()
+	commit := func(message, file, text string) {
+		if err := os.WriteFile(filepath.Join(dir, file), []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		for _, args := range [][]string{{"init"}, {"add", "."}, {"-c", "user.name=a", "-c", "user.email=a@b", "commit", "-m", message}} {
+			if _, err := git(t.Context(), dir, args...); err != nil {
+				t.Fatal(err)
+			}
+		}
+	}
+	commit("start with some files", "a.py", "first_of_all = 1\nsecond_of_all = 2\nthird_of_all = 3\nfourth_of_all = 4\n")
+	commit("only add a new file", "b.py", "x = 1\n")
+	commit("change the first value\n\nSigned-off-by: a", "a.py", "first_of_all = 0\nsecond_of_all = 2\nthird_of_all = 3\nnew = 1\nfourth_of_all = 4\n")
+	commit("too short", "a.py", "")
+	questions, err := drawCommits(t.Context(), dir, 10, 1)
+	if err != nil || len(questions) != 1 || questions[0].Query != "change the first value" {
+		t.Fatalf("got %+v, %v", questions, err)
+	}
+	changed, err := checkOutParent(t.Context(), dir, questions[0])
+	if want := map[string][]string{"a.py": {"first_of_all = 1", "third_of_all = 3", "fourth_of_all = 4"}}; err != nil || !reflect.DeepEqual(changed, want) {
+		t.Fatalf("got %q, %v", changed, err)
+	}
+	var s score
+	s.addShown(changed, "a.py\n1\tfirst_of_all = 1\n3\tthird_of_all = 3\n4\tfourth_of_all = 4")
+	if s.addShown(changed, "b.py\n1\tfirst_of_all = 1"); s.shown != 100 || s.commits != 2 {
+		t.Errorf("got %+v", s)
+	}
+}

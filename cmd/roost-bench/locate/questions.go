@@ -19,6 +19,8 @@ type question struct {
 	Files   []string `json:"files"`
 	// line is that of the definition that a doc comment described, or 0.
 	line int
+	// commit is the one whose message the query is, or "".
+	commit string
 }
 
 // readReports returns the bug reports in a file of JSON lines, by project.

@@ -1,5 +1,5 @@
 // Package locate measures how well a search in words finds the right code, on real bug
-// reports and on doc comments that are hidden from the index.
+// reports, on commits' messages, and on doc comments that are hidden from the index.
 package locate
 
 import (
@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -25,7 +26,9 @@ type Options struct {
 	Tuned []string
 	// Comments are corpora, Go modules as path@version, and npm packages as npm:name@version.
 	Comments []string
-	// Questions is how many doc comments are drawn from each.
+	// Commits are the paths of git repositories.
+	Commits []string
+	// Questions is how many doc comments or commits are drawn from each.
 	Questions int
 	RoostOnly bool
 	Roost     string
@@ -60,6 +63,11 @@ func Run(ctx context.Context, folder *work.Folder, options Options, out io.Write
 	for _, name := range options.Comments {
 		if err := r.comments(ctx, name, options); err != nil {
 			return fmt.Errorf("%s: %w", name, err)
+		}
+	}
+	for _, repository := range options.Commits {
+		if err := r.commits(ctx, repository, options); err != nil {
+			return fmt.Errorf("%s: %w", repository, err)
 		}
 	}
 	_, err = io.WriteString(out, r.scores.report())
@@ -105,6 +113,54 @@ func (r *run) comments(ctx context.Context, name string, options Options) error 
 		questions, err := hideComments(checkout)
 		return sample.Shuffled(questions, options.Seed)[:min(len(questions), options.Questions)], err
 	})
+}
+
+// commits asks about each commit in a checkout of its parent. A server that must be told to
+// index gets a fresh checkout for each, and one that follows changes keeps the same.
+func (r *run) commits(ctx context.Context, repository string, options Options) error {
+	questions, err := drawCommits(ctx, repository, options.Questions, options.Seed)
+	if err != nil {
+		return err
+	}
+	for _, server := range r.servers {
+		r.Log.Info("asking", "server", server.Name(), "in", repository)
+		perSeat := max(len(questions), 1)
+		if _, ok := server.(contestant.Indexer); ok {
+			perSeat = 1
+		}
+		for batch := range slices.Chunk(questions, perSeat) {
+			if err := r.WithSeat(ctx, repository, func(ctx context.Context, seat work.Seat) error {
+				return r.brief(ctx, server, seat, batch, "commits, "+filepath.Base(repository), "commits, all")
+			}); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// brief asks a server for the code of each commit, and scores the answers under some sets.
+func (r *run) brief(ctx context.Context, server contestant.Locator, seat work.Seat, questions []question, sets ...string) error {
+	var client *mcp.Client
+	for _, q := range questions {
+		changed, err := checkOutParent(ctx, seat.Checkout, q)
+		if err == nil && client == nil {
+			client, err = ready(ctx, server, seat)
+		}
+		if err != nil {
+			return err
+		}
+		request := server.Brief(q.Query)
+		result, err := client.Call(request.Call)
+		if err != nil {
+			return err
+		}
+		for _, set := range sets {
+			r.scores.of(set, server.Name()).add(q, result, request.Cited(result.Text))
+			r.scores.of(set, server.Name()).addShown(changed, result.Text)
+		}
+	}
+	return nil
 }
 
 // ask puts the questions that prepare finds in a fresh clone to each server in turn.

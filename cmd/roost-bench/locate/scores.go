@@ -3,6 +3,7 @@ package locate
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/roost/roost/cmd/roost-bench/markdown"
 	"github.com/roost/roost/cmd/roost-bench/mcp"
@@ -17,6 +18,9 @@ type score struct {
 	// five files. exact counts those with the definition among the first five rows.
 	first, five, exact, refused int
 	times, bytes                []float64
+	// shown sums, over commits, the percentage of each one's changed lines that the answer has.
+	shown   float64
+	commits int
 }
 
 type scores []*score
@@ -53,8 +57,23 @@ func (s *score) add(q question, result mcp.Result, cited []sample.Site) {
 	}
 }
 
+// addShown counts a changed line as shown if the answer has its text and names its file.
+func (s *score) addShown(changed map[string][]string, answer string) {
+	shown, all := 0, 0
+	for file, lines := range changed {
+		for _, line := range lines {
+			if all++; strings.Contains(answer, file) && strings.Contains(answer, line) {
+				shown++
+			}
+		}
+	}
+	if all > 0 {
+		s.shown, s.commits = s.shown+stats.Percent(shown, all), s.commits+1
+	}
+}
+
 func (all scores) report() string {
-	rows := [][]string{{"Questions", "Server", "Asked", "Refused", "File first, %", "File in 5, %", "Definition in 5, %", "p50, ms", "p50, bytes"}}
+	rows := [][]string{{"Questions", "Server", "Asked", "Refused", "File first, %", "File in 5, %", "Definition in 5, %", "Changed lines shown, %", "p50, ms", "p50, bytes"}}
 	for _, s := range all {
 		asked := len(s.times)
 		share := func(n int) string { return fmt.Sprintf("%.1f", stats.Percent(n, asked)) }
@@ -62,8 +81,12 @@ func (all scores) report() string {
 		if s.exact > 0 { // reports name no definition, and codegraph ranks none
 			exact = share(s.exact)
 		}
+		shown := ""
+		if s.commits > 0 {
+			shown = fmt.Sprintf("%.1f", s.shown/float64(s.commits))
+		}
 		rows = append(rows, []string{
-			s.set, s.server, fmt.Sprint(asked), fmt.Sprint(s.refused), share(s.first), share(s.five), exact,
+			s.set, s.server, fmt.Sprint(asked), fmt.Sprint(s.refused), share(s.first), share(s.five), exact, shown,
 			fmt.Sprintf("%.1f", stats.Percentile(s.times, 50)), fmt.Sprintf("%.0f", stats.Percentile(s.bytes, 50)),
 		})
 	}

@@ -197,3 +197,19 @@ func (b Block) Outline(symbol graph.Symbol) []Span {
 	header := b.Header(symbol)
 	return slices.Concat([]Span{{header.First - longestDoc, header.Last}}, methods, others, []Span{{header.Last, methods[0].First}})
 }
+
+// Size is [Block.Size] for what a fold shows.
+func Size(source protocol.Folded) (size int) {
+	for _, p := range append([]protocol.Passage{source.Passage}, source.Parts...) {
+		size += len(p.Source) + strings.Count(p.Source, "\n")*(Margin-1)
+	}
+	return size
+}
+
+// Shows reports whether a fold has a line.
+func Shows(source protocol.Folded, line int) bool {
+	has := func(p protocol.Passage) bool {
+		return p.SourceLine <= line && line < p.SourceLine+strings.Count(p.Source, "\n")
+	}
+	return has(source.Passage) || slices.ContainsFunc(source.Parts, has)
+}

@@ -16,6 +16,8 @@ const (
 	mostFiles = 30
 	// neighbours is how many of the commits most like a query are heeded.
 	neighbours = 30
+	// A commit's words count half once halfLife commits have followed it.
+	halfLife = 1000
 )
 
 // A record is a commit as the cache keeps it: its subject, and for each file the path that
@@ -39,8 +41,9 @@ func newRecord(c git.Commit) record {
 type Log struct {
 	commits []commit
 	// byTerm and byFile have the ages of commits, in order.
-	byTerm map[rank.Term][]int32
-	byFile map[string][]int32
+	byTerm   map[rank.Term][]int32
+	byFile   map[string][]int32
+	activity map[string]Activity
 }
 
 type commit struct {
@@ -50,6 +53,7 @@ type commit struct {
 
 func newLog(records []record, tokenizer *rank.Tokenizer) *Log {
 	l := &Log{commits: make([]commit, len(records)), byTerm: map[rank.Term][]int32{}, byFile: map[string][]int32{}}
+	l.activity = map[string]Activity{}
 	today := map[string]string{}
 	for age, r := range records {
 		c, fields := &l.commits[age], strings.Split(string(r), "\x00")
@@ -60,6 +64,7 @@ func newLog(records []record, tokenizer *rank.Tokenizer) *Log {
 				continue
 			}
 			c.files, l.byFile[path] = append(c.files, path), append(l.byFile[path], int32(age))
+			l.activity[path] = l.activity[path].plus(int32(age))
 		}
 		if c.files == nil {
 			continue
@@ -76,7 +81,7 @@ func newLog(records []record, tokenizer *rank.Tokenizer) *Log {
 // Similar scores the files that were changed by the commits whose subjects are most like a
 // query. A commit counts for more the newer it is, and the fewer files it has.
 func (l *Log) Similar(terms []rank.Term) map[string]float32 {
-	const usualSubject, halfLife = 6, 1000 // terms, and commits
+	const usualSubject = 6 // terms
 	subject := rank.Field{Weight: 1, LengthBias: 0.5}
 	scores := map[int32]float32{}
 	var perfect float32
@@ -100,13 +105,40 @@ func (l *Log) Similar(terms []rank.Term) map[string]float32 {
 	return files
 }
 
-// Activity counts the commits that changed a file. One that is halfLife commits old counts half.
-func (l *Log) Activity(path string, halfLife float32) (sum float32) {
-	for _, age := range l.byFile[path] {
-		sum += decay(age, halfLife)
+// Described scores files by BM25, as if each were the subjects of all its commits.
+func (l *Log) Described(terms []rank.Term) map[string]float32 {
+	const usualCommits = 5
+	subjects := rank.Field{Weight: 1, LengthBias: 0.6}
+	scores, counts := map[string]float32{}, map[string]float32{}
+	for _, term := range terms {
+		clear(counts)
+		for _, age := range l.byTerm[term] {
+			worth := decay(age, halfLife) / float32(math.Sqrt(float64(len(l.commits[age].files))))
+			for _, path := range l.commits[age].files {
+				counts[path] += worth
+			}
+		}
+		rarity := rank.Rarity(len(counts), len(l.byFile))
+		for path, count := range counts {
+			scores[path] += rank.Score(rarity, 2*count*subjects.Evidence(1, len(l.byFile[path]), usualCommits))
+		}
 	}
-	return sum
+	return scores
 }
+
+// Len returns the number of commits.
+func (l *Log) Len() int { return len(l.commits) }
+
+// Activity counts the commits that changed a file, three times over. In each count a commit
+// fades at its own pace: over a few later commits, over dozens, or over hundreds.
+type Activity struct{ Just, Lately, Often float32 }
+
+func (a Activity) plus(age int32) Activity {
+	return Activity{a.Just + decay(age, 3), a.Lately + decay(age, 40), a.Often + decay(age, 600)}
+}
+
+// Activity returns that of the file at a path.
+func (l *Log) Activity(path string) Activity { return l.activity[path] }
 
 // Together counts, for each other file, how many of the latest commits to a file changed it
 // too. of is the number of those commits.

@@ -2,6 +2,7 @@ package rank
 
 import (
 	"regexp"
+	"strings"
 	"sync"
 )
 
@@ -12,4 +13,6 @@ var commitPrefix = sync.OnceValue(func() *regexp.Regexp {
 
 // WithoutPrefix drops the "feat:" or "fix:" that opens a commit's message, and keeps the scope
 // of "fix(login):". A type that says where the change is, such as "docs:", stays.
-func WithoutPrefix(message string) string { return commitPrefix().ReplaceAllString(message, "$1") }
+func WithoutPrefix(message string) string {
+	return strings.TrimPrefix(commitPrefix().ReplaceAllString(message, "$1:"), ":")
+}

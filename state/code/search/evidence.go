@@ -174,13 +174,13 @@ func (r *ranking) weighPhrases() error {
 // weighCallees passes credit on from the symbols that the query points at to what
 // they call, since a fault shows in one function and often lies in the next.
 func (r *ranking) weighCallees(ctx context.Context) error {
-	var pointed []scored
+	var pointed []Finding
 	for symbol, signals := range r.credits {
 		if symbol.Def != nil {
-			pointed = append(pointed, scored{symbol, signals.score()})
+			pointed = append(pointed, Finding{symbol, signals.score()})
 		}
 	}
-	slices.SortFunc(pointed, scored.compare)
+	slices.SortFunc(pointed, Finding.compare)
 	for _, from := range pointed[:min(len(pointed), followed)] {
 		trace, err := r.Trace(ctx, from.Symbol, protocol.Callees, 1)
 		if err != nil {
@@ -190,7 +190,7 @@ func (r *ranking) weighCallees(ctx context.Context) error {
 		for i := range trace.Edges {
 			if callee := trace.Edges[i].Other(); callee.File != from.File && !seen[callee] {
 				seen[callee] = true
-				r.credit(callee, called, min(from.score, 1)/float32(math.Sqrt(float64(len(trace.Edges)))))
+				r.credit(callee, called, min(from.Score, 1)/float32(math.Sqrt(float64(len(trace.Edges)))))
 			}
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/roost/roost/state/code/graph"
+	"github.com/roost/roost/state/code/history"
 	"github.com/roost/roost/state/code/lang"
 	"github.com/roost/roost/state/code/rank"
 )
@@ -31,7 +32,10 @@ type ranking struct {
 	clues
 	in scope
 	// wantsSecondary is set when the query asks for tests or the like.
-	wantsSecondary bool
+	wantsSecondary, wantsMigration bool
+	history                        *history.Log
+	// similar scores the files that were changed by commits like the query.
+	similar map[string]float32
 
 	keys  []rank.Term // sorted
 	terms []term
@@ -57,34 +61,35 @@ type candidate struct {
 	*graph.File
 	sightings []sighting
 	// inPath has the terms in its name, and those in its folders.
-	inPath  [2][]int
-	signals signals
-	score   float32
+	inPath [2][]int
+	// nameTerms counts the terms in its name.
+	nameTerms int
+	signals   signals
+	score     float32
 }
 
-type scored struct {
-	graph.Symbol
-	score float32
-}
-
-func (s scored) compare(other scored) int {
-	if c := cmp.Compare(other.score, s.score); c != 0 {
+func (s Finding) compare(other Finding) int {
+	if c := cmp.Compare(other.Score, s.Score); c != 0 {
 		return c
 	}
 	return strings.Compare(s.ID(), other.ID())
 }
 
 // rankDefinitions returns what a query is about, best first.
-func rankDefinitions(ctx context.Context, s *graph.Snapshot, q Query, in scope) (*ranking, []scored, error) {
-	r := &ranking{Snapshot: s, clues: readClues(q.Text), in: in}
-	if err := r.rankFiles(ctx, q.Text); err != nil {
+func rankDefinitions(ctx context.Context, s *graph.Snapshot, q Query, in scope) (*ranking, []Finding, error) {
+	query := strings.TrimSpace(cmp.Or(rank.WithoutPrefix(q.Text), q.Text))
+	r := &ranking{Snapshot: s, clues: readClues(query), in: in, history: new(history.Log)}
+	if q.History != nil {
+		r.history = q.History(ctx, s.Tokenizer())
+	}
+	if err := r.rankFiles(ctx, query); err != nil {
 		return nil, nil, err
 	}
-	var found []scored
+	var found []Finding
 	for _, c := range r.candidates {
 		found = append(found, r.definitions(c)...)
 	}
-	slices.SortFunc(found, scored.compare)
+	slices.SortFunc(found, Finding.compare)
 	if r.isTrace {
 		found = lead(found, r.frames[:min(len(r.frames), leadingFrames)])
 	}
@@ -130,12 +135,16 @@ func (r *ranking) row(symbol graph.Symbol, text graph.Text) (graph.Symbol, int) 
 
 // lead puts some symbols first. A bare trace needs that, since most of its words are the
 // language's own and the folders of someone's machine, which would outweigh its frames.
-func lead(found []scored, first []graph.Symbol) []scored {
-	var leading []scored
-	for _, symbol := range first {
-		leading = append(leading, scored{Symbol: symbol})
+func lead(found []Finding, first []graph.Symbol) []Finding {
+	var leading []Finding
+	var best float32
+	if len(found) > 0 {
+		best = found[0].Score
 	}
-	return append(leading, slices.DeleteFunc(found, func(s scored) bool { return slices.Contains(first, s.Symbol) })...)
+	for i, symbol := range first {
+		leading = append(leading, Finding{symbol, best + float32(len(first)-i)})
+	}
+	return append(leading, slices.DeleteFunc(found, func(s Finding) bool { return slices.Contains(first, s.Symbol) })...)
 }
 
 // rankFiles leaves the shortlist in candidates, best first.
@@ -143,10 +152,26 @@ func (r *ranking) rankFiles(ctx context.Context, query string) error {
 	if err := r.ReadWords(ctx); err != nil {
 		return err
 	}
-	r.wantsSecondary = query == r.title && slices.ContainsFunc(strings.Fields(strings.ToLower(query)), func(word string) bool {
+	r.wantsMigration = strings.Contains(strings.ToLower(r.title), "migrat")
+	r.wantsSecondary = r.in.tests == OnlyTests || query == r.title && slices.ContainsFunc(strings.Fields(strings.ToLower(query)), func(word string) bool {
 		return strings.HasPrefix(word, "test") || strings.HasPrefix(word, "vendor") || word == "generated"
 	})
+	r.similar = r.history.Similar(r.Tokenizer().Query(r.title))
 	r.weighTerms(query)
+	if head, _, ok := strings.Cut(r.title, ":"); ok && len(head) < 30 {
+		keys := r.Tokenizer().Query(head)
+		for _, c := range r.candidates {
+			for _, i := range slices.Concat(c.inPath[0], c.inPath[1]) {
+				if slices.Contains(keys, r.keys[i]) {
+					c.signals[inScope] += 1 / float32(len(keys))
+				}
+			}
+		}
+	}
+	nq := len(r.Tokenizer().Query(query))
+	for _, c := range r.candidates {
+		c.signals[long] = float32(nq)
+	}
 	r.quotes = map[graph.Symbol]int{}
 	r.byFile, r.credits = make(map[*graph.File]*candidate, len(r.candidates)), map[graph.Symbol]*signals{}
 	for _, c := range r.candidates {
@@ -159,13 +184,14 @@ func (r *ranking) rankFiles(ctx context.Context, query string) error {
 		for i := range lexicalSignals {
 			c.signals[i] /= cmp.Or(r.best[i], 1)
 		}
-		if !c.IsCode() || r.Glue(c.File) || c.Secondary() && !r.wantsSecondary {
-			c.signals[secondary] = 1
-		}
+		r.weighKind(c)
 	}
+	r.weighHistory()
 	r.weighNames()
 	r.weighPaths()
 	r.keepBest(2 * shortlist)
+	r.weighCompanions()
+	r.weighNeighbours()
 	for _, c := range r.candidates {
 		if !c.Secondary() { // a test is in its package, but nothing imports it
 			c.signals[central] = log(1 + float32(r.Imported(c.File)))
@@ -207,8 +233,8 @@ func (r *ranking) credit(symbol graph.Symbol, s signal, worth float32) {
 
 // definitions returns the best of a file. The first has the file's score, and each
 // other one less by as much as its own evidence is weaker.
-func (r *ranking) definitions(c *candidate) []scored {
-	var found []scored
+func (r *ranking) definitions(c *candidate) []Finding {
+	var found []Finding
 	for doc, lexical := range r.scoreDocs(c, nil) {
 		symbol := graph.Symbol{File: c.File}
 		if doc > 0 {
@@ -224,18 +250,21 @@ func (r *ranking) definitions(c *candidate) []scored {
 			continue
 		}
 		// Within a file, a definition's words stand in for the file's.
-		own[docWords], own[docTitle] = lexical.words/r.best[docWords], lexical.title/cmp.Or(r.best[docTitle], 1)
+		own[docWords], own[docTitle] = lexical.words/cmp.Or(r.best[docWords], 1), lexical.title/cmp.Or(r.best[docTitle], 1)
 		own[fileWords], own[fileTitle] = own[docWords], own[docTitle]
 		score := own.score()
 		if doc == 0 || symbol.Def.Kind == lang.Field {
 			score /= 2 // imports mention much and explain little
 		}
-		found = append(found, scored{symbol, score})
+		found = append(found, Finding{symbol, score})
 	}
-	slices.SortFunc(found, scored.compare)
+	if found == nil && r.in.hasAt(c.File, 0) { // its path or its history speaks for it
+		return []Finding{{graph.Symbol{File: c.File}, c.score}}
+	}
+	slices.SortFunc(found, Finding.compare)
 	found = found[:min(len(found), perFile)]
 	for i := len(found) - 1; i >= 0; i-- {
-		found[i].score += c.score - found[0].score - crowding*float32(i)
+		found[i].Score += c.score - found[0].Score - crowding*float32(i)
 	}
 	return found
 }

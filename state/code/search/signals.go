@@ -5,14 +5,18 @@ type signal int
 
 // The lexical signals are scaled so that the best file of a query has 1.
 const (
-	fileWords  signal = iota // BM25 of the whole file
-	fileTitle                // the same, for the query's first line
-	fileNames                // the same, over the names that it defines
-	docWords                 // BM25F of its best definition
-	docTitle                 // the same, for the first line
-	fileName                 // terms in its name
-	folderName               // terms in its folders
-	pathTitle                // terms of the first line in either
+	fileWords   signal = iota // BM25 of the whole file
+	fileTitle                 // the same, for the query's first line
+	fileNames                 // the same, over the names that it defines
+	docWords                  // BM25F of its best definition
+	docTitle                  // the same, for the first line
+	fileName                  // terms in its name
+	folderName                // terms in its folders
+	pathTitle                 // terms of the first line in either
+	titleShare                // how many of the first line's terms it has at all, by their rarity
+	nameShare                 // how much of its name the query has
+	related                   // BM25 of the whole file, for other spellings of the first line's terms
+	relatedName               // those in its path, or in a name that it defines
 	lexicalSignals
 )
 
@@ -29,10 +33,37 @@ const (
 	creditedSignals
 )
 
-// These hold whatever the query.
+// These come from the commits.
 const (
-	central   signal = creditedSignals + iota // logarithm of its importers
-	secondary                                 // a test, generated, vendored, or not code
+	changedAlike    signal = creditedSignals + iota // by commits with the query's words
+	folderAlike                                     // the same, for the best file of its folder
+	changedTogether                                 // with the best files
+	justChanged
+	latelyChanged
+	oftenChanged
+	historySignals
+)
+
+// These hold whatever the query. A file is of one kind at most, and of none if it is plain code.
+const (
+	central signal = historySignals + iota // logarithm of its importers
+	size                                   // logarithm of its terms
+	test
+	secondary // generated or vendored
+	translation
+	migration
+	template
+	prose
+	data // any other file that is not code, or a script beside the project's code
+	described
+	untouched
+	importsBest
+	importedByBest
+	besideBest
+	namesake
+	inScope
+	pathShare
+	long
 	allSignals
 )
 
@@ -42,9 +73,10 @@ type signals [allSignals]float32
 // reports of docs/benchmarks/ranking.md. Those of names are raised, for the sake of short queries.
 func (s *signals) score() (sum float32) {
 	weights := signals{
-		fileWords: 2, fileTitle: 3, fileNames: 1, docWords: 3.5, docTitle: 1.7, fileName: 0.4, folderName: 0.5, pathTitle: 1.2,
-		namedInTitle: 0.6, namedInText: 0.2, namedFully: 1.1, namedFile: 1.8, namedModule: 0.7, inFrame: 1.8, quoted: 1.4, called: 1.5,
-		central: 0.25, secondary: -4,
+		fileWords: 1, fileTitle: 2, fileNames: 0.8, docWords: 2.9, docTitle: 0.4, fileName: 0.6, folderName: 1, pathTitle: 1.15, titleShare: 1.2, nameShare: 0.35, related: 0.3,
+		namedInTitle: 0.9, namedInText: 0.1, namedFully: 1.3, namedFile: 2.3, namedModule: 1.1, inFrame: 2.1, quoted: 1.7, called: 1.6,
+		changedAlike: 0.4, folderAlike: 0.8, changedTogether: 0.35, justChanged: 1.5, latelyChanged: 0.1, oftenChanged: 0.2,
+		central: 0.1, size: 0.15, test: -3.1, secondary: -4, translation: -4, migration: -2, template: 0.5, prose: -3, data: -2.6,
 	}
 	for i, value := range s {
 		if signal(i) >= lexicalSignals && signal(i) < creditedSignals && value > 0 {

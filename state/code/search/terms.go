@@ -14,10 +14,15 @@ import (
 // mostTerms bounds the terms of a query that are looked up: its first distinct ones.
 const mostTerms = 300
 
+// relatedWorth is what another spelling of a word counts for, beside the word itself.
+const relatedWorth = 0.4
+
 // A term is one of the query's, with what the checkout says of it.
 type term struct {
 	// stress grows with its repeats in the query, and titled is 1 if the title has it.
 	stress, titled float32
+	// related is 1 for a term that the query has only in another spelling.
+	related float32
 	// files, docs and paths count those that have it.
 	files, docs, paths int
 }
@@ -33,6 +38,13 @@ func (r *ranking) weighTerms(query string) {
 	tokenizer := r.Tokenizer()
 	keys := tokenizer.Query(query)
 	keys = keys[:min(len(keys), mostTerms)]
+	own := len(keys)
+	for _, key := range tokenizer.Related(r.title) {
+		if !slices.Contains(keys, key) {
+			keys = append(keys, key)
+		}
+	}
+	others := slices.Clone(keys[own:])
 	slices.Sort(keys)
 	terms := make([]term, len(keys))
 	for _, key := range tokenizer.Append(nil, query) {
@@ -47,6 +59,10 @@ func (r *ranking) weighTerms(query string) {
 		if i, ok := slices.BinarySearch(keys, key); ok {
 			terms[i].titled = 1
 		}
+	}
+	for _, key := range others {
+		i, _ := slices.BinarySearch(keys, key)
+		terms[i] = term{stress: relatedWorth, titled: relatedWorth, related: 1}
 	}
 	r.keys, r.terms = keys, terms
 
@@ -66,11 +82,13 @@ func (r *ranking) weighTerms(query string) {
 			terms[i].files++
 			terms[i].docs += len(postings)
 		}
-		if c.sightings = sightings[from:len(sightings):len(sightings)]; len(c.sightings) == 0 || !r.in.has(f) {
+		if c.sightings = sightings[from:len(sightings):len(sightings)]; !r.in.has(f) {
 			continue
 		}
-		scratch = r.readPath(&c, scratch)
-		r.candidates = append(r.candidates, &c)
+		if scratch = r.readPath(&c, scratch); len(c.sightings)+len(c.inPath[0]) > 0 || r.similar[f.Path] > 0 {
+			kept := c
+			r.candidates = append(r.candidates, &kept)
+		}
 	}
 	r.fileSize, r.docSize = float32(size)/float32(max(r.files, 1)), float32(size)/float32(max(r.docs, 1))
 	r.weighFiles()
@@ -79,8 +97,14 @@ func (r *ranking) weighTerms(query string) {
 // readPath notes which terms are in the candidate's file name and in its folders.
 func (r *ranking) readPath(c *candidate, scratch []rank.Term) []rank.Term {
 	dir, name := path.Split(c.Path)
-	for part, text := range [...]string{name[:len(name)-len(path.Ext(name))], dir} {
+	if name = name[:len(name)-len(path.Ext(name))]; slices.Contains([]string{"index", "page", "route", "+page", "__init__", "mod"}, name) {
+		name = path.Base(dir) + "/" + name // such a file goes by the name of its folder
+	}
+	for part, text := range [...]string{name, dir} {
 		scratch = r.Tokenizer().Append(scratch[:0], text)
+		if part == 0 {
+			c.nameTerms = len(scratch)
+		}
 		for _, key := range scratch {
 			if i, ok := slices.BinarySearch(r.keys, key); ok && !slices.Contains(c.inPath[0], i) && !slices.Contains(c.inPath[1], i) {
 				c.inPath[part] = append(c.inPath[part], i)
@@ -98,6 +122,12 @@ func (r *ranking) weighFiles() {
 		rarities[i] = rarity{rank.Rarity(t.files, r.files), rank.Rarity(t.docs, r.docs), rank.Rarity(t.paths, r.files)}
 	}
 	r.rarity = func(term int) float32 { return rarities[term].doc }
+	mass := float32(1)
+	for i, t := range r.terms {
+		if t.related == 0 && t.files > 0 {
+			mass += t.titled * rarities[i].file
+		}
+	}
 	whole := rank.Field{Weight: 1, LengthBias: 0.75}
 	var scores []docScore
 	for _, c := range r.candidates {
@@ -109,14 +139,24 @@ func (r *ranking) weighFiles() {
 			t, rare := r.terms[s.term], rarities[s.term].file
 			score := rank.Score(rare, whole.Evidence(count, c.Words().Size, r.fileSize))
 			c.signals[fileWords] += t.stress * score
+			c.signals[titleShare] += t.titled * rare
+			c.signals[related] += t.related * score
+			c.signals[relatedName] += t.related * rare * float32(min(named, 1))
 			c.signals[fileTitle] += t.titled * score
 			c.signals[fileNames] += (t.stress + t.titled) * rank.Score(rare, whole.Evidence(named, c.Words().Size, r.fileSize))
 		}
 		for part, signal := range [...]signal{fileName, folderName} {
 			for _, i := range c.inPath[part] {
 				c.signals[signal] += r.terms[i].stress * rarities[i].path
+				c.signals[relatedName] += r.terms[i].related * rarities[i].path
 				c.signals[pathTitle] += r.terms[i].titled * rarities[i].path
 			}
+		}
+		for _, i := range slices.Concat(c.inPath[0], c.inPath[1]) {
+			c.signals[pathShare] += r.terms[i].titled * rarities[i].file / mass
+		}
+		for _, i := range c.inPath[0] {
+			c.signals[nameShare] += r.terms[i].titled * rarities[i].file / float32(c.nameTerms)
 		}
 		scores = r.scoreDocs(c, scores)
 		for _, s := range scores {
@@ -159,17 +199,24 @@ func (r *ranking) bestLine(f *graph.File, text graph.Text) int {
 	var scratch []rank.Term
 	for line := range strings.Lines(string(text[:min(len(text), 64<<10)])) {
 		var score float32
-		scratch = r.Tokenizer().Append(scratch[:0], line)
-		slices.Sort(scratch)
-		for _, key := range slices.Compact(scratch) {
-			if i, ok := slices.BinarySearch(r.keys, key); ok {
-				score += r.rarity(i)
-			}
-		}
+		score, scratch = r.lineWeight(line, scratch)
 		if score > bar && f.CodeAround(at).Def == nil {
 			best, bar = at, score
 		}
 		at += len(line)
 	}
 	return best
+}
+
+// lineWeight sums the rarity of the query's terms in a line. It returns scratch for the next call.
+func (r *ranking) lineWeight(line string, scratch []rank.Term) (weight float32, _ []rank.Term) {
+	const longest = 1000
+	scratch = r.Tokenizer().Append(scratch[:0], line[:min(len(line), longest)])
+	slices.Sort(scratch)
+	for _, key := range slices.Compact(scratch) {
+		if i, ok := slices.BinarySearch(r.keys, key); ok {
+			weight += r.rarity(i) * (r.terms[i].stress + r.terms[i].titled)
+		}
+	}
+	return weight, scratch
 }

@@ -1,0 +1,178 @@
+// Package briefing puts together what an agent would read before it starts on a task: the
+// parts that matter of the best definitions, their callers, and the files that go with them.
+//
+// Each part has a budget of bytes, so a briefing's size does not depend on the checkout's.
+// The package keeps no state, and reads one snapshot per briefing.
+package briefing
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"github.com/roost/roost/protocol"
+	"github.com/roost/roost/state/code/excerpt"
+	"github.com/roost/roost/state/code/filetype"
+	"github.com/roost/roost/state/code/graph"
+	"github.com/roost/roost/state/code/lang"
+	"github.com/roost/roost/state/code/search"
+)
+
+const (
+	mostSymbols = 10
+	// The symbols share sourceBytes by how likely each is. One gets at most mostBytes, and
+	// no source where it would get less than leastBytes.
+	sourceBytes, mostBytes, leastBytes = 5500, 2600, 300
+	// evenness flattens the shares: a change seldom stays within its likeliest definition.
+	evenness = 2
+	// The first calledSymbols have up to callersEach of their callers listed.
+	calledSymbols, callersEach = 3, 3
+)
+
+// A Briefing is the code for one task.
+type Briefing struct {
+	// Symbols are best first, and Rows has a row for each. The first have source.
+	Symbols []graph.Symbol
+	Rows    []protocol.Hit
+	// Callers are the first of CallersTotal sites outside tests that call the first symbols.
+	Callers      []graph.Edge
+	CallersTotal int
+	Related      []protocol.Related
+
+	snapshot  *graph.Snapshot
+	relevance *search.Relevance
+}
+
+// For returns the briefing for a task. It has no symbols if nothing matches.
+func For(ctx context.Context, s *graph.Snapshot, task search.Query) (*Briefing, error) {
+	relevance, err := search.Rank(ctx, s, task)
+	if err != nil {
+		return nil, err
+	}
+	b := &Briefing{snapshot: s, relevance: relevance}
+	if err := b.addSymbols(); err != nil {
+		return nil, err
+	}
+	if err := b.addCallers(ctx); err != nil {
+		return nil, err
+	}
+	return b, b.addRelated()
+}
+
+func (b *Briefing) addSymbols() error {
+	findings := b.relevance.Findings
+	odds := func(f search.Finding) float64 { return math.Exp(float64(f.Score-findings[0].Score) / evenness) }
+	left := sourceBytes
+	for i, f := range findings {
+		if len(b.Symbols) == mostSymbols {
+			break
+		}
+		if b.repeats(f.Symbol) || i >= leaders && filetype.IsProse(f.File.Path) {
+			continue
+		}
+		text, err := b.snapshot.Text(f.File)
+		if err != nil {
+			return err
+		}
+		row := b.row(f.Symbol, text)
+		var rest float64
+		for _, later := range findings[i:min(len(findings), max(i+1, mostSymbols))] {
+			rest += odds(later)
+		}
+		if left >= leastBytes && (len(b.Rows) == 0 || odds(f) > 0.05) {
+			block := excerpt.Of(f.Symbol, text)
+			bytes := min(max(int(float64(left)*odds(f)/rest), 2*leastBytes), left, mostBytes)
+			row.Folded, row.EndLine = block.Fold(bytes, b.wanted(f.Symbol, block)...), block.Last
+			if left -= excerpt.Size(row.Folded); f.Def == nil {
+				row.Line = 1
+			}
+		}
+		b.Symbols, b.Rows = append(b.Symbols, f.Symbol), append(b.Rows, row)
+	}
+	return nil
+}
+
+func (b *Briefing) row(symbol graph.Symbol, text graph.Text) protocol.Hit {
+	if symbol.Def != nil {
+		return symbol.Row(int(symbol.Def.Line), symbol.Header(text))
+	}
+	row := symbol.Hit(text, b.relevance.BestLine(symbol.File, text))
+	row.ID, row.Kind = symbol.ID(), "file"
+	return row
+}
+
+// repeats reports whether a symbol's source is shown already, or is around one that is.
+func (b *Briefing) repeats(symbol graph.Symbol) bool {
+	if symbol.Def != nil {
+		return b.shows(symbol.File, int(symbol.Def.Line)) && b.shows(symbol.File, int(symbol.Def.Line)+1) ||
+			slices.ContainsFunc(b.Symbols, func(inner graph.Symbol) bool {
+				return inner.File == symbol.File && inner.Def != nil && symbol.Def.Start <= inner.Def.Start && inner.Def.End <= symbol.Def.End && inner.Def.Kind != lang.Field
+			})
+	}
+	return b.has(symbol.File.Path)
+}
+
+func (b *Briefing) has(path string) bool {
+	return slices.ContainsFunc(b.Rows, func(row protocol.Hit) bool { return row.Path == path })
+}
+
+// shows reports whether a line of a file is in the source of some row.
+func (b *Briefing) shows(f *graph.File, line int) bool {
+	return slices.ContainsFunc(b.Rows, func(row protocol.Hit) bool { return row.Path == f.Path && excerpt.Shows(row.Folded, line) })
+}
+
+// wanted returns the parts of a symbol to show if it is too long to show whole: its header,
+// and ever more around the lines that have the most of the task.
+func (b *Briefing) wanted(symbol graph.Symbol, block excerpt.Block) (spans []excerpt.Span) {
+	const mostWeighed, mostLines, widest = 5000, 6, 40
+	type weighed struct {
+		line   int
+		weight float32
+	}
+	var lines []weighed
+	for n := block.First; n <= min(block.Last, block.First+mostWeighed); n++ {
+		if weight := b.relevance.Weight(block.Line(n)); weight > 0 && !b.shows(symbol.File, n) {
+			lines = append(lines, weighed{n, weight})
+		}
+	}
+	slices.SortStableFunc(lines, func(x, y weighed) int { return cmp.Compare(y.weight, x.weight) })
+	if lines = lines[:min(len(lines), mostLines)]; len(lines) == 0 {
+		return block.Outline(symbol)
+	}
+	spans = append(spans, excerpt.Near(lines[0].line, 0))
+	if symbol.Def != nil {
+		spans = append(spans, block.Header(symbol))
+	}
+	// A line joins in later the less it has, so that the best get more around them.
+	for round := range widest {
+		for _, l := range lines {
+			if reach := 1 + round - int(8*(1-l.weight/lines[0].weight)); reach > 0 {
+				spans = append(spans, excerpt.Near(l.line, reach))
+			}
+		}
+	}
+	return spans
+}
+
+func (b *Briefing) addCallers(ctx context.Context) error {
+	for _, symbol := range b.Symbols[:min(len(b.Symbols), calledSymbols)] {
+		if symbol.Def == nil || !symbol.File.IsCode() {
+			continue
+		}
+		trace, err := b.snapshot.Trace(ctx, symbol, protocol.Callers, 1)
+		if err != nil {
+			return err
+		}
+		var listed []graph.Symbol
+		for _, e := range trace.Edges {
+			if !search.ExcludeTests.Keeps(e.File, e.At) {
+				continue
+			}
+			if b.CallersTotal++; len(listed) < callersEach && !slices.Contains(listed, e.Other()) {
+				listed, b.Callers = append(listed, e.Other()), append(b.Callers, e)
+			}
+		}
+	}
+	return nil
+}

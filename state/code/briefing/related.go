@@ -1,0 +1,144 @@
+package briefing
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/roost/roost/protocol"
+	"github.com/roost/roost/state/code/excerpt"
+	"github.com/roost/roost/state/code/filetype"
+	"github.com/roost/roost/state/code/graph"
+	"github.com/roost/roost/state/code/names"
+)
+
+const (
+	// The first leaders of the symbols have their related files sought.
+	leaders = 3
+	// Each of mostTemplates comes with templateBytes of source.
+	mostTemplates, templateBytes = 2, 600
+	mostCompanions               = 4
+)
+
+func (b *Briefing) addRelated() error {
+	var templates []*graph.File
+	for _, f := range b.snapshot.Files() {
+		if f.Unread() == nil && filetype.IsTemplate(f.Path) && !filetype.IsTest(f.Path) {
+			templates = append(templates, f)
+		}
+	}
+	first := b.Symbols[:min(len(b.Symbols), leaders)]
+	for _, symbol := range first {
+		if err := b.addTemplates(symbol, templates); err != nil {
+			return err
+		}
+	}
+	limit := len(b.Related) + mostCompanions
+	for _, symbol := range first {
+		b.addCompanions(symbol.File.Path, limit)
+	}
+	return nil
+}
+
+func (b *Briefing) relates(file string) bool {
+	return slices.ContainsFunc(b.Related, func(r protocol.Related) bool { return r.Path == file })
+}
+
+// addTemplates adds the templates that go with a symbol, unless their source is shown already.
+func (b *Briefing) addTemplates(symbol graph.Symbol, templates []*graph.File) error {
+	code, err := b.snapshot.Code(symbol)
+	if err != nil {
+		return err
+	}
+	if symbol.Def == nil && !filetype.IsTemplate(symbol.File.Path) {
+		code = "" // a whole file names the templates of all its definitions
+	}
+	quoted := quotedNames(code)
+	for _, f := range templates {
+		if len(b.Related) == mostTemplates {
+			break
+		}
+		if f == symbol.File || !namedIn(quoted, f.Path) && !byConvention(symbol, f.Path) || b.relates(f.Path) ||
+			slices.ContainsFunc(b.Rows, func(row protocol.Hit) bool { return row.Path == f.Path && row.Source != "" }) {
+			continue
+		}
+		text, err := b.snapshot.Text(f)
+		if err != nil {
+			return err
+		}
+		whole := graph.Symbol{File: f}
+		block := excerpt.Of(whole, text)
+		b.Related = append(b.Related, protocol.Related{
+			Path: f.Path, Of: symbol.ID(), Reason: "template", Folded: block.Fold(templateBytes, b.wanted(whole, block)...), EndLine: block.Last,
+		})
+	}
+	return nil
+}
+
+// quotedNames returns the strings in some code that may name a template: "users/show.html",
+// "users/show", or in Laravel "users.show". One bare word is too often something else.
+func quotedNames(code string) map[string]bool {
+	quoted := map[string]bool{}
+	for _, quote := range []string{`"`, `'`, "`"} {
+		parts := strings.Split(code, quote)
+		for _, part := range parts[1:max(1, len(parts)-1)] {
+			if name := strings.TrimLeft(part, "./~@"); strings.ContainsAny(name, "./") && !strings.ContainsAny(name, " \n") {
+				quoted[name], quoted[strings.ReplaceAll(name, ".", "/")] = true, true
+			}
+		}
+	}
+	return quoted
+}
+
+// namedIn reports whether one of some names is the end of a template's path, with or without
+// its extensions and the underscore of a partial.
+func namedIn(quoted map[string]bool, file string) bool {
+	for tail, ok := file, len(quoted) > 0; ok; _, tail, ok = strings.Cut(tail, "/") {
+		if dir, _ := path.Split(tail); quoted[tail] || dir != "" && quoted[dir+strings.TrimPrefix(stem(tail), "_")] {
+			return true
+		}
+	}
+	return false
+}
+
+// byConvention reports whether a template goes with a symbol without being named: it lies
+// beside the symbol's file and has its name, as in Angular and Razor, or it is the view
+// users/show of the action UsersController.show, as in Rails and ASP.NET.
+func byConvention(symbol graph.Symbol, file string) bool {
+	if stem(file) == stem(symbol.File.Path) && path.Dir(file) == path.Dir(symbol.File.Path) {
+		return true
+	}
+	if symbol.Def == nil || !symbol.Def.Kind.Callable() || squeezed(stem(file)) != squeezed(symbol.Def.Name) {
+		return false
+	}
+	owner := strings.TrimSuffix(stem(symbol.File.Path), "Controller")
+	return squeezed(path.Base(path.Dir(file))) == squeezed(strings.TrimSuffix(owner, "_controller"))
+}
+
+// stem returns a file's name without any extension.
+func stem(file string) string {
+	name, _, _ := strings.Cut(path.Base(file), ".")
+	return name
+}
+
+// squeezed returns a name without its case and separators.
+func squeezed(name string) string { return strings.Join(names.Fold(name).Words(), "") }
+
+// addCompanions adds the files that changed in a good share of a file's latest commits, until
+// there are limit related files.
+func (b *Briefing) addCompanions(file string, limit int) {
+	const leastCommits, leastShare = 2, 0.25
+	counts, of := b.relevance.Together(file)
+	for _, other := range slices.SortedFunc(maps.Keys(counts), func(x, y string) int { return cmp.Or(counts[y]-counts[x], strings.Compare(x, y)) }) {
+		if n := counts[other]; n < leastCommits || float64(n) < leastShare*float64(of) || len(b.Related) >= limit {
+			return
+		}
+		if f := b.snapshot.File(other); f != nil && !b.relates(other) && !filetype.IsGenerated(other, nil) && !filetype.IsTranslation(other) &&
+			(!f.Secondary() || filetype.IsTest(other)) {
+			b.Related = append(b.Related, protocol.Related{Path: other, Of: file, Reason: fmt.Sprintf("%d of %d commits", counts[other], of)})
+		}
+	}
+}

@@ -1,0 +1,65 @@
+package search
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/roost/roost/state/code/graph"
+	"github.com/roost/roost/state/code/rank"
+)
+
+// A Finding is a definition that a task is about, or a file's code outside any.
+type Finding struct {
+	graph.Symbol
+	// Score is on a scale where one more is e times as likely.
+	Score float32
+}
+
+// Relevance is a ranked search for a caller that shows the code itself. It is for one goroutine.
+type Relevance struct {
+	// Findings are best first.
+	Findings []Finding
+
+	ranking *ranking
+	scratch []rank.Term
+}
+
+// Rank ranks a checkout for a task. One that is only a name, an id or a path puts that first.
+func Rank(ctx context.Context, s *graph.Snapshot, q Query) (*Relevance, error) {
+	const mostNamed = 3
+	if err := CheckSize(q.Text); err != nil {
+		return nil, err
+	}
+	q.Mode = Auto
+	q.Text = q.normalized()
+	r, found, err := rankDefinitions(ctx, s, q, scope{})
+	if err != nil {
+		return nil, err
+	}
+	if symbol, ok := located(s, q); ok {
+		found = lead(found, []graph.Symbol{symbol})
+	} else if q.readings()[0] == Symbol {
+		found = lead(found, slices.DeleteFunc(Named(s, q.Text, mostNamed), func(named graph.Symbol) bool {
+			return !named.File.IsCode() || found != nil && !strings.HasSuffix(q.Text, named.Def.Name)
+		}))
+	}
+	return &Relevance{Findings: found, ranking: r}, nil
+}
+
+// Weight returns how much of the task one line has: the rarity of its distinct terms.
+func (r *Relevance) Weight(line []byte) (weight float32) {
+	weight, r.scratch = r.ranking.lineWeight(string(line), r.scratch)
+	return weight
+}
+
+// BestLine returns the offset by which a file is shown if none of its definitions is.
+func (r *Relevance) BestLine(f *graph.File, text graph.Text) int {
+	_, at := r.ranking.row(graph.Symbol{File: f}, text)
+	return at
+}
+
+// Together is [history.Log.Together] for the commits that the ranking used.
+func (r *Relevance) Together(path string) (counts map[string]int, of int) {
+	return r.ranking.history.Together(path)
+}

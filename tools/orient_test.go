@@ -1,0 +1,142 @@
+package tools_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/roost/roost/protocol"
+)
+
+func TestOrientReturnsTheCodeForATask(t *testing.T) {
+	filler := strings.Repeat("    total = total + 1\n", 300)
+	c := newCheckout(t, `
+-- shop/views.py --
+def checkout(request):
+`+filler+`    coupon = expired_coupon(request)
+`+filler+`    return render(request, "shop/basket.html")
+-- shop/urls.py --
+from shop.views import checkout
+
+def route(request):
+    return checkout(request)
+-- templates/shop/basket.html --
+<h1>Your things</h1>
+-- templates/shop/other.html --
+<h1>Other things</h1>
+-- tests/test_views.py --
+from shop.views import checkout
+
+def test_pays():
+    checkout(None)
+`)
+	c.commit("start")
+	for i := range 3 {
+		c.commit("tidy", "shop/views.py", c.read("shop/views.py")+"\n", "rates.json", fmt.Sprint(i))
+	}
+	const call = `orient {"task":"fix: an expired coupon is accepted"}`
+	text := c.says(call, "shop/views.py:1-603 checkout\n1\tdef checkout(request):\n…\n", "302\t    coupon = expired_coupon(request)\n",
+		"templates/shop/basket.html:1-1, the template of checkout\n1\t<h1>Your things</h1>\n", "shop/urls.py:4 route: return checkout(request)\n",
+		"changes with views.py: rates.json (3 of 3 commits)\n", "tests/test_views.py:4 test_pays → checkout\n")
+	if len(text) > 4000 || strings.Contains(text, "other.html") {
+		t.Errorf("it has %d bytes:\n%s", len(text), text)
+	}
+	if best := value[protocol.Orientation](c, call).Symbols[0]; !strings.Contains(best.Source, "expired_coupon") {
+		t.Errorf("the first symbol is %+v", best)
+	}
+}
+
+func TestOrientFindsTemplatesByConvention(t *testing.T) {
+	c := newCheckout(t, `
+-- app/controllers/line_items_controller.rb --
+class LineItemsController
+  def show
+    refund
+  end
+end
+-- app/views/line_items/show.html.erb --
+<p>rails</p>
+-- app/views/users/show.html.erb --
+<p>wrong</p>
+-- app/Http/Pages.php --
+<?php
+function archive() { return view('books.parts.list'); }
+-- resources/views/books/parts/list.blade.php --
+<p>blade</p>
+-- web/cart.component.ts --
+export function discount() {}
+-- web/cart.component.html --
+<p>angular</p>
+`)
+	for task, want := range map[string]string{"a refund": "<p>rails</p>", "the archive": "<p>blade</p>", "a discount": "<p>angular</p>"} {
+		if text := c.says(`orient {"task":"`+task+`"}`, want); strings.Count(text, "<p>") != 1 {
+			t.Errorf("%s has other templates:\n%s", task, text)
+		}
+	}
+}
+
+func TestOrientIsBoundedHoweverMuchMatches(t *testing.T) {
+	var archive strings.Builder
+	for i := range 30 {
+		fmt.Fprintf(&archive, "-- m%d.py --\ndef refund(order):\n%s", i, strings.Repeat("    refund(order) # "+strings.Repeat("refund an order ", 50)+"\n", 50))
+	}
+	if text := newCheckout(t, archive.String()).says(`orient {"task":"refund an order"}`, "def refund(order):"); len(text) > 12_000 {
+		t.Errorf("it has %d bytes", len(text))
+	}
+}
+
+func TestRankingLearnsFromCommitsUpToHead(t *testing.T) {
+	twin := func(n int) string { return fmt.Sprintf("def send(order):\n    return order + %d\n", n) }
+	c := newCheckout(t, "")
+	c.commit("start", "a/mail.py", twin(0), "b/mail.py", twin(0), "c/mail.py", twin(0))
+	c.commit("fix: the invoice is late", "b/mail.py", twin(1))
+	c.commit("fix: the receipt is late", "c/mail.py", twin(1))
+	for i := range 12 {
+		c.commit("tidy", "notes.cfg", fmt.Sprint(i))
+	}
+	best := func(query string) string {
+		return hitPaths(value[protocol.Hits](c, `search {"query":"`+query+`","limit":1}`).Hits)
+	}
+	if invoice, receipt := best("send the invoice"), best("send the receipt"); invoice != "b/mail.py" || receipt != "c/mail.py" {
+		t.Errorf("got %s and %s", invoice, receipt)
+	}
+	c.git("checkout", "-q", "HEAD~13")
+	if got := best("send the receipt"); got == "c/mail.py" {
+		t.Error("a later commit is heeded")
+	}
+}
+
+func TestRankingReadsAnApplicationsWords(t *testing.T) {
+	c := newCheckout(t, `
+-- ui/about.py --
+def show(page): pass
+-- ui/a_home.py --
+def show(page): pass
+-- store/sizes.py --
+def measure(database): pass
+-- store/a_sizes.py --
+def measure(picture): pass
+-- feat.py --
+def feat(): pass
+-- views/footer.html --
+<p>Copyright notice</p>
+-- docs/footer.md --
+Copyright notice
+-- spec/footer_spec.rb --
+def copyright_notice; end
+-- db/migrate/001_wallet.rb --
+def wallet_balance; end
+-- lib/wallet.rb --
+def wallet_balance; end
+`)
+	for query, want := range map[string]string{
+		"show the about page":            "ui/about.py",
+		"feat: measure a DB":             "store/sizes.py",
+		"copyright notice in the footer": "views/footer.html",
+		"balance of a wallet":            "lib/wallet.rb",
+	} {
+		if got := hitPaths(value[protocol.Hits](c, `search {"query":"`+query+`"}`).Hits); !strings.HasPrefix(got, want) || strings.Contains(got, "feat.py") {
+			t.Errorf("%q finds %s, want %s first", query, got, want)
+		}
+	}
+}
