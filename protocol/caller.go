@@ -27,7 +27,8 @@ type Caller struct {
 	// ClientID is the same in a bridge's registration and in each of its calls. A client
 	// that has no registration has none.
 	ClientID string
-	// Onlooker marks a caller that only looks on, and so takes none of its worktree's news.
+	// Onlooker marks a caller that only observes, such as shell completion. The overlaps and
+	// messages that wait for its worktree are left for the next caller.
 	Onlooker bool
 	// WriteKey is the same each time that one write is sent.
 	WriteKey WriteKey
@@ -43,7 +44,7 @@ func ClientName(claimed string) string {
 	return strings.TrimSpace(strings.ToValidUTF8(name[:min(len(name), longest)], ""))
 }
 
-// A Standing is what a caller has proved.
+// A Standing is how a caller is authenticated, which decides the tools that it may call.
 type Standing int
 
 // The standings.

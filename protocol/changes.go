@@ -104,7 +104,7 @@ type Impact struct {
 type Peer struct {
 	// Name is what send takes: its agents, or else its branch or its folder.
 	Name string `json:"name"`
-	// Workspace is its folder, as MACHINE:FOLDER for one that a team's store tells of.
+	// Workspace is its folder, as MACHINE:FOLDER for one on another machine of a team.
 	Workspace string `json:"workspace"`
 	// Branch is empty for a detached HEAD.
 	Branch string `json:"branch"`

@@ -1,6 +1,6 @@
 package protocol
 
-// What an editor's link has beyond a bridge's.
+// The headers, events and paths that only an editor's connection uses.
 const (
 	// EditorHeader marks the registration of an editor, which may have buffers and is
 	// sent [ChangedEvent].
@@ -16,7 +16,7 @@ const (
 	LargestBuffer = 16 << 20
 )
 
-// A Definition is a symbol with its exact place. For the code of a file outside any
+// A Definition is a symbol with its exact location. For the code of a file outside any
 // definition, Kind is "file".
 type Definition struct {
 	ID   string `json:"id"`
@@ -63,7 +63,7 @@ type Usage struct {
 	Sites     []Sites    `json:"sites"`
 }
 
-// A MarkKind is what a mark tells of.
+// A MarkKind is the subject of a [Mark].
 type MarkKind string
 
 // The kinds of mark.

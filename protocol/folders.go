@@ -24,7 +24,7 @@ type FolderState string
 // The states.
 const (
 	Exclusive FolderState = "exclusive"
-	// Shared is also the state of a folder that is in doubt.
+	// Shared is also the state of a folder that roost cannot prove to be one agent's alone.
 	Shared FolderState = "shared"
 )
 

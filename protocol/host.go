@@ -8,8 +8,8 @@ const (
 	HostSecretHeader = "X-Roost-Host-Secret"
 )
 
-// A Fact is one thing that a person should know before they approve. Its value may be
-// anyone's text.
+// A Fact is a labelled detail of a request, shown before a person approves it. Its value is
+// untrusted text.
 type Fact struct {
 	Label string `json:"label"`
 	Value string `json:"value"`
@@ -23,7 +23,8 @@ type Request struct {
 	Question    string `json:"question,omitempty"`
 	Facts       []Fact `json:"facts,omitempty"`
 	ExpiresAtMS int64  `json:"expires_at_ms"`
-	// Digest stands for Question and Facts, so that an approval is of what was shown.
+	// Digest is a hash of Question and Facts. An approval must repeat it, and so fails if
+	// they have changed since they were shown.
 	Digest string `json:"digest,omitempty"`
 	// Obstacle, if there is one, says why it can no longer be approved.
 	Obstacle *Refusal `json:"obstacle,omitempty"`

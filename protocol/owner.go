@@ -40,8 +40,8 @@ type Instance struct {
 	Storage
 }
 
-// Storage says where an owner keeps its records. To a client, a zero field means that
-// it does not mind.
+// Storage says where an owner keeps its records. In a client's request, a zero field
+// accepts any value.
 type Storage struct {
 	Store StoreKind `json:"store,omitempty"`
 	// Keyed is set if there is a password for a team's store, in its URL or wherever else libpq looks.

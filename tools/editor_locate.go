@@ -10,10 +10,9 @@ import (
 	"github.com/roost/roost/state/notes"
 )
 
-// A person who points at a name waits longer for its notes than an agent's query may, and
-// reads more of them.
+// A hover waits longer for notes than a query of an agent does, and shows more of them.
 const (
-	hoverPatience          = time.Second
+	hoverTimeout           = time.Second
 	hoverNotes, hoverWidth = 10, 4000
 )
 
@@ -41,10 +40,10 @@ func runEditorLocate(ctx context.Context, req request, args editorLocateArgument
 			return protocol.Meaning{}, err
 		}
 		if level, glance = withDoc, req.glance(view); glance != nil {
-			glance.Allow(hoverPatience)
+			glance.Allow(hoverTimeout)
 		}
 	}
-	return surveyOf(ctx, req, args.inWorkspace, func(s survey) (result protocol.Meaning, err error) {
+	return editorQuery(ctx, req, args.inWorkspace, func(s editorView) (result protocol.Meaning, err error) {
 		name, span, err := s.name(ctx, args.atPosition)
 		if err != nil {
 			return result, err

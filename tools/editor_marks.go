@@ -36,7 +36,7 @@ func runEditorMarks(ctx context.Context, req request, args inFile) (protocol.Mar
 			return protocol.Marks{}, err
 		}
 	}
-	return surveyOf(ctx, req, args.inWorkspace, func(s survey) (result protocol.Marks, err error) {
+	return editorQuery(ctx, req, args.inWorkspace, func(s editorView) (result protocol.Marks, err error) {
 		f, err := s.Open(args.Path)
 		if err != nil {
 			return result, err
@@ -49,7 +49,7 @@ func runEditorMarks(ctx context.Context, req request, args inFile) (protocol.Mar
 		}
 		marks := slices.Concat(noteMarks(onFile), overlapMarks(roll.Touching(f.Path)), overlapMarks(roll.Overlaps()))
 		result.Workspace = s.root
-		result.Marks, err = s.place(f, marks)
+		result.Marks, err = s.locateMarks(f, marks)
 		return result, err
 	})
 }
@@ -104,14 +104,14 @@ func overlapMarks(overlaps []protocol.Overlap) (marks []protocol.Mark) {
 	return marks
 }
 
-// place returns the marks that are about a file, in its order and with their spans. A
-// warning outlasts its definition, and the other kinds do not.
-func (s survey) place(f *graph.File, marks []protocol.Mark) ([]protocol.Mark, error) {
-	sheet, err := s.sheet(f)
+// locateMarks returns the marks that are about a file, in its order and with their spans. A
+// warning whose definition is gone moves to the start of the file, and any other such mark is dropped.
+func (s editorView) locateMarks(f *graph.File, marks []protocol.Mark) ([]protocol.Mark, error) {
+	document, err := s.document(f)
 	if err != nil {
 		return nil, err
 	}
-	placed := []protocol.Mark{}
+	located := []protocol.Mark{}
 	for _, m := range marks {
 		qualified, within := strings.CutPrefix(m.ID, f.Path+"#")
 		symbol := graph.Symbol{File: f}
@@ -120,16 +120,16 @@ func (s survey) place(f *graph.File, marks []protocol.Mark) ([]protocol.Mark, er
 		}
 		switch {
 		case symbol.Def != nil:
-			m.Span = sheet.Span(int(symbol.Def.At), symbol.NameEnd(sheet.text))
+			m.Span = document.Span(int(symbol.Def.At), symbol.NameEnd(document.text))
 		case m.ID == f.Path || within && (m.Kind == protocol.StaleMark || m.Kind == protocol.OverlapMark):
 			m.Span = protocol.Span{1, 1, 1, 1}
 		default:
 			continue
 		}
-		placed = append(placed, m)
+		located = append(located, m)
 	}
-	slices.SortStableFunc(placed, func(a, b protocol.Mark) int { return slices.Compare(a.Span[:], b.Span[:]) })
-	return placed, nil
+	slices.SortStableFunc(located, func(a, b protocol.Mark) int { return slices.Compare(a.Span[:], b.Span[:]) })
+	return located, nil
 }
 
 func marksText(list protocol.Marks) string {

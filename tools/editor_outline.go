@@ -18,7 +18,7 @@ func editorOutlineTool() Tool {
 }
 
 func runEditorOutline(ctx context.Context, req request, args inFile) (protocol.Definitions, error) {
-	return surveyOf(ctx, req, args.inWorkspace, func(s survey) (result protocol.Definitions, err error) {
+	return editorQuery(ctx, req, args.inWorkspace, func(s editorView) (result protocol.Definitions, err error) {
 		f, err := s.Open(args.Path)
 		if err != nil {
 			return result, err

@@ -28,8 +28,8 @@ func runEditorSymbols(ctx context.Context, req request, args editorSymbolsArgume
 	if err := search.CheckSize(args.Query); err != nil {
 		return protocol.Definitions{}, err
 	}
-	return surveyOf(ctx, req, args.inWorkspace, func(s survey) (protocol.Definitions, error) {
-		found, err := s.defineAll(search.Named(s.Snapshot, args.Query, min(cmp.Or(args.Limit, 100), maxLimit)), placeOnly)
+	return editorQuery(ctx, req, args.inWorkspace, func(s editorView) (protocol.Definitions, error) {
+		found, err := s.defineAll(search.Named(s.Snapshot, args.Query, min(cmp.Or(args.Limit, 100), maxLimit)), locationOnly)
 		return protocol.Definitions{Workspace: s.root, Definitions: found}, err
 	})
 }

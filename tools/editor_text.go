@@ -10,13 +10,13 @@ import (
 // shownRows is how much of an editor's answer its text form has.
 const shownRows = 30
 
-func writePlace(b *strings.Builder, path string, span protocol.Span) {
+func writeLocation(b *strings.Builder, path string, span protocol.Span) {
 	fmt.Fprintf(b, "%s:%d:%d", path, span.Start().Line, span.Start().Column)
 }
 
 func writeDefinitions(b *strings.Builder, definitions []protocol.Definition) {
 	for _, d := range first(definitions, shownRows) {
-		writePlace(b, d.Path, d.Span)
+		writeLocation(b, d.Path, d.Span)
 		fmt.Fprintf(b, " %s %s\n", d.Kind, strings.TrimPrefix(d.ID, d.Path+"#"))
 		if d.Doc != "" {
 			b.WriteString(d.Doc + "\n")

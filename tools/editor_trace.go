@@ -24,19 +24,19 @@ func editorTraceTool() Tool {
 
 type editorTraceArguments struct {
 	atPosition
-	Symbol   string            `json:"symbol" doc:"An id to start from, in place of the position."`
+	Symbol   string            `json:"symbol" doc:"An id to start from, in group of the position."`
 	Relation protocol.Relation `json:"relation" enum:"references,implementations,callers,callees" doc:"What to follow; references by default."`
 }
 
 func runEditorTrace(ctx context.Context, req request, args editorTraceArguments) (protocol.Usage, error) {
 	relation := cmp.Or(args.Relation, protocol.References)
-	return surveyOf(ctx, req, args.inWorkspace, func(s survey) (result protocol.Usage, err error) {
+	return editorQuery(ctx, req, args.inWorkspace, func(s editorView) (result protocol.Usage, err error) {
 		from, err := s.origin(ctx, args)
 		if err != nil {
 			return result, err
 		}
 		result = protocol.Usage{Workspace: s.root, Sites: []protocol.Sites{}}
-		if result.Symbol, err = s.define(from, placeOnly); err != nil || from.Def == nil && relation != protocol.Callees {
+		if result.Symbol, err = s.define(from, locationOnly); err != nil || from.Def == nil && relation != protocol.Callees {
 			return result, err // nothing uses the top level of a file
 		}
 		if from.Def != nil && from.Def.Kind == lang.Section {
@@ -51,7 +51,7 @@ func runEditorTrace(ctx context.Context, req request, args editorTraceArguments)
 	})
 }
 
-func (s survey) origin(ctx context.Context, args editorTraceArguments) (graph.Symbol, error) {
+func (s editorView) origin(ctx context.Context, args editorTraceArguments) (graph.Symbol, error) {
 	if args.Symbol != "" {
 		return s.Find(args.Symbol)
 	}
@@ -66,16 +66,16 @@ func (s survey) origin(ctx context.Context, args editorTraceArguments) (graph.Sy
 }
 
 // sites groups edges by their file and, unless they are references, by their far end.
-func (s survey) sites(edges []graph.Edge, relation protocol.Relation) ([]protocol.Sites, error) {
+func (s editorView) sites(edges []graph.Edge, relation protocol.Relation) ([]protocol.Sites, error) {
 	byOther := relation != protocol.References
 	type key struct {
 		file  *graph.File
 		other graph.Symbol
 	}
-	groups, places := []protocol.Sites{}, map[key]int{}
+	groups, indexes := []protocol.Sites{}, map[key]int{}
 	for i := range edges {
 		e := &edges[i]
-		sheet, err := s.sheet(e.File)
+		document, err := s.document(e.File)
 		if err != nil {
 			return nil, err
 		}
@@ -83,22 +83,22 @@ func (s survey) sites(edges []graph.Edge, relation protocol.Relation) ([]protoco
 		if byOther {
 			k.other = e.Other()
 		}
-		place, known := places[k]
+		group, known := indexes[k]
 		if !known {
-			place, places[k], groups = len(groups), len(groups), append(groups, protocol.Sites{Path: e.File.Path})
+			group, indexes[k], groups = len(groups), len(groups), append(groups, protocol.Sites{Path: e.File.Path})
 		}
 		if !known && byOther {
-			other, err := s.define(k.other, placeOnly)
+			other, err := s.define(k.other, locationOnly)
 			if err != nil {
 				return nil, err
 			}
-			groups[place].Other = &other
+			groups[group].Other = &other
 		}
 		named := e.Of
 		if relation == protocol.Callees || relation == protocol.Implementations {
 			named = k.other
 		}
-		groups[place].Spans = append(groups[place].Spans, sheet.Span(e.At, sheet.text.NameEnd(e.At, named.Def.Name)))
+		groups[group].Spans = append(groups[group].Spans, document.Span(e.At, document.text.NameEnd(e.At, named.Def.Name)))
 	}
 	for i := range groups {
 		slices.SortFunc(groups[i].Spans, func(a, b protocol.Span) int { return slices.Compare(a[:], b[:]) })
@@ -112,7 +112,7 @@ func usageText(u protocol.Usage) string {
 	total := 0
 	for _, sites := range u.Sites {
 		for _, span := range first(sites.Spans, max(0, shownRows-total)) {
-			if writePlace(&rows, sites.Path, span); sites.Other != nil {
+			if writeLocation(&rows, sites.Path, span); sites.Other != nil {
 				rows.WriteString(" " + sites.Other.ID)
 			}
 			rows.WriteByte('\n')

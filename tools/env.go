@@ -32,6 +32,7 @@ type Env struct {
 	Self protocol.Instance
 	// Home is the user's canonical home folder.
 	Home string
-	// Ballast is how many bytes of the heap take no memory, and so are left out of its gauge.
+	// Ballast is the size of the allocation that the owner makes, and never touches, to delay
+	// garbage collection. It takes no memory, so metrics subtracts it from the heap.
 	Ballast int
 }

@@ -32,7 +32,7 @@ func addTools(root *cobra.Command, declared []tools.Tool, opts *options, command
 		summary, _, _ := strings.Cut(tool.Description, ". ")
 		cmd := &cobra.Command{Use: name, Short: strings.TrimSuffix(summary, "."), Long: tool.Description, Example: "  " + tool.Example}
 		if slices.Contains(commandLine, name) {
-			equip(cmd, tool, opts)
+			bindTool(cmd, tool, opts)
 		} else {
 			cmd.Run = func(*cobra.Command, []string) {} // help lists only what can run
 		}
@@ -67,8 +67,8 @@ func subjectCommand(subject, example string) *cobra.Command {
 	}
 }
 
-// equip makes cmd call the tool.
-func equip(cmd *cobra.Command, tool tools.Tool, opts *options) {
+// bindTool makes cmd call the tool.
+func bindTool(cmd *cobra.Command, tool tools.Tool, opts *options) {
 	args := bindArguments(cmd, tool)
 	args.complete(opts)
 	// These two answer from the registry, and are most needed when there is no owner.
@@ -94,13 +94,13 @@ func equip(cmd *cobra.Command, tool tools.Tool, opts *options) {
 func callOwner(ctx context.Context, s settings, tool tools.Tool, arguments json.RawMessage) (mcpserver.Outcome, error) {
 	link := attach.NewLink(s.Config, s.workspace)
 	defer link.Close()
-	var wishes []mcpserver.MetaKey
+	var meta []mcpserver.MetaKey
 	progress := newProgressLine(os.Stderr)
 	if progress.width > 0 {
-		wishes = append(wishes, mcpserver.ForProgress)
+		meta = append(meta, mcpserver.ForProgress)
 	}
 	defer progress.erase()
-	call := mcpserver.NewCall(tool, arguments, wishes...)
+	call := mcpserver.NewCall(tool, arguments, meta...)
 	call.Client = shellClient
 	reply, err := link.Call(ctx, call, progress.hear)
 	if err != nil {

@@ -1,8 +1,8 @@
 // Package overview sums up a checkout for someone who has never seen it: its main
-// areas, where its programs start, and the definitions that the rest leans on.
+// areas, where its programs start, and the definitions that the rest uses most.
 //
 // It reads only facts and imports, so it never waits for names to be resolved. Tests
-// and vendored code do not count. The package keeps no state.
+// and vendored code do not count. The package keeps no state, and is safe for concurrent use.
 package overview
 
 import (
@@ -26,10 +26,10 @@ const (
 // Of returns all of an orientation that follows from the code. It looks at every
 // definition, once for each snapshot, so the caller must not change its lists.
 func Of(ctx context.Context, s *graph.Snapshot) (protocol.Orientation, error) {
-	return graph.Derive(s, func() (protocol.Orientation, error) { return survey(ctx, s) })
+	return graph.Derive(s, func() (protocol.Orientation, error) { return summarize(ctx, s) })
 }
 
-func survey(ctx context.Context, s *graph.Snapshot) (o protocol.Orientation, err error) {
+func summarize(ctx context.Context, s *graph.Snapshot) (o protocol.Orientation, err error) {
 	own := slices.DeleteFunc(slices.Clone(s.Files()), func(f *graph.File) bool { return !f.IsCode() || f.Secondary() })
 	central, err := rankCentral(ctx, s, own)
 	if err != nil {

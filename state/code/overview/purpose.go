@@ -16,15 +16,15 @@ const purposeWidth = 110
 func purpose(s *graph.Snapshot, own []*graph.File, dir string) (string, error) {
 	var reader files.Reader
 	for _, f := range own {
-		anatomy := s.Structure(f.Path)
-		if f.Facts == nil || anatomy == nil || path.Dir(f.Path) != dir || s.Foreign(f) {
+		structure := s.Structure(f.Path)
+		if f.Facts == nil || structure == nil || path.Dir(f.Path) != dir || s.Foreign(f) {
 			continue
 		}
 		text, err := s.Skim(f, &reader)
 		if err != nil {
 			return "", err
 		}
-		if sentence := firstSentence(anatomy.Preamble(f.Path, text)); sentence != "" {
+		if sentence := firstSentence(structure.Preamble(f.Path, text)); sentence != "" {
 			return sentence, nil
 		}
 	}

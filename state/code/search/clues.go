@@ -21,7 +21,8 @@ const (
 	phraseWords = 4
 )
 
-// clues are the parts of a query that say more than their words.
+// clues are what a query has besides words: names written as code, paths, stack frames and
+// phrases that may be quoted from a message.
 type clues struct {
 	// title is the first line, which in a report is its summary.
 	title string
@@ -93,7 +94,7 @@ func (c *clues) readPaths(query string) {
 }
 
 func (c *clues) readNames(query string) {
-	places := map[[2]string]int{}
+	indexes := map[[2]string]int{}
 	previous := [2]int{-2, -2}
 	for start, end := range spans(query, names.InIdentifier) {
 		clue := nameClue{name: query[start:end], inTitle: start < len(c.title)}
@@ -110,11 +111,11 @@ func (c *clues) readNames(query string) {
 			continue
 		}
 		key := [2]string{clue.outer, clue.name}
-		i, ok := places[key]
+		i, ok := indexes[key]
 		if !ok && len(c.names) == mostNames {
 			continue
 		} else if !ok {
-			i, places[key], c.names = len(c.names), len(c.names), append(c.names, clue)
+			i, indexes[key], c.names = len(c.names), len(c.names), append(c.names, clue)
 		}
 		c.names[i].count++
 	}

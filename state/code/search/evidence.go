@@ -147,7 +147,7 @@ func closest(written string, candidates []*candidate, pathOf func(*candidate) st
 func (r *ranking) weighPhrases() error {
 	for _, phrase := range r.phrases {
 		trigrams, needle := trigram.QueryOf(phrase), newNeedle(phrase)
-		var places []graph.Position
+		var positions []graph.Position
 		for _, c := range r.candidates {
 			if !c.MayHave(trigrams) {
 				continue
@@ -157,14 +157,14 @@ func (r *ranking) weighPhrases() error {
 				return err
 			}
 			if at := needle.index(text); at >= 0 {
-				places = append(places, graph.Position{File: c.File, At: at})
+				positions = append(positions, graph.Position{File: c.File, At: at})
 			}
 		}
-		for _, place := range places {
-			symbol := place.File.CodeAround(place.At)
-			r.credit(symbol, quoted, 1/float32(len(places)))
-			if strings.Contains(r.title, phrase) && (symbol.Def == nil || place.At > int(symbol.Def.At)) {
-				r.quotes[symbol] = place.At
+		for _, position := range positions {
+			symbol := position.File.CodeAround(position.At)
+			r.credit(symbol, quoted, 1/float32(len(positions)))
+			if strings.Contains(r.title, phrase) && (symbol.Def == nil || position.At > int(symbol.Def.At)) {
+				r.quotes[symbol] = position.At
 			}
 		}
 	}

@@ -59,7 +59,7 @@ type ranking struct {
 // A candidate is a file with a term of the query.
 type candidate struct {
 	*graph.File
-	sightings []sighting
+	occurrences []occurrence
 	// inPath has the terms in its name, and those in its folders.
 	inPath [2][]int
 	// nameTerms counts the terms in its name.

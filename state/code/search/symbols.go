@@ -113,7 +113,7 @@ const (
 	sectionGrade = 3 * (names.Words + 1)
 )
 
-// order orders matches: by grade, then code before tests, vendored code and that of
+// order returns a key that sorts matches: by grade, then code before tests, vendored code and that of
 // other platforms, then types and functions before members, then short names first.
 func order(s *graph.Snapshot, symbol graph.Symbol, grade names.Quality) int {
 	kind := 0

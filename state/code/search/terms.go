@@ -19,16 +19,16 @@ const relatedWorth = 0.4
 
 // A term is one of the query's, with what the checkout says of it.
 type term struct {
-	// stress grows with its repeats in the query, and titled is 1 if the title has it.
-	stress, titled float32
+	// weight grows with its repeats in the query, and inTitle is 1 if the title has it.
+	weight, inTitle float32
 	// related is 1 for a term that the query has only in another spelling.
 	related float32
 	// files, docs and paths count those that have it.
 	files, docs, paths int
 }
 
-// A sighting is one term in one file.
-type sighting struct {
+// An occurrence is one term of the query in one file, with the definitions that have it.
+type occurrence struct {
 	term     int
 	postings []words.Posting
 }
@@ -49,24 +49,24 @@ func (r *ranking) weighTerms(query string) {
 	terms := make([]term, len(keys))
 	for _, key := range tokenizer.Append(nil, query) {
 		if i, ok := slices.BinarySearch(keys, key); ok {
-			terms[i].stress++
+			terms[i].weight++
 		}
 	}
 	for i := range terms {
-		terms[i].stress = 1 + float32(math.Log(float64(max(terms[i].stress, 1))))
+		terms[i].weight = 1 + float32(math.Log(float64(max(terms[i].weight, 1))))
 	}
 	for _, key := range tokenizer.Append(nil, r.title) {
 		if i, ok := slices.BinarySearch(keys, key); ok {
-			terms[i].titled = 1
+			terms[i].inTitle = 1
 		}
 	}
 	for _, key := range others {
 		i, _ := slices.BinarySearch(keys, key)
-		terms[i] = term{stress: relatedWorth, titled: relatedWorth, related: 1}
+		terms[i] = term{weight: relatedWorth, inTitle: relatedWorth, related: 1}
 	}
 	r.keys, r.terms = keys, terms
 
-	var sightings []sighting
+	var occurrences []occurrence
 	var scratch []rank.Term
 	var size int
 	for _, f := range r.Files() {
@@ -76,16 +76,16 @@ func (r *ranking) weighTerms(query string) {
 		}
 		r.files, r.docs, size = r.files+1, r.docs+index.Docs, size+index.Size
 		c := candidate{File: f}
-		from := len(sightings)
+		from := len(occurrences)
 		for i, postings := range index.Find(keys) {
-			sightings = append(sightings, sighting{i, postings})
+			occurrences = append(occurrences, occurrence{i, postings})
 			terms[i].files++
 			terms[i].docs += len(postings)
 		}
-		if c.sightings = sightings[from:len(sightings):len(sightings)]; !r.in.has(f) {
+		if c.occurrences = occurrences[from:len(occurrences):len(occurrences)]; !r.in.has(f) {
 			continue
 		}
-		if scratch = r.readPath(&c, scratch); len(c.sightings)+len(c.inPath[0]) > 0 || r.similar[f.Path] > 0 {
+		if scratch = r.readPath(&c, scratch); len(c.occurrences)+len(c.inPath[0]) > 0 || r.similar[f.Path] > 0 {
 			kept := c
 			r.candidates = append(r.candidates, &kept)
 		}
@@ -125,38 +125,38 @@ func (r *ranking) weighFiles() {
 	mass := float32(1)
 	for i, t := range r.terms {
 		if t.related == 0 && t.files > 0 {
-			mass += t.titled * rarities[i].file
+			mass += t.inTitle * rarities[i].file
 		}
 	}
 	whole := rank.Field{Weight: 1, LengthBias: 0.75}
 	var scores []docScore
 	for _, c := range r.candidates {
-		for _, s := range c.sightings {
+		for _, s := range c.occurrences {
 			count, named := 0, 0
 			for _, p := range s.postings {
 				count, named = count+p.Body()+p.Head(), named+p.Name()
 			}
 			t, rare := r.terms[s.term], rarities[s.term].file
 			score := rank.Score(rare, whole.Evidence(count, c.Words().Size, r.fileSize))
-			c.signals[fileWords] += t.stress * score
-			c.signals[titleShare] += t.titled * rare
+			c.signals[fileWords] += t.weight * score
+			c.signals[titleShare] += t.inTitle * rare
 			c.signals[related] += t.related * score
 			c.signals[relatedName] += t.related * rare * float32(min(named, 1))
-			c.signals[fileTitle] += t.titled * score
-			c.signals[fileNames] += (t.stress + t.titled) * rank.Score(rare, whole.Evidence(named, c.Words().Size, r.fileSize))
+			c.signals[fileTitle] += t.inTitle * score
+			c.signals[fileNames] += (t.weight + t.inTitle) * rank.Score(rare, whole.Evidence(named, c.Words().Size, r.fileSize))
 		}
 		for part, signal := range [...]signal{fileName, folderName} {
 			for _, i := range c.inPath[part] {
-				c.signals[signal] += r.terms[i].stress * rarities[i].path
+				c.signals[signal] += r.terms[i].weight * rarities[i].path
 				c.signals[relatedName] += r.terms[i].related * rarities[i].path
-				c.signals[pathTitle] += r.terms[i].titled * rarities[i].path
+				c.signals[pathTitle] += r.terms[i].inTitle * rarities[i].path
 			}
 		}
 		for _, i := range slices.Concat(c.inPath[0], c.inPath[1]) {
-			c.signals[pathShare] += r.terms[i].titled * rarities[i].file / mass
+			c.signals[pathShare] += r.terms[i].inTitle * rarities[i].file / mass
 		}
 		for _, i := range c.inPath[0] {
-			c.signals[nameShare] += r.terms[i].titled * rarities[i].file / float32(c.nameTerms)
+			c.signals[nameShare] += r.terms[i].inTitle * rarities[i].file / float32(c.nameTerms)
 		}
 		scores = r.scoreDocs(c, scores)
 		for _, s := range scores {
@@ -179,14 +179,14 @@ func (r *ranking) scoreDocs(c *candidate, scores []docScore) []docScore {
 	lengths := c.Words().Lengths
 	scores = slices.Grow(scores[:0], len(lengths))[:len(lengths)]
 	clear(scores)
-	for _, s := range c.sightings {
+	for _, s := range c.occurrences {
 		t, rarity := r.terms[s.term], r.rarity(s.term)
 		for _, p := range s.postings {
 			length := lengths[p.Doc()]
 			score := rank.Score(rarity, name.Evidence(p.Name(), int(length.Name), usualName)+owner.Evidence(p.Owner(), 1, 1)+
 				head.Evidence(p.Head(), int(length.Body), r.docSize)+body.Evidence(p.Body(), int(length.Body), r.docSize))
-			scores[p.Doc()].words += t.stress * score
-			scores[p.Doc()].title += t.titled * score
+			scores[p.Doc()].words += t.weight * score
+			scores[p.Doc()].title += t.inTitle * score
 		}
 	}
 	return scores
@@ -215,7 +215,7 @@ func (r *ranking) lineWeight(line string, scratch []rank.Term) (weight float32, 
 	slices.Sort(scratch)
 	for _, key := range slices.Compact(scratch) {
 		if i, ok := slices.BinarySearch(r.keys, key); ok {
-			weight += r.rarity(i) * (r.terms[i].stress + r.terms[i].titled)
+			weight += r.rarity(i) * (r.terms[i].weight + r.terms[i].inTitle)
 		}
 	}
 	return weight, scratch
