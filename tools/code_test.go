@@ -10,11 +10,14 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"golang.org/x/tools/txtar"
 
 	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/state/code"
+	"github.com/roost/roost/state/infra/store"
+	"github.com/roost/roost/state/peers"
 	"github.com/roost/roost/tools"
 )
 
@@ -84,7 +87,8 @@ func newCheckout(t testing.TB, archive string) checkout {
 	}
 	t.Cleanup(func() { _ = library.Close() })
 	library.SetRoots([]string{c.root})
-	c.env = &tools.Env{Code: library}
+	c.env = &tools.Env{Code: library, Peers: peers.Open(peers.Config{Code: library, Store: store.Off{}, Now: time.Now})}
+	t.Cleanup(c.env.Peers.Close)
 	return c
 }
 

@@ -135,7 +135,7 @@ func TestOrientToATaskShowsSignaturesTestsAndWhoElseIsThere(t *testing.T) {
 	d := newRepository(t, shop+zoo)
 	d.branch("hungry").edit("zoo/animals.py", "return grams", "return 0")
 	d.branch("apart").edit("db/db.go", "return 1", "return 2")
-	text := d.says(`orient {"task": "feed gives too few grams"}`, "feed: def feed(animal, grams=1):", "test_meal → meal", "hungry in", "changing zoo/animals.py#feed")
+	text := d.says(`orient {"task": "feed gives too few grams"}`, "28\tdef feed(animal,\n", "30\t    return grams\n", "test_meal → meal", "hungry in", "changing zoo/animals.py#feed")
 	if strings.Contains(text, "apart") {
 		t.Errorf("a worktree that changes something else is shown:\n%s", text)
 	}

@@ -126,15 +126,12 @@ func (l *Log) Described(terms []rank.Term) map[string]float32 {
 	return scores
 }
 
-// Len returns the number of commits.
-func (l *Log) Len() int { return len(l.commits) }
-
-// Activity counts the commits that changed a file, three times over. In each count a commit
-// fades at its own pace: over a few later commits, over dozens, or over hundreds.
-type Activity struct{ Just, Lately, Often float32 }
+// Activity counts the commits that changed a file, twice over. In Just a commit fades
+// over the next few, and in Often over hundreds.
+type Activity struct{ Just, Often float32 }
 
 func (a Activity) plus(age int32) Activity {
-	return Activity{a.Just + decay(age, 3), a.Lately + decay(age, 40), a.Often + decay(age, 600)}
+	return Activity{a.Just + decay(age, 3), a.Often + decay(age, 600)}
 }
 
 // Activity returns that of the file at a path.

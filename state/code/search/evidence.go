@@ -177,7 +177,7 @@ func (r *ranking) weighCallees(ctx context.Context) error {
 	var pointed []Finding
 	for symbol, signals := range r.credits {
 		if symbol.Def != nil {
-			pointed = append(pointed, Finding{symbol, signals.score()})
+			pointed = append(pointed, Finding{symbol, signals.score(r.weights)})
 		}
 	}
 	slices.SortFunc(pointed, Finding.compare)

@@ -34,8 +34,9 @@ type ranking struct {
 	// wantsSecondary is set when the query asks for tests or the like.
 	wantsSecondary, wantsMigration bool
 	history                        *history.Log
-	// similar scores the files that were changed by commits like the query.
-	similar map[string]float32
+	// described scores files by the subjects of their commits.
+	described map[string]float32
+	weights   *signals
 
 	keys  []rank.Term // sorted
 	terms []term
@@ -156,22 +157,8 @@ func (r *ranking) rankFiles(ctx context.Context, query string) error {
 	r.wantsSecondary = r.in.tests == OnlyTests || query == r.title && slices.ContainsFunc(strings.Fields(strings.ToLower(query)), func(word string) bool {
 		return strings.HasPrefix(word, "test") || strings.HasPrefix(word, "vendor") || word == "generated"
 	})
-	r.similar = r.history.Similar(r.Tokenizer().Query(r.title))
+	r.described = r.history.Described(r.Tokenizer().Query(r.title))
 	r.weighTerms(query)
-	if head, _, ok := strings.Cut(r.title, ":"); ok && len(head) < 30 {
-		keys := r.Tokenizer().Query(head)
-		for _, c := range r.candidates {
-			for _, i := range slices.Concat(c.inPath[0], c.inPath[1]) {
-				if slices.Contains(keys, r.keys[i]) {
-					c.signals[inScope] += 1 / float32(len(keys))
-				}
-			}
-		}
-	}
-	nq := len(r.Tokenizer().Query(query))
-	for _, c := range r.candidates {
-		c.signals[long] = float32(nq)
-	}
 	r.quotes = map[graph.Symbol]int{}
 	r.byFile, r.credits = make(map[*graph.File]*candidate, len(r.candidates)), map[graph.Symbol]*signals{}
 	for _, c := range r.candidates {
@@ -190,8 +177,6 @@ func (r *ranking) rankFiles(ctx context.Context, query string) error {
 	r.weighNames()
 	r.weighPaths()
 	r.keepBest(2 * shortlist)
-	r.weighCompanions()
-	r.weighNeighbours()
 	for _, c := range r.candidates {
 		if !c.Secondary() { // a test is in its package, but nothing imports it
 			c.signals[central] = log(1 + float32(r.Imported(c.File)))
@@ -207,7 +192,7 @@ func (r *ranking) rankFiles(ctx context.Context, query string) error {
 
 func (r *ranking) keepBest(n int) {
 	for _, c := range r.candidates {
-		c.score = c.signals.score()
+		c.score = c.signals.score(r.weights)
 	}
 	slices.SortFunc(r.candidates, func(a, b *candidate) int {
 		if c := cmp.Compare(b.score, a.score); c != 0 {
@@ -252,7 +237,7 @@ func (r *ranking) definitions(c *candidate) []Finding {
 		// Within a file, a definition's words stand in for the file's.
 		own[docWords], own[docTitle] = lexical.words/cmp.Or(r.best[docWords], 1), lexical.title/cmp.Or(r.best[docTitle], 1)
 		own[fileWords], own[fileTitle] = own[docWords], own[docTitle]
-		score := own.score()
+		score := own.score(r.weights)
 		if doc == 0 || symbol.Def.Kind == lang.Field {
 			score /= 2 // imports mention much and explain little
 		}

@@ -5,18 +5,17 @@ type signal int
 
 // The lexical signals are scaled so that the best file of a query has 1.
 const (
-	fileWords   signal = iota // BM25 of the whole file
-	fileTitle                 // the same, for the query's first line
-	fileNames                 // the same, over the names that it defines
-	docWords                  // BM25F of its best definition
-	docTitle                  // the same, for the first line
-	fileName                  // terms in its name
-	folderName                // terms in its folders
-	pathTitle                 // terms of the first line in either
-	titleShare                // how many of the first line's terms it has at all, by their rarity
-	nameShare                 // how much of its name the query has
-	related                   // BM25 of the whole file, for other spellings of the first line's terms
-	relatedName               // those in its path, or in a name that it defines
+	fileWords  signal = iota // BM25 of the whole file
+	fileTitle                // the same, for the query's first line
+	fileNames                // the same, over the names that it defines
+	docWords                 // BM25F of its best definition
+	docTitle                 // the same, for the first line
+	fileName                 // terms in its name
+	folderName               // terms in its folders
+	pathTitle                // terms of the first line in either
+	titleShare               // how many of the first line's terms it has at all, by their rarity
+	nameShare                // how much of its name the query has
+	inTopic                  // terms in its path that open the first line, as in "Search: fix paging"
 	lexicalSignals
 )
 
@@ -35,11 +34,9 @@ const (
 
 // These come from the commits.
 const (
-	changedAlike    signal = creditedSignals + iota // by commits with the query's words
-	folderAlike                                     // the same, for the best file of its folder
-	changedTogether                                 // with the best files
+	described   signal = creditedSignals + iota // BM25 of the subjects of its commits, scaled as the lexical ones are
+	folderAlike                                 // commits like the query changed a file of its folder
 	justChanged
-	latelyChanged
 	oftenChanged
 	historySignals
 )
@@ -55,29 +52,39 @@ const (
 	template
 	prose
 	data // any other file that is not code, or a script beside the project's code
-	described
-	untouched
-	importsBest
-	importedByBest
-	besideBest
-	namesake
-	inScope
-	pathShare
-	long
 	allSignals
 )
 
 type signals [allSignals]float32
 
-// score weighs the signals. The weights start from a logistic regression on the tuning
-// reports of docs/benchmarks/ranking.md. Those of names are raised, for the sake of short queries.
-func (s *signals) score() (sum float32) {
-	weights := signals{
-		fileWords: 1, fileTitle: 2, fileNames: 0.8, docWords: 2.9, docTitle: 0.4, fileName: 0.6, folderName: 1, pathTitle: 1.15, titleShare: 1.2, nameShare: 0.35, related: 0.3,
-		namedInTitle: 0.9, namedInText: 0.1, namedFully: 1.3, namedFile: 2.3, namedModule: 1.1, inFrame: 2.1, quoted: 1.7, called: 1.6,
-		changedAlike: 0.4, folderAlike: 0.8, changedTogether: 0.35, justChanged: 1.5, latelyChanged: 0.1, oftenChanged: 0.2,
-		central: 0.1, size: 0.15, test: -3.1, secondary: -4, translation: -4, migration: -2, template: 0.5, prose: -3, data: -2.6,
+// weightsFor returns the weights for a query of some distinct terms. A few words name a
+// feature, which paths and commits know best. A long report quotes the code itself. Each table
+// is a logistic regression on the tuning sets of docs/benchmarks/ranking.md, and a query of a
+// length in between gets a mixture.
+func weightsFor(terms int) *signals {
+	const longestTask, shortestReport = 15, 50
+	task := signals{
+		fileWords: 1.5, fileTitle: 1, fileNames: 0.6, docWords: 1.9, docTitle: 0.2, titleShare: 0.5,
+		fileName: 0.9, folderName: 1, pathTitle: 0.45, nameShare: 0.35, inTopic: 1.1,
+		namedInTitle: 1, namedInText: 0.9, namedFully: 1.2, namedFile: 2.1, namedModule: 1, inFrame: 1.8, quoted: 1.6, called: 1.5,
+		described: 2, folderAlike: 0.6, justChanged: 1.25, oftenChanged: 0.2,
+		central: 0.05, size: 0.33, test: -3.5, secondary: -4, translation: -4, migration: -1.7, template: 0.5, prose: -3, data: -2.6,
 	}
+	report := signals{
+		fileWords: 2, fileTitle: 3, fileNames: 0.8, docWords: 3.8, docTitle: 1.5, titleShare: 1.3,
+		fileName: 0.3, folderName: 0.5, pathTitle: 1.1, nameShare: 0.3,
+		namedInTitle: 0.3, namedInText: 0.1, namedFully: 1.3, namedFile: 2.1, namedModule: 1.2, inFrame: 1.7, quoted: 1.3, called: 1.7,
+		described: 2, folderAlike: 0.6, justChanged: 1.25, oftenChanged: 0.2,
+		central: 0.25, test: -4, secondary: -4, translation: -4, migration: -2, template: -0.5, prose: -4, data: -4,
+	}
+	share := min(1, float32(max(0, terms-longestTask))/(shortestReport-longestTask))
+	for i := range task {
+		task[i] += share * (report[i] - task[i])
+	}
+	return &task
+}
+
+func (s *signals) score(weights *signals) (sum float32) {
 	for i, value := range s {
 		if signal(i) >= lexicalSignals && signal(i) < creditedSignals && value > 0 {
 			value = log(1 + value)

@@ -17,12 +17,15 @@ const mostTerms = 300
 // relatedWorth is what another spelling of a word counts for, beside the word itself.
 const relatedWorth = 0.4
 
+// longestTopic bounds, in bytes, what comes before a colon in a title and says where its subject lies.
+const longestTopic = 30
+
 // A term is one of the query's, with what the checkout says of it.
 type term struct {
 	// weight grows with its repeats in the query, and inTitle is 1 if the title has it.
 	weight, inTitle float32
-	// related is 1 for a term that the query has only in another spelling.
-	related float32
+	// inTopic is 1 if it is in the few words before the title's colon.
+	inTopic float32
 	// files, docs and paths count those that have it.
 	files, docs, paths int
 }
@@ -39,6 +42,7 @@ func (r *ranking) weighTerms(query string) {
 	keys := tokenizer.Query(query)
 	keys = keys[:min(len(keys), mostTerms)]
 	own := len(keys)
+	r.weights = weightsFor(own)
 	for _, key := range tokenizer.Related(r.title) {
 		if !slices.Contains(keys, key) {
 			keys = append(keys, key)
@@ -60,15 +64,24 @@ func (r *ranking) weighTerms(query string) {
 			terms[i].inTitle = 1
 		}
 	}
+	if topic, _, ok := strings.Cut(r.title, ":"); ok && len(topic) < longestTopic {
+		for _, key := range tokenizer.Query(topic) {
+			if i, ok := slices.BinarySearch(keys, key); ok {
+				terms[i].inTopic = 1
+			}
+		}
+	}
 	for _, key := range others {
 		i, _ := slices.BinarySearch(keys, key)
-		terms[i] = term{weight: relatedWorth, inTitle: relatedWorth, related: 1}
+		terms[i] = term{weight: relatedWorth, inTitle: relatedWorth}
 	}
 	r.keys, r.terms = keys, terms
 
 	var occurrences []occurrence
 	var scratch []rank.Term
 	var size int
+	// A file that only once had a name is no answer to a search for that name.
+	isProse := strings.Contains(query, " ")
 	for _, f := range r.Files() {
 		index := f.Words()
 		if index == nil {
@@ -85,7 +98,7 @@ func (r *ranking) weighTerms(query string) {
 		if c.occurrences = occurrences[from:len(occurrences):len(occurrences)]; !r.in.has(f) {
 			continue
 		}
-		if scratch = r.readPath(&c, scratch); len(c.occurrences)+len(c.inPath[0]) > 0 || r.similar[f.Path] > 0 {
+		if scratch = r.readPath(&c, scratch); len(c.occurrences)+len(c.inPath[0]) > 0 || isProse && r.described[f.Path] > 0 {
 			kept := c
 			r.candidates = append(r.candidates, &kept)
 		}
@@ -122,12 +135,6 @@ func (r *ranking) weighFiles() {
 		rarities[i] = rarity{rank.Rarity(t.files, r.files), rank.Rarity(t.docs, r.docs), rank.Rarity(t.paths, r.files)}
 	}
 	r.rarity = func(term int) float32 { return rarities[term].doc }
-	mass := float32(1)
-	for i, t := range r.terms {
-		if t.related == 0 && t.files > 0 {
-			mass += t.inTitle * rarities[i].file
-		}
-	}
 	whole := rank.Field{Weight: 1, LengthBias: 0.75}
 	var scores []docScore
 	for _, c := range r.candidates {
@@ -140,20 +147,15 @@ func (r *ranking) weighFiles() {
 			score := rank.Score(rare, whole.Evidence(count, c.Words().Size, r.fileSize))
 			c.signals[fileWords] += t.weight * score
 			c.signals[titleShare] += t.inTitle * rare
-			c.signals[related] += t.related * score
-			c.signals[relatedName] += t.related * rare * float32(min(named, 1))
 			c.signals[fileTitle] += t.inTitle * score
 			c.signals[fileNames] += (t.weight + t.inTitle) * rank.Score(rare, whole.Evidence(named, c.Words().Size, r.fileSize))
 		}
 		for part, signal := range [...]signal{fileName, folderName} {
 			for _, i := range c.inPath[part] {
 				c.signals[signal] += r.terms[i].weight * rarities[i].path
-				c.signals[relatedName] += r.terms[i].related * rarities[i].path
+				c.signals[inTopic] += r.terms[i].inTopic
 				c.signals[pathTitle] += r.terms[i].inTitle * rarities[i].path
 			}
-		}
-		for _, i := range slices.Concat(c.inPath[0], c.inPath[1]) {
-			c.signals[pathShare] += r.terms[i].inTitle * rarities[i].file / mass
 		}
 		for _, i := range c.inPath[0] {
 			c.signals[nameShare] += r.terms[i].inTitle * rarities[i].file / float32(c.nameTerms)
