@@ -12,18 +12,15 @@ import (
 
 func replayCommand(s *settings) *cobra.Command {
 	var options replay.Options
-	run := s.runnerIn(work.Share, func(ctx context.Context, folder *work.Folder, out io.Writer) error {
-		options.Roost, options.Seed = s.roost, s.seed
-		return replay.Run(ctx, folder, options, out)
-	})
 	cmd := &cobra.Command{
-		Use:   "replay REPOSITORY...",
-		Short: "Walk each repository's history in random order, and fail if an answer differs from a new owner's",
-		Args:  cobra.MinimumNArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			options.Repositories = args
-			return run(cmd, args)
-		},
+		Use:    "replay REPOSITORY...",
+		Short:  "Walk each repository's history in random order, and fail if an answer differs from a new owner's",
+		Args:   cobra.MinimumNArgs(1),
+		PreRun: func(_ *cobra.Command, args []string) { options.Repositories = args },
+		RunE: s.runnerIn(work.Share, func(ctx context.Context, folder *work.Folder, out io.Writer) error {
+			options.Roost, options.Seed = s.roost, s.seed
+			return replay.Run(ctx, folder, options, out)
+		}),
 	}
 	flags := cmd.Flags()
 	flags.IntVar(&options.Commits, "commits", 100, "the number of commits to visit")
