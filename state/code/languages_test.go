@@ -53,7 +53,7 @@ func TestEveryLanguageHasCases(t *testing.T) {
 
 // A mutator makes random changes to a marker case, knowing nothing of its language.
 type mutator struct {
-	scribe
+	randomEditor
 	original []txtar.File
 	word     *regexp.Regexp
 }
@@ -123,7 +123,7 @@ func TestEditedCasesEqualRebuilt(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			p := newProject(t, string(txtar.Format(archive)))
-			v := mutator{scribe{p, rand.New(rand.NewPCG(*seed, uint64(lang.KeyOf(name))))}, archive.Files, regexp.MustCompile(`[A-Za-z_]\w*`)}
+			v := mutator{randomEditor{p, rand.New(rand.NewPCG(*seed, uint64(lang.KeyOf(name))))}, archive.Files, regexp.MustCompile(`[A-Za-z_]\w*`)}
 			whole := p.graph()
 			for range *edits {
 				v.change()

@@ -12,18 +12,18 @@ import (
 	"github.com/roost/roost/protocol"
 )
 
-// A scribe makes random changes to a project. Its few names collide often, so that
+// A randomEditor makes random changes to a project. Its few names collide often, so that
 // most changes alter what some other file means.
-type scribe struct {
+type randomEditor struct {
 	*project
 	*rand.Rand
 }
 
-func (s scribe) pick(options ...string) string { return options[s.IntN(len(options))] }
+func (s randomEditor) pick(options ...string) string { return options[s.IntN(len(options))] }
 
-func (s scribe) folder() string { return s.pick("a", "b", "c") }
+func (s randomEditor) folder() string { return s.pick("a", "b", "c") }
 
-func (s scribe) goType(pkg string) string {
+func (s randomEditor) goType(pkg string) string {
 	name := s.pick("T", "U", "I", "hidden")
 	if other := s.folder(); other != pkg && name != "hidden" {
 		return other + "." + name
@@ -31,7 +31,7 @@ func (s scribe) goType(pkg string) string {
 	return name
 }
 
-func (s scribe) goFile(pkg string, test bool) string {
+func (s randomEditor) goFile(pkg string, test bool) string {
 	text := s.pick("", "", "", "", "//go:build windows\n\n", "//go:build extra\n\n")
 	if test && s.IntN(2) == 0 {
 		pkg += "_test"
@@ -66,7 +66,7 @@ func (s scribe) goFile(pkg string, test bool) string {
 	return text + s.pick("", "", "", "", "func unclosed() {\n")
 }
 
-func (s scribe) pythonFile() string {
+func (s randomEditor) pythonFile() string {
 	module := func() string { return s.pick("a", "b", "c", ".x", ".y", "a.x", "b.y") }
 	name := func() string { return s.pick("f", "g", "P", "Q") }
 	var text strings.Builder
@@ -83,7 +83,7 @@ func (s scribe) pythonFile() string {
 	return text.String()
 }
 
-func (s scribe) scriptFile() string {
+func (s randomEditor) scriptFile() string {
 	module := func() string { return s.pick("./x", "./y.js", ".", "../a", "../b/x", "@/c", "@/a/y", "pkg") }
 	name := func() string { return s.pick("run", "build", "K", "L") }
 	var text strings.Builder
@@ -103,7 +103,7 @@ func (s scribe) scriptFile() string {
 	return text.String()
 }
 
-func (s scribe) writeScript() {
+func (s randomEditor) writeScript() {
 	switch pkg := s.folder(); s.IntN(8) {
 	case 0:
 		s.write("tsconfig.json", fmt.Sprintf(`{"compilerOptions": {"paths": {"@/*": [%q]}}}`, s.pick("./*", "./*", "./a/*")))
@@ -114,7 +114,7 @@ func (s scribe) writeScript() {
 	}
 }
 
-func (s scribe) writeAny() {
+func (s randomEditor) writeAny() {
 	if s.IntN(3) == 0 {
 		s.writeScript()
 		return
@@ -128,7 +128,7 @@ func (s scribe) writeAny() {
 }
 
 // change makes one change. Those that the state does not allow fail, harmlessly.
-func (s scribe) change() {
+func (s randomEditor) change() {
 	files := s.files()
 	some := func() string { return s.path(s.pick(append(files, "none")...)) }
 	switch s.IntN(14) {
@@ -159,7 +159,7 @@ func TestUpdatedGraphEqualsRebuilt(t *testing.T) {
 	for seed := range uint64(8) {
 		t.Run(fmt.Sprint("seed", seed), func(t *testing.T) {
 			t.Parallel()
-			s := scribe{newRepository(t, "-- go.mod --\nmodule example.com/m\n"), rand.New(rand.NewPCG(seed, 0))}
+			s := randomEditor{newRepository(t, "-- go.mod --\nmodule example.com/m\n"), rand.New(rand.NewPCG(seed, 0))}
 			for range 45 {
 				s.writeAny()
 			}
@@ -181,7 +181,7 @@ func TestUpdatedGraphEqualsRebuilt(t *testing.T) {
 
 // TestIgnoreRulesAgreeWithGit compares random rules with what git itself lists.
 func TestIgnoreRulesAgreeWithGit(t *testing.T) {
-	s := scribe{newRepository(t, ""), rand.New(rand.NewPCG(7, 0))}
+	s := randomEditor{newRepository(t, ""), rand.New(rand.NewPCG(7, 0))}
 	folders := []string{"", "a", "a/b", "a/b/a", "b", "b/x y", "{a,b}"}
 	for _, folder := range folders {
 		for _, name := range []string{"f.c", "F.h", "ab", "#1", "!n", "t ", "1"} {
