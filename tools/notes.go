@@ -62,12 +62,12 @@ func (r request) glance(view *graph.View) *notes.Lookup {
 }
 
 // annotate returns the notes that come unasked with the symbols that a tool shows.
-func annotate(glance *notes.Lookup, s *graph.Snapshot, shown ...graph.Symbol) (protocol.Annotations, error) {
+func annotate(lookup *notes.Lookup, s *graph.Snapshot, shown ...graph.Symbol) (protocol.Annotations, error) {
 	const most, width = 5, 500
-	if glance == nil {
+	if lookup == nil {
 		return protocol.Annotations{Notes: []protocol.Note{}}, nil
 	}
-	a, err := glance.On(s, most, shown...)
+	a, err := lookup.On(s, most, shown...)
 	a.Notes = fitNotes(page{}, a.Notes, width)
 	return a, err
 }

@@ -29,11 +29,11 @@ type peersArguments struct {
 
 // roll returns the worktrees of a view's project, with as much as the caller may know.
 func (r request) roll(ctx context.Context, view *graph.View) (peers.Overview, error) {
-	roll, err := r.Peers.Overview(ctx, view.Root())
+	overview, err := r.Peers.Overview(ctx, view.Root())
 	if r.Caller.Standing == protocol.AsUnproven {
-		roll = roll.Anonymous()
+		overview = overview.Anonymous()
 	}
-	return r.Peers.For(r.org(), roll), err
+	return r.Peers.For(r.org(), overview), err
 }
 
 func runPeers(ctx context.Context, req request, args peersArguments) (protocol.Peers, error) {
@@ -41,12 +41,12 @@ func runPeers(ctx context.Context, req request, args peersArguments) (protocol.P
 	if err != nil {
 		return protocol.Peers{}, err
 	}
-	behind := req.Peers.Hear(ctx, view.Root())
-	roll, err := req.roll(ctx, view)
+	behind := req.Peers.FetchTeam(ctx, view.Root())
+	overview, err := req.roll(ctx, view)
 	if err != nil {
 		return protocol.Peers{}, err
 	}
-	all := roll.Peers()
+	all := overview.Peers()
 	shown := window(args.page, all, 50)
 	// The fewer the worktrees, the more is said of each.
 	each := args.size(min(12, max(2, 40/max(1, len(shown)))))

@@ -63,19 +63,19 @@ func summary(names []string) string {
 // kept. The folder's keeps the path only if the agent works in that folder, as in a sync.
 func (sy *Syncer) adopt(ctx context.Context, agent protocol.Agent, f folder, disk snapshot, strays []string) (protocol.Ruling, error) {
 	inUse := f.heldBy(agent.UID)
-	write := func(d notes.FileTx, name string) error {
+	write := func(ftx notes.FileTx, name string) error {
 		winner := disk.files[name]
-		loser, err := recorded(d, name)
+		loser, err := recorded(ftx, name)
 		switch {
 		case err != nil || loser.digest == winner.digest:
 			return err
 		case loser.digest != "" && !inUse:
-			return keepBeside(d, name, winner)
+			return keepBeside(ftx, name, winner)
 		}
-		if err := d.Put(name, winner.content); err != nil || loser.digest == "" {
+		if err := ftx.Put(name, winner.content); err != nil || loser.digest == "" {
 			return err
 		}
-		return keepBeside(d, name, loser)
+		return keepBeside(ftx, name, loser)
 	}
 	err := sy.writeRecord(agent, strays, disk, write, func(batch func(store.Tx) error) error {
 		return sy.cfg.Store.Update(ctx, notes.FileZones(agent.UID), batch)

@@ -16,7 +16,7 @@ import (
 const (
 	// claimsZone holds a [folder] under the key of its path.
 	claimsZone store.Zone = "memory-folders"
-	// syncedZone holds, under FOLDER/PATH, the [mark] of a file at its last sync. Those
+	// syncedZone holds, under FOLDER/PATH, the [syncState] of a file at its last sync. Those
 	// are the sole claimant's, since they are forgotten whenever there is none.
 	syncedZone store.Zone = "memory-synced"
 )
@@ -40,7 +40,7 @@ const (
 	mixed    provenance = "mixed" // any of several claimants'
 )
 
-// A folder is what the store knows of one.
+// A folder is the store's record of one memory folder.
 type folder struct {
 	Key string `json:"key"`
 	// Dir is the canonical path, or "" if JSON cannot spell it.
@@ -48,11 +48,11 @@ type folder struct {
 	// Claims has the time of each claimant's last launch there, in Unix milliseconds.
 	Claims map[string]int64 `json:"claims"`
 	Files  provenance       `json:"files,omitempty"`
-	// Known has the agents that may adopt from it, and whether it may hold copies of
-	// their records.
+	// Known has the agents that may adopt from it. The value is true for those that have used it, and
+	// so may have copies of their notes there.
 	Known map[string]bool `json:"known"`
-	// Birth is the folder's own at its last sync, which tells it from a later one at its path.
-	Birth birth `json:"birth,omitempty"`
+	// Created is the folder's own id at its last sync, which tells it from a later one at its path.
+	Created creationID `json:"created,omitempty"`
 	// SetAsideFrom is set for a folder that roost made for files that it moved out of another.
 	SetAsideFrom string `json:"set_aside_from,omitempty"`
 
@@ -193,8 +193,8 @@ func (sy *Syncer) claim(ctx context.Context, dir string, uids []string) error {
 	})
 }
 
-// editEach changes the folders that match, and counts them. One that cannot be read is
-// left as it is, and is in doubt for everyone.
+// editEach changes the folders that match, and counts them. One whose record cannot be read is
+// left as it is, and is synced for nobody.
 func editEach(tx store.Tx, matches func(folder) bool, change func(*folder) error) (edited int, err error) {
 	all := folderMap{}
 	err = tx.Scan(claimsZone, "", func(key string, value []byte) bool {

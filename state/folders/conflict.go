@@ -9,7 +9,7 @@ import (
 	"github.com/roost/roost/state/notes"
 )
 
-// conflictPath returns where a text is kept that lost its path to another.
+// conflictPath returns the path for the losing text of a conflict over name.
 func conflictPath(name string, text digest) string {
 	const longestStem = 200 // a file's name has up to 255 bytes
 	dir, base := path.Split(name)
@@ -17,14 +17,14 @@ func conflictPath(name string, text digest) string {
 	return fmt.Sprintf("%s%s__conflict_%.8s.md", dir, strings.ToValidUTF8(stem[:min(len(stem), longestStem)], ""), text)
 }
 
-// keepBeside saves a text that lost its path, and links it from the index. Both then
-// reach the folder as any change in the record does.
-func keepBeside(d notes.FileTx, name string, loser file) error {
+// keepBeside saves the losing text of a conflict in the record, and links it from the index. The
+// next pass delivers both to the folder.
+func keepBeside(ftx notes.FileTx, name string, loser file) error {
 	beside := conflictPath(name, loser.digest)
-	if err := d.Put(beside, loser.content); err != nil {
+	if err := ftx.Put(beside, loser.content); err != nil {
 		return err
 	}
-	index, _, err := d.Get(indexFile)
+	index, _, err := ftx.Get(indexFile)
 	target := (&url.URL{Path: beside}).EscapedPath()
 	if err != nil || strings.Contains(index, "("+target+")") {
 		return err
@@ -36,12 +36,12 @@ func keepBeside(d notes.FileTx, name string, loser file) error {
 	if len(index) > notes.LargestFile {
 		return nil
 	}
-	return d.Put(indexFile, index)
+	return ftx.Put(indexFile, index)
 }
 
 // recorded returns the record's file at a path.
-func recorded(d notes.FileTx, name string) (file, error) {
-	content, found, err := d.Get(name)
+func recorded(ftx notes.FileTx, name string) (file, error) {
+	content, found, err := ftx.Get(name)
 	if !found {
 		return file{}, err
 	}

@@ -2,14 +2,14 @@ package folders
 
 import "strings"
 
-// A birth tells a file from a later one at its path. It is the inode with the time of its
+// A creationID tells a file from a later one at its path. It is the inode with the time of its
 // creation, since inodes are reused at once. It is "" where the system gives neither.
-type birth string
+type creationID string
 
 // emptied reports whether a folder has lost files, and nothing is left of its last sync.
 // A program may well have written there since, and under the same names. In doubt the
 // answer is yes: a file that comes back is seen, and one that vanishes is not.
-func emptied(disk snapshot, synced map[string]mark, record map[string]file) bool {
+func emptied(disk snapshot, synced map[string]syncState, record map[string]file) bool {
 	arrived := map[digest]bool{}
 	for name, f := range disk.files {
 		if f.content != "" && f.digest != synced[name].digest {
@@ -26,7 +26,7 @@ func emptied(disk snapshot, synced map[string]mark, record map[string]file) bool
 			return false
 		case !there:
 			lost = true
-		case last.birth == "", now.birth == last.birth, now.digest != last.digest && revises(now.content, record[name].content):
+		case last.created == "", now.created == last.created, now.digest != last.digest && revises(now.content, record[name].content):
 			return false
 		}
 	}

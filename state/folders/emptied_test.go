@@ -10,9 +10,9 @@ import (
 
 const oldIndex = "# Memory\n- [x](x.md)\n- [y](y.md)\n"
 
-// outwaitBirths returns once a new file cannot seem as old as any that exists. The file
+// outwaitCreationTimes returns once a new file cannot seem as old as any that exists. The file
 // system's clock moves in steps of milliseconds.
-func (m machine) outwaitBirths() {
+func (m machine) outwaitCreationTimes() {
 	now := func() time.Time {
 		m.write("clock", texts{"tick": "tock"})
 		return must(os.Stat(m.at("clock/tick"))).ModTime()
@@ -34,7 +34,7 @@ func TestAFolderThatWasWipedAndWrittenAgainIsRefilled(t *testing.T) {
 			t.Run(how+", "+what, func(t *testing.T) {
 				want := texts{indexFile: oldIndex, "x.md": "x", "y.md": "y", "empty": "", ".gitignore": "*"}
 				m := holding(t, want)
-				m.outwaitBirths()
+				m.outwaitCreationTimes()
 				for _, path := range wiped {
 					m.delete(path)
 				}
@@ -63,7 +63,7 @@ func TestDeletingAllButOneFileIsNoWipe(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			m := holding(t, texts{indexFile: oldIndex, "x.md": "x"})
-			m.outwaitBirths()
+			m.outwaitCreationTimes()
 			c.before(m)
 			m.delete("a/x.md")
 			m.launch(m.ada, "a")
@@ -74,16 +74,16 @@ func TestDeletingAllButOneFileIsNoWipe(t *testing.T) {
 
 func TestReplacingEveryFileIsNoWipe(t *testing.T) {
 	m := holding(t, texts{"x.md": "x"})
-	m.outwaitBirths()
+	m.outwaitCreationTimes()
 	m.save("x.md", "new")
 	m.launch(m.ada, "a")
 	m.expectBoth(texts{"x.md": "new"})
 }
 
-func TestAFileOfUnknownBirthIsTakenForTheSame(t *testing.T) {
+func TestAFileOfUnknownCreationIsTakenForTheSame(t *testing.T) {
 	index := fileOf(oldIndex)
-	index.birth = "known"
-	synced := map[string]mark{indexFile: {digest: index.digest}, "x.md": {digest: digestOf("x")}}
+	index.created = "known"
+	synced := map[string]syncState{indexFile: {digest: index.digest}, "x.md": {digest: digestOf("x")}}
 	if emptied(snapshot{files: map[string]file{indexFile: index}}, synced, nil) {
 		t.Error("a deletion was taken for a wipe")
 	}
@@ -112,7 +112,7 @@ func TestWhatARunningAgentDeletesStaysDeleted(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			m := holding(t, texts{indexFile: oldIndex, "x.md": "x"})
-			m.outwaitBirths()
+			m.outwaitCreationTimes()
 			m.running(func() { c.program(m) })
 			m.launch(m.ada, "a")
 			m.expectBoth(c.want)
@@ -129,7 +129,7 @@ func TestAFolderThatIsItselfGoneIsRefilledDuringARun(t *testing.T) {
 	for name, again := range map[string]texts{"missing": {}, "made again": {"z.md": "z"}} {
 		t.Run(name, func(t *testing.T) {
 			m := holding(t, texts{"x.md": "x"})
-			m.outwaitBirths()
+			m.outwaitCreationTimes()
 			m.running(func() { m.delete("a"); m.write("a", again) })
 			again["x.md"] = "x"
 			m.expectBoth(again)

@@ -10,8 +10,8 @@ import (
 	"github.com/roost/roost/state/infra/store"
 )
 
-// budget is the longest that a launch waits for its memory.
-const budget = time.Second
+// launchBudget is the longest that a launch waits for its memory.
+const launchBudget = time.Second
 
 // A RunFolder is the memory folder of one run.
 type RunFolder struct {
@@ -26,7 +26,7 @@ type RunFolder struct {
 // A sync that takes longer than the budget goes on beside the program.
 func (sy *Syncer) Enter(ctx context.Context, l Launch) RunFolder {
 	start := time.Now()
-	ctx, cancel := context.WithTimeout(ctx, budget)
+	ctx, cancel := context.WithTimeout(ctx, launchBudget)
 	defer cancel()
 	at, err := sy.locate(l)
 	if err != nil {
@@ -62,7 +62,7 @@ func (sy *Syncer) Enter(ctx context.Context, l Launch) RunFolder {
 // written there is still waiting for its quiet seconds. It leaves the launch's own folder
 // half of the budget.
 func (sy *Syncer) catchUp(ctx context.Context, uid, dir string) {
-	ctx, cancel := context.WithTimeout(ctx, budget/2)
+	ctx, cancel := context.WithTimeout(ctx, launchBudget/2)
 	defer cancel()
 	known, _ := sy.known(ctx, uid) // the launch's own sync reports a fault of the store
 	for _, f := range known {

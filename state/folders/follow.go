@@ -62,8 +62,8 @@ func (sy *Syncer) follow(ctx context.Context, uid, dir string) {
 	}
 }
 
-// fingerprint changes whenever a sync might have something to do. It opens no file, and
-// takes no turn at the store unless that has changed.
+// fingerprint returns a hash that changes whenever a sync might have something to do. It opens
+// no file, and starts no transaction unless the store has changed.
 func (sy *Syncer) fingerprint(ctx context.Context, uid, dir string) uint64 {
 	hash := xxh3.New()
 	f, err := sy.exclusive(ctx, uid, keyOf(dir))

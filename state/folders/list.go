@@ -125,7 +125,7 @@ func (sy *Syncer) describe(ctx context.Context, uid string, f folder, found insp
 	return claimed, nil
 }
 
-// chosen returns the agent and the row that a choice names, among the rows of one kind.
+// chosen returns the agent and the row that a [Selector] names, among the rows of one kind.
 func (sy *Syncer) chosen(ctx context.Context, c Selector, kind string, rows func(list) []row) (protocol.Agent, row, error) {
 	var l list
 	err := sy.cfg.Store.View(ctx, []store.Zone{listsZone}, func(r store.Reader) (err error) {
@@ -147,7 +147,7 @@ func (sy *Syncer) chosen(ctx context.Context, c Selector, kind string, rows func
 	return protocol.Agent{}, row{}, err
 }
 
-// facts are what a person is told first of any choice.
+// facts are the first lines of a request's confirmation: the agent and the folder.
 func (r row) facts(agent protocol.Agent) []protocol.Fact {
 	return []protocol.Fact{
 		{Label: "agent", Value: agent.Name + ", uid " + agent.UID},

@@ -30,8 +30,8 @@ type Launch struct {
 	ContainerHome string
 }
 
-// A location is where a program's memory is: dir on the host, and seen to the program.
-// If that is a private folder, offered is the usual one.
+// A location is a program's memory folder: dir is its path on the host, and seen its path for the
+// program. If it is the agent's private folder, offered is the usual one, which may be adopted.
 type location struct{ dir, seen, offered string }
 
 // locate chooses a launch's folder, and makes it. A program that keeps no memory has none.

@@ -18,13 +18,13 @@ const (
 	privateFile = 0o600
 )
 
-// A lockDir is where the owners that use one memory folder meet without the store. It is a
-// folder in roost's home, with these files:
+// A lockDir is a folder in roost's home through which the owners that use one memory folder
+// coordinate, even while the store is down. It has these files:
 //
-//	lock       held by whoever changes the memory folder
-//	knock-UID  a launch whose claim is not yet in the store
+//	lock       locked by whoever changes the memory folder
+//	knock-UID  a pending claim: that of a launch, not yet in the store
 //	launching  a launch has begun, and no sync has yet looked whether the folder was emptied
-//	run-UID    held, shared, by each of that agent's runs
+//	run-UID    locked, shared, by each of that agent's runs
 type lockDir string
 
 const pendingPrefix, runPrefix, launchingFile = "knock-", "run-", "launching"
@@ -46,8 +46,9 @@ func (l lockDir) lock(ctx context.Context) (unlock func(), err error) {
 	return func() { _ = lock.Close() }, nil
 }
 
-// announceLaunch leaves word of a launch for whichever sync comes first, in case the launch's
-// own fails. If the agent is running there already, what is missing was deleted by that run.
+// announceLaunch writes a pending claim and the launching file, for whichever sync comes first.
+// If the agent is running there already, what is missing was deleted by that run, so it leaves
+// the latter out.
 func (l lockDir) announceLaunch(uid string) error {
 	err := os.MkdirAll(string(l), privateDir)
 	if err == nil && !l.hasRun(uid) {
@@ -65,7 +66,7 @@ func (l lockDir) watched(uid string) bool {
 // endLaunch records that a sync has looked at the folder as a launch found it.
 func (l lockDir) endLaunch() error { return absentIsFine(os.Remove(l.path(launchingFile))) }
 
-// removePending removes an agent's knock, if there is one.
+// removePending removes an agent's pending claim, if there is one.
 func (l lockDir) removePending(uid string) error {
 	return absentIsFine(os.Remove(l.path(pendingPrefix + uid)))
 }
@@ -94,8 +95,8 @@ func (l lockDir) agents(prefix string) (uids []string, err error) {
 	return uids, absentIsFine(err)
 }
 
-// checkSole returns a [notExclusive] if another agent has knocked, or has a run there. A run can
-// outlast its claim, and its program goes on writing.
+// checkSole returns a [notExclusive] if another agent has a pending claim, or a run there. A run
+// can outlast its claim, and its program goes on writing.
 func (l lockDir) checkSole(uid string) error {
 	pending, err := l.agents(pendingPrefix)
 	if err != nil {

@@ -169,9 +169,9 @@ func (m machine) confirmed(file approval.Submitter[Selector], uid string, index 
 // crashing runs work until its nth step, and reports whether it got that far. The crash
 // releases locks, as the end of a process does, and cleans up nothing.
 func (m machine) crashing(n int, work func()) (crashed bool) {
-	before := m.between
-	defer func() { m.between = before }()
-	m.between = func(step string) {
+	before := m.testHook
+	defer func() { m.testHook = before }()
+	m.testHook = func(step string) {
 		if n--; n == 0 {
 			crashed = true
 			runtime.Goexit()
@@ -184,9 +184,9 @@ func (m machine) crashing(n int, work func()) (crashed bool) {
 
 // once calls act the first time that a step is reached.
 func (m machine) once(step string, act func()) {
-	m.between = func(reached string) {
+	m.testHook = func(reached string) {
 		if reached == step {
-			m.between = func(string) {}
+			m.testHook = func(string) {}
 			act()
 		}
 	}

@@ -58,17 +58,17 @@ func pick[T any](w *world, among ...T) T { return among[w.random.IntN(len(among)
 
 func (w *world) act() {
 	uid := pick(w, w.ada, w.bob)
-	switch roll := w.random.IntN(100); {
-	case len(w.runs) == 0 || roll < 18 && len(w.runs) < 3:
+	switch dice := w.random.IntN(100); {
+	case len(w.runs) == 0 || dice < 18 && len(w.runs) < 3:
 		// Each also has folders of its own, or hardly anything would be synced.
 		w.launchRun(run{channel: pick(w, w.channels...), uid: uid, dir: pick(w, "both", "both", w.names[uid], w.names[uid]+"2")})
-	case roll < 42:
+	case dice < 42:
 		w.change(pick(w, w.runs...))
-	case roll < 58:
+	case dice < 58:
 		w.changeRecord(uid)
-	case roll < 70:
+	case dice < 70:
 		w.releaseBoth(uid)
-	case roll < 88:
+	case dice < 88:
 		w.syncRun(pick(w, w.runs...))
 	default:
 		i := w.random.IntN(len(w.runs))
@@ -98,7 +98,7 @@ func (w *world) syncRun(r run) {
 	}
 	var err error
 	crashed := r.channel.crashing(pick(w, 0, 1+w.random.IntN(8)), func() { _, err = r.channel.sync(w.Context(), r.uid, w.at(r.dir)) })
-	r.channel.between = func(string) {}
+	r.channel.testHook = func(string) {}
 	if !crashed && !disturbed && err == nil {
 		w.expect(fmt.Sprint("after step ", w.step, " the folder"), w.read(r.dir), w.record(r.uid))
 	}
@@ -124,13 +124,13 @@ func memoryFiles() []string { return []string{indexFile, "x.md", "y.md", "sub/z.
 func (w *world) change(r run) {
 	names := memoryFiles()
 	files, name := w.read(r.dir), pick(w, names...)
-	switch roll, to := w.random.IntN(20), pick(w, names...); {
-	case roll < 12:
+	switch dice, to := w.random.IntN(20), pick(w, names...); {
+	case dice < 12:
 		w.write(r.dir, texts{name: w.newText(r.uid, files[name])})
-	case roll < 15:
+	case dice < 15:
 		w.retract(files[name])
 		w.delete(filepath.Join(r.dir, name))
-	case roll == 15:
+	case dice == 15:
 		w.retract(fmt.Sprint(files))
 		for name := range files {
 			if !strings.HasPrefix(name, workDir) {

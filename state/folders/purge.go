@@ -61,26 +61,26 @@ func (sy *Syncer) everUsed(ctx context.Context, uid string) ([]folder, error) {
 	return slices.Insert(known, at, private), nil
 }
 
-// A lineage is all that one note's file has held.
-type lineage struct {
+// A fileHistory is all that one note's file has held.
+type fileHistory struct {
 	id, path string
 	texts    []string
 }
 
-// lineages returns that of a note, and then those that conflicts split off from it.
-func lineages(r store.Reader, uid, id string) ([]lineage, error) {
+// fileHistories returns that of a note, and then those that conflicts split off from it.
+func fileHistories(r store.Reader, uid, id string) ([]fileHistory, error) {
 	name, texts, err := notes.FileHistory(r, uid, id)
 	if err != nil || name == "" {
 		return nil, err
 	}
-	all := []lineage{{id, name, texts}}
+	all := []fileHistory{{id, name, texts}}
 	for i := 0; i < len(all); i++ {
 		for _, text := range all[i].texts {
-			beside := lineage{id: notes.FileID(uid, conflictPath(all[i].path, digestOf(text)))}
+			beside := fileHistory{id: notes.FileID(uid, conflictPath(all[i].path, digestOf(text)))}
 			if beside.path, beside.texts, err = notes.FileHistory(r, uid, beside.id); err != nil {
 				return nil, err
 			}
-			if beside.path != "" && !slices.ContainsFunc(all, func(l lineage) bool { return l.id == beside.id }) {
+			if beside.path != "" && !slices.ContainsFunc(all, func(l fileHistory) bool { return l.id == beside.id }) {
 				all = append(all, beside)
 			}
 		}
@@ -89,9 +89,9 @@ func lineages(r store.Reader, uid, id string) ([]lineage, error) {
 }
 
 func (sy *Syncer) purgeCopies(ctx context.Context, c notes.Caller, known []folder, purged *protocol.Purged) error {
-	var all []lineage
+	var all []fileHistory
 	err := sy.cfg.Store.View(ctx, notes.FileZones(c.Agent), func(r store.Reader) (err error) {
-		all, err = lineages(r, c.Agent, purged.ID)
+		all, err = fileHistories(r, c.Agent, purged.ID)
 		return err
 	})
 	if err != nil || len(all) == 0 {
@@ -125,7 +125,7 @@ func (sy *Syncer) purgeCopies(ctx context.Context, c notes.Caller, known []folde
 
 // removeCopy deletes a note's file from a folder. Where another could have written that
 // file, it does so only if it is one of the note's versions.
-func (sy *Syncer) removeCopy(ctx context.Context, uid string, f folder, l lineage) error {
+func (sy *Syncer) removeCopy(ctx context.Context, uid string, f folder, l fileHistory) error {
 	if f.Dir == "" {
 		return errors.New("it may be in a folder whose path was not recorded")
 	}
@@ -136,7 +136,7 @@ func (sy *Syncer) removeCopy(ctx context.Context, uid string, f folder, l lineag
 	defer t.Close()
 	used := f.Known[uid]
 	if used {
-		if err := t.tidy(); err != nil {
+		if err := t.finishSwaps(); err != nil {
 			return err
 		}
 	}

@@ -46,7 +46,7 @@ func (t tree) stage(swaps []swap) error {
 		if s := &swaps[i]; s.next.digest != "" {
 			s.draft = path.Join(draftsDir, rand.Text())
 			writers.Go(func() (err error) {
-				s.next.birth, err = t.create(s.draft, s.next.content)
+				s.next.created, err = t.create(s.draft, s.next.content)
 				return err
 			})
 		}
@@ -54,22 +54,22 @@ func (t tree) stage(swaps []swap) error {
 	return writers.Wait()
 }
 
-func (t tree) create(name, content string) (born birth, err error) {
-	created, err := t.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, privateFile)
+func (t tree) create(name, content string) (created creationID, err error) {
+	opened, err := t.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, privateFile)
 	if err != nil {
 		return "", err
 	}
-	if info, err := created.Stat(); err == nil {
-		born = birthOf(created, info)
+	if info, err := opened.Stat(); err == nil {
+		created = creationIDOf(opened, info)
 	}
-	_, err = created.WriteString(content)
-	return born, errors.Join(err, created.Sync(), created.Close())
+	_, err = opened.WriteString(content)
+	return created, errors.Join(err, opened.Sync(), opened.Close())
 }
 
 // apply carries out a staged swap. A reader finds the old file, no file or the new one,
-// and never a part. Whatever it returns, [tree.tidy] must follow.
+// and never a part. Whatever it returns, [tree.finishSwaps] must follow.
 func (t tree) apply(s swap) error {
-	t.between("before moving aside")
+	t.testHook("before moving aside")
 	if s.seen != "" {
 		held := path.Join(heldDir, string(s.seen), s.path)
 		if err := t.MkdirAll(path.Dir(held), privateDir); err != nil {
@@ -78,10 +78,10 @@ func (t tree) apply(s swap) error {
 		if err := t.Rename(s.path, held); err != nil {
 			return overtakenIf(err, fs.ErrNotExist)
 		}
-		t.between("after moving aside")
-		info, unchanged := t.still(held, s.seen)
+		t.testHook("after moving aside")
+		info, unchanged := t.hasDigest(held, s.seen)
 		if !unchanged {
-			return cmp.Or(t.settle(held), errOvertaken)
+			return cmp.Or(t.restoreHeld(held), errOvertaken)
 		}
 		if s.draft == "" {
 			return t.remove(held, s.path)
@@ -91,7 +91,7 @@ func (t tree) apply(s swap) error {
 	if err := t.moveIfFree(s.draft, s.path); err != nil {
 		return overtakenIf(err, fs.ErrExist)
 	}
-	t.between("after placing")
+	t.testHook("after placing")
 	return nil
 }
 
@@ -102,10 +102,10 @@ func overtakenIf(err, sign error) error {
 	return err
 }
 
-// still reports whether a file has the digest that it was seen with.
-func (t tree) still(name string, seen digest) (fs.FileInfo, bool) {
+// hasDigest reports whether a file has the digest that it was seen with.
+func (t tree) hasDigest(name string, seen digest) (fs.FileInfo, bool) {
 	info, err := t.Lstat(name)
-	if err != nil || fit(info) != nil {
+	if err != nil || checkStorable(info) != nil {
 		return nil, false
 	}
 	now, err := t.readFile(name)
@@ -136,14 +136,14 @@ func (t tree) moveIfFree(from, to string) error {
 	return t.Rename(from, to)
 }
 
-// settle puts a held file back. If its path has been taken, it is dropped where it is
+// restoreHeld puts a held file back. If its path has been taken, it is dropped where it is
 // still the text that was seen, and else kept beside the newcomer.
-func (t tree) settle(held string) error {
+func (t tree) restoreHeld(held string) error {
 	seen, name, _ := strings.Cut(strings.TrimPrefix(held, heldDir+"/"), "/")
 	if _, err := t.Lstat(cmp.Or(name, ".")); errors.Is(err, fs.ErrNotExist) && t.moveIfFree(held, name) == nil {
 		return nil
 	}
-	if _, unchanged := t.still(held, digest(seen)); unchanged {
+	if _, unchanged := t.hasDigest(held, digest(seen)); unchanged {
 		return t.Remove(held)
 	}
 	unique := digestOf(rand.Text())
@@ -153,8 +153,8 @@ func (t tree) settle(held string) error {
 	return t.moveIfFree(held, conflictPath(path.Base(held), unique)) // its subfolder has become a file
 }
 
-// tidy ends the swaps that were begun, by this process or by one that crashed.
-func (t tree) tidy() error {
+// finishSwaps ends the swaps that were begun, by this process or by one that crashed.
+func (t tree) finishSwaps() error {
 	info, err := t.Lstat(workDir)
 	if err != nil {
 		return absentIsFine(err)
@@ -166,7 +166,7 @@ func (t tree) tidy() error {
 		if err != nil || entry.IsDir() || !strings.HasPrefix(name, heldDir+"/") {
 			return err
 		}
-		return t.settle(name)
+		return t.restoreHeld(name)
 	})
 	if err != nil {
 		return err
@@ -174,11 +174,11 @@ func (t tree) tidy() error {
 	return t.RemoveAll(workDir)
 }
 
-// change carries out swaps, and returns why each of those failed that did. What it has
-// done is on the disk when it returns.
+// change carries out swaps, and returns the error of each that failed, by path. What it has done
+// is on the disk when it returns.
 func (t tree) change(swaps []swap) (failed map[string]error, err error) {
 	if err := t.stage(swaps); err != nil {
-		return nil, errors.Join(err, t.tidy())
+		return nil, errors.Join(err, t.finishSwaps())
 	}
 	failed = map[string]error{}
 	dirs := map[string]bool{".": true}
@@ -194,5 +194,5 @@ func (t tree) change(swaps []swap) (failed map[string]error, err error) {
 			_ = opened.Close()
 		}
 	}
-	return failed, t.tidy()
+	return failed, t.finishSwaps()
 }

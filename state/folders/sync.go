@@ -14,8 +14,8 @@ import (
 	"github.com/roost/roost/state/notes"
 )
 
-// A session is one sync of one folder, under its lock.
-type session struct {
+// A syncRun is one sync of one folder, under its lock.
+type syncRun struct {
 	*Syncer
 	agent    protocol.Agent
 	dir, key string
@@ -26,7 +26,7 @@ type session struct {
 	report
 }
 
-// A report is what a person should hear of a sync.
+// A report is what the user should be told of a sync.
 type report struct {
 	// skipped says why each path was left alone.
 	skipped map[string]string
@@ -34,10 +34,10 @@ type report struct {
 	setAside int
 }
 
-// sync brings a folder and an agent's record into step. First it records the claims of
-// those who have knocked, and of the given claimants. A shared folder gives a [notExclusive].
+// sync brings a folder and an agent's record into step. First it stores the pending claims, and
+// those of the given claimants. For a shared folder it returns a [notExclusive].
 func (sy *Syncer) sync(ctx context.Context, uid, dir string, claimants ...string) (report, error) {
-	s := &session{Syncer: sy, dir: dir, key: keyOf(dir), report: report{skipped: map[string]string{}}}
+	s := &syncRun{Syncer: sy, dir: dir, key: keyOf(dir), report: report{skipped: map[string]string{}}}
 	unlock, err := sy.lockDir(s.key).lock(ctx)
 	if err != nil {
 		return report{}, err
@@ -55,13 +55,13 @@ func (sy *Syncer) sync(ctx context.Context, uid, dir string, claimants ...string
 	return s.report, err
 }
 
-func (s *session) recordPendingClaims(ctx context.Context, claimants []string) error {
+func (s *syncRun) recordPendingClaims(ctx context.Context, claimants []string) error {
 	p := s.lockDir(s.key)
 	pending, err := p.agents(pendingPrefix)
 	if claimants = append(pending, claimants...); err != nil || len(claimants) == 0 {
 		return err
 	}
-	s.between("before claiming")
+	s.testHook("before claiming")
 	err = s.claim(ctx, s.dir, claimants)
 	for i := 0; err == nil && i < len(pending); i++ {
 		err = p.removePending(pending[i])
@@ -69,7 +69,7 @@ func (s *session) recordPendingClaims(ctx context.Context, claimants []string) e
 	return err
 }
 
-func (s *session) run(ctx context.Context) error {
+func (s *syncRun) run(ctx context.Context) error {
 	f, err := s.exclusive(ctx, s.agent.UID, s.key)
 	if err != nil {
 		return err
@@ -82,10 +82,10 @@ func (s *session) run(ctx context.Context) error {
 		return err
 	}
 	defer s.tree.Close()
-	born := s.tree.birth()
-	s.mayRefill = missing != nil || f.Birth != "" && f.Birth != born || !s.lockDir(s.key).watched(s.agent.UID)
-	if err = s.tree.tidy(); err == nil && f.Files != own {
-		err = s.vet(ctx, f)
+	created := s.tree.creationID()
+	s.mayRefill = missing != nil || f.Created != "" && f.Created != created || !s.lockDir(s.key).watched(s.agent.UID)
+	if err = s.tree.finishSwaps(); err == nil && f.Files != own {
+		err = s.takeOwnership(ctx, f)
 	}
 	// A conflict takes a second pass, and a write in the instant of a swap a third.
 	// Whatever still moves after that is left to the next sync.
@@ -93,17 +93,18 @@ func (s *session) run(ctx context.Context) error {
 	for pass, changed := 0, true; err == nil && changed && pass < mostPasses; pass++ {
 		changed, err = s.pass(ctx)
 	}
-	if err != nil || f.Birth == born {
+	if err != nil || f.Created == created {
 		return err
 	}
 	return s.edit(ctx, f, func(_ store.Tx, f *folder) error {
-		f.Birth = born
+		f.Created = created
 		return nil
 	})
 }
 
-// pass compares each file's three states, and carries each change to the other side.
-func (s *session) pass(ctx context.Context) (changed bool, err error) {
+// pass compares each file in the folder and in the record with its last sync, and carries each
+// change to the other side.
+func (s *syncRun) pass(ctx context.Context) (changed bool, err error) {
 	disk, err := s.tree.read()
 	if err != nil {
 		return false, err
@@ -140,8 +141,8 @@ func (s *session) pass(ctx context.Context) (changed bool, err error) {
 		switch {
 		case disk.blocks(name):
 		case inFolder == last && inRecord == last:
-			if disk.files[name].birth != synced[name].birth {
-				captures = append(captures, name) // only its mark changes
+			if disk.files[name].created != synced[name].created {
+				captures = append(captures, name) // only its sync state changes
 			}
 		case inFolder == last && inRecord == "":
 			deletions = append(deletions, swap{path: name, seen: inFolder})
@@ -151,8 +152,8 @@ func (s *session) pass(ctx context.Context) (changed bool, err error) {
 			captures = append(captures, name)
 		}
 	}
-	err = s.inBatches(ctx, captures, disk, func(d notes.FileTx, name string) error {
-		return s.capture(d, name, disk.files[name], synced[name].digest)
+	err = s.inBatches(ctx, captures, disk, func(ftx notes.FileTx, name string) error {
+		return s.capture(ftx, name, disk.files[name], synced[name].digest)
 	})
 	if err != nil {
 		return false, err
@@ -163,7 +164,7 @@ func (s *session) pass(ctx context.Context) (changed bool, err error) {
 }
 
 // record returns the agent's files that a folder can hold.
-func (s *session) record(ctx context.Context) (map[string]file, error) {
+func (s *syncRun) record(ctx context.Context) (map[string]file, error) {
 	files, err := s.cfg.Notes.Files(ctx, s.agent.UID)
 	record := make(map[string]file, len(files))
 	for _, f := range files {
@@ -176,27 +177,28 @@ func (s *session) record(ctx context.Context) (map[string]file, error) {
 	return record, err
 }
 
-// capture takes a change in the folder into the record, as that is within the transaction.
-func (s *session) capture(d notes.FileTx, name string, inFolder file, last digest) error {
-	inRecord, err := recorded(d, name)
+// capture writes a change in the folder to the record. It reads the record again, since that may
+// have changed before the transaction began.
+func (s *syncRun) capture(ftx notes.FileTx, name string, inFolder file, last digest) error {
+	inRecord, err := recorded(ftx, name)
 	untouched := inRecord.digest == last
 	switch {
 	case err != nil, inRecord.digest == inFolder.digest:
 	case inFolder.digest == "" && untouched:
-		err = d.Remove(name)
+		err = ftx.Remove(name)
 	case inFolder.digest != "":
-		if err = d.Put(name, inFolder.content); err == nil && !untouched && inRecord.digest != "" {
-			err = keepBeside(d, name, inRecord)
+		if err = ftx.Put(name, inFolder.content); err == nil && !untouched && inRecord.digest != "" {
+			err = keepBeside(ftx, name, inRecord)
 		}
 	}
 	if err != nil {
 		return err
 	}
-	return s.putMark(d.Tx, name, inFolder)
+	return s.putSyncState(ftx.Tx, name, inFolder)
 }
 
 // deliver changes the folder, and reports whether that has to be looked at again.
-func (s *session) deliver(ctx context.Context, swaps []swap) (changed bool, err error) {
+func (s *syncRun) deliver(ctx context.Context, swaps []swap) (changed bool, err error) {
 	for batch := range slices.Chunk(swaps, batchFiles) {
 		if err := s.lockDir(s.key).checkSole(s.agent.UID); err != nil {
 			return false, err
@@ -209,7 +211,7 @@ func (s *session) deliver(ctx context.Context, swaps []swap) (changed bool, err 
 			changed, err = true, s.commit(ctx, func(tx store.Tx) (err error) {
 				for i := 0; err == nil && i < len(batch); i++ {
 					if failed[batch[i].path] == nil {
-						err = s.putMark(tx, batch[i].path, batch[i].next)
+						err = s.putSyncState(tx, batch[i].path, batch[i].next)
 					}
 				}
 				return err
@@ -228,8 +230,8 @@ func (s *session) deliver(ctx context.Context, swaps []swap) (changed bool, err 
 
 // commit is a transaction that holds only if the folder is still the agent's alone. Since
 // it comes after the folder was read, no other agent can have written what was read.
-func (s *session) commit(ctx context.Context, write func(store.Tx) error) error {
-	s.between("before committing")
+func (s *syncRun) commit(ctx context.Context, write func(store.Tx) error) error {
+	s.testHook("before committing")
 	if _, err := s.exclusive(ctx, s.agent.UID, s.key); err != nil {
 		return err
 	}
@@ -242,12 +244,12 @@ func (s *session) commit(ctx context.Context, write func(store.Tx) error) error 
 		}
 		return write(tx)
 	})
-	s.between("after committing")
+	s.testHook("after committing")
 	return err
 }
 
 // inBatches commits a change to the record for each of some files.
-func (s *session) inBatches(ctx context.Context, names []string, disk snapshot, write func(notes.FileTx, string) error) error {
+func (s *syncRun) inBatches(ctx context.Context, names []string, disk snapshot, write func(notes.FileTx, string) error) error {
 	return s.writeRecord(s.agent, names, disk, write, func(batch func(store.Tx) error) error { return s.commit(ctx, batch) })
 }
 
@@ -255,10 +257,10 @@ func (s *session) inBatches(ctx context.Context, names []string, disk snapshot, 
 func (sy *Syncer) writeRecord(agent protocol.Agent, names []string, disk snapshot, write func(notes.FileTx, string) error, transact func(func(store.Tx) error) error) error {
 	for batch := range batches(names, disk) {
 		err := transact(func(tx store.Tx) error {
-			d := notes.FileTx{Tx: tx, Agent: agent.UID, Author: agent.Name, Now: sy.cfg.Now()}
-			err := d.Prefetch(batch)
+			ftx := notes.FileTx{Tx: tx, Agent: agent.UID, Author: agent.Name, Now: sy.cfg.Now()}
+			err := ftx.Prefetch(batch)
 			for i := 0; err == nil && i < len(batch); i++ {
-				err = write(d, batch[i])
+				err = write(ftx, batch[i])
 			}
 			return err
 		})

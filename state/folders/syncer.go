@@ -1,11 +1,16 @@
 // Package folders makes an agent's memory follow it. The agent's record is its own notes,
 // one for each file, and is synced with whichever folder its program uses now.
 //
+// A launch claims the folder for its agent. A sync compares each file with the record and with
+// its state at the last sync. It captures a change in the folder as a new version, and delivers
+// a change in the record to the folder. A stray is a file whose text the record has never had.
+//
 // Three invariants hold, also across a crash at any step:
 //
-//   - A folder is synced only for an agent that claims it alone. A launch knocks before
-//     its program starts, and a capture looks for knocks after it has read the folder. So
-//     nothing that one agent wrote is captured for another, even while the store is down.
+//   - A folder is synced only for an agent that claims it alone. A launch writes a pending claim
+//     to a file before its program starts, and a capture looks for such files after it has read
+//     the folder. So nothing that one agent wrote is captured for another, even while the store
+//     is down.
 //   - No text is lost. A version in the record is never replaced, and a file is deleted
 //     only once it has been moved aside and found to be a text that is kept elsewhere.
 //   - A claim ends only with its agent, or by a release that a person has confirmed.
@@ -56,13 +61,13 @@ type Syncer struct {
 	tasks    sync.WaitGroup
 
 	launches, launchMicros atomic.Int64
-	// between is called between any two steps that a crash or a writer could come between.
-	between func(step string)
+	// testHook is called between any two steps, so that tests can crash or write there.
+	testHook func(step string)
 }
 
 // Open returns a syncer. It reads nothing until it is asked.
 func Open(cfg Config) *Syncer {
-	sy := &Syncer{cfg: cfg, claims: store.NewMirror(cfg.Store, claimsZone, folderMap{}), between: func(string) {}}
+	sy := &Syncer{cfg: cfg, claims: store.NewMirror(cfg.Store, claimsZone, folderMap{}), testHook: func(string) {}}
 	sy.life, sy.end = context.WithCancel(context.Background())
 	sy.Release = approval.Register(cfg.Requests, "memory_release", sy.reviewRelease)
 	sy.Adopt = approval.Register(cfg.Requests, "memory_adopt", sy.reviewAdoption)

@@ -34,7 +34,7 @@ const indexFile = "MEMORY.md"
 // A tree is a memory folder on disk. Nothing outside it can be reached through it.
 type tree struct {
 	*os.Root
-	between func(step string)
+	testHook func(step string)
 }
 
 // openTree refuses a canonical path that has become a symlink since it was claimed.
@@ -47,10 +47,10 @@ func (sy *Syncer) openTree(dir string) (tree, error) {
 		return tree{}, fmt.Errorf("it has become a link to %q", now)
 	}
 	root, err := os.OpenRoot(dir)
-	return tree{root, sy.between}, err
+	return tree{root, sy.testHook}, err
 }
 
-func (t tree) birth() birth {
+func (t tree) creationID() creationID {
 	opened, err := t.Open(".")
 	if err != nil {
 		return ""
@@ -60,15 +60,15 @@ func (t tree) birth() birth {
 	if err != nil {
 		return ""
 	}
-	return birthOf(opened, info)
+	return creationIDOf(opened, info)
 }
 
 // A file is a text with its digest. The zero file is one that does not exist.
 type file struct {
 	content string
 	digest  digest
-	// birth is known only of one that is on the disk.
-	birth birth
+	// created is known only of one that is on the disk.
+	created creationID
 }
 
 func fileOf(content string) file { return file{content: content, digest: digestOf(content)} }
@@ -110,7 +110,7 @@ func inOrder[V any](byPath map[string]V) []string {
 	return names
 }
 
-// firstSkipped returns as many as are worth showing.
+// firstSkipped returns the first ten skipped paths, with their reasons.
 func firstSkipped(reasons map[string]string) (skipped []protocol.Skipped) {
 	const most = 10
 	for _, name := range inOrder(reasons)[:min(most, len(reasons))] {
@@ -131,8 +131,7 @@ func admissible(name string) bool {
 
 const inadmissible = "its path is too long, is not UTF-8, or is reserved"
 
-// walk visits what lies in the folder and is not itself one, or could not be entered.
-// It follows no symlink.
+// walk visits each entry that is no folder, and each folder that cannot be read. It follows no symlink.
 func (t tree) walk(visit func(name string, info fs.FileInfo, fault error) error) error {
 	entries := 0
 	return fs.WalkDir(t.FS(), ".", func(name string, entry fs.DirEntry, fault error) error {
@@ -158,9 +157,9 @@ func (t tree) read() (snapshot, error) {
 		var f file
 		switch {
 		case !admissible(name):
-			fault = unfit(inadmissible)
+			fault = notStorable(inadmissible)
 		case fault == nil:
-			if fault = fit(info); fault == nil {
+			if fault = checkStorable(info); fault == nil {
 				f, fault = t.readFile(name)
 			}
 		}
@@ -168,7 +167,7 @@ func (t tree) read() (snapshot, error) {
 			s.files[name] = f
 		} else if !errors.Is(fault, fs.ErrNotExist) {
 			s.skipped[name] = fault.Error()
-			if _, expected := errors.AsType[unfit](fault); !expected {
+			if _, expected := errors.AsType[notStorable](fault); !expected {
 				s.fault = fault
 			}
 		}
@@ -180,19 +179,19 @@ func (t tree) read() (snapshot, error) {
 	return s, err
 }
 
-// unfit is why something cannot be a note.
-type unfit string
+// A notStorable is why a file cannot be a note.
+type notStorable string
 
-func (u unfit) Error() string { return string(u) }
+func (u notStorable) Error() string { return string(u) }
 
-const oversized unfit = "it is over 1 MiB"
+const oversized notStorable = "it is over 1 MiB"
 
-func fit(info fs.FileInfo) error {
+func checkStorable(info fs.FileInfo) error {
 	switch {
 	case info.Mode()&fs.ModeSymlink != 0:
-		return unfit("it is a symlink")
+		return notStorable("it is a symlink")
 	case !info.Mode().IsRegular():
-		return unfit("it is not a regular file")
+		return notStorable("it is not a regular file")
 	case info.Size() > notes.LargestFile:
 		return oversized
 	}
@@ -208,7 +207,7 @@ func (t tree) readFile(name string) (file, error) {
 	defer opened.Close()
 	info, err := opened.Stat()
 	if err == nil {
-		err = fit(info)
+		err = checkStorable(info)
 	}
 	if err != nil {
 		return file{}, err
@@ -220,7 +219,7 @@ func (t tree) readFile(name string) (file, error) {
 		return file{}, oversized
 	}
 	f := fileOf(content.String())
-	f.birth = birthOf(opened, info)
+	f.created = creationIDOf(opened, info)
 	return f, nil
 }
 

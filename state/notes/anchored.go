@@ -16,12 +16,13 @@ type Anchored struct {
 	behind bool
 }
 
-// Anchored returns them for a caller with a view. Unlike a [Lookup], it waits for them to be loaded.
+// Anchored returns the notes with anchors that a caller with a view may see. Unlike a [Lookup],
+// it waits for them to be loaded.
 func (st *Store) Anchored(ctx context.Context, c Caller) (Anchored, error) {
-	return st.gather(ctx, c, false)
+	return st.loadAnchored(ctx, c, false)
 }
 
-func (st *Store) gather(ctx context.Context, c Caller, noWait bool) (a Anchored, err error) {
+func (st *Store) loadAnchored(ctx context.Context, c Caller, noWait bool) (a Anchored, err error) {
 	// Whoever anchors a note enters a project, so until then there is nothing to look up.
 	empty, err := st.projects.Empty(ctx)
 	if empty || err != nil {
@@ -34,7 +35,7 @@ func (st *Store) gather(ctx context.Context, c Caller, noWait bool) (a Anchored,
 	return a, err
 }
 
-// In returns the notes about a file, about what it defines, and about what it has lost.
+// In returns the notes about a file, about its definitions, and about those removed from it.
 // Its only errors are the snapshot's.
 func (a Anchored) In(s *graph.Snapshot, f *graph.File) ([]protocol.Note, error) {
 	ch := checker{a.access, anchor.NewFinder(s)}

@@ -66,8 +66,8 @@ func (ch checker) withoutPrivateDiffs(n *note, described protocol.Note) protocol
 	return described
 }
 
-// matching returns the notes to which score gives more than zero, each with the best
-// score of its anchors. Only an anchor that is worth it is looked for in the code.
+// matching returns the notes to which score gives more than zero, each with the best score of its
+// anchors. worth is a cheap test that spares looking for an anchor's code.
 func (ch checker) matching(lists [][]*note, worth func(*anchor.Anchor) bool, score func(*anchor.Anchor, anchor.Finding) float32) ([]match, error) {
 	var matches []match
 	for _, list := range lists {
@@ -115,7 +115,7 @@ func (ch checker) near(ctx context.Context, lists [][]*note, names []string) ([]
 	neighbours, files := map[graph.Symbol]bool{}, map[string]bool{}
 	for _, name := range names {
 		target, err := anchor.Resolve(ch.finder.Snapshot, name)
-		if err != nil && protocol.AsRefusal(err).Code == protocol.NotFound && ch.anyAnswers(lists, name) {
+		if err != nil && protocol.AsRefusal(err).Code == protocol.NotFound && ch.anyWasNamed(lists, name) {
 			continue
 		} else if err != nil {
 			return nil, err
@@ -146,7 +146,7 @@ func (ch checker) near(ctx context.Context, lists [][]*note, names []string) ([]
 	})
 }
 
-func (ch checker) anyAnswers(lists [][]*note, name string) bool {
+func (ch checker) anyWasNamed(lists [][]*note, name string) bool {
 	return slices.ContainsFunc(slices.Concat(lists...), func(n *note) bool {
 		return slices.ContainsFunc(n.Anchors, func(a *anchor.Anchor) bool { return ch.inProject(a) && a.Answers(name) })
 	})

@@ -70,12 +70,12 @@ func FileZones(uid string) []store.Zone {
 // FileHistory returns the path of an agent's note and all that it has ever held. The
 // path is "" if there is no such note.
 func FileHistory(r store.Reader, uid, id string) (path string, contents []string, err error) {
-	rd := reader{r, []collection{agentCollection(uid)}}
-	n, err := rd.find(id)
+	nt := noteTx{r, []collection{agentCollection(uid)}}
+	n, err := nt.find(id)
 	if err != nil || n.Version == nil {
 		return "", nil, err
 	}
-	versions, err := rd.history(n)
+	versions, err := nt.history(n)
 	if err != nil {
 		return "", nil, err
 	}
@@ -97,7 +97,7 @@ type FileTx struct {
 
 func (f FileTx) find(path string) (note, error) {
 	n := note{id: FileID(f.Agent, path), collection: agentCollection(f.Agent)}
-	found, err := reader{f.Tx, []collection{n.collection}}.find(n.id)
+	found, err := noteTx{f.Tx, []collection{n.collection}}.find(n.id)
 	n.Version = found.Version
 	return n, err
 }
@@ -108,7 +108,7 @@ func (f FileTx) Prefetch(paths []string) error {
 	for i, path := range paths {
 		ids[i] = FileID(f.Agent, path)
 	}
-	return reader{f.Tx, []collection{agentCollection(f.Agent)}}.prefetch(ids, nil)
+	return noteTx{f.Tx, []collection{agentCollection(f.Agent)}}.prefetch(ids, nil)
 }
 
 // Get returns a file's content, and whether there is such a file.

@@ -15,12 +15,12 @@ func (st *Store) History(ctx context.Context, c Caller, id string) (described []
 		return nil, err
 	}
 	err = st.cfg.Store.View(ctx, acc.zones(), func(r store.Reader) error {
-		rd := reader{r, acc.collections}
-		n, err := rd.need(id)
+		nt := noteTx{r, acc.collections}
+		n, err := nt.need(id)
 		if err != nil {
 			return err
 		}
-		versions, err := rd.history(n)
+		versions, err := nt.history(n)
 		if err != nil {
 			return err
 		}
@@ -47,7 +47,7 @@ func (st *Store) Forget(ctx context.Context, c Caller, id string) (protocol.Save
 // record of the code. Number 0 means the last that is not a tombstone.
 func (st *Store) Restore(ctx context.Context, c Caller, id string, number int) (protocol.Saved, error) {
 	return st.change(ctx, c, id, func(tx store.Tx, n note) (protocol.Saved, error) {
-		versions, err := reader{Reader: tx}.history(n)
+		versions, err := noteTx{Reader: tx}.history(n)
 		if err != nil {
 			return protocol.Saved{}, err
 		}
@@ -74,7 +74,7 @@ func (st *Store) change(ctx context.Context, c Caller, id string, write func(sto
 		return protocol.Saved{}, err
 	}
 	return store.Once(ctx, st.cfg.Store, c.Key, acc.zones(), func(tx store.Tx) (protocol.Saved, error) {
-		n, err := reader{tx, acc.collections}.need(id)
+		n, err := noteTx{tx, acc.collections}.need(id)
 		if err == nil {
 			err = c.checkChange(n)
 		}

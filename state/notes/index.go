@@ -104,8 +104,8 @@ func (w *wordSearch) count(x *index) {
 }
 
 // score appends the notes of a collection that have any of the terms.
-func (w *wordSearch) score(matches []match, c *replica) []match {
-	fields, scores := fields(), make([]float32, len(c.notes))
+func (w *wordSearch) score(matches []match, r *replica) []match {
+	fields, scores := fields(), make([]float32, len(r.notes))
 	var averages [fieldCount]float32
 	for field, total := range w.totals {
 		// Many notes have no title or anchors, which must not make all that do look long.
@@ -113,18 +113,18 @@ func (w *wordSearch) score(matches []match, c *replica) []match {
 	}
 	for i, term := range w.terms {
 		rarity := rank.Rarity(w.having[i], w.notes)
-		for _, p := range c.words.postings[term] {
+		for _, p := range r.words.postings[term] {
 			var evidence float32
 			for field, count := range p.counts {
-				evidence += fields[field].Evidence(int(count), int(c.words.lengths[p.position][field]), averages[field])
+				evidence += fields[field].Evidence(int(count), int(r.words.lengths[p.position][field]), averages[field])
 			}
 			scores[p.position] += rank.Score(rarity, evidence)
 		}
 	}
-	w.rescore(scores, c)
+	w.rescore(scores, r)
 	for position, score := range scores {
-		if score > 0 && c.notes[position] != nil {
-			matches = append(matches, match{c.notes[position], score})
+		if score > 0 && r.notes[position] != nil {
+			matches = append(matches, match{r.notes[position], score})
 		}
 	}
 	return matches

@@ -77,12 +77,12 @@ func (st *Store) readCollection(ctx context.Context, from access, until time.Tim
 	if err != nil {
 		return nil, nil, err
 	}
-	err = st.inBatches(ctx, from, ids, func(rd reader, id string) error {
-		n, err := rd.find(id)
+	err = st.inBatches(ctx, from, ids, func(nt noteTx, id string) error {
+		n, err := nt.find(id)
 		if err != nil || n.Version == nil {
 			return err
 		}
-		versions, err := rd.history(n)
+		versions, err := nt.history(n)
 		if later := slices.IndexFunc(versions, func(v *Version) bool { return err == nil && v.Saved.After(until) }); later >= 0 && !until.IsZero() {
 			versions = versions[:later]
 		}

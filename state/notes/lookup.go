@@ -8,13 +8,13 @@ import (
 	"github.com/roost/roost/state/notes/anchor"
 )
 
-// grace is how long after a code query began its notes may still arrive. They take
+// lookupTimeout is how long after a code query began its notes may still arrive. They take
 // microseconds unless a note has just been written on this machine, or none has been read yet.
-const grace = 100 * time.Millisecond
+const lookupTimeout = 100 * time.Millisecond
 
-// A Lookup fetches notes beside a code query, which a store that is slow, locked or
-// broken must not hold up. Once one has outlasted its grace, later queries from the
-// same place go without notes at once, until it is done.
+// A Lookup fetches notes in parallel with a code query, which a store that is slow, locked or
+// broken must not hold up. While one that has timed out is still running, later queries of the
+// same checkout and agent go without notes at once.
 type Lookup struct {
 	store    *Store
 	from     lookupKey
@@ -28,7 +28,7 @@ type lookupKey struct{ root, agent string }
 
 // Lookup starts to fetch the notes that a caller with a view may see.
 func (st *Store) Lookup(c Caller) *Lookup {
-	l := &Lookup{store: st, from: lookupKey{c.View.Location().Root, c.Agent}, deadline: time.Now().Add(grace)}
+	l := &Lookup{store: st, from: lookupKey{c.View.Location().Root, c.Agent}, deadline: time.Now().Add(lookupTimeout)}
 	if overdue, ok := st.overdue.Load(l.from); ok {
 		if !overdue.(*Lookup).isDone() {
 			return l
@@ -41,14 +41,14 @@ func (st *Store) Lookup(c Caller) *Lookup {
 		st.lookups.RLock()
 		defer st.lookups.RUnlock()
 		var err error
-		if l.anchored, err = st.gather(st.life, c, true); err != nil {
+		if l.anchored, err = st.loadAnchored(st.life, c, true); err != nil {
 			st.cfg.Log.Debug("code is shown without its notes", "cause", err)
 		}
 	}()
 	return l
 }
 
-// Allow gives the notes longer than their usual grace to arrive.
+// Allow replaces the usual timeout with a longer one, counted from now.
 func (l *Lookup) Allow(patience time.Duration) { l.deadline = time.Now().Add(patience) }
 
 func (l *Lookup) isDone() bool {
@@ -60,7 +60,7 @@ func (l *Lookup) isDone() bool {
 	}
 }
 
-func (l *Lookup) arrives() bool {
+func (l *Lookup) await() bool {
 	if l.done == nil || l.isDone() {
 		return l.done != nil
 	}
@@ -76,7 +76,7 @@ func (l *Lookup) arrives() bool {
 // On returns the first few notes on what a query shows: the symbols, what lies within
 // them, and what they lie within. Its only errors are the snapshot's.
 func (l *Lookup) On(s *graph.Snapshot, most int, shown ...graph.Symbol) (protocol.Annotations, error) {
-	if !l.arrives() {
+	if !l.await() {
 		return protocol.Annotations{Notes: []protocol.Note{}, NotesBehind: true}, nil
 	}
 	ch := checker{l.anchored.access, anchor.NewFinder(s)}

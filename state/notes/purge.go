@@ -25,7 +25,7 @@ func (st *Store) Purge(ctx context.Context, c Caller, id string, everywhere bool
 		acc.collections, spared[projectCollection(key)] = append(acc.collections, projectCollection(key)), shared && !everywhere
 	}
 	return store.Once(ctx, st.cfg.Store, c.Key, acc.zones(), func(tx store.Tx) (protocol.Purged, error) {
-		purged, own := protocol.Purged{ID: id}, reader{tx, acc.collections[:reached]}
+		purged, own := protocol.Purged{ID: id}, noteTx{tx, acc.collections[:reached]}
 		n, err := own.need(id)
 		if err == nil {
 			err = st.erase(tx, n)
@@ -33,7 +33,7 @@ func (st *Store) Purge(ctx context.Context, c Caller, id string, everywhere bool
 			err = nil // only the originals are left to erase
 		}
 		for i := reached; err == nil && i < len(acc.collections); i++ {
-			switch n, err = (reader{tx, acc.collections[i : i+1]}).find(id); {
+			switch n, err = (noteTx{tx, acc.collections[i : i+1]}).find(id); {
 			case err != nil || n.Version == nil:
 			case !spared[n.collection]:
 				err = st.erase(tx, n)
@@ -49,7 +49,7 @@ func (st *Store) Purge(ctx context.Context, c Caller, id string, everywhere bool
 }
 
 func (st *Store) erase(tx store.Tx, n note) error {
-	versions, err := reader{Reader: tx}.history(n)
+	versions, err := noteTx{Reader: tx}.history(n)
 	for i := 0; err == nil && i < len(versions); i++ {
 		err = releaseText(tx, n, versions[i])
 	}

@@ -38,8 +38,8 @@ func (r *ranking) Pop() any {
 	return last
 }
 
-// joined adds nearness to the scores for words, of which the best counts as much as
-// being about the very code that was asked for.
+// joined merges matches by words with matches by nearness to code. The word scores are scaled so
+// that the best is 1, as is that of a note about the very code that was asked for.
 func (r ranking) joined(near []match) ranking {
 	positions := make(map[string]int, len(near))
 	for i, m := range near {
@@ -59,8 +59,8 @@ func (r ranking) joined(near []match) ranking {
 	return ranking{near}
 }
 
-// trust is what is left of the score of a note whose code has moved on.
-func trust(freshness protocol.Freshness) float32 {
+// freshnessWeight is the factor by which a note's score drops once its code has changed or gone.
+func freshnessWeight(freshness protocol.Freshness) float32 {
 	switch freshness {
 	case protocol.Changed:
 		return 0.85
@@ -86,7 +86,7 @@ func (r ranking) page(ch checker, offset, limit int) ([]protocol.Note, error) {
 		if err != nil {
 			return nil, err
 		}
-		m.score *= trust(described.Freshness)
+		m.score *= freshnessWeight(described.Freshness)
 		at, _ := slices.BinarySearchFunc(best, m, judged.compare)
 		best = slices.Insert(best, at, judged{m, described})
 	}

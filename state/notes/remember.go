@@ -25,8 +25,9 @@ type Draft struct {
 	Version int
 }
 
-// errUnseen undoes a save that has met a version whose anchors it has not looked at.
-var errUnseen = errors.New("the note has anchors to confirm")
+// errAnchorsUnchecked rolls back a save that found an earlier version with anchors. Those are
+// then compared with the code outside the transaction, and the save is tried again.
+var errAnchorsUnchecked = errors.New("the note has anchors to confirm")
 
 // Remember saves a new note or a new version. A text that the scope already has is
 // that note again, confirmed against the code as it is now.
@@ -44,7 +45,7 @@ func (st *Store) Remember(ctx context.Context, c Caller, d Draft) (protocol.Save
 	}
 	collections := acc.collections
 	if d.ID == "" {
-		if collections, err = acc.within(cmp.Or(d.Scope, protocol.ProjectScope)); err != nil {
+		if collections, err = acc.inScope(cmp.Or(d.Scope, protocol.ProjectScope)); err != nil {
 			return protocol.Saved{}, err
 		}
 	}
@@ -58,22 +59,22 @@ func (st *Store) Remember(ctx context.Context, c Caller, d Draft) (protocol.Save
 			return protocol.Saved{}, err
 		}
 		saved, err := store.Once(ctx, st.cfg.Store, c.Key, acc.zones(), func(tx store.Tx) (protocol.Saved, error) {
-			rd := reader{tx, collections}
-			last, err := d.last(rd, c)
+			nt := noteTx{tx, collections}
+			last, err := d.last(nt, c)
 			if err != nil {
 				return protocol.Saved{}, err
 			}
-			had, err := rd.lastAnchors(last)
+			had, err := nt.lastAnchors(last)
 			if err != nil {
 				return protocol.Saved{}, err
 			}
 			if last.Version != nil && len(had)+len(anchors) > 0 && (seen.id != last.id || seen.Number != last.Number) {
 				seen, earlier = last, had
-				return protocol.Saved{}, errUnseen
+				return protocol.Saved{}, errAnchorsUnchecked
 			}
 			return d.save(tx, last, Version{Title: d.Title, Text: d.Text, Author: c.Author, Org: c.Org, Saved: st.stamp(c), Anchors: anchors})
 		})
-		if !errors.Is(err, errUnseen) {
+		if !errors.Is(err, errAnchorsUnchecked) {
 			return saved, err
 		}
 	}
@@ -92,15 +93,15 @@ func (d Draft) check() error {
 }
 
 // last returns the note that the draft continues, or a new one with no version.
-func (d Draft) last(rd reader, c Caller) (note, error) {
+func (d Draft) last(nt noteTx, c Caller) (note, error) {
 	if d.ID == "" {
-		n, err := rd.withText(c.Org, d.Text)
+		n, err := nt.withText(c.Org, d.Text)
 		if err == nil && n.Version == nil {
-			n = note{id: newID(), collection: rd.collections[0]}
+			n = note{id: newID(), collection: nt.collections[0]}
 		}
 		return n, err
 	}
-	n, err := rd.need(d.ID)
+	n, err := nt.need(d.ID)
 	if err == nil {
 		err = c.checkChange(n)
 	}
@@ -123,7 +124,7 @@ func (d Draft) save(tx store.Tx, last note, next Version) (protocol.Saved, error
 	if last.Version != nil {
 		next.Title, next.Org = cmp.Or(next.Title, last.Title), last.org()
 		// An edit always takes a number, so that of two from one version only one succeeds.
-		if d.ID == "" && next.repeats(last.Version) {
+		if d.ID == "" && next.sameTextAndAnchors(last.Version) {
 			return last.saved(true), nil
 		}
 	}

@@ -7,7 +7,7 @@ import (
 	"github.com/roost/roost/state/infra/store"
 )
 
-// contents are the last versions in one collection, in memory. It is a [store.Replica].
+// A replica has the last version of each note of one collection, in memory. It is a [store.Replica].
 type replica struct {
 	collection collection
 	log        *slog.Logger
@@ -22,50 +22,50 @@ type replica struct {
 }
 
 func newReplica(s collection, log *slog.Logger) *replica {
-	c := &replica{collection: s, log: log}
-	c.Reset()
-	return c
+	r := &replica{collection: s, log: log}
+	r.Reset()
+	return r
 }
 
-func (c *replica) Reset() {
-	*c = replica{collection: c.collection, log: c.log, positions: map[string]int{}, forgotten: map[string]*Version{}, words: new(index)}
+func (r *replica) Reset() {
+	*r = replica{collection: r.collection, log: r.log, positions: map[string]int{}, forgotten: map[string]*Version{}, words: new(index)}
 }
 
-func (c *replica) Apply(change store.Change) {
-	c.remove(change.Key)
+func (r *replica) Apply(change store.Change) {
+	r.remove(change.Key)
 	if change.Value == nil {
 		return
 	}
-	switch version, err := store.Decode[Version](c.collection.latest(), change.Key, change.Value); {
+	switch version, err := store.Decode[Version](r.collection.latest(), change.Key, change.Value); {
 	case err != nil:
-		c.log.Error("a note is left out", "cause", err)
+		r.log.Error("a note is left out", "cause", err)
 	case version.Forgotten:
-		c.forgotten[change.Key] = &version
+		r.forgotten[change.Key] = &version
 	default:
-		n := &note{&version, change.Key, c.collection}
-		c.positions[n.id], c.notes = len(c.notes), append(c.notes, n)
+		n := &note{&version, change.Key, r.collection}
+		r.positions[n.id], r.notes = len(r.notes), append(r.notes, n)
 		if len(n.Anchors) > 0 {
-			c.anchored = append(c.anchored, n)
+			r.anchored = append(r.anchored, n)
 		}
 	}
 }
 
-func (c *replica) remove(id string) {
-	delete(c.forgotten, id)
-	position, ok := c.positions[id]
+func (r *replica) remove(id string) {
+	delete(r.forgotten, id)
+	position, ok := r.positions[id]
 	if !ok {
 		return
 	}
-	if old := c.notes[position]; len(old.Anchors) > 0 {
-		i := slices.Index(c.anchored, old)
-		c.anchored = slices.Concat(c.anchored[:i], c.anchored[i+1:])
+	if old := r.notes[position]; len(old.Anchors) > 0 {
+		i := slices.Index(r.anchored, old)
+		r.anchored = slices.Concat(r.anchored[:i], r.anchored[i+1:])
 	}
-	c.notes[position] = nil
-	delete(c.positions, id)
-	if len(c.notes) > 2*len(c.positions) {
-		c.notes, c.words = slices.DeleteFunc(c.notes, func(n *note) bool { return n == nil }), new(index)
-		for position, n := range c.notes {
-			c.positions[n.id] = position
+	r.notes[position] = nil
+	delete(r.positions, id)
+	if len(r.notes) > 2*len(r.positions) {
+		r.notes, r.words = slices.DeleteFunc(r.notes, func(n *note) bool { return n == nil }), new(index)
+		for position, n := range r.notes {
+			r.positions[n.id] = position
 		}
 	}
 }

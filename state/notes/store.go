@@ -1,10 +1,17 @@
 // Package notes keeps what agents have learned, tied to the code that it is about.
 //
-// A note is a series of versions in a collection. There is a collection for each project key,
-// for each agent and for the user. A write works on the store alone and touches a
-// fixed number of records, so its cost does not follow the number of notes. A read
-// works on a copy of the collection in memory, which is loaded on first use and kept in
-// step by the store's feed. No version is ever replaced, and only a purge removes one.
+// A note is a series of [Version] records in a collection. There is one collection for each
+// project key, one for each agent, and one for the user. Package project says which key a
+// checkout has, anchor ties a version to code, and exchange reads and writes files.
+//
+// Invariants:
+//
+//   - No version is ever replaced. Forgetting adds a tombstone, and only a purge removes one.
+//   - A write is one transaction on a fixed number of records, however many notes there are.
+//   - A read uses a replica of the collection in memory, which is loaded on first use and kept
+//     up to date from the store's change feed.
+//   - No new version holds a live secret, and an organization's instance neither sees nor
+//     changes another organization's note.
 //
 // A [Store] is safe for concurrent use, also beside other processes on the same store.
 package notes
@@ -48,11 +55,11 @@ type Store struct {
 	// lastSaved holds, by a repository's git folder, the time of the last version saved from it.
 	lastSaved sync.Map
 
-	// life ends the lookups under way, each of which holds lookups for reading.
+	// life is cancelled by Close. Each [Lookup] under way holds lookups for reading, so that Close can wait.
 	life    context.Context
 	end     context.CancelFunc
 	lookups sync.RWMutex
-	// overdue holds, by lookupKey, a *Lookup that its caller gave up on.
+	// overdue holds, by lookupKey, a *Lookup that timed out and may still be running.
 	overdue sync.Map
 }
 
@@ -104,17 +111,17 @@ type collection struct {
 // a login name, such as root. They come after the user's own, so no note is added to them.
 var accountNotes = collection{protocol.UserScope, "account"}
 
-// latest holds each note's last version under its id.
+// latest is the zone that has each note's last version under its id.
 func (s collection) latest() store.Zone {
 	return store.Zone("notes:" + string(s.scope) + ":" + s.owner)
 }
 
-// past holds what is never kept in memory. See [reader].
+// past is the zone of earlier versions and of indexes, which is never loaded whole. See [noteTx].
 func (s collection) past() store.Zone {
 	return store.Zone("past-notes:" + string(s.scope) + ":" + s.owner)
 }
 
-// An access is a caller, with the collections that it may see.
+// An access is the state of one call: its caller, and the collections that it may reach.
 type access struct {
 	Caller
 	// keys are the project's own, then those that it had before. collections start with the first.
@@ -125,14 +132,14 @@ type access struct {
 	finder *anchor.Finder
 	// inheriting is set if collections has former keys too, which may repeat a note.
 	inheriting bool
-	// behind is nil unless the access makes do with what this owner has heard of a team's
-	// store. It is then set if that may not be all.
+	// behind is nil if reads must ask the store. Otherwise they use the replicas of a team's
+	// store as they are, and set it if that store is out of reach.
 	behind *bool
-	// noWait is set if it does not even wait for what has been heard of to be fetched.
+	// noWait is set if reads do not even wait for a fetch that is under way.
 	noWait bool
 }
 
-// reading begins an access that adds no note to the caller's project.
+// reading begins a call that changes no note.
 func (st *Store) reading(ctx context.Context, c Caller) (access, error) {
 	return st.newAccess(ctx, c, false)
 }
@@ -141,13 +148,13 @@ func (st *Store) reading(ctx context.Context, c Caller) (access, error) {
 func (st *Store) readingScope(ctx context.Context, c Caller, scope protocol.Scope) (access, error) {
 	acc, err := st.reading(ctx, c)
 	if err == nil {
-		acc.collections, err = acc.within(scope)
+		acc.collections, err = acc.inScope(scope)
 	}
 	return acc, err
 }
 
-// writing begins an access that may tie a note to the caller's project. It has a team's
-// collections loaded meanwhile, so that what it writes can be recalled if the store then fails.
+// writing begins a call that may change notes. With a team's store it also starts to load
+// the replicas, so that what it writes can be recalled if the store then fails.
 func (st *Store) writing(ctx context.Context, c Caller) (access, error) {
 	acc, err := st.newAccess(ctx, c, true)
 	for _, s := range acc.collections {
@@ -178,9 +185,8 @@ func (st *Store) newAccess(ctx context.Context, c Caller, writing bool) (acc acc
 	return acc, nil
 }
 
-// within returns the collections of one scope, first that for new notes. The empty scope
-// stands for all.
-func (acc access) within(scope protocol.Scope) ([]collection, error) {
+// inScope returns the collections of one scope, or with "" of all. New notes go to the first.
+func (acc access) inScope(scope protocol.Scope) ([]collection, error) {
 	collections := slices.DeleteFunc(slices.Clone(acc.collections), func(s collection) bool { return scope != "" && s.scope != scope })
 	switch {
 	case len(collections) > 0:
@@ -208,8 +214,8 @@ func (acc access) inProject(a *anchor.Anchor) bool {
 	return acc.View != nil && (a.Project == "" || slices.Contains(acc.keys, project.Key(a.Project)))
 }
 
-// readAll calls read on what each collection holds, with every write acknowledged before now.
-// For an access that may be behind, those of other machines may still be on their way.
+// readAll calls read on each collection's replica, which has every write acknowledged before
+// now. If acc.behind is not nil, the writes of other machines may still be missing.
 func (st *Store) readAll(ctx context.Context, acc access, read func(*replica)) (err error) {
 	each := func(c *replica) error {
 		read(c)

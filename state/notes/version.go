@@ -72,14 +72,14 @@ func tooManyAnchors(n int) error {
 	return protocol.Refuse(protocol.TooLarge, "the note would be about %d things, and may be about %d; name their file or folder instead", n, maxAnchors)
 }
 
-// says reports whether two versions have the same words.
-func (v *Version) says(other *Version) bool {
+// sameText reports whether two versions have the same words.
+func (v *Version) sameText(other *Version) bool {
 	return v.Forgotten == other.Forgotten && v.Title == other.Title && Plain(v.Text) == Plain(other.Text)
 }
 
-// repeats reports whether two versions have the same words about the same code.
-func (v *Version) repeats(other *Version) bool {
-	return v.says(other) && slices.EqualFunc(v.Anchors, other.Anchors, (*anchor.Anchor).Same)
+// sameTextAndAnchors reports whether two versions have the same words about the same code.
+func (v *Version) sameTextAndAnchors(other *Version) bool {
+	return v.sameText(other) && slices.EqualFunc(v.Anchors, other.Anchors, (*anchor.Anchor).Same)
 }
 
 // Plain returns a text without what editors change unasked: the kind of line break,
@@ -89,14 +89,14 @@ func Plain(text string) string {
 	return strings.TrimRight(strings.TrimLeft(text, "\uFEFF\n"), " \t\n")
 }
 
-// A note is a version in its place.
+// A note is one version, with the id and the collection that it is stored under.
 type note struct {
 	*Version
 	id         string
 	collection collection
 }
 
-// describe returns the note without a judgement of its anchors.
+// describe returns the note as a result, without its freshness.
 func (n note) describe() protocol.Note {
 	described := protocol.Note{
 		ID: n.id, Version: n.Number, Title: n.Title, Text: n.Text, Scope: n.collection.scope, Forgotten: n.Forgotten,

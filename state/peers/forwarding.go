@@ -10,10 +10,10 @@ import (
 )
 
 // forwardToTeam takes over the messages that came along when an embedded store was copied.
-func (o *mailbox) forwardToTeam(ctx context.Context, from store.Zone) error {
-	return o.takeOver(ctx, from, func(m *Message) bool {
+func (box *mailbox) forwardToTeam(ctx context.Context, from store.Zone) error {
+	return box.takeOver(ctx, from, func(m *Message) bool {
 		if !strings.HasPrefix(string(m.To), string(agentAddress(""))) {
-			m.Machine = o.machine
+			m.Machine = box.machine
 		}
 		return true
 	})
@@ -21,18 +21,18 @@ func (o *mailbox) forwardToTeam(ctx context.Context, from store.Zone) error {
 
 // forwardFromTeam takes over those that came along when a team's store was, but for the
 // ones to another machine's worktrees, whose paths may be in use here too.
-func (t *Tracker) forwardFromTeam(ctx context.Context, o *mailbox, history git.History) error {
+func (t *Tracker) forwardFromTeam(ctx context.Context, box *mailbox, history git.History) error {
 	if t.cfg.FormerTeam == nil {
 		return nil
 	}
-	if copied, err := o.store.Zones(ctx, teamMailZone); err != nil || len(copied) == 0 {
+	if copied, err := box.store.Zones(ctx, teamMailZone); err != nil || len(copied) == 0 {
 		return err
 	}
 	team, err := t.cfg.FormerTeam()
 	if err != nil {
 		return err
 	}
-	return o.takeOver(ctx, store.Zone(teamMailZone+t.teamName(team, history)), func(m *Message) bool {
+	return box.takeOver(ctx, store.Zone(teamMailZone+t.teamName(team, history)), func(m *Message) bool {
 		ours := m.Machine == "" || m.Machine == team.Machine.ID
 		m.Machine = ""
 		return ours
@@ -40,13 +40,13 @@ func (t *Tracker) forwardFromTeam(ctx context.Context, o *mailbox, history git.H
 }
 
 // takeOver moves to the mailbox those of a zone's messages that readdress accepts.
-func (o *mailbox) takeOver(ctx context.Context, from store.Zone, readdress func(*Message) bool) error {
-	return o.store.Update(ctx, []store.Zone{o.zone, from}, func(tx store.Tx) error {
+func (box *mailbox) takeOver(ctx context.Context, from store.Zone, readdress func(*Message) bool) error {
+	return box.store.Update(ctx, []store.Zone{box.zone, from}, func(tx store.Tx) error {
 		var messages []Message
 		err := store.ScanJSON(tx, from, "", func(_ string, m Message) { messages = append(messages, m) })
 		for _, m := range messages {
 			if err == nil && readdress(&m) {
-				err = errors.Join(store.PutJSON(tx, o.zone, m.ID, m), tx.Delete(from, m.ID))
+				err = errors.Join(store.PutJSON(tx, box.zone, m.ID, m), tx.Delete(from, m.ID))
 			}
 		}
 		return err

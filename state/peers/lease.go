@@ -72,7 +72,7 @@ func newReport(machine Machine, s worktreeState, clients []Client) report {
 	return r
 }
 
-// A teamRecords is a project's leases and reports. It is a [store.Replica].
+// teamRecords are a project's leases and reports, in memory. They are a [store.Replica].
 type teamRecords struct {
 	leases  map[string]lease
 	reports map[string]*report

@@ -41,7 +41,7 @@ type Message struct {
 
 func (m Message) expired(now time.Time) bool { return now.Sub(m.Sent) > messageLife }
 
-// messageSet are a zone's messages. They are a [store.Replica].
+// A messageSet is a zone's messages, in memory. It is a [store.Replica].
 type messageSet struct {
 	byID map[string]Message
 	// arrived is called for each new one.
@@ -91,24 +91,24 @@ const (
 )
 
 func (t *Tracker) newMailbox(key, teamName string, history git.History) *mailbox {
-	o := &mailbox{store: t.cfg.Store, zone: store.Zone(localMailZone + key), delivered: map[string]bool{}}
-	o.forward = func(ctx context.Context) error { return t.forwardFromTeam(ctx, o, history) }
+	box := &mailbox{store: t.cfg.Store, zone: store.Zone(localMailZone + key), delivered: map[string]bool{}}
+	box.forward = func(ctx context.Context) error { return t.forwardFromTeam(ctx, box, history) }
 	arrived := func() {}
 	if team := t.cfg.Team; team != nil {
-		o.zone, o.machine = store.Zone(teamMailZone+teamName), team.Machine.ID
-		o.forward = func(ctx context.Context) error { return o.forwardToTeam(ctx, store.Zone(localMailZone+key)) }
+		box.zone, box.machine = store.Zone(teamMailZone+teamName), team.Machine.ID
+		box.forward = func(ctx context.Context) error { return box.forwardToTeam(ctx, store.Zone(localMailZone+key)) }
 		arrived = func() {
-			o.arrived.Store(true)
+			box.arrived.Store(true)
 			t.mailDue.Raise()
 		}
 	}
-	o.mirror = store.NewMirror(o.store, o.zone, messageSet{map[string]Message{}, arrived})
-	return o
+	box.mirror = store.NewMirror(box.store, box.zone, messageSet{map[string]Message{}, arrived})
+	return box
 }
 
 // take removes the first few messages that a listener wants, and counts the rest.
-func (o *mailbox) take(wanted func(Message) bool) (taken []Message, left int) {
-	o.waiting = slices.DeleteFunc(o.waiting, func(m Message) bool {
+func (box *mailbox) take(wanted func(Message) bool) (taken []Message, left int) {
+	box.waiting = slices.DeleteFunc(box.waiting, func(m Message) bool {
 		switch {
 		case !wanted(m):
 			return false
@@ -116,32 +116,32 @@ func (o *mailbox) take(wanted func(Message) bool) (taken []Message, left int) {
 			left++
 			return false
 		}
-		taken, o.delivered[m.ID], o.due = append(taken, m), true, true
+		taken, box.delivered[m.ID], box.due = append(taken, m), true, true
 		return true
 	})
 	return taken, left
 }
 
 // sync takes the delivered messages out of the store, and new ones in.
-func (t *Tracker) sync(ctx context.Context, o *mailbox) error {
-	o.syncing.Lock()
-	defer o.syncing.Unlock()
-	if o.forward != nil {
-		if err := o.forward(ctx); err != nil {
+func (t *Tracker) sync(ctx context.Context, box *mailbox) error {
+	box.syncing.Lock()
+	defer box.syncing.Unlock()
+	if box.forward != nil {
+		if err := box.forward(ctx); err != nil {
 			return err
 		}
-		o.forward = nil
+		box.forward = nil
 	}
 	t.mu.Lock()
-	delivered := slices.Collect(maps.Keys(o.delivered))
+	delivered := slices.Collect(maps.Keys(box.delivered))
 	t.mu.Unlock()
 	if delivered != nil {
-		if err := o.store.Update(ctx, []store.Zone{o.zone}, func(tx store.Tx) error { return store.DeleteKeys(tx, o.zone, delivered) }); err != nil {
+		if err := box.store.Update(ctx, []store.Zone{box.zone}, func(tx store.Tx) error { return store.DeleteKeys(tx, box.zone, delivered) }); err != nil {
 			return err
 		}
 	}
 	var stored []Message
-	behind, err := o.mirror.Recent(ctx, func(l messageSet) error {
+	behind, err := box.mirror.Recent(ctx, func(l messageSet) error {
 		stored = slices.SortedFunc(maps.Values(l.byID), func(a, b Message) int { return cmp.Or(a.Sent.Compare(b.Sent), cmp.Compare(a.ID, b.ID)) })
 		return nil
 	})
@@ -151,12 +151,12 @@ func (t *Tracker) sync(ctx context.Context, o *mailbox) error {
 	now := t.cfg.Now()
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	o.waiting = slices.DeleteFunc(stored, func(m Message) bool {
-		return o.delivered[m.ID] || m.expired(now) || m.Machine != "" && m.Machine != o.machine
+	box.waiting = slices.DeleteFunc(stored, func(m Message) bool {
+		return box.delivered[m.ID] || m.expired(now) || m.Machine != "" && m.Machine != box.machine
 	})
 	if !behind { // or else the mirror may still have them
 		for _, id := range delivered {
-			delete(o.delivered, id)
+			delete(box.delivered, id)
 		}
 	}
 	return nil
@@ -170,13 +170,13 @@ func (t *Tracker) syncMailboxes(ctx context.Context) {
 		case <-ctx.Done():
 			open = false
 		}
-		for _, o := range t.dueMailboxes(open) {
+		for _, box := range t.dueMailboxes(open) {
 			if !open && t.cfg.Team != nil && t.cfg.Team.Fault() != nil {
 				return // each would wait out a store that hangs
 			}
 			// A store that is down is asked again by a later call; send reports it.
-			if err := t.sync(context.WithoutCancel(ctx), o); err != nil {
-				t.cfg.Log.Debug("messages are behind", "zone", o.zone, "cause", err)
+			if err := t.sync(context.WithoutCancel(ctx), box); err != nil {
+				t.cfg.Log.Debug("messages are behind", "zone", box.zone, "cause", err)
 			}
 		}
 	}
@@ -186,8 +186,8 @@ func (t *Tracker) dueMailboxes(open bool) (due []*mailbox) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	for _, p := range t.projects {
-		if o := p.mail; open && (o.arrived.Swap(false) || o.due) || len(o.delivered) > 0 {
-			due, o.due = append(due, o), false
+		if box := p.mail; open && (box.arrived.Swap(false) || box.due) || len(box.delivered) > 0 {
+			due, box.due = append(due, box), false
 		}
 	}
 	return due

@@ -28,7 +28,7 @@ type News struct {
 	Waiting int
 }
 
-// A Listener is a caller during one call. The zero Listener hears nothing.
+// A Listener collects the news for one call. The zero Listener gets none.
 type Listener struct {
 	worktree *worktree
 	self     address
@@ -37,11 +37,11 @@ type Listener struct {
 	wall     wall
 }
 
-// Listen is for the start of a call, so that the store can be asked while the call
-// runs. Only the first call from a folder looks at the disk.
+// Listen is called as a call starts, so that the store can be asked for messages while it runs.
+// Only the first call from a folder looks at the disk.
 //
-// A call that names another folder is taken to work there, unless some client is
-// connected there: then it is only a visit, and must not take that client's news.
+// A call whose workspace argument, named, is another folder gets that worktree's news, unless a
+// client is connected there, whose news it must not take.
 func (t *Tracker) Listen(c Client, named string) Listener {
 	own, other := t.worktreeOf(c.Workspace), t.worktreeOf(named)
 	wl := t.wallOf(protocol.OrgOf(c.Agent.Name))
@@ -84,7 +84,7 @@ func (t *Tracker) occupied(w *worktree) bool {
 	return false
 }
 
-// worktreeOf is [Tracker.locate] from memory. It is nil for a folder in no project.
+// worktreeOf is [Tracker.currentPosition] from memory. It is nil for a folder in no project.
 func (t *Tracker) worktreeOf(dir string) *worktree {
 	t.mu.Lock()
 	w := t.byFolder[dir]
@@ -121,7 +121,7 @@ func (l Listener) Take() (news News) {
 	if len(w.overlaps) == 0 && len(p.mail.waiting) == 0 {
 		return news
 	}
-	if fresh := w.tell(l.self); fresh != nil && !l.editor {
+	if fresh := w.takeUnreported(l.self); fresh != nil && !l.editor {
 		news.Overlaps = t.overview(w, p.state).behind(l.wall).describe(fresh)
 	}
 	if news.Messages, news.Waiting = p.mail.take(l.wants); news.Messages != nil {
@@ -144,17 +144,17 @@ func (l Listener) wants(m Message) bool {
 	return !passing && m.Except != l.self && (m.Program == "" && !l.editor || m.Program != "" && m.Program == l.program)
 }
 
-// tell returns the overlaps that a listener has not had, and marks them as had.
-func (w *worktree) tell(to address) (fresh []overlap) {
-	if len(w.told[to]) == len(w.overlaps) {
+// takeUnreported returns the overlaps that were not yet reported to an address, and marks them as reported.
+func (w *worktree) takeUnreported(to address) (fresh []overlap) {
+	if len(w.reported[to]) == len(w.overlaps) {
 		return nil
 	}
-	if w.told[to] == nil {
-		w.told[to] = map[overlap]bool{}
+	if w.reported[to] == nil {
+		w.reported[to] = map[overlap]bool{}
 	}
 	for _, o := range w.overlaps {
-		if !w.told[to][o] {
-			w.told[to][o], fresh = true, append(fresh, o)
+		if !w.reported[to][o] {
+			w.reported[to][o], fresh = true, append(fresh, o)
 		}
 	}
 	return fresh
@@ -170,7 +170,7 @@ func (w *worktree) setOverlaps(now []overlap) {
 	for _, o := range now {
 		lasting[o] = true
 	}
-	for _, told := range w.told {
+	for _, told := range w.reported {
 		maps.DeleteFunc(told, func(o overlap, _ bool) bool { return !lasting[o] })
 	}
 }

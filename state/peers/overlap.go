@@ -106,8 +106,8 @@ func (f *footprint) brokenBy(c changes.Change) []string {
 	return f.users[c.BaseID()]
 }
 
-// collide returns the projectState of some footprints. The caller holds p.scanning.
-func (p *project) collide(ctx context.Context, footprints []*footprint) (projectState, error) {
+// findOverlaps compares each pair of footprints. The caller holds p.scanning.
+func (p *project) findOverlaps(ctx context.Context, footprints []*footprint) (projectState, error) {
 	now := make(projectState, len(footprints))
 	for i, a := range footprints {
 		now[i].footprint = a
@@ -118,9 +118,9 @@ func (p *project) collide(ctx context.Context, footprints []*footprint) (project
 			var ofA, ofB []overlap
 			var err error
 			if a.worktree.isForeign() {
-				ofA, ofB, err = across(ctx, a, &now[j])
+				ofA, ofB, err = foreignOverlaps(ctx, a, &now[j])
 			} else {
-				ofA, ofB, err = p.between(ctx, a, b)
+				ofA, ofB, err = p.localOverlaps(ctx, a, b)
 			}
 			if err != nil {
 				return nil, err
@@ -131,9 +131,9 @@ func (p *project) collide(ctx context.Context, footprints []*footprint) (project
 	return now, nil
 }
 
-// between is [overlaps] without what only seems one because a branch was made from
-// the other, and has its commits.
-func (p *project) between(ctx context.Context, a, b *footprint) (ofA, ofB []overlap, err error) {
+// localOverlaps is [overlaps] for two worktrees of this clone. If one branch was made from the
+// other, it compares only what each has changed since their last shared commit.
+func (p *project) localOverlaps(ctx context.Context, a, b *footprint) (ofA, ofB []overlap, err error) {
 	ofA, ofB = overlaps(a, b)
 	if ofA == nil || !a.hasCommits() || !b.hasCommits() {
 		return ofA, ofB, nil
@@ -144,7 +144,7 @@ func (p *project) between(ctx context.Context, a, b *footprint) (ofA, ofB []over
 	}
 	var own [2]*footprint
 	for i, f := range []*footprint{a, b} {
-		set, err := f.worktree.since(ctx, f.worktree.aside, shared)
+		set, err := f.worktree.since(ctx, f.worktree.sinceOther, shared)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -154,10 +154,10 @@ func (p *project) between(ctx context.Context, a, b *footprint) (ofA, ofB []over
 	return ofA, ofB, nil
 }
 
-// across is [project.between] for a foreign worktree and one that is here. Only its own
+// foreignOverlaps is [project.localOverlaps] for a foreign worktree and one that is here. Only its own
 // machine can tell what the first has changed since a shared commit. That machine finds the
 // same commit and adds those changes to its report, and until then there is no overlap.
-func across(ctx context.Context, foreign *footprint, own *worktreeState) (ofForeign, ofOwn []overlap, err error) {
+func foreignOverlaps(ctx context.Context, foreign *footprint, own *worktreeState) (ofForeign, ofOwn []overlap, err error) {
 	ofForeign, ofOwn = overlaps(foreign, own.footprint)
 	shared := latestShared(foreign.commits, own.commits)
 	if ofForeign == nil || shared == "" {
@@ -167,7 +167,7 @@ func across(ctx context.Context, foreign *footprint, own *worktreeState) (ofFore
 		own.since = map[string]*changes.Set{}
 	}
 	if own.since[shared] == nil {
-		if own.since[shared], err = own.worktree.since(ctx, own.worktree.aside, shared); err != nil {
+		if own.since[shared], err = own.worktree.since(ctx, own.worktree.sinceOther, shared); err != nil {
 			return nil, nil, err
 		}
 	}

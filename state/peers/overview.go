@@ -22,8 +22,7 @@ type Overview struct {
 	machine Machine
 }
 
-// Overview returns the overview of the project around a folder, with every write and commit
-// made before now.
+// Overview scans the project around a folder, and so has every write and commit made before now.
 func (t *Tracker) Overview(ctx context.Context, dir string) (Overview, error) {
 	w, err := t.locate(dir)
 	if err != nil {
@@ -35,15 +34,15 @@ func (t *Tracker) Overview(ctx context.Context, dir string) (Overview, error) {
 	return t.overview(w, now), err
 }
 
-// overview needs the tracker's lock.
+// overview adds the connected clients to a scan's result. The caller holds t.mu.
 func (t *Tracker) overview(own *worktree, now projectState) Overview {
-	r := Overview{own: own, state: now, clients: map[*worktree][]Client{}}
+	ov := Overview{own: own, state: now, clients: map[*worktree][]Client{}}
 	if t.cfg.Team != nil {
-		r.machine = t.cfg.Team.Machine
+		ov.machine = t.cfg.Team.Machine
 	}
 	for _, s := range now {
 		if s.report != nil {
-			r.clients[s.worktree] = slices.Clone(s.report.Clients)
+			ov.clients[s.worktree] = slices.Clone(s.report.Clients)
 		}
 	}
 	for _, c := range t.clients {
@@ -52,40 +51,40 @@ func (t *Tracker) overview(own *worktree, now projectState) Overview {
 		}
 		// A worktree may have been made again since a client joined it.
 		if w := own.project.worktrees[c.worktree.history.Dir]; w != nil {
-			r.clients[w] = append(r.clients[w], c.Client)
+			ov.clients[w] = append(ov.clients[w], c.Client)
 		}
 	}
-	for _, clients := range r.clients {
+	for _, clients := range ov.clients {
 		slices.SortFunc(clients, func(a, b Client) int {
 			return cmp.Or(len(b.Agent.UID)-len(a.Agent.UID), cmp.Compare(a.name(), b.name()))
 		})
 	}
-	return r
+	return ov
 }
 
 // Anonymous returns the overview without who is connected.
-func (r Overview) Anonymous() Overview {
-	r.clients = nil
-	return r
+func (ov Overview) Anonymous() Overview {
+	ov.clients = nil
+	return ov
 }
 
 // name returns what a worktree is called: its first agent, or else its label.
-func (r Overview) name(w *worktree) string {
-	if clients := r.clients[w]; len(clients) > 0 && clients[0].Agent.UID != "" {
+func (ov Overview) name(w *worktree) string {
+	if clients := ov.clients[w]; len(clients) > 0 && clients[0].Agent.UID != "" {
 		return clients[0].Agent.Name
 	}
-	return r.label(w)
+	return ov.label(w)
 }
 
 // label returns a worktree's branch, or else as much of its folder as tells it apart.
-func (r Overview) label(w *worktree) string {
+func (ov Overview) label(w *worktree) string {
 	if w.isForeign() {
-		return r.teamLabel(w)
+		return ov.teamLabel(w)
 	}
-	if s := r.state.of(w); s.footprint != nil && s.branch != "" {
+	if s := ov.state.of(w); s.footprint != nil && s.branch != "" {
 		return s.branch
 	}
-	if base := filepath.Base(w.history.Dir); len(r.called(base)) == 1 && r.called(base)[0] == w {
+	if base := filepath.Base(w.history.Dir); len(ov.resolveName(base)) == 1 && ov.resolveName(base)[0] == w {
 		return base
 	}
 	return w.history.Dir
@@ -93,38 +92,38 @@ func (r Overview) label(w *worktree) string {
 
 // teamLabel returns what a worktree is called on any machine: BRANCH@MACHINE, or else
 // MACHINE:FOLDER.
-func (r Overview) teamLabel(w *worktree) string {
-	if s := r.state.of(w); s.footprint != nil && s.branch != "" {
-		if name := s.branch + "@" + r.machineOf(w).Name; len(r.called(name)) == 1 {
+func (ov Overview) teamLabel(w *worktree) string {
+	if s := ov.state.of(w); s.footprint != nil && s.branch != "" {
+		if name := s.branch + "@" + ov.machineOf(w).Name; len(ov.resolveName(name)) == 1 {
 			return name
 		}
 	}
-	return r.machineOf(w).Name + ":" + w.history.Dir
+	return ov.machineOf(w).Name + ":" + w.history.Dir
 }
 
-func (r Overview) machineOf(w *worktree) Machine { return cmp.Or(w.machine, r.machine) }
+func (ov Overview) machineOf(w *worktree) Machine { return cmp.Or(w.machine, ov.machine) }
 
-// called returns the worktrees that a name fits best: by its name in a team, by folder, by
+// resolveName returns the worktrees that a name fits best: by its name in a team, by folder, by
 // branch, by the folder's last name, or by the program of a client there. Where one of
 // this clone fits a plain name, the foreign ones are not meant.
-func (r Overview) called(name string) []*worktree {
+func (ov Overview) resolveName(name string) []*worktree {
 	for _, fits := range []func(worktreeState) bool{
 		func(s worktreeState) bool {
-			machine := r.machineOf(s.worktree).Name
+			machine := ov.machineOf(s.worktree).Name
 			return machine != "" && (name == s.branch+"@"+machine || name == machine+":"+s.worktree.history.Dir)
 		},
 		func(s worktreeState) bool { return s.worktree.history.Dir == name },
 		func(s worktreeState) bool { return s.branch == name },
 		func(s worktreeState) bool { return filepath.Base(s.worktree.history.Dir) == name },
-		func(s worktreeState) bool { return r.runs(s.worktree, name) },
+		func(s worktreeState) bool { return ov.hasProgram(s.worktree, name) },
 	} {
 		var found []*worktree
-		for _, s := range r.state {
-			if !r.hidden[s.worktree] && fits(s) {
+		for _, s := range ov.state {
+			if !ov.hidden[s.worktree] && fits(s) {
 				found = append(found, s.worktree)
 			}
 		}
-		if own := slices.DeleteFunc(slices.Clone(found), (*worktree).isForeign); len(own) > 0 && !strings.HasSuffix(name, "@"+r.machine.Name) {
+		if own := slices.DeleteFunc(slices.Clone(found), (*worktree).isForeign); len(own) > 0 && !strings.HasSuffix(name, "@"+ov.machine.Name) {
 			return own
 		} else if found != nil {
 			return found
@@ -133,35 +132,35 @@ func (r Overview) called(name string) []*worktree {
 	return nil
 }
 
-// runs reports whether a client in a worktree calls itself program.
-func (r Overview) runs(w *worktree, program string) bool {
-	return slices.ContainsFunc(r.clients[w], func(c Client) bool { return c.Program == program })
+// hasProgram reports whether a client in a worktree calls itself program.
+func (ov Overview) hasProgram(w *worktree, program string) bool {
+	return slices.ContainsFunc(ov.clients[w], func(c Client) bool { return c.Program == program })
 }
 
 // Peers returns the caller's own worktree, and then each that has a client or unmerged
 // changes, those with overlaps first. The caller must not change their Changing.
-func (r Overview) Peers() []protocol.Peer {
+func (ov Overview) Peers() []protocol.Peer {
 	rank := func(s worktreeState) int {
-		return slices.Index([]bool{s.worktree == r.own, len(s.overlaps) > 0, len(r.clients[s.worktree]) > 0, len(s.ids) > 0 || s.problem != ""}, true)
+		return slices.Index([]bool{s.worktree == ov.own, len(s.overlaps) > 0, len(ov.clients[s.worktree]) > 0, len(s.ids) > 0 || s.problem != ""}, true)
 	}
-	shown := slices.DeleteFunc(slices.Clone(r.state), func(s worktreeState) bool {
-		return rank(s) < 0 || r.hidden[s.worktree] && hiddenPeer(s).ChangingTotal == 0
+	shown := slices.DeleteFunc(slices.Clone(ov.state), func(s worktreeState) bool {
+		return rank(s) < 0 || ov.hidden[s.worktree] && hiddenPeer(s).ChangingTotal == 0
 	})
 	slices.SortStableFunc(shown, func(a, b worktreeState) int { return rank(a) - rank(b) })
 	peers := make([]protocol.Peer, len(shown))
 	for i, s := range shown {
-		if r.hidden[s.worktree] {
+		if ov.hidden[s.worktree] {
 			peers[i] = hiddenPeer(s)
 			continue
 		}
 		peers[i] = protocol.Peer{
-			Name: r.name(s.worktree), Workspace: s.worktree.folder(), Branch: s.branch, Clients: []string{}, You: s.worktree == r.own,
-			Changing: []string{}, ChangingTotal: len(s.ids), Overlaps: r.describe(s.overlaps), OverlapsTotal: len(s.overlaps), Problem: s.problem,
+			Name: ov.name(s.worktree), Workspace: s.worktree.folder(), Branch: s.branch, Clients: []string{}, You: s.worktree == ov.own,
+			Changing: []string{}, ChangingTotal: len(s.ids), Overlaps: ov.describe(s.overlaps), OverlapsTotal: len(s.overlaps), Problem: s.problem,
 		}
 		if s.ids != nil {
 			peers[i].Changing = s.ids
 		}
-		for _, c := range r.clients[s.worktree] {
+		for _, c := range ov.clients[s.worktree] {
 			peers[i].Clients = append(peers[i].Clients, c.name())
 		}
 	}
@@ -169,18 +168,18 @@ func (r Overview) Peers() []protocol.Peer {
 }
 
 // Overlaps returns those of the caller's own worktree.
-func (r Overview) Overlaps() []protocol.Overlap { return r.describe(r.state.of(r.own).overlaps) }
+func (ov Overview) Overlaps() []protocol.Overlap { return ov.describe(ov.state.of(ov.own).overlaps) }
 
 // Touching returns the other worktrees' changes to a symbol or to what is in it, and
 // their new uses of it: the overlaps that a change to it here could make.
-func (r Overview) Touching(id string) []protocol.Overlap {
+func (ov Overview) Touching(id string) []protocol.Overlap {
 	var found []overlap
-	for _, s := range r.state {
-		if s.worktree == r.own {
+	for _, s := range ov.state {
+		if s.worktree == ov.own {
 			continue
 		}
 		for _, c := range s.set.Changes {
-			if c.Kind == protocol.Added && r.hidden[s.worktree] {
+			if c.Kind == protocol.Added && ov.hidden[s.worktree] {
 				continue
 			}
 			if rest, ok := strings.CutPrefix(c.BaseID(), id); ok && (rest == "" || rest[0] == '.' || rest[0] == '#') {
@@ -191,17 +190,17 @@ func (r Overview) Touching(id string) []protocol.Overlap {
 			found = append(found, overlap{with: s.worktree, kind: protocol.TheyUse, id: id, user: user})
 		}
 	}
-	return r.describe(found)
+	return ov.describe(found)
 }
 
-func (r Overview) describe(overlaps []overlap) []protocol.Overlap {
+func (ov Overview) describe(overlaps []overlap) []protocol.Overlap {
 	described := make([]protocol.Overlap, len(overlaps))
 	for i, o := range overlaps {
-		if r.hidden[o.with] {
-			described[i] = r.hiddenOverlap(o)
+		if ov.hidden[o.with] {
+			described[i] = ov.hiddenOverlap(o)
 			continue
 		}
-		described[i] = protocol.Overlap{ID: o.id, Kind: o.kind, With: r.name(o.with), Workspace: o.with.folder(), User: o.user, Change: o.change}
+		described[i] = protocol.Overlap{ID: o.id, Kind: o.kind, With: ov.name(o.with), Workspace: o.with.folder(), User: o.user, Change: o.change}
 	}
 	return described
 }

@@ -17,10 +17,10 @@ import (
 )
 
 const (
-	// rest is the least time between scans that nobody asked for.
-	rest = 100 * time.Millisecond
-	// atOnce bounds the worktrees that are looked at together, and so the git processes.
-	atOnce = 32
+	// scanInterval is the least time between scans that nobody asked for.
+	scanInterval = 100 * time.Millisecond
+	// maxParallel bounds the worktrees that are looked at together, and so the git processes.
+	maxParallel = 32
 )
 
 // A project is the worktrees of one repository.
@@ -53,7 +53,7 @@ type project struct {
 	used      time.Time
 }
 
-// A projectState is every worktree's worktreeState at one moment. It never changes.
+// A projectState is the result of one scan, with an entry for each worktree. It never changes.
 type projectState []worktreeState
 
 // A worktreeState is what a worktree changes, and where that collides with others.
@@ -92,8 +92,8 @@ func (p *project) worktree(history git.History) *worktree {
 	return w
 }
 
-// list brings the members up to date: git's worktrees, and any that a caller is in.
-func (p *project) list() {
+// listWorktrees brings the members up to date: git's worktrees, and any that a caller is in.
+func (p *project) listWorktrees() {
 	t := p.tracker
 	t.mu.Lock()
 	known := maps.Clone(p.worktrees)
@@ -131,19 +131,19 @@ func (p *project) list() {
 	}
 }
 
-// scan returns a projectState that has every write and commit made before now. With
-// lazily it stops, and returns nothing, as soon as nobody who listens can have an overlap,
-// unless a team is to be told of the changes.
+// scan returns a state that has every write and commit made before now. With lazily, as in the
+// background, it returns nil as soon as it finds that no watched worktree can have an overlap,
+// unless a team needs the changes.
 func (p *project) scan(ctx context.Context, lazily bool) (projectState, error) {
 	if err := p.scanning.Acquire(ctx, 1); err != nil {
 		return nil, err
 	}
 	defer p.scanning.Release(1)
-	p.list()
+	p.listWorktrees()
 	if lazily && p.teamLink == nil && !p.mayOverlap(ctx) {
 		return p.publish(nil), ctx.Err()
 	}
-	footprints := append(p.look(ctx, p.members), p.foreign()...)
+	footprints := append(p.refresh(ctx, p.members), p.foreign()...)
 	p.tracker.mu.Lock()
 	last := p.state
 	p.tracker.mu.Unlock()
@@ -155,7 +155,7 @@ func (p *project) scan(ctx context.Context, lazily bool) (projectState, error) {
 		p.tracker.scanDue.Raise()
 		return last, nil
 	}
-	now, err := p.collide(ctx, footprints)
+	now, err := p.findOverlaps(ctx, footprints)
 	if err != nil {
 		return nil, err
 	}
@@ -167,18 +167,18 @@ func (p *project) mayOverlap(ctx context.Context) bool {
 	p.tracker.mu.Lock()
 	watched := slices.DeleteFunc(slices.Clone(p.members), func(w *worktree) bool { return !w.watched })
 	p.tracker.mu.Unlock()
-	return len(p.members) > 1 && slices.ContainsFunc(p.look(ctx, watched), func(f *footprint) bool { return len(f.ids) > 0 })
+	return len(p.members) > 1 && slices.ContainsFunc(p.refresh(ctx, watched), func(f *footprint) bool { return len(f.ids) > 0 })
 }
 
-// look passes the worktrees' barriers together, so that their waits overlap.
-func (p *project) look(ctx context.Context, worktrees []*worktree) []*footprint {
+// refresh returns the worktrees' footprints. It waits for their views to catch up in parallel.
+func (p *project) refresh(ctx context.Context, worktrees []*worktree) []*footprint {
 	mainline := p.mainlineNow()
 	footprints := make([]*footprint, len(worktrees))
 	var group errgroup.Group
-	group.SetLimit(atOnce)
+	group.SetLimit(maxParallel)
 	for i, w := range worktrees {
 		group.Go(func() error {
-			footprints[i] = w.look(ctx, mainline)
+			footprints[i] = w.refresh(ctx, mainline)
 			return nil
 		})
 	}
@@ -198,7 +198,7 @@ func (p *project) publish(now projectState) projectState {
 	return now
 }
 
-// mergeBase returns the last commit that two worktrees share.
+// mergeBase returns the last commit that two worktrees share. The caller holds p.scanning.
 func (p *project) mergeBase(ctx context.Context, a, b *footprint) (commit string, err error) {
 	const remembered = 1024
 	key := strings.Join(slices.Concat(a.base.Heads, []string{"/"}, b.base.Heads), " ")
@@ -231,7 +231,7 @@ func (t *Tracker) watch(ctx context.Context) {
 			}
 		}
 		select {
-		case <-time.After(rest):
+		case <-time.After(scanInterval):
 		case <-ctx.Done():
 		}
 	}

@@ -39,19 +39,19 @@ func (t *Tracker) Send(ctx context.Context, d Draft) (protocol.Sent, error) {
 		return protocol.Sent{}, err
 	}
 	dir := cmp.Or(d.Named, d.From.Workspace)
-	behind := t.Hear(ctx, dir)
-	r, err := t.Overview(ctx, dir)
+	behind := t.FetchTeam(ctx, dir)
+	ov, err := t.Overview(ctx, dir)
 	if err != nil {
 		return protocol.Sent{}, err
 	}
 	wl := t.wallOf(protocol.OrgOf(d.From.Agent.Name))
-	r = r.behind(wl)
+	ov = ov.behind(wl)
 	crossed := wl.hidesAgent(d.Agent.Name)
 	if crossed {
 		d.Agent = protocol.Agent{}
 	}
 	m := Message{ID: "msg_" + strings.ToLower(rand.Text()[:12]), Text: d.Text, Sent: t.cfg.Now()}
-	if err := r.direct(&m, d); err != nil && behind {
+	if err := ov.setRecipient(&m, d); err != nil && behind {
 		return protocol.Sent{}, store.Unavailable("the team's store is out of reach, so it is not known who %.100q is; see status", d.To)
 	} else if err != nil && crossed {
 		return protocol.Sent{}, protocol.OtherOrg{Refusal: err}
@@ -60,13 +60,13 @@ func (t *Tracker) Send(ctx context.Context, d Draft) (protocol.Sent, error) {
 	}
 	// The sender is where its news would come from, so naming the worktree of another
 	// client does not let it speak as that one.
-	r.sign(&m, d.From.Agent, t.Listen(d.From, d.Named))
-	o := r.own.project.mail
-	sent, err := store.Once(ctx, o.store, d.Key, []store.Zone{o.zone}, func(tx store.Tx) (protocol.Sent, error) {
-		return protocol.Sent{ID: m.ID, To: d.To}, o.file(tx, m, d.To)
+	ov.setSender(&m, d.From.Agent, t.Listen(d.From, d.Named))
+	box := ov.own.project.mail
+	sent, err := store.Once(ctx, box.store, d.Key, []store.Zone{box.zone}, func(tx store.Tx) (protocol.Sent, error) {
+		return protocol.Sent{ID: m.ID, To: d.To}, box.add(tx, m, d.To)
 	})
 	if err == nil {
-		_ = t.sync(ctx, o) // it is stored, so a later sync will find it
+		_ = t.sync(ctx, box) // it is stored, so a later sync will find it
 	}
 	return sent, err
 }
@@ -84,12 +84,12 @@ func checkText(text string) error {
 	return nil
 }
 
-// file adds a message unless its mailbox is full, and drops those that have expired.
-func (o *mailbox) file(tx store.Tx, m Message, to string) error {
+// add adds a message unless its mailbox is full, and drops those that have expired.
+func (box *mailbox) add(tx store.Tx, m Message, to string) error {
 	var expired []string
 	waiting := 0
-	err := tx.Scan(o.zone, "", func(id string, value []byte) bool {
-		switch other, err := store.Decode[Message](o.zone, id, value); {
+	err := tx.Scan(box.zone, "", func(id string, value []byte) bool {
+		switch other, err := store.Decode[Message](box.zone, id, value); {
 		case err != nil:
 		case other.expired(m.Sent):
 			expired = append(expired, id)
@@ -104,20 +104,20 @@ func (o *mailbox) file(tx store.Tx, m Message, to string) error {
 	if waiting >= maxWaiting {
 		return protocol.Refuse(protocol.TooLarge, "%d messages already wait for %s, which is the limit; send again once it has made a call", waiting, to)
 	}
-	if err := store.DeleteKeys(tx, o.zone, expired); err != nil {
+	if err := store.DeleteKeys(tx, box.zone, expired); err != nil {
 		return err
 	}
-	return store.PutJSON(tx, o.zone, m.ID, m)
+	return store.PutJSON(tx, box.zone, m.ID, m)
 }
 
-// sign says whom a message is from. Its recipient is set already.
-func (r Overview) sign(m *Message, agent protocol.Agent, sender Listener) {
+// setSender says whom a message is from. Its recipient is set already.
+func (ov Overview) setSender(m *Message, agent protocol.Agent, sender Listener) {
 	m.From = "unknown"
 	if w := sender.worktree; w != nil {
-		if m.From = r.label(w); r.machine.ID != "" {
-			m.From = r.teamLabel(w)
+		if m.From = ov.label(w); ov.machine.ID != "" {
+			m.From = ov.teamLabel(w)
 		}
-		if m.To == w.address() && m.Machine == r.machine.ID {
+		if m.To == w.address() && m.Machine == ov.machine.ID {
 			m.Except = sender.self
 		}
 	}
@@ -126,22 +126,22 @@ func (r Overview) sign(m *Message, agent protocol.Agent, sender Listener) {
 	}
 }
 
-// direct says whom a message is for.
-func (r Overview) direct(m *Message, d Draft) error {
+// setRecipient says whom a message is for.
+func (ov Overview) setRecipient(m *Message, d Draft) error {
 	if d.Agent.UID != "" {
 		m.To = agentAddress(d.Agent.UID)
 		return nil
 	}
 	var refusal *protocol.Refusal
 	var names []string
-	switch found := r.called(d.To); len(found) {
+	switch found := ov.resolveName(d.To); len(found) {
 	case 1:
-		if m.To, m.Machine = found[0].address(), r.machineOf(found[0]).ID; r.runs(found[0], d.To) {
+		if m.To, m.Machine = found[0].address(), ov.machineOf(found[0]).ID; ov.hasProgram(found[0], d.To) {
 			m.Program = d.To
 		}
 		return nil
 	case 0:
-		if names = r.live(); names == nil {
+		if names = ov.connectedNames(); names == nil {
 			return protocol.Refuse(protocol.NotFound, "no agent or worktree is called %.100q, and nobody is connected to this project; peers lists its worktrees", d.To)
 		}
 		refusal = protocol.Refuse(protocol.NotFound, "no agent or worktree is called %.100q; connected now: %s", d.To, strings.Join(names, ", "))
@@ -155,13 +155,13 @@ func (r Overview) direct(m *Message, d Draft) error {
 	return refusal
 }
 
-// live returns the names under which the first few connected clients can be reached.
-func (r Overview) live() []string {
+// connectedNames returns the names under which the first few connected clients can be reached.
+func (ov Overview) connectedNames() []string {
 	const most = 50
 	var names []string
-	for w, clients := range r.clients {
+	for w, clients := range ov.clients {
 		for _, c := range clients {
-			names = append(names, cmp.Or(c.Agent.Name, r.label(w)))
+			names = append(names, cmp.Or(c.Agent.Name, ov.label(w)))
 		}
 	}
 	slices.Sort(names)

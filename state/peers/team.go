@@ -37,7 +37,7 @@ type Team struct {
 	Fault func() error
 }
 
-// A teamLink is one clone's part in what a team knows of its project.
+// A teamLink is one clone's connection to its team's zone of leases and reports on the project.
 type teamLink struct {
 	zone   store.Zone
 	clone  string
@@ -45,7 +45,7 @@ type teamLink struct {
 
 	// The project's scanning semaphore guards remote, which has each worktree of another clone.
 	remote map[foreignKey]*footprint
-	// The tracker's lock guards shown, the reports that the projectState was made of.
+	// The tracker's lock guards shown, the reports that the last scan used.
 	shown []*report
 	// Only the goroutine that shares uses the rest.
 	sent    []string
@@ -82,15 +82,15 @@ func (x *teamLink) live(now time.Time) (live []*report) {
 	return live
 }
 
-// Hear readies the next overview of the project around a folder to show the other machines,
-// which takes a moment the first time. It reports whether they may be out of date.
-func (t *Tracker) Hear(ctx context.Context, dir string) (behind bool) {
+// FetchTeam loads the other machines' reports on the project around a folder, which takes a moment
+// the first time. It reports whether they may be out of date.
+func (t *Tracker) FetchTeam(ctx context.Context, dir string) (behind bool) {
 	if t.cfg.Team == nil {
 		return false
 	}
 	w, err := t.locate(dir)
 	if err != nil {
-		return false // the overview says why
+		return false // Overview reports it
 	}
 	mirror := w.project.teamLink.mirror
 	if mirror.Glimpse(func(*teamRecords) {}) {
@@ -133,8 +133,8 @@ func (p *project) foreign() (footprints []*footprint) {
 	return footprints
 }
 
-// share keeps the team told of each project's worktrees, and takes that back at the end.
-// It also notices the leases that run out, of which nothing else would tell.
+// share writes each project's reports as they change, renews their leases, and deletes them at the
+// end. It also starts a scan when another machine's lease runs out, which causes no event.
 func (t *Tracker) share(ctx context.Context) {
 	tick := time.NewTicker(time.Second)
 	defer tick.Stop()
@@ -154,7 +154,7 @@ func (t *Tracker) share(ctx context.Context) {
 			}
 			t.mu.Unlock()
 			if changed || time.Since(p.teamLink.renewed) >= renewEvery {
-				p.announce(ctx, p.reports())
+				p.writeReports(ctx, p.reports())
 			}
 		}
 		select {
@@ -163,7 +163,7 @@ func (t *Tracker) share(ctx context.Context) {
 		}
 	}
 	for _, p := range t.active() {
-		p.announce(context.WithoutCancel(ctx), nil)
+		p.writeReports(context.WithoutCancel(ctx), nil)
 	}
 }
 
@@ -183,9 +183,9 @@ func (p *project) reports() map[string][]byte {
 	return reports
 }
 
-// announce writes the reports if they have changed or their lease is due. After a
+// writeReports writes the reports if they have changed or their lease is due. After a
 // failure it is due again at the next tick.
-func (p *project) announce(ctx context.Context, reports map[string][]byte) {
+func (p *project) writeReports(ctx context.Context, reports map[string][]byte) {
 	t, x, keys := p.tracker, p.teamLink, slices.Sorted(maps.Keys(reports))
 	if t.cfg.ReadOnly || slices.Equal(keys, x.sent) && (keys == nil || time.Since(x.renewed) < renewEvery) {
 		return

@@ -1,9 +1,11 @@
-// Package peers knows who works in each worktree of a project, what each changes,
-// where two of them collide, and what they have to say to each other.
+// Package peers knows who works in each worktree of a project, what each changes, where those
+// changes overlap, and which messages wait for whom.
 //
-// Changes and overlaps are derived from the views: nobody announces anything, and none
-// of it is stored. Messages are, until they have been delivered. In a [Team], the tracker
-// also reports its worktrees' changes under a lease, and shows those that others report.
+// A scan compares each worktree's view with its base commit, and then the worktrees with each
+// other. Nobody announces a change, and none is stored. Messages are stored until they have been
+// delivered. In a [Team], the tracker also writes a report of each worktree under a lease, and
+// shows the worktrees of other machines' reports, which it calls foreign. An organization's
+// instance gets all of this through a wall that hides other organizations.
 //
 // A [Tracker] is safe for concurrent use. What every call does, [Tracker.Listen], touches
 // only memory. Two goroutines do the slow work for it: one scans the worktrees after
@@ -73,7 +75,7 @@ func (c Client) name() string {
 	return cmp.Or(c.Agent.Name, graph.Clip([]byte(c.Program), widest), "a client")
 }
 
-// A Tracker follows the projects that have been called about.
+// A Tracker follows each project from the first call that is made in it.
 type Tracker struct {
 	cfg     Config
 	stop    context.CancelFunc
@@ -126,8 +128,8 @@ type connection struct {
 	worktree *worktree
 }
 
-// Join lists a client as connected until leave is called. What it leaves out is taken
-// from its calls.
+// Join lists a client as connected until leave is called. The fields that it leaves empty are
+// filled in from its calls.
 func (t *Tracker) Join(c Client) (leave func()) {
 	joined := &connection{c, t.worktreeOf(c.Workspace)}
 	id := cmp.Or(c.ID, rand.Text())
@@ -145,7 +147,7 @@ func (t *Tracker) Join(c Client) (leave func()) {
 			return // it has joined again
 		}
 		if delete(t.clients, id); joined.worktree != nil {
-			delete(joined.worktree.told, clientAddress(id))
+			delete(joined.worktree.reported, clientAddress(id))
 		}
 	}
 }
@@ -181,7 +183,7 @@ func (t *Tracker) locate(dir string) (*worktree, error) {
 	return t.byFolder[dir], nil
 }
 
-// active returns the projects that someone attends to, and forgets those long unused.
+// active returns the projects that have a client or a recent call, and forgets the others.
 func (t *Tracker) active() []*project {
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -202,7 +204,7 @@ func (t *Tracker) active() []*project {
 	return active
 }
 
-// forget needs the tracker's lock.
+// forget drops a project. The caller holds t.mu.
 func (t *Tracker) forget(key string) {
 	p := t.projects[key]
 	if p.mail.mirror.Close(); p.teamLink != nil {

@@ -70,24 +70,24 @@ func (t *Tracker) CheckVisible(org, dir string) error {
 // For returns the overview as an organization's instances may see it, or with "" as it is.
 func (t *Tracker) For(org string, whole Overview) Overview { return whole.behind(t.wallOf(org)) }
 
-func (r Overview) behind(wl wall) Overview {
+func (ov Overview) behind(wl wall) Overview {
 	if wl.org == "" {
-		return r
+		return ov
 	}
-	all := r.clients
-	r.clients, r.hidden = map[*worktree][]Client{}, map[*worktree]bool{}
-	for _, s := range r.state {
+	all := ov.clients
+	ov.clients, ov.hidden = map[*worktree][]Client{}, map[*worktree]bool{}
+	for _, s := range ov.state {
 		var reported []Client
 		if s.report != nil {
 			reported = s.report.Clients
 		}
-		if w := s.worktree; w != r.own && wl.hides(w, reported) {
-			r.hidden[w] = true
+		if w := s.worktree; w != ov.own && wl.hides(w, reported) {
+			ov.hidden[w] = true
 		} else {
-			r.clients[w] = slices.DeleteFunc(slices.Clone(all[w]), func(c Client) bool { return wl.hidesAgent(c.Agent.Name) })
+			ov.clients[w] = slices.DeleteFunc(slices.Clone(all[w]), func(c Client) bool { return wl.hidesAgent(c.Agent.Name) })
 		}
 	}
-	return r
+	return ov
 }
 
 // hiddenPeer tells only which definitions a worktree changes that the base has too. The
@@ -104,12 +104,12 @@ func hiddenPeer(s worktreeState) protocol.Peer {
 }
 
 // hiddenOverlap describes an overlap with a hidden worktree by what the caller has too.
-func (r Overview) hiddenOverlap(o overlap) protocol.Overlap {
+func (ov Overview) hiddenOverlap(o overlap) protocol.Overlap {
 	described := protocol.Overlap{ID: o.id, Kind: o.kind, With: hiddenName, User: o.user, Change: o.change}
 	if o.kind == protocol.TheyUse {
 		described.User = "its code"
 	}
-	if own := r.state.of(r.own); o.kind == protocol.BothChange && (own.footprint == nil || own.changed[o.id].Qualified == "") {
+	if own := ov.state.of(ov.own); o.kind == protocol.BothChange && (own.footprint == nil || own.changed[o.id].Qualified == "") {
 		described.ID = o.id[strings.LastIndexByte(o.id, '#')+1:] // one name in two files, and this is theirs
 	}
 	return described

@@ -19,10 +19,10 @@ type worktree struct {
 	history git.History
 	// machine is set for a worktree of another clone, of which there is only a report.
 	machine Machine
-	// unmerged follows its changes since the main branch, and aside those since any
-	// other commit, so that asking for one does not make it forget the other.
-	unmerged, aside *changes.Tracker
-	// lost is set when the last look failed, or found it empty.
+	// unmerged follows its changes since the main branch, and sinceOther those since any other
+	// commit, so that asking for one does not drop the cache of the other.
+	unmerged, sinceOther *changes.Tracker
+	// lost is set when the last refresh failed, or found the folder empty.
 	lost atomic.Bool
 
 	// The project's scanning semaphore guards these two.
@@ -37,11 +37,11 @@ type worktree struct {
 	// The tracker's lock guards the rest.
 	watched  bool
 	overlaps []overlap
-	// told has the overlaps that each listener has had, all of them among overlaps.
-	told map[address]map[overlap]bool
+	// reported has, for each address, the current overlaps that it has been given.
+	reported map[address]map[overlap]bool
 }
 
-// A position is where a worktree stands in history.
+// A position is a worktree's branch, and the commit where that left the main branch.
 type position struct {
 	branch string
 	base   git.Base
@@ -51,8 +51,8 @@ type position struct {
 
 func newWorktree(p *project, history git.History) *worktree {
 	return &worktree{
-		project: p, history: history, told: map[address]map[overlap]bool{},
-		unmerged: changes.NewTracker(history, &p.baselines), aside: changes.NewTracker(history, &p.baselines),
+		project: p, history: history, reported: map[address]map[overlap]bool{},
+		unmerged: changes.NewTracker(history, &p.baselines), sinceOther: changes.NewTracker(history, &p.baselines),
 	}
 }
 
@@ -66,8 +66,8 @@ func (w *worktree) folder() string {
 	return w.history.Dir
 }
 
-// locate returns the worktree's position. It runs git only after a ref has changed.
-func (w *worktree) locate(ctx context.Context, mainline int) (now position, err error) {
+// currentPosition returns the worktree's position. It runs git only after a ref has changed.
+func (w *worktree) currentPosition(ctx context.Context, mainline int) (now position, err error) {
 	w.refsMu.Lock()
 	defer w.refsMu.Unlock()
 	if w.mainline == mainline && !w.refs.Outdated() {
@@ -86,11 +86,11 @@ func (w *worktree) locate(ctx context.Context, mainline int) (now position, err 
 	return now, err
 }
 
-// look returns the worktree's footprint, which is the last one if nothing has changed.
-func (w *worktree) look(ctx context.Context, mainline int) *footprint {
+// refresh returns the worktree's footprint, which is the last one if nothing has changed.
+func (w *worktree) refresh(ctx context.Context, mainline int) *footprint {
 	now, set, err := position{}, &changes.Set{}, error(nil)
 	if w.history.GitDir != "" {
-		if now, err = w.locate(ctx, mainline); err == nil {
+		if now, err = w.currentPosition(ctx, mainline); err == nil {
 			set, err = w.since(ctx, w.unmerged, now.base.Commit)
 		}
 	}
@@ -137,10 +137,10 @@ func (t *Tracker) Changes(ctx context.Context, root string, s *graph.Snapshot, r
 	var now position
 	tracker := w.unmerged
 	if revision == "" {
-		now, err = w.locate(ctx, w.project.mainlineNow())
+		now, err = w.currentPosition(ctx, w.project.mainlineNow())
 	} else {
 		now.base, err = w.history.Named(ctx, revision)
-		tracker = w.aside
+		tracker = w.sinceOther
 	}
 	if err != nil {
 		return nil, now.base, err

@@ -42,8 +42,8 @@ func (f file) foreign(part, title, text string) notes.Record {
 	}
 }
 
-// A reading gathers the notes under one path.
-type reading struct {
+// An importer gathers the notes under one path.
+type importer struct {
 	root  string
 	scope protocol.Scope
 	// found are the files to read, which have size bytes together.
@@ -70,7 +70,7 @@ func Import(ctx context.Context, st *notes.Store, c notes.Caller, path string, s
 	if err != nil {
 		return protocol.Imported{}, protocol.Refuse(protocol.NotFound, "nothing can be imported from %.200q: %v", path, err)
 	}
-	r := reading{root: root, scope: cmp.Or(scope, protocol.ProjectScope), problems: []protocol.Skipped{}}
+	r := importer{root: root, scope: cmp.Or(scope, protocol.ProjectScope), problems: []protocol.Skipped{}}
 	step := protocol.Pace(ctx)
 	if err := filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
 		step(fmt.Sprintf("reading notes: %d so far", len(r.records)), 0, 0)
@@ -118,11 +118,11 @@ func Import(ctx context.Context, st *notes.Store, c notes.Caller, path string, s
 	return result, protocol.Refuse(protocol.BadArgument, "nothing was imported; %s: %s (problem 1 of %d)", r.problems[0].Path, r.problems[0].Reason, len(r.problems))
 }
 
-func (r *reading) report(name, format string, args ...any) {
+func (r *importer) report(name, format string, args ...any) {
 	r.problems = append(r.problems, protocol.Skipped{Path: name, Reason: fmt.Sprintf(format, args...)})
 }
 
-func (r *reading) visit(path string, entry fs.DirEntry, err error) error {
+func (r *importer) visit(path string, entry fs.DirEntry, err error) error {
 	name := strings.TrimPrefix(path, r.root+string(filepath.Separator))
 	extension := strings.ToLower(filepath.Ext(path))
 	isGraph := extension == ".jsonl" || extension == ".json" && (path == r.root || filepath.Base(path) == "memory.json")
@@ -142,7 +142,7 @@ func (r *reading) visit(path string, entry fs.DirEntry, err error) error {
 	return nil
 }
 
-func (r *reading) read(found candidate) error {
+func (r *importer) read(found candidate) error {
 	name := found.name
 	text, err := files.Read(found.path)
 	if err != nil {

@@ -82,7 +82,7 @@ func (d *Directory) Resolve(ctx context.Context, loc registry.Location, writing 
 	if err != nil {
 		return Lineage{}, err
 	}
-	var found finding
+	var found lookupResult
 	look := func(known records) error {
 		d.teams.Glimpse(func(teams records) { found = find(id, known, teams) })
 		return nil
@@ -135,8 +135,8 @@ func (d *Directory) Shared(ctx context.Context, loc registry.Location, former Ke
 	return shared, err
 }
 
-// A finding is what the directory has on one checkout.
-type finding struct {
+// A lookupResult is what the records say of one checkout.
+type lookupResult struct {
 	Lineage
 	moves []Move
 	// unsigned is set if the checkout's signs are out of date, and untold if this host knows
@@ -144,8 +144,8 @@ type finding struct {
 	unsigned, untold bool
 }
 
-func find(id *identity, known, teams records) finding {
-	f := finding{Lineage: Lineage{Keys: []Key{id.key}}}
+func find(id *identity, known, teams records) lookupResult {
+	f := lookupResult{Lineage: Lineage{Keys: []Key{id.key}}}
 	pastOf := func(key Key) record {
 		team := teams[pastPrefix+string(key)]
 		all := team.joined(known[pastPrefix+string(key)])

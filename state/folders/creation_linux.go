@@ -8,10 +8,10 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-func birthOf(opened *os.File, _ fs.FileInfo) birth {
+func creationIDOf(opened *os.File, _ fs.FileInfo) creationID {
 	var stat unix.Statx_t
 	if unix.Statx(int(opened.Fd()), "", unix.AT_EMPTY_PATH, unix.STATX_INO|unix.STATX_BTIME, &stat) != nil {
 		return ""
 	}
-	return birth(fmt.Sprintf("%x-%x.%x", stat.Ino, stat.Btime.Sec, stat.Btime.Nsec))
+	return creationID(fmt.Sprintf("%x-%x.%x", stat.Ino, stat.Btime.Sec, stat.Btime.Nsec))
 }

@@ -12,14 +12,14 @@ import (
 	"github.com/roost/roost/state/notes/anchor"
 )
 
-// A reader is some collections within a transaction. Besides each note's last version in
+// A noteTx reads some collections within a transaction. Besides each note's last version in
 // its latest zone, a collection has these records in its past zone:
 //
 //	version/ID/NUMBER  an earlier version
 //	text/DIGEST        the id of the note that has this text, or had it when forgotten
 //	text/ORG/DIGEST    the same, for an organization's note
 //	purged/ID          when the note was purged, so that no import can bring it back
-type reader struct {
+type noteTx struct {
 	store.Reader
 	collections []collection
 }
@@ -30,9 +30,9 @@ func textKey(org, text string) string         { return path.Join("text", org, di
 func purgedKey(id string) string              { return "purged/" + id }
 
 // find returns the last version of a note. Its Version is nil if there is none.
-func (rd reader) find(id string) (note, error) {
-	for _, s := range rd.collections {
-		if version, found, err := store.GetJSON[*Version](rd, s.latest(), id); found || err != nil {
+func (nt noteTx) find(id string) (note, error) {
+	for _, s := range nt.collections {
+		if version, found, err := store.GetJSON[*Version](nt, s.latest(), id); found || err != nil {
 			return note{version, id, s}, err
 		}
 	}
@@ -40,17 +40,17 @@ func (rd reader) find(id string) (note, error) {
 }
 
 // prefetch spares a round trip for each note that is about to be found, and for each of some keys of the past.
-func (rd reader) prefetch(ids, past []string) (err error) {
-	for i := 0; err == nil && i < len(rd.collections); i++ {
-		err = cmp.Or(store.Prefetch(rd.Reader, rd.collections[i].latest(), ids), store.Prefetch(rd.Reader, rd.collections[i].past(), past))
+func (nt noteTx) prefetch(ids, past []string) (err error) {
+	for i := 0; err == nil && i < len(nt.collections); i++ {
+		err = cmp.Or(store.Prefetch(nt.Reader, nt.collections[i].latest(), ids), store.Prefetch(nt.Reader, nt.collections[i].past(), past))
 	}
 	return err
 }
 
-// need is find for a note that the caller named.
-func (rd reader) need(id string) (n note, err error) {
+// need is find for an id that the caller gave, and refuses one that is unknown.
+func (nt noteTx) need(id string) (n note, err error) {
 	if IsID(id) {
-		n, err = rd.find(id)
+		n, err = nt.find(id)
 	}
 	if err == nil && n.Version == nil {
 		err = noSuchNote(id)
@@ -62,18 +62,18 @@ func noSuchNote(id string) error {
 	return protocol.Refuse(protocol.NotFound, "there is no note %.40q in this project, or of this agent or user; recall lists them", id)
 }
 
-// textKeys returns where the claim to a text may be. An organization's note that was stored
-// before it had a key of its own has the user's.
+// textKeys returns the keys that may lead from a text to its note. An organization's note that
+// roost 0.1.0 stored is under the key without the organization.
 func textKeys(org, text string) []string {
 	return slices.Compact([]string{textKey(org, text), textKey("", text)})
 }
 
 // withText returns the note that has a text, among those of an organization or with "" of
 // the user. Its Version is nil if there is none.
-func (rd reader) withText(org, text string) (note, error) {
+func (nt noteTx) withText(org, text string) (note, error) {
 	for _, key := range textKeys(org, text) {
-		for _, c := range rd.collections {
-			id, err := rd.Get(c.past(), key)
+		for _, c := range nt.collections {
+			id, err := nt.Get(c.past(), key)
 			if err != nil {
 				return note{}, err
 			}
@@ -81,7 +81,7 @@ func (rd reader) withText(org, text string) (note, error) {
 				continue
 			}
 			// The record outlives a tombstone, after which another version may be restored.
-			if n, err := rd.find(string(id)); err != nil || n.Version != nil && n.org() == org && (n.Forgotten || Plain(n.Text) == Plain(text)) {
+			if n, err := nt.find(string(id)); err != nil || n.Version != nil && n.org() == org && (n.Forgotten || Plain(n.Text) == Plain(text)) {
 				return n, err
 			}
 		}
@@ -90,12 +90,12 @@ func (rd reader) withText(org, text string) (note, error) {
 }
 
 // history returns all versions of a note, oldest first.
-func (rd reader) history(n note) (versions []*Version, err error) {
+func (nt noteTx) history(n note) (versions []*Version, err error) {
 	if n.Number == 1 { // as most are, which spares a team's store a round trip for each
 		return []*Version{n.Version}, nil
 	}
 	var fault error
-	err = rd.Scan(n.collection.past(), versionsKey(n.id), func(key string, value []byte) bool {
+	err = nt.Scan(n.collection.past(), versionsKey(n.id), func(key string, value []byte) bool {
 		var version *Version
 		version, fault = store.Decode[*Version](n.collection.past(), key, value)
 		versions = append(versions, version)
@@ -105,14 +105,14 @@ func (rd reader) history(n note) (versions []*Version, err error) {
 }
 
 // lastAnchors returns the anchors of a note, or those that it had before it was forgotten.
-func (rd reader) lastAnchors(n note) ([]*anchor.Anchor, error) {
+func (nt noteTx) lastAnchors(n note) ([]*anchor.Anchor, error) {
 	if n.Version == nil {
 		return nil, nil
 	}
 	if !n.Forgotten {
 		return n.Anchors, nil
 	}
-	versions, err := rd.history(n)
+	versions, err := nt.history(n)
 	if err != nil {
 		return nil, err
 	}
@@ -124,9 +124,9 @@ func (rd reader) lastAnchors(n note) ([]*anchor.Anchor, error) {
 	return nil, nil
 }
 
-func (rd reader) purged(id string) (bool, error) {
-	for _, s := range rd.collections {
-		if when, err := rd.Get(s.past(), purgedKey(id)); when != nil || err != nil {
+func (nt noteTx) purged(id string) (bool, error) {
+	for _, s := range nt.collections {
+		if when, err := nt.Get(s.past(), purgedKey(id)); when != nil || err != nil {
 			return when != nil, err
 		}
 	}
@@ -158,7 +158,7 @@ func supersede(tx store.Tx, n note, next Version) (note, error) {
 	return n, store.PutJSON(tx, n.collection.latest(), n.id, n.Version)
 }
 
-// releaseText ends a note's claim to the text of one of its versions, if it has the claim.
+// releaseText deletes the record that leads from a version's text to its note, if it leads to this one.
 func releaseText(tx store.Tx, n note, version *Version) error {
 	for _, key := range textKeys(version.org(), version.Text) {
 		id, err := tx.Get(n.collection.past(), key)

@@ -52,12 +52,12 @@ func (st *Store) Records(ctx context.Context, c Caller, scope protocol.Scope) (r
 	for i, m := range all {
 		ids[i] = m.id
 	}
-	err = st.inBatches(ctx, acc, ids, func(rd reader, id string) error {
-		n, err := rd.find(id) // it may have changed since it was listed
+	err = st.inBatches(ctx, acc, ids, func(nt noteTx, id string) error {
+		n, err := nt.find(id) // it may have changed since it was listed
 		if err != nil || n.Version == nil || n.Forgotten {
 			return err
 		}
-		versions, err := rd.history(n)
+		versions, err := nt.history(n)
 		records = append(records, Record{ID: n.id, Scope: n.collection.scope, Versions: versions})
 		return err
 	})
@@ -100,11 +100,11 @@ func (st *Store) Dropped(ctx context.Context, c Caller, ids []string) (dropped [
 	if err != nil {
 		return nil, err
 	}
-	err = st.inBatches(ctx, acc, ids, func(rd reader, id string) error {
-		n, err := rd.find(id)
+	err = st.inBatches(ctx, acc, ids, func(nt noteTx, id string) error {
+		n, err := nt.find(id)
 		var purged bool
 		if err == nil && n.Version == nil {
-			purged, err = rd.purged(id)
+			purged, err = nt.purged(id)
 		}
 		if purged || n.Version != nil && n.Forgotten {
 			dropped = append(dropped, id)
@@ -114,13 +114,13 @@ func (st *Store) Dropped(ctx context.Context, c Caller, ids []string) (dropped [
 	return dropped, err
 }
 
-func (st *Store) inBatches(ctx context.Context, acc access, ids []string, read func(rd reader, id string) error) (err error) {
+func (st *Store) inBatches(ctx context.Context, acc access, ids []string, read func(nt noteTx, id string) error) (err error) {
 	for batch := range slices.Chunk(ids, batchNotes) {
 		err = st.cfg.Store.View(ctx, acc.zones(), func(r store.Reader) error {
-			rd := reader{r, acc.collections}
-			err := rd.prefetch(batch, nil)
+			nt := noteTx{r, acc.collections}
+			err := nt.prefetch(batch, nil)
 			for i := 0; err == nil && i < len(batch); i++ {
-				err = read(rd, batch[i])
+				err = read(nt, batch[i])
 			}
 			return err
 		})
@@ -138,7 +138,7 @@ type Outcome struct {
 	Refused error
 }
 
-// Merge adds what the records have and the store lacks, and removes nothing. So merging
+// Merge adds the notes and versions that the store lacks, and removes nothing. So merging
 // again, as after an error, does no harm.
 func (st *Store) Merge(ctx context.Context, c Caller, records []Record) ([]Outcome, error) {
 	acc, err := st.writing(ctx, c)
@@ -148,7 +148,7 @@ func (st *Store) Merge(ctx context.Context, c Caller, records []Record) ([]Outco
 	outcomes, step := make([]Outcome, len(records)), protocol.Pace(ctx)
 	for i, r := range records {
 		step("tying notes to code", i, len(records))
-		outcomes[i].Refused = acc.admit(ctx, r)
+		outcomes[i].Refused = acc.prepareImport(ctx, r)
 	}
 	if err := acc.dropPrivateCode(ctx, records, outcomes); err != nil {
 		return nil, err
@@ -185,12 +185,13 @@ func (acc access) prefetch(tx store.Tx, records []Record) error {
 	for _, r := range records {
 		ids, past = append(ids, r.ID), append(past, purgedKey(r.ID), textKey(r.Last().Org, r.Last().Text))
 	}
-	return reader{tx, acc.collections}.prefetch(ids, past)
+	return noteTx{tx, acc.collections}.prefetch(ids, past)
 }
 
-// admit checks a record and readies it. A file proves no author.
-func (acc *access) admit(ctx context.Context, r Record) error {
-	_, err := acc.within(r.Scope)
+// prepareImport checks a record and anchors a foreign one. Its authors become unverified,
+// since anyone can write a file.
+func (acc *access) prepareImport(ctx context.Context, r Record) error {
+	_, err := acc.inScope(r.Scope)
 	for i := 0; err == nil && i < len(r.Versions); i++ {
 		version := r.Versions[i]
 		version.Org, version.Author = version.org(), Author{Name: cmp.Or(version.Name, acc.Author.Name)}
@@ -203,23 +204,23 @@ func (acc *access) admit(ctx context.Context, r Record) error {
 }
 
 func (acc access) merge(tx store.Tx, r Record, grow extender) (Outcome, error) {
-	rd := reader{tx, acc.collections}
-	n, err := rd.find(r.ID)
+	nt := noteTx{tx, acc.collections}
+	n, err := nt.find(r.ID)
 	if err != nil {
 		return Outcome{}, err
 	}
 	if n.Version == nil {
-		rd.collections, _ = acc.within(r.Scope) // admit has checked it
-		return add(tx, rd, r)
+		nt.collections, _ = acc.inScope(r.Scope) // admit has checked it
+		return add(tx, nt, r)
 	}
-	known, err := rd.history(n)
+	known, err := nt.history(n)
 	if err != nil {
 		return Outcome{}, err
 	}
 	// Versions up to the last one that is known are this note's own past.
 	news := r.Versions
 	for i, version := range r.Versions {
-		if slices.ContainsFunc(known, func(k *Version) bool { return k.says(version) && (r.Foreign || k.Saved.Equal(version.Saved)) }) {
+		if slices.ContainsFunc(known, func(k *Version) bool { return k.sameText(version) && (r.Foreign || k.Saved.Equal(version.Saved)) }) {
 			news = r.Versions[i+1:]
 		}
 	}
@@ -227,9 +228,9 @@ func (acc access) merge(tx store.Tx, r Record, grow extender) (Outcome, error) {
 }
 
 // add saves a record whose id is new, unless it was purged or is here under another.
-func add(tx store.Tx, rd reader, r Record) (Outcome, error) {
+func add(tx store.Tx, nt noteTx, r Record) (Outcome, error) {
 	last := r.Last()
-	purged, err := rd.purged(r.ID)
+	purged, err := nt.purged(r.ID)
 	if err != nil {
 		return Outcome{}, err
 	}
@@ -237,11 +238,11 @@ func add(tx store.Tx, rd reader, r Record) (Outcome, error) {
 	if purged {
 		return Outcome{Refused: protocol.Refuse(protocol.Conflict, "its note %s was purged; delete this copy too, or save what is harmless in it as a new note", r.ID)}, nil
 	}
-	twin, err := rd.withText(last.org(), last.Text)
-	if err != nil || twin.Version != nil && (r.Foreign && (twin.Title == "" || twin.Title == last.Title) || len(r.Versions) == 1 && twin.repeats(last)) {
+	twin, err := nt.withText(last.org(), last.Text)
+	if err != nil || twin.Version != nil && (r.Foreign && (twin.Title == "" || twin.Title == last.Title) || len(r.Versions) == 1 && twin.sameTextAndAnchors(last)) {
 		return Outcome{}, err
 	}
-	return Outcome{Added: true}, extend(tx, note{id: r.ID, collection: rd.collections[0]}, r.Versions)
+	return Outcome{Added: true}, extend(tx, note{id: r.ID, collection: nt.collections[0]}, r.Versions)
 }
 
 func extend(tx store.Tx, n note, versions []*Version) (err error) {

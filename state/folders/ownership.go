@@ -44,9 +44,10 @@ func everHeld(r store.Reader, uid, name string, f file) (bool, error) {
 	return false, nil
 }
 
-// vet makes a folder the claimant's own. Strays from a time when it was shared are set
-// aside. Those from before the first claim may be a person's, so they leave it in doubt.
-func (s *session) vet(ctx context.Context, f folder) error {
+// takeOwnership records that a folder's files are its sole claimant's. Strays from a time when it
+// was shared are moved out. Those from before the first claim may be a person's, so it returns
+// hasStrays until they are adopted or removed.
+func (s *syncRun) takeOwnership(ctx context.Context, f folder) error {
 	disk, err := s.tree.read()
 	if err = errors.Join(err, disk.fault); err != nil {
 		return err
@@ -76,7 +77,7 @@ func (s *session) vet(ctx context.Context, f folder) error {
 		}
 		for name, kept := range disk.files {
 			if err == nil {
-				err = s.putMark(tx, name, kept)
+				err = s.putSyncState(tx, name, kept)
 			}
 		}
 		return err
@@ -85,7 +86,7 @@ func (s *session) vet(ctx context.Context, f folder) error {
 
 // moveOut moves strays to a folder of roost's, and offers that to all who might have
 // written them. It copies before it deletes, since that may be another file system.
-func (s *session) moveOut(ctx context.Context, from folder, disk snapshot, strays []string) error {
+func (s *syncRun) moveOut(ctx context.Context, from folder, disk snapshot, strays []string) error {
 	// The name follows from the files, so that a second attempt continues the first.
 	dir := filepath.Join(s.cfg.RoostHome, "memory", "aside", fmt.Sprintf("%.8s-%.16s", s.key, disk.digest()))
 	if err := os.MkdirAll(dir, privateDir); err != nil {
@@ -111,7 +112,7 @@ func (s *session) moveOut(ctx context.Context, from folder, disk snapshot, stray
 	var copies, deletions []swap
 	for _, name := range strays {
 		stray := disk.files[name]
-		if _, copied := aside.still(name, stray.digest); !copied {
+		if _, copied := aside.hasDigest(name, stray.digest); !copied {
 			copies = append(copies, swap{path: name, next: stray})
 		}
 		deletions = append(deletions, swap{path: name, seen: stray.digest})
