@@ -250,10 +250,16 @@ func (e separate) inNamespace(full string, q query) []meaning {
 	return []meaning{best}
 }
 
+// exists reports whether a declaration holds, which one by [ir.Writer.OnlyIf] may not.
+func (e *evaluator) exists(decl ref) bool {
+	condition := decl.kid(ir.DeclCondition)
+	return condition.op() != ir.Primitive || len(e.ask(ir.DeclaresKey+condition.text()).within) > 0
+}
+
 func (e *evaluator) eachIn(full, name string, from *unit, visit func(n ref, likely bool)) {
 	each := func(nodes ref, likely bool) {
 		for _, n := range nodes.kids(0) {
-			if n.owner().text() == full {
+			if n.owner().text() == full && e.exists(n) {
 				visit(n, likely)
 			}
 		}

@@ -54,7 +54,7 @@ func (e *evaluator) siblingsOf(decl ref, parameters string) []ref {
 		all = slices.Clone(e.siblings[list][unqualified(parameters)])
 	}
 	return slices.DeleteFunc(all, func(n ref) bool {
-		return n.op() != decl.op() || n.owner().text() != decl.owner().text() || n.symbol().Def == nil
+		return n.op() != decl.op() || n.owner().text() != decl.owner().text() || n.symbol().Def == nil || !e.exists(n)
 	})
 }
 
@@ -152,7 +152,7 @@ func (e *evaluator) mayDefine(definition, decl ref) bool {
 	qualifier, _ := definition.signature()
 	around, owner := namespacesAround(definition)[0], decl.owner().text()
 	switch {
-	case definition.op() != decl.op(), decl.owner().hasMembers() && definition.unit != decl.unit && !e.rules.IsHeader(decl.unit.file.Path):
+	case definition.op() != decl.op(), !e.exists(definition), decl.owner().hasMembers() && definition.unit != decl.unit && !e.rules.IsHeader(decl.unit.file.Path):
 		return false
 	case qualifier == "":
 		return !decl.owner().hasMembers() && (around == owner || definition.is(ir.Unchecked) || decl.is(ir.Unchecked))
@@ -239,7 +239,7 @@ func (l *linker) linkUndeclared(n ref, use lang.Use) bool {
 		return false
 	}
 	unchecked := slices.DeleteFunc(slices.Clone(l.ask(ir.DefinesKey+n.text()).nodes), func(d ref) bool {
-		return d.op() != ir.Function || !d.is(ir.Unchecked)
+		return d.op() != ir.Function || !d.is(ir.Unchecked) || !l.exists(d)
 	})
 	// One in another part of the tree is more often a namesake of a library's function.
 	if len(unchecked) == 1 && nearness(l.home, unchecked[0].unit) >= len(infer.Parent(l.home.file.Path)) {

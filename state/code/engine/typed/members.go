@@ -23,6 +23,8 @@ type facet struct {
 	// of the type parameters of the type whose facet it is.
 	as  value
 	env bindings
+	// parameter is set where the base is a type parameter, which may have any member until it is bound.
+	parameter *value
 	// depth rises with each ancestor. It is the same for one that is inherited with several type arguments.
 	depth int
 }
@@ -35,7 +37,27 @@ func (e *evaluator) lineage(v value) []facet {
 	case v.foreign():
 		return e.computeLineage(v)
 	}
-	return e.solve(task{v.decl, lineageJob}, func() outcome { return outcome{facets: e.computeLineage(e.own(v.decl))} }).facets
+	facets := e.solve(task{v.decl, lineageJob}, func() outcome { return outcome{facets: e.computeLineage(e.own(v.decl))} }).facets
+	if v.decl.generics().exists() && slices.ContainsFunc(facets, func(f facet) bool { return f.parameter != nil }) && !e.Exhausted() {
+		return e.withBoundBases(facets, e.envOf(v))
+	}
+	return facets
+}
+
+// withBoundBases returns a template's lineage with the arguments that env gives it for bases.
+func (e *evaluator) withBoundBases(open []facet, env bindings) (facets []facet) {
+	e.Descend()
+	defer e.Ascend()
+	for _, f := range open {
+		if f.parameter != nil {
+			if base := e.substitute(*f.parameter, env); base.kind == instance && !base.vague {
+				facets = e.appendLineage(facets, base)
+				continue
+			}
+		}
+		facets = append(facets, f)
+	}
+	return linearise(facets)
 }
 
 func (e *evaluator) computeLineage(self value) []facet {
@@ -57,7 +79,10 @@ func (e *evaluator) computeLineage(self value) []facet {
 				break
 			}
 			switch base := e.evalIn(n, e.envIn(own, part)); {
-			case !base.known() || base.kind == variable: // it may have any member
+			case base.kind == variable:
+				parameter := base
+				facets = append(facets, facet{as: value{kind: instance, name: n.text()}, parameter: &parameter})
+			case !base.known(): // it may have any member
 				facets = append(facets, facet{as: value{kind: instance, name: n.text()}})
 			case base.kind == function:
 				facets = append(facets, facet{as: base})
@@ -71,6 +96,11 @@ func (e *evaluator) computeLineage(self value) []facet {
 			facets = e.model.inherit(facets, root)
 		}
 	}
+	return linearise(facets)
+}
+
+// linearise drops the repeated ancestors of the first facet, and numbers the depths of the rest.
+func linearise(facets []facet) []facet {
 	facets = facets[:1+min(dropRepeats(facets[1:]), maxLineage)]
 	for i := 1; i < len(facets); i++ {
 		if facets[i].depth = facets[i-1].depth; !sameType(facets[i].as, facets[i-1].as) {
@@ -104,6 +134,10 @@ func (e *evaluator) appendLineage(facets []facet, base value) []facet {
 	for i := start; i < len(facets); i++ {
 		f := &facets[i]
 		f.as, f.env = e.substitute(f.as, env), e.compose(f.env, env)
+		if f.parameter != nil {
+			parameter := e.substitute(*f.parameter, env)
+			f.parameter = &parameter
+		}
 	}
 	return facets
 }
@@ -203,7 +237,7 @@ func (e *evaluator) inLibrary(on, t value, q query) []meaning {
 		}
 	}
 	library := e.libraryAncestor(t)
-	if library == "" {
+	if library == "" || !t.external() && slices.ContainsFunc(e.lineage(t), func(f facet) bool { return f.parameter != nil }) {
 		return nil
 	}
 	m := meaning{on: on, value: value{name: ir.Join(library, ir.Last(q.name))}}

@@ -13,6 +13,9 @@ const (
 // DeclSignature is the kid, a Primitive, that [Writer.Sign] gives a function or a variable.
 const DeclSignature = DeclWildcards
 
+// DeclCondition is the kid, a Primitive, that [Writer.OnlyIf] gives a function.
+const DeclCondition = DeclMembers
+
 // Pointer is the Primitive whose one argument is what it points at.
 const Pointer = "*"
 
@@ -70,6 +73,9 @@ func (w *Writer) Link(definition ID, name, owner, signature string) {
 	w.publish(DefinesKey+name, definition)
 }
 
+// OnlyIf makes a function exist only if some file declares a name.
+func (w *Writer) OnlyIf(function ID, name string) { w.set(function, DeclCondition, w.Primitive(name)) }
+
 // Pointee returns what a pointer, an array or an object that acts as one leads to.
 func (w *Writer) Pointee(value ID, way string) ID {
 	if value == 0 {
@@ -83,3 +89,19 @@ func (w *Writer) Pointee(value ID, way string) ID {
 
 // Constant returns a type whose values may not be changed.
 func (w *Writer) Constant(t ID) ID { return w.share(sharedKey{op: Constant, kids: [2]ID{t}}, 1) }
+
+// TemplateBase is [Writer.Base] in a language where a base may in turn extend its own type arguments.
+func (w *Writer) TemplateBase(base ID) {
+	w.Base(base)
+	w.mayExtendArguments(base, 0)
+}
+
+func (w *Writer) mayExtendArguments(t ID, depth int) {
+	const maxDepth = 4
+	if d := w.Node(t); d.Op == Apply && depth < maxDepth {
+		for _, argument := range d.Kids[1:] {
+			w.Mention(DerivesKey + w.lastName(argument))
+			w.mayExtendArguments(argument, depth+1)
+		}
+	}
+}

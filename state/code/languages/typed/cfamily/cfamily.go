@@ -23,10 +23,10 @@ import (
 //go:embed prelude.hpp
 var prelude string
 
-// The extensions of C++.
+// The extensions of C++, and of CUDA.
 const (
-	sources = " .cc .cpp .cxx .c++ .C "
-	headers = " .hh .hpp .hxx .h++ .H .inl .ipp .tcc .tpp "
+	sources = " .cc .cpp .cxx .c++ .C .cu "
+	headers = " .hh .hpp .hxx .h++ .H .inl .ipp .tcc .tpp .cuh "
 )
 
 // The dialects. A ".h" file has none, and is whichever its words suggest.

@@ -2,6 +2,7 @@ package lower
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -21,6 +22,9 @@ func (l *lowerer) macro(m plain.Macro) {
 		d.Kind = lang.Function
 	}
 	l.Define("", d)
+	if m.Head != nil && m.Head.Named > 0 {
+		l.Variable(ir.Decl{Key: namesFunction(m.Name, m.Head.Named)}, 0)
+	}
 	if m.Head != nil && !l.isC {
 		l.fixture(m)
 	}
@@ -30,6 +34,11 @@ func (l *lowerer) macro(m plain.Macro) {
 		l.Forward(ir.Everything, l.Path(""))
 		l.End()
 	}
+}
+
+// namesFunction is what a file declares to say that a macro makes one of its arguments the name of a function.
+func namesFunction(macro string, argument int) string {
+	return ir.Nameless + strconv.Itoa(argument) + macro
 }
 
 // fixtureOf names the type that has what a macro declares for the function whose head it is.
@@ -61,7 +70,7 @@ func (l *lowerer) fixture(m plain.Macro) {
 // generated lowers a function whose head is a macro. Unless this file tells its name, it is
 // named for the macro's arguments, and a test in the manner of GoogleTest is a method of its fixture.
 func (l *lowerer) generated(n, name node) {
-	at := l.file.Start(name.Start())
+	at, depth := l.file.Start(name.Start()), l.Depth()
 	invocation := l.file.Invocation(at)
 	arguments, head := invocation.Arguments, l.heads[invocation.Macro]
 	d := ir.Decl{Name: ir.Word{Text: invocation.Macro, At: at}, Key: ir.Nameless, Node: l.span(n), Flags: ir.Overrides}
@@ -85,7 +94,8 @@ func (l *lowerer) generated(n, name node) {
 		l.BeginWithin(0, invocation.Macro)
 		d.Name.Text = identifier(arguments[0])
 	}
-	if fn := l.BeginFunction(d); d.Key == "" && d.Flags&ir.Internal == 0 {
+	fn := l.BeginFunction(d)
+	if d.Key == "" && d.Flags&ir.Internal == 0 {
 		l.Link(fn, d.Name.Text, "", "")
 	}
 	if !l.isC {
@@ -94,6 +104,22 @@ func (l *lowerer) generated(n, name node) {
 		l.ImportAll(0, fixture)
 	}
 	l.body(n, false)
+	if l.EndTo(depth); d.Key == ir.Nameless && d.Name.Text != "" && !test && l.place == inNamespace {
+		l.mayBeNamed(fn, invocation)
+	}
+}
+
+// mayBeNamed declares a function under each argument of the macro that is its head. Only the
+// header that defines the macro can say which is its name, so each declaration depends on that.
+func (l *lowerer) mayBeNamed(fn id, invocation plain.Invocation) {
+	for i, name := range invocation.Arguments {
+		if name != "" && !isTitle(name) {
+			l.GeneratedFrom(l.BeginFunction(ir.Decl{Key: name, Flags: ir.Unchecked}), fn)
+			named := l.End()
+			l.Link(named, name, "", "")
+			l.OnlyIf(named, namesFunction(invocation.Macro, i+1))
+		}
+	}
 }
 
 // namingHeads returns the macros that give a function one of their arguments as its name.

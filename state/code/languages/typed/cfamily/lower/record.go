@@ -90,7 +90,7 @@ func (l *lowerer) record(n node, d ir.Decl) id {
 	for base := range n.Find(kBases).Children() {
 		if kind := base.Kind(); kind == kTypeIdentifier || kind == kQualified || kind == kTemplateName {
 			own.derived = true
-			l.Base(l.typ(base))
+			l.TemplateBase(l.typ(base))
 		}
 	}
 	l.usesBefore(l.file.Start(n.Start()))

@@ -1,6 +1,6 @@
 package plain
 
-// strip takes out what can be told wherever it stands: attributes, assembly, linkage
+// strip takes out what can be told wherever it stands: attributes, assembly, kernel launches, linkage
 // blocks, all but one piece of a joined string, and tables of bare numbers.
 func (f *File) strip() {
 	kept := make([]token, 0, len(f.tokens))
@@ -38,6 +38,11 @@ func (f *File) stripAt(i int, t *token) (next int, stays bool) {
 	case '[':
 		if f.kind(i+1) == '[' && f.past(i+1) == int(t.partner) {
 			return f.past(i), false
+		}
+	case '<':
+		if end := f.pastLaunch(i); end > i {
+			f.keep(f.tokens[i:end], nil)
+			return end, false
 		}
 	case '{':
 		if i > 0 && f.kind(i+1) == number {
@@ -88,10 +93,23 @@ func (f *File) stripAt(i int, t *token) (next int, stays bool) {
 
 func (f *File) takesOperand(t token) bool {
 	switch f.text(t) {
-	case "__attribute__", "__attribute", "__declspec", "alignas", "_Alignas", "_Pragma", "__pragma":
+	case "__attribute__", "__attribute", "__declspec", "alignas", "_Alignas", "_Pragma", "__pragma", "__launch_bounds__", "__cluster_dims__", "__maxnreg__", "__align__":
 		return true
 	}
 	return false
+}
+
+// pastLaunch returns the end of a CUDA kernel's "<<<blocks, threads>>>" at i, or i if there is none.
+func (f *File) pastLaunch(i int) int {
+	triple := func(i int, mark kind) bool { return f.kind(i) == mark && f.kind(i+1) == mark && f.kind(i+2) == mark }
+	if triple(i, '<') && f.kind(i-1) != keyword { // not "operator<<<T>"
+		for end := i + 3; end < i+maxLookahead && f.kind(end) != ';'; end = f.past(end) {
+			if triple(end, '>') && f.kind(end+3) == '(' {
+				return end + 3
+			}
+		}
+	}
+	return i
 }
 
 func (f *File) pastAssembly(i int) int {

@@ -99,7 +99,9 @@ func kindOfWord(text string, dialect Dialect) kind {
 	case "typeof", "__typeof", "__typeof__":
 		return typeOf
 	case "__attribute__", "__attribute", "__declspec", "alignas", "_Alignas", "_Pragma", "__pragma", "__extension__",
-		"restrict", "__restrict", "__restrict__", "__inline", "__inline__", "__volatile__", "_Noreturn", "__thread", "_Thread_local", "thread_local":
+		"restrict", "__restrict", "__restrict__", "__inline", "__inline__", "__volatile__", "_Noreturn", "__thread", "_Thread_local", "thread_local",
+		"__global__", "__device__", "__host__", "__shared__", "__constant__", "__managed__", "__grid_constant__", // CUDA's
+		"__forceinline__", "__noinline__", "__launch_bounds__", "__cluster_dims__", "__maxnreg__", "__align__":
 		return ignored
 	case "asm", "__asm", "__asm__":
 		return assembly
