@@ -41,11 +41,11 @@ func indexWithCodegraph(ctx context.Context, folder *work.Folder, repository str
 	if len(nodes) == 0 {
 		return nil, fmt.Errorf("%s has no Node beside it", binary)
 	}
-	err = folder.WithSeat(ctx, repository, func(ctx context.Context, seat work.Seat) error {
-		if _, err := (contestant.Codegraph{Binary: binary}).Index(seat).Output(ctx); err != nil {
+	err = folder.WithSandbox(ctx, repository, func(ctx context.Context, sandbox work.Sandbox) error {
+		if _, err := (contestant.Codegraph{Binary: binary}).Index(sandbox).Output(ctx); err != nil {
 			return err
 		}
-		out, err := seat.Command([]string{nodes[0], "-e", codegraphScript}).Output(ctx)
+		out, err := sandbox.Command([]string{nodes[0], "-e", codegraphScript}).Output(ctx)
 		if err != nil {
 			return err
 		}

@@ -102,11 +102,11 @@ func Coverage(ctx context.Context, folder *work.Folder, options CoverageOptions,
 
 func cover(ctx context.Context, folder *work.Folder, repository string, options CoverageOptions, out io.Writer) (roost, peer tally, err error) {
 	var functions []rareFunction
-	err = folder.WithSeat(ctx, repository, func(ctx context.Context, seat work.Seat) error {
-		if functions, err = drawRare(ctx, seat, options.Seed, options.Functions); err != nil {
+	err = folder.WithSandbox(ctx, repository, func(ctx context.Context, sandbox work.Sandbox) error {
+		if functions, err = drawRare(ctx, sandbox, options.Seed, options.Functions); err != nil {
 			return err
 		}
-		client, err := contestant.Connect(ctx, seat, contestant.Roost{Binary: options.Roost}.ServeJSON(seat))
+		client, err := contestant.Connect(ctx, sandbox, contestant.Roost{Binary: options.Roost}.ServeJSON(sandbox))
 		if err != nil {
 			return err
 		}

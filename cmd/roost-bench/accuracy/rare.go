@@ -27,7 +27,7 @@ type rareFunction struct {
 }
 
 // drawRare reads a checkout as text alone, so that no tool under test has a part in the questions.
-func drawRare(ctx context.Context, seat work.Seat, seed uint64, n int) ([]rareFunction, error) {
+func drawRare(ctx context.Context, sandbox work.Sandbox, seed uint64, n int) ([]rareFunction, error) {
 	var (
 		notUses = regexp.MustCompile(`(?i)\.(md|mdx|rst|txt|adoc|po|lock|sum|map|snap|svg|csv|api|min\.js|min\.css|patch)$|-lock\.|(^|/)(changelog|license|readme)[^/]*$`)
 		source  = regexp.MustCompile(`\.(go|py|[cm]?[jt]sx?|vue|svelte|astro|rb|php|java|kt|cs|razor|rs)$`)
@@ -40,13 +40,13 @@ func drawRare(ctx context.Context, seat work.Seat, seed uint64, n int) ([]rareFu
 		word     = regexp.MustCompile(`\$?\w+`)
 		compound = regexp.MustCompile(`[a-z0-9](_[a-z]|[A-Z])`)
 	)
-	listed, err := seat.Command([]string{"git", "ls-files", "-z"}).Output(ctx)
+	listed, err := sandbox.Command([]string{"git", "ls-files", "-z"}).Output(ctx)
 	if err != nil {
 		return nil, err
 	}
 	defined, lines, others := map[string][]sample.Site{}, map[string][]sample.Site{}, map[string]bool{}
 	for path := range strings.SplitSeq(string(listed), "\x00") {
-		text, err := os.ReadFile(filepath.Join(seat.Checkout, path))
+		text, err := os.ReadFile(filepath.Join(sandbox.Checkout, path))
 		head := text[:min(len(text), 1024)]
 		if err != nil || notUses.MatchString(path) || bytes.IndexByte(head, 0) >= 0 || bytes.Contains(head, []byte("DO NOT EDIT")) || bytes.Contains(head, []byte("@generated")) {
 			continue

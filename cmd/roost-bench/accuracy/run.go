@@ -115,8 +115,8 @@ func (r run) compare(ctx context.Context) (*result, error) {
 		return nil, err
 	}
 	result, truth := &result{subject: r.subject, repository: repository}, newTruth(survey)
-	return result, r.folder.WithSeat(ctx, repository, func(ctx context.Context, seat work.Seat) error {
-		client, err := contestant.Connect(ctx, seat, contestant.Roost{Binary: r.Roost}.ServeJSON(seat))
+	return result, r.folder.WithSandbox(ctx, repository, func(ctx context.Context, sandbox work.Sandbox) error {
+		client, err := contestant.Connect(ctx, sandbox, contestant.Roost{Binary: r.Roost}.ServeJSON(sandbox))
 		if err != nil {
 			return err
 		}
@@ -144,8 +144,8 @@ func (r run) survey(ctx context.Context, repository string) (*oracle.Survey, err
 		return cached[*oracle.Survey](r.folder, name, nil)
 	}
 	survey, err := cached(r.folder, partial, func() (survey *oracle.Survey, err error) {
-		err = r.folder.WithSeat(ctx, repository, func(ctx context.Context, seat work.Seat) error {
-			survey, err = r.language.oracle.Survey(ctx, oracle.Job{Seat: seat, Folder: r.folder, Draw: r.draw})
+		err = r.folder.WithSandbox(ctx, repository, func(ctx context.Context, sandbox work.Sandbox) error {
+			survey, err = r.language.oracle.Survey(ctx, oracle.Job{Sandbox: sandbox, Folder: r.folder, Draw: r.draw})
 			if err == nil && !slices.ContainsFunc(survey.Uses, func(u oracle.Use) bool { return u.Call && len(u.Targets) > 0 }) {
 				return errors.New("the oracle resolved no call")
 			}

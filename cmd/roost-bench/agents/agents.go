@@ -47,8 +47,8 @@ func Run(ctx context.Context, folder *work.Folder, roost string, calls int, out 
 	if err != nil {
 		return err
 	}
-	return folder.WithSeat(ctx, repository, func(ctx context.Context, seat work.Seat) error {
-		bridges, err := connect(ctx, seat, roost)
+	return folder.WithSandbox(ctx, repository, func(ctx context.Context, sandbox work.Sandbox) error {
+		bridges, err := connect(ctx, sandbox, roost)
 		if err := errors.Join(err, process.AwaitIdle(ctx)); err != nil {
 			return err
 		}
@@ -73,17 +73,17 @@ func Run(ctx context.Context, folder *work.Folder, roost string, calls int, out 
 
 // connect opens the bridges. The agent's program is a bridge itself, so `roost run` gives
 // one with a real token.
-func connect(ctx context.Context, seat work.Seat, roost string) (bridges []bridge, err error) {
+func connect(ctx context.Context, sandbox work.Sandbox, roost string) (bridges []bridge, err error) {
 	for i := range 2 * bridgesPerSide {
-		b, command := bridge{token: i%2 == 1}, contestant.Roost{Binary: roost}.ServeJSON(seat)
+		b, command := bridge{token: i%2 == 1}, contestant.Roost{Binary: roost}.ServeJSON(sandbox)
 		if b.token {
 			command.Args = []string{roost, "run", "agent0"}
 		}
-		stream, err := command.Start(ctx, seat.Stderr)
+		stream, err := command.Start(ctx, sandbox.Stderr)
 		if err != nil {
 			return nil, err
 		}
-		if b.Client, err = mcp.Connect(stream, seat.Checkout); err != nil {
+		if b.Client, err = mcp.Connect(stream, sandbox.Checkout); err != nil {
 			return nil, err
 		}
 		var status protocol.Status
@@ -94,7 +94,7 @@ func connect(ctx context.Context, seat work.Seat, roost string) (bridges []bridg
 			return nil, fmt.Errorf("bridge %d was not seen as itself", i)
 		}
 		if i == 0 {
-			if err := createAgents(b.Client, seat, roost); err != nil {
+			if err := createAgents(b.Client, sandbox, roost); err != nil {
 				return nil, err
 			}
 		}
@@ -103,9 +103,9 @@ func connect(ctx context.Context, seat work.Seat, roost string) (bridges []bridg
 	return bridges, nil
 }
 
-func createAgents(user *mcp.Client, seat work.Seat, roost string) error {
+func createAgents(user *mcp.Client, sandbox work.Sandbox, roost string) error {
 	providers, _ := json.Marshal(mcp.Object{"bridge": mcp.Object{"path": "subprocess", "command": []string{roost, "--json"}}})
-	err := os.WriteFile(filepath.Join(seat.Home, ".roost", "providers.json"), providers, 0o600)
+	err := os.WriteFile(filepath.Join(sandbox.Home, ".roost", "providers.json"), providers, 0o600)
 	for i := 0; i <= otherAgents && err == nil; i++ {
 		err = user.Decode(mcp.Call{Tool: "agent_create", Arguments: mcp.Object{"name": fmt.Sprint("agent", i), "provider": "bridge"}}, new(any))
 	}

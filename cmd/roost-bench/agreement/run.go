@@ -55,8 +55,8 @@ func Run(ctx context.Context, folder *work.Folder, options Options, out io.Write
 		}
 		folder.Log.Info("comparing", "module", module)
 		r := result{module: module, tallies: map[protocol.Relation]*tally{protocol.References: {}, protocol.Callers: {}}}
-		err = folder.WithSeat(ctx, repository, func(ctx context.Context, seat work.Seat) error {
-			s, err := open(ctx, seat, contestant.Roost{Binary: roost}, contestant.Gopls{Binary: gopls})
+		err = folder.WithSandbox(ctx, repository, func(ctx context.Context, sandbox work.Sandbox) error {
+			s, err := open(ctx, sandbox, contestant.Roost{Binary: roost}, contestant.Gopls{Binary: gopls})
 			if err != nil {
 				return err
 			}
@@ -80,14 +80,14 @@ type session struct {
 	gopls   *lsp.Client
 }
 
-func open(ctx context.Context, seat work.Seat, roost contestant.Roost, gopls contestant.Gopls) (s session, err error) {
-	if s.program, err = load(ctx, seat.Checkout, seat.Env()); err != nil {
+func open(ctx context.Context, sandbox work.Sandbox, roost contestant.Roost, gopls contestant.Gopls) (s session, err error) {
+	if s.program, err = load(ctx, sandbox.Checkout, sandbox.Env()); err != nil {
 		return s, err
 	}
-	if s.roost, err = contestant.Connect(ctx, seat, roost.ServeJSON(seat)); err != nil {
+	if s.roost, err = contestant.Connect(ctx, sandbox, roost.ServeJSON(sandbox)); err != nil {
 		return s, err
 	}
-	s.gopls, err = lsp.Start(ctx, seat, gopls.ServeLSP(seat), nil)
+	s.gopls, err = lsp.Start(ctx, sandbox, gopls.ServeLSP(sandbox), nil)
 	return s, err
 }
 

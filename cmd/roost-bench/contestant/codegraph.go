@@ -23,23 +23,27 @@ func (Codegraph) Name() string { return CodegraphName }
 func (Codegraph) Reads(sample.Language) bool { return true }
 
 // Index implements Indexer.
-func (c Codegraph) Index(seat work.Seat) process.Command {
-	return c.command(seat, "init", "-y", seat.Checkout)
+func (c Codegraph) Index(sandbox work.Sandbox) process.Command {
+	return c.command(sandbox, "init", "-y", sandbox.Checkout)
 }
 
 // Serve implements Server.
-func (c Codegraph) Serve(seat work.Seat) process.Command { return c.command(seat, "serve", "--mcp") }
+func (c Codegraph) Serve(sandbox work.Sandbox) process.Command {
+	return c.command(sandbox, "serve", "--mcp")
+}
 
 // IndexPath implements Server.
-func (Codegraph) IndexPath(seat work.Seat) string { return filepath.Join(seat.Checkout, ".codegraph") }
+func (Codegraph) IndexPath(sandbox work.Sandbox) string {
+	return filepath.Join(sandbox.Checkout, ".codegraph")
+}
 
 // Lookup implements Server.
-func (Codegraph) Lookup(_ work.Seat, d sample.Definition) Request {
+func (Codegraph) Lookup(_ work.Sandbox, d sample.Definition) Request {
 	return codegraphRequest("codegraph_search", mcp.Object{"query": d.Name})
 }
 
 // Callers implements Server.
-func (Codegraph) Callers(_ work.Seat, d sample.Definition) Request {
+func (Codegraph) Callers(_ work.Sandbox, d sample.Definition) Request {
 	return codegraphRequest("codegraph_callers", mcp.Object{"symbol": d.Qualified(), "file": d.Path})
 }
 
@@ -54,8 +58,8 @@ func (Codegraph) Locate(query string) Request {
 // Brief implements Locator.
 func (c Codegraph) Brief(task string) Request { return c.Locate(task) }
 
-func (c Codegraph) command(seat work.Seat, args ...string) process.Command {
-	return seat.Command(append([]string{c.Binary}, args...),
+func (c Codegraph) command(sandbox work.Sandbox, args ...string) process.Command {
+	return sandbox.Command(append([]string{c.Binary}, args...),
 		"DO_NOT_TRACK=1", "CODEGRAPH_TELEMETRY=0", "CODEGRAPH_NO_UPDATE_CHECK=1", "CODEGRAPH_NO_DOWNLOAD=1",
 		"CODEGRAPH_MCP_TOOLS=explore,search,callers")
 }

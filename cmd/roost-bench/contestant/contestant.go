@@ -1,5 +1,5 @@
 // Package contestant knows how to launch roost and each of its peers, how to put a
-// question to it, and how to read the places that its answer cites. Each is run as its
+// question to it, and how to read the lines that its answer cites. Each is run as its
 // own documentation says, with default settings, apart from telemetry and update checks.
 package contestant
 
@@ -27,11 +27,11 @@ type Server interface {
 	Name() string
 	Reads(sample.Language) bool
 	// Serve is the command that a client launches.
-	Serve(work.Seat) process.Command
+	Serve(work.Sandbox) process.Command
 	// IndexPath is the file or folder that holds the index.
-	IndexPath(work.Seat) string
-	Lookup(work.Seat, sample.Definition) Request
-	Callers(work.Seat, sample.Definition) Request
+	IndexPath(work.Sandbox) string
+	Lookup(work.Sandbox, sample.Definition) Request
+	Callers(work.Sandbox, sample.Definition) Request
 }
 
 // A Locator is a Server that can be asked in words which code something is about. The
@@ -45,7 +45,7 @@ type Locator interface {
 
 // An Indexer is a Server that needs a command run in each checkout before it can answer.
 type Indexer interface {
-	Index(work.Seat) process.Command
+	Index(work.Sandbox) process.Command
 }
 
 // A Settler is a Server that indexes in the background, and says when it has finished.
@@ -53,9 +53,9 @@ type Settler interface {
 	Settled(*mcp.Client) (bool, error)
 }
 
-// A Furnisher is a Server that needs files around a checkout which a user would have already.
-type Furnisher interface {
-	Furnish(work.Seat) error
+// A Preparer is a Server that needs files around a checkout which a user would have already.
+type Preparer interface {
+	Prepare(work.Sandbox) error
 }
 
 // A Request is a call, and the way to read the sites out of its default text result.
@@ -64,13 +64,13 @@ type Request struct {
 	Cited func(text string) []sample.Site
 }
 
-// Connect launches an MCP server in the seat and opens a session, which ends with ctx.
-func Connect(ctx context.Context, seat work.Seat, server process.Command) (*mcp.Client, error) {
-	stream, err := server.Start(ctx, seat.Stderr)
+// Connect launches an MCP server in the sandbox and opens a session, which ends with ctx.
+func Connect(ctx context.Context, sandbox work.Sandbox, server process.Command) (*mcp.Client, error) {
+	stream, err := server.Start(ctx, sandbox.Stderr)
 	if err != nil {
 		return nil, err
 	}
-	return mcp.Connect(stream, seat.Checkout)
+	return mcp.Connect(stream, sandbox.Checkout)
 }
 
 // sitesIn reads each match of rows, whose groups are a path and a line, as a site. A row

@@ -30,36 +30,36 @@ func (Roost) Name() string { return RoostName }
 func (Roost) Reads(sample.Language) bool { return true }
 
 // Serve implements Server.
-func (r Roost) Serve(seat work.Seat) process.Command {
-	return seat.Command([]string{r.Binary}, "ROOST_HOME="+roostHome(seat))
+func (r Roost) Serve(sandbox work.Sandbox) process.Command {
+	return sandbox.Command([]string{r.Binary}, "ROOST_HOME="+roostHome(sandbox))
 }
 
 // ServeJSON is Serve with structured results.
-func (r Roost) ServeJSON(seat work.Seat) process.Command {
-	command := r.Serve(seat)
+func (r Roost) ServeJSON(sandbox work.Sandbox) process.Command {
+	command := r.Serve(sandbox)
 	command.Args = append(command.Args, "--json")
 	return command
 }
 
 // ServeLSP is the command that an editor launches.
-func (r Roost) ServeLSP(seat work.Seat) process.Command {
-	command := r.Serve(seat)
+func (r Roost) ServeLSP(sandbox work.Sandbox) process.Command {
+	command := r.Serve(sandbox)
 	command.Args = append(command.Args, "lsp")
 	return command
 }
 
 // IndexPath implements Server.
-func (Roost) IndexPath(seat work.Seat) string {
-	return filepath.Join(roostHome(seat), "channels", "default", "index.db")
+func (Roost) IndexPath(sandbox work.Sandbox) string {
+	return filepath.Join(roostHome(sandbox), "channels", "default", "index.db")
 }
 
 // Lookup implements Server.
-func (Roost) Lookup(_ work.Seat, d sample.Definition) Request {
+func (Roost) Lookup(_ work.Sandbox, d sample.Definition) Request {
 	return roostRequest("search", mcp.Object{"query": d.Name, "mode": "symbol"})
 }
 
 // Callers implements Server.
-func (Roost) Callers(_ work.Seat, d sample.Definition) Request {
+func (Roost) Callers(_ work.Sandbox, d sample.Definition) Request {
 	return roostRequest("trace", mcp.Object{"symbol": d.ID(), "relation": protocol.Callers})
 }
 
@@ -91,7 +91,7 @@ func (Roost) Settled(client *mcp.Client) (bool, error) {
 	return m[1] == "settled", nil
 }
 
-func roostHome(seat work.Seat) string { return filepath.Join(seat.Home, ".roost") }
+func roostHome(sandbox work.Sandbox) string { return filepath.Join(sandbox.Home, ".roost") }
 
 func roostRequest(tool string, arguments mcp.Object) Request {
 	return Request{mcp.Call{Tool: tool, Arguments: arguments}, func(text string) []sample.Site {

@@ -46,8 +46,8 @@ func Run(ctx context.Context, folder *work.Folder, roost string, size Size, out 
 	if err != nil {
 		return err
 	}
-	return folder.WithSeat(ctx, repository, func(ctx context.Context, seat work.Seat) error {
-		r, err := setUp(ctx, seat, roost, size.Files)
+	return folder.WithSandbox(ctx, repository, func(ctx context.Context, sandbox work.Sandbox) error {
+		r, err := setUp(ctx, sandbox, roost, size.Files)
 		if err := errors.Join(err, process.AwaitIdle(ctx)); err != nil {
 			return err
 		}
@@ -57,7 +57,7 @@ func Run(ctx context.Context, folder *work.Folder, roost string, size Size, out 
 			before func(round int) error
 		}{
 			{"none changed", func(int) error { return nil }},
-			{"none changed, new owner", func(int) error { return restart(ctx, seat, roost) }},
+			{"none changed, new owner", func(int) error { return restart(ctx, sandbox, roost) }},
 			{"one changed", func(round int) error { return r.write(0, round+1) }},
 			{"all missing", func(int) error { return os.RemoveAll(r.dir) }},
 		} {
@@ -76,27 +76,27 @@ func Run(ctx context.Context, folder *work.Folder, roost string, size Size, out 
 	})
 }
 
-func restart(ctx context.Context, seat work.Seat, roost string) error {
-	_, err := seat.Command([]string{roost, "restart"}).Output(ctx)
+func restart(ctx context.Context, sandbox work.Sandbox, roost string) error {
+	_, err := sandbox.Command([]string{roost, "restart"}).Output(ctx)
 	return errors.Join(err, process.AwaitIdle(ctx))
 }
 
 // setUp makes an agent whose record has the files. Its program has a process for each
 // turn, so a launch without a prompt starts none.
-func setUp(ctx context.Context, seat work.Seat, roost string, files int) (*fixture, error) {
-	stream, err := contestant.Roost{Binary: roost}.ServeJSON(seat).Start(ctx, seat.Stderr)
+func setUp(ctx context.Context, sandbox work.Sandbox, roost string, files int) (*fixture, error) {
+	stream, err := contestant.Roost{Binary: roost}.ServeJSON(sandbox).Start(ctx, sandbox.Stderr)
 	if err != nil {
 		return nil, err
 	}
-	r := &fixture{dir: filepath.Join(seat.Home, "memory"), files: map[string]string{}}
-	if r.Client, err = mcp.Connect(stream, seat.Checkout); err != nil {
+	r := &fixture{dir: filepath.Join(sandbox.Home, "memory"), files: map[string]string{}}
+	if r.Client, err = mcp.Connect(stream, sandbox.Checkout); err != nil {
 		return nil, err
 	}
 	if err := r.Decode(mcp.Call{Tool: "agent_create", Arguments: mcp.Object{"name": "ada", "provider": "mine"}}, new(any)); err != nil {
 		return nil, err
 	}
 	providers, _ := json.Marshal(mcp.Object{"mine": mcp.Object{"path": "subprocess", "command": []string{"cat"}, "memory_dir": r.dir}})
-	if err := os.WriteFile(filepath.Join(seat.Home, ".roost", "providers.json"), providers, 0o600); err != nil {
+	if err := os.WriteFile(filepath.Join(sandbox.Home, ".roost", "providers.json"), providers, 0o600); err != nil {
 		return nil, err
 	}
 	_, _, err = r.launch()

@@ -115,23 +115,23 @@ func (b bench) cost(ctx context.Context, s shape, n int, limit time.Duration) (c
 			setup, measured = in.steps[:i+1], in.steps[i+1:]
 		}
 	}
-	err = b.folder.WithEmptySeat(ctx, func(ctx context.Context, seat work.Seat) error {
-		err := errors.Join(write(seat, in.files[""]), seat.Git(ctx, "init", "-b", "main"), seat.Git(ctx, "add", "-A"), seat.Git(ctx, "commit", "-m", s.name))
+	err = b.folder.WithEmptySandbox(ctx, func(ctx context.Context, sandbox work.Sandbox) error {
+		err := errors.Join(write(sandbox, in.files[""]), sandbox.Git(ctx, "init", "-b", "main"), sandbox.Git(ctx, "add", "-A"), sandbox.Git(ctx, "commit", "-m", s.name))
 		if err != nil {
 			return err
 		}
-		o, err := owner.Start(ctx, b.roost, seat)
+		o, err := owner.Start(ctx, b.roost, sandbox)
 		if err != nil {
 			return err
 		}
 		var before time.Duration
 		if setup != nil {
-			if _, err := bounded(ctx, o, 0, factor*maxSmallCost, func() error { return in.run(ctx, o, seat, setup) }); err != nil {
+			if _, err := bounded(ctx, o, 0, factor*maxSmallCost, func() error { return in.run(ctx, o, sandbox, setup) }); err != nil {
 				return fmt.Errorf("setting up size %d: %w", n, err)
 			}
 			before = o.CPU()
 		}
-		if cost, err = bounded(ctx, o, before, limit, func() error { return in.run(ctx, o, seat, measured) }); cost > limit {
+		if cost, err = bounded(ctx, o, before, limit, func() error { return in.run(ctx, o, sandbox, measured) }); cost > limit {
 			err = nil // it was interrupted
 		}
 		return errors.Join(err, o.Kill())
@@ -160,12 +160,12 @@ func bounded(ctx context.Context, o *owner.Owner, from, limit time.Duration, cal
 }
 
 // run takes the steps, and waits for the background work that they leave.
-func (in *instance) run(ctx context.Context, o *owner.Owner, seat work.Seat, steps []step) error {
+func (in *instance) run(ctx context.Context, o *owner.Owner, sandbox work.Sandbox, steps []step) error {
 	for _, s := range steps {
 		switch s.verb {
 		case "measure":
 		case "apply":
-			if err := errors.Join(o.Settle(ctx), write(seat, in.files[s.stage])); err != nil {
+			if err := errors.Join(o.Settle(ctx), write(sandbox, in.files[s.stage])); err != nil {
 				return err
 			}
 		default:
@@ -181,9 +181,9 @@ func (in *instance) run(ctx context.Context, o *owner.Owner, seat work.Seat, ste
 }
 
 // write puts files in the checkout, and deletes those that are blank.
-func write(seat work.Seat, files map[string][]byte) (err error) {
+func write(sandbox work.Sandbox, files map[string][]byte) (err error) {
 	for name, content := range files {
-		path := filepath.Join(seat.Checkout, name)
+		path := filepath.Join(sandbox.Checkout, name)
 		if len(bytes.TrimSpace(content)) == 0 {
 			err = errors.Join(err, os.RemoveAll(path))
 		} else {

@@ -124,13 +124,13 @@ func (r *run) commits(ctx context.Context, repository string, options Options) e
 	}
 	for _, server := range r.servers {
 		r.Log.Info("asking", "server", server.Name(), "in", repository)
-		perSeat := max(len(questions), 1)
+		perSandbox := max(len(questions), 1)
 		if _, ok := server.(contestant.Indexer); ok {
-			perSeat = 1
+			perSandbox = 1
 		}
-		for batch := range slices.Chunk(questions, perSeat) {
-			if err := r.WithSeat(ctx, repository, func(ctx context.Context, seat work.Seat) error {
-				return r.brief(ctx, server, seat, batch, "commits, "+filepath.Base(repository), "commits, all")
+		for batch := range slices.Chunk(questions, perSandbox) {
+			if err := r.WithSandbox(ctx, repository, func(ctx context.Context, sandbox work.Sandbox) error {
+				return r.brief(ctx, server, sandbox, batch, "commits, "+filepath.Base(repository), "commits, all")
 			}); err != nil {
 				return err
 			}
@@ -140,12 +140,12 @@ func (r *run) commits(ctx context.Context, repository string, options Options) e
 }
 
 // brief asks a server for the code of each commit, and scores the answers under some sets.
-func (r *run) brief(ctx context.Context, server contestant.Locator, seat work.Seat, questions []question, sets ...string) error {
+func (r *run) brief(ctx context.Context, server contestant.Locator, sandbox work.Sandbox, questions []question, sets ...string) error {
 	var client *mcp.Client
 	for _, q := range questions {
-		changed, err := checkOutParent(ctx, seat.Checkout, q)
+		changed, err := checkOutParent(ctx, sandbox.Checkout, q)
 		if err == nil && client == nil {
-			client, err = ready(ctx, server, seat)
+			client, err = ready(ctx, server, sandbox)
 		}
 		if err != nil {
 			return err
@@ -167,12 +167,12 @@ func (r *run) brief(ctx context.Context, server contestant.Locator, seat work.Se
 func (r *run) ask(ctx context.Context, set, repository string, prepare func(checkout string) ([]question, error)) error {
 	for _, server := range r.servers {
 		r.Log.Info("asking", "server", server.Name(), "in", repository)
-		err := r.WithSeat(ctx, repository, func(ctx context.Context, seat work.Seat) error {
-			questions, err := prepare(seat.Checkout)
+		err := r.WithSandbox(ctx, repository, func(ctx context.Context, sandbox work.Sandbox) error {
+			questions, err := prepare(sandbox.Checkout)
 			if err != nil {
 				return err
 			}
-			client, err := ready(ctx, server, seat)
+			client, err := ready(ctx, server, sandbox)
 			if err != nil {
 				return err
 			}
@@ -194,13 +194,13 @@ func (r *run) ask(ctx context.Context, set, repository string, prepare func(chec
 }
 
 // ready returns a client of a server that has finished indexing.
-func ready(ctx context.Context, server contestant.Server, seat work.Seat) (*mcp.Client, error) {
+func ready(ctx context.Context, server contestant.Server, sandbox work.Sandbox) (*mcp.Client, error) {
 	if indexer, ok := server.(contestant.Indexer); ok {
-		if _, err := indexer.Index(seat).Output(ctx); err != nil {
+		if _, err := indexer.Index(sandbox).Output(ctx); err != nil {
 			return nil, err
 		}
 	}
-	client, err := contestant.Connect(ctx, seat, server.Serve(seat))
+	client, err := contestant.Connect(ctx, sandbox, server.Serve(sandbox))
 	if settler, ok := server.(contestant.Settler); ok && err == nil {
 		err = process.Poll(ctx, func() (bool, error) { return settler.Settled(client) })
 	}

@@ -45,11 +45,11 @@ func (s *score) add(q question, result mcp.Result, cited []sample.Site) {
 			files = append(files, site.Path)
 		}
 	}
-	switch place := slices.IndexFunc(files, func(file string) bool { return slices.Contains(q.Files, file) }); {
-	case place == 0:
+	switch rank := slices.IndexFunc(files, func(file string) bool { return slices.Contains(q.Files, file) }); {
+	case rank == 0:
 		s.first++
 		s.five++
-	case place > 0 && place < 5:
+	case rank > 0 && rank < 5:
 		s.five++
 	}
 	if q.line > 0 && slices.Contains(cited[:min(len(cited), 5)], sample.Site{Path: q.Files[0], Line: q.line}) {

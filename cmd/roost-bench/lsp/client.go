@@ -60,13 +60,13 @@ type Client struct {
 	heard   time.Time
 }
 
-// Start launches a server on the seat's checkout. The session ends with ctx.
-func Start(ctx context.Context, seat work.Seat, server process.Command, options Object) (*Client, error) {
-	stream, err := server.Start(ctx, seat.Stderr)
+// Start launches a server on the sandbox's checkout. The session ends with ctx.
+func Start(ctx context.Context, sandbox work.Sandbox, server process.Command, options Object) (*Client, error) {
+	stream, err := server.Start(ctx, sandbox.Stderr)
 	if err != nil {
 		return nil, err
 	}
-	c := &Client{root: seat.Checkout, working: map[string]bool{}}
+	c := &Client{root: sandbox.Checkout, working: map[string]bool{}}
 	// A broken stream is reported by the call that it fails.
 	quiet := jsonrpc2.SetLogger(log.New(io.Discard, "", 0))
 	c.conn = jsonrpc2.NewConn(ctx, jsonrpc2.NewBufferedStream(stream, jsonrpc2.VSCodeObjectCodec{}), jsonrpc2.HandlerWithError(c.handle), quiet)
@@ -163,7 +163,7 @@ func (c *Client) Outline(ctx context.Context, path string) (symbols []Symbol, er
 	return symbols, err
 }
 
-// Locate asks for the "definition", "implementation" or "references" of the name at a place.
+// Locate asks for the "definition", "implementation" or "references" of the name at a location.
 func (c *Client) Locate(ctx context.Context, what string, at Location) ([]Location, error) {
 	params := c.document(at.Path)
 	params["position"] = at.Position

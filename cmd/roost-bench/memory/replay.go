@@ -56,8 +56,8 @@ func (b bench) replay(ctx context.Context) (string, error) {
 		for version := range strings.SplitSeq(versions, ",") {
 			after, err := b.release(ctx, name+"@"+version)
 			if err == nil && before.dir != "" {
-				err = b.folder.WithSeat(ctx, before.dir, func(ctx context.Context, seat work.Seat) error {
-					return b.upgrade(ctx, seat, before, after, &own, &total)
+				err = b.folder.WithSandbox(ctx, before.dir, func(ctx context.Context, sandbox work.Sandbox) error {
+					return b.upgrade(ctx, sandbox, before, after, &own, &total)
 				})
 			}
 			if err != nil {
@@ -84,8 +84,8 @@ func (b bench) release(ctx context.Context, name string) (release, error) {
 	return release{dir, byID(functions)}, err
 }
 
-func (b bench) upgrade(ctx context.Context, seat work.Seat, before, after release, scores ...*score) error {
-	client, err := contestant.Connect(ctx, seat, b.roost.ServeJSON(seat))
+func (b bench) upgrade(ctx context.Context, sandbox work.Sandbox, before, after release, scores ...*score) error {
+	client, err := contestant.Connect(ctx, sandbox, b.roost.ServeJSON(sandbox))
 	if err != nil {
 		return err
 	}
@@ -106,7 +106,7 @@ func (b bench) upgrade(ctx context.Context, seat work.Seat, before, after releas
 	if len(notes) == 0 {
 		return errors.New("it shares no function with the release before it")
 	}
-	if err := seat.Switch(ctx, after.dir); err != nil {
+	if err := sandbox.Switch(ctx, after.dir); err != nil {
 		return err
 	}
 	for _, id := range slices.Sorted(maps.Keys(notes)) {

@@ -44,11 +44,11 @@ func row(name string, a, b timings, target string) []string {
 	return []string{name, fmt.Sprintf("%.2f", a.median()), fmt.Sprintf("%.2f", b.median()), fmt.Sprintf("%.1fx", b.median()/a.median()), target}
 }
 
-// importNotes gives a seat's roost some notes, and leaves the last file of them.
-func (b bench) importNotes(ctx context.Context, seat work.Seat, w *generator, notes int) (file string, err error) {
-	client, err := contestant.Connect(ctx, seat, b.roost.ServeJSON(seat))
+// importNotes gives a sandbox's roost some notes, and leaves the last file of them.
+func (b bench) importNotes(ctx context.Context, sandbox work.Sandbox, w *generator, notes int) (file string, err error) {
+	client, err := contestant.Connect(ctx, sandbox, b.roost.ServeJSON(sandbox))
 	for err == nil && w.notes < notes {
-		file = filepath.Join(seat.Home, fmt.Sprint(w.notes, ".jsonl"))
+		file = filepath.Join(sandbox.Home, fmt.Sprint(w.notes, ".jsonl"))
 		size := min(notes-w.notes, peerNotes)
 		if err = w.file(file, size); err != nil {
 			break
@@ -80,8 +80,8 @@ func (b bench) exercise(w *generator, write func(t *timings, title, text string)
 	return writes, recalls, err
 }
 
-func (b bench) exerciseRoost(ctx context.Context, seat work.Seat) (writes, recalls timings, err error) {
-	client, err := contestant.Connect(ctx, seat, b.roost.Serve(seat))
+func (b bench) exerciseRoost(ctx context.Context, sandbox work.Sandbox) (writes, recalls timings, err error) {
+	client, err := contestant.Connect(ctx, sandbox, b.roost.Serve(sandbox))
 	if err != nil {
 		return nil, nil, err
 	}
@@ -99,12 +99,12 @@ func (b bench) freshGenerator() *generator {
 	return w
 }
 
-func (b bench) inProject(ctx context.Context, use func(context.Context, work.Seat) error) error {
+func (b bench) inProject(ctx context.Context, use func(context.Context, work.Sandbox) error) error {
 	repository, err := b.folder.Module(ctx, project)
 	if err != nil {
 		return err
 	}
-	return b.folder.WithSeat(ctx, repository, use)
+	return b.folder.WithSandbox(ctx, repository, use)
 }
 
 func (b bench) peer(ctx context.Context) (report string, err error) {
@@ -112,16 +112,16 @@ func (b bench) peer(ctx context.Context) (report string, err error) {
 	if err != nil {
 		return "", err
 	}
-	err = b.inProject(ctx, func(ctx context.Context, seat work.Seat) error {
-		file, err := b.importNotes(ctx, seat, newGenerator(b.Seed), peerNotes)
+	err = b.inProject(ctx, func(ctx context.Context, sandbox work.Sandbox) error {
+		file, err := b.importNotes(ctx, sandbox, newGenerator(b.Seed), peerNotes)
 		if err != nil {
 			return err
 		}
-		writes, recalls, err := b.exerciseRoost(ctx, seat)
+		writes, recalls, err := b.exerciseRoost(ctx, sandbox)
 		if err != nil {
 			return err
 		}
-		client, err := contestant.Connect(ctx, seat, seat.Command([]string{program}, "MEMORY_FILE_PATH="+file))
+		client, err := contestant.Connect(ctx, sandbox, sandbox.Command([]string{program}, "MEMORY_FILE_PATH="+file))
 		if err != nil {
 			return err
 		}
@@ -149,12 +149,12 @@ type size struct{ writes, recalls, starts, firstWrites, firstRecalls, views timi
 func (b bench) scale(ctx context.Context) (string, error) {
 	var few, many size
 	for notes, s := range map[int]*size{fewNotes: &few, manyNotes: &many} {
-		err := b.inProject(ctx, func(ctx context.Context, seat work.Seat) (err error) {
-			if _, err = b.importNotes(ctx, seat, newGenerator(b.Seed), notes); err == nil {
-				s.writes, s.recalls, err = b.exerciseRoost(ctx, seat)
+		err := b.inProject(ctx, func(ctx context.Context, sandbox work.Sandbox) (err error) {
+			if _, err = b.importNotes(ctx, sandbox, newGenerator(b.Seed), notes); err == nil {
+				s.writes, s.recalls, err = b.exerciseRoost(ctx, sandbox)
 			}
 			for i := 0; err == nil && i < starts; i++ {
-				err = b.restart(ctx, seat, s)
+				err = b.restart(ctx, sandbox, s)
 			}
 			return err
 		})
@@ -174,8 +174,8 @@ func (b bench) scale(ctx context.Context) (string, error) {
 }
 
 // restart stops the owner, and times the first calls to the next.
-func (b bench) restart(ctx context.Context, seat work.Seat, s *size) error {
-	stop := b.roost.Serve(seat)
+func (b bench) restart(ctx context.Context, sandbox work.Sandbox, s *size) error {
+	stop := b.roost.Serve(sandbox)
 	stop.Args = append(stop.Args, "stop")
 	if _, err := stop.Output(ctx); err != nil {
 		return err
@@ -183,7 +183,7 @@ func (b bench) restart(ctx context.Context, seat work.Seat, s *size) error {
 	ctx, disconnect := context.WithCancel(ctx)
 	defer disconnect()
 	began := time.Now()
-	client, err := contestant.Connect(ctx, seat, b.roost.Serve(seat))
+	client, err := contestant.Connect(ctx, sandbox, b.roost.Serve(sandbox))
 	if err == nil {
 		err = new(timings).take(client, "search", mcp.Object{"query": viewed, "mode": "symbol"})
 	}

@@ -38,7 +38,7 @@ type TeamOptions struct {
 type teamBench struct {
 	TeamOptions
 	roost                 contestant.Roost
-	seat                  work.Seat
+	sandbox               work.Sandbox
 	db                    *cluster.Cluster
 	alone, writer, reader machine
 	words                 *generator
@@ -65,8 +65,8 @@ func Team(ctx context.Context, folder *work.Folder, options TeamOptions, out io.
 	if err != nil {
 		return err
 	}
-	return folder.WithSeat(ctx, repository, func(ctx context.Context, seat work.Seat) (err error) {
-		c := &teamBench{TeamOptions: options, roost: contestant.Roost{Binary: binary}, seat: seat, words: newGenerator(options.Seed)}
+	return folder.WithSandbox(ctx, repository, func(ctx context.Context, sandbox work.Sandbox) (err error) {
+		c := &teamBench{TeamOptions: options, roost: contestant.Roost{Binary: binary}, sandbox: sandbox, words: newGenerator(options.Seed)}
 		if c.db, err = cluster.New(ctx, "max_wal_size=4GB"); err != nil {
 			return err
 		}
@@ -85,7 +85,7 @@ func (c *teamBench) measure(ctx context.Context) (string, error) {
 	var l load
 	for _, step := range []func() error{
 		func() error { return c.start(ctx) },
-		func() error { return c.importNotes(c.seat.Checkout, c.alone, c.writer) },
+		func() error { return c.importNotes(c.sandbox.Checkout, c.alone, c.writer) },
 		c.fillOtherProjects,
 		func() error { return c.start(ctx) },
 		func() error { return c.time(ctx, &few) },
@@ -122,19 +122,19 @@ func (c *teamBench) measure(ctx context.Context) (string, error) {
 // start gives each machine a new owner.
 func (c *teamBench) start(ctx context.Context) error {
 	for name, m := range map[string]*machine{"alone": &c.alone, "writer": &c.writer, "reader": &c.reader} {
-		seat := c.seat
-		seat.Home = filepath.Join(seat.Home, name)
-		if m.server = c.roost.ServeJSON(seat); m != &c.alone {
+		sandbox := c.sandbox
+		sandbox.Home = filepath.Join(sandbox.Home, name)
+		if m.server = c.roost.ServeJSON(sandbox); m != &c.alone {
 			m.server.Env = append(m.server.Env, protocol.StoreVariable+"="+c.db.URL(database))
 		}
 		restart := m.server
 		restart.Args = append(restart.Args, "restart")
-		err := os.MkdirAll(seat.Home, 0o700)
+		err := os.MkdirAll(sandbox.Home, 0o700)
 		if err == nil {
 			_, err = restart.Output(ctx)
 		}
 		if err == nil && m.Client == nil {
-			m.Client, err = contestant.Connect(ctx, seat, m.server)
+			m.Client, err = contestant.Connect(ctx, sandbox, m.server)
 		}
 		if err == nil {
 			err = process.Poll(ctx, func() (bool, error) {
@@ -153,7 +153,7 @@ func (c *teamBench) start(ctx context.Context) error {
 
 // importNotes gives a project its notes, the same ones through each of some machines.
 func (c *teamBench) importNotes(project string, through ...machine) error {
-	file := filepath.Join(c.seat.Home, "notes.jsonl")
+	file := filepath.Join(c.sandbox.Home, "notes.jsonl")
 	err := c.words.file(file, fewNotes)
 	for _, m := range through {
 		var imported protocol.Imported
@@ -170,7 +170,7 @@ func (c *teamBench) importNotes(project string, through ...machine) error {
 // others calls use with each further project, once a machine has declared it.
 func (c *teamBench) others(m machine, use func(project string) error) (err error) {
 	for n := 1; err == nil && n < served; n++ {
-		project := filepath.Join(filepath.Dir(c.seat.Home), fmt.Sprint("project", n))
+		project := filepath.Join(filepath.Dir(c.sandbox.Home), fmt.Sprint("project", n))
 		if err = os.MkdirAll(project, 0o700); err == nil {
 			err = m.Decode(mcp.Call{Tool: "ingest", Arguments: mcp.Object{"path": project}}, new(any))
 		}

@@ -78,7 +78,7 @@ func Run(ctx context.Context, folder *work.Folder, options Options, out io.Write
 		}
 		repository, err := fetch(ctx, project)
 		if err == nil {
-			err = folder.WithSeat(ctx, repository, t.run)
+			err = folder.WithSandbox(ctx, repository, t.run)
 		}
 		if err != nil {
 			failures = append(failures, fmt.Errorf("%s: %w", project, err))
@@ -107,12 +107,12 @@ type trial struct {
 
 func (t *trial) isGo() bool { return strings.Contains(t.project, "@") }
 
-func (t *trial) run(ctx context.Context, seat work.Seat) error {
-	functions, err := t.prepare(ctx, seat)
+func (t *trial) run(ctx context.Context, sandbox work.Sandbox) error {
+	functions, err := t.prepare(ctx, sandbox)
 	if err != nil {
 		return err
 	}
-	client, err := contestant.Connect(ctx, seat, t.roost.ServeJSON(seat))
+	client, err := contestant.Connect(ctx, sandbox, t.roost.ServeJSON(sandbox))
 	if err != nil {
 		return err
 	}
@@ -124,7 +124,7 @@ func (t *trial) run(ctx context.Context, seat work.Seat) error {
 		if err != nil {
 			return err
 		}
-		ids, err := selection(client, seat.Checkout, f, t.suite.crash(f, i+1))
+		ids, err := selection(client, sandbox.Checkout, f, t.suite.crash(f, i+1))
 		if err != nil {
 			return err
 		}
@@ -134,9 +134,9 @@ func (t *trial) run(ctx context.Context, seat work.Seat) error {
 }
 
 // prepare builds the copy with the switches, and returns the functions by their number less one.
-func (t *trial) prepare(ctx context.Context, seat work.Seat) ([]function, error) {
-	dir := filepath.Join(seat.Home, "mutants")
-	if err := os.CopyFS(dir, os.DirFS(seat.Checkout)); err != nil {
+func (t *trial) prepare(ctx context.Context, sandbox work.Sandbox) ([]function, error) {
+	dir := filepath.Join(sandbox.Home, "mutants")
+	if err := os.CopyFS(dir, os.DirFS(sandbox.Checkout)); err != nil {
 		return nil, err
 	}
 	if t.suite = (&pythonSuite{dir: dir, python: t.options.Python}); t.isGo() {

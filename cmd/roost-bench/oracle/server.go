@@ -90,7 +90,7 @@ type session struct {
 	documents []*document
 	word      *regexp.Regexp
 	survey    Survey
-	// symbols are by key, which is the place of the name.
+	// symbols are by key, which is the location of the name.
 	symbols map[string]*Symbol
 	// variables has the names through which a call might run anything.
 	variables map[string]bool
@@ -141,7 +141,7 @@ func (v *session) start(ctx context.Context, job Job) (err error) {
 	if len(v.documents) == 0 {
 		return errors.New("there is no file for " + v.Title + " to read")
 	}
-	if v.client, err = lsp.Start(ctx, job.Seat, command, v.Options); err != nil {
+	if v.client, err = lsp.Start(ctx, job.Sandbox, command, v.Options); err != nil {
 		return err
 	}
 	// Some servers start to index only when a file is opened.

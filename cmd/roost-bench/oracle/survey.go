@@ -20,7 +20,7 @@ type Oracle interface {
 
 // A Job is a checkout to survey. The oracle may write in it, to build it.
 type Job struct {
-	work.Seat
+	work.Sandbox
 	Folder *work.Folder
 	// Draw gives the sample. An oracle for which each name has a cost need survey no others.
 	Draw func([]Definition) []Definition

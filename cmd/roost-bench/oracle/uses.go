@@ -25,7 +25,7 @@ func (v *session) spellings(drawn []Definition) map[string]bool {
 	return names
 }
 
-// keys asks a question about a place, and gives the answer as keys.
+// keys asks a question about a location, and gives the answer as keys.
 func (v *session) keys(ctx context.Context, what string, at lsp.Location) (keys []string, err error) {
 	locations, err := v.client.Locate(ctx, what, at)
 	for _, location := range locations {

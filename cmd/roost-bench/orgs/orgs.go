@@ -26,7 +26,7 @@ func Run(ctx context.Context, folder *work.Folder, roost string, out io.Writer) 
 		return err
 	}
 	measure := func(take func(context.Context, bench) error) error {
-		return folder.WithSeat(ctx, repository, func(ctx context.Context, seat work.Seat) error { return take(ctx, bench{seat, roost}) })
+		return folder.WithSandbox(ctx, repository, func(ctx context.Context, sandbox work.Sandbox) error { return take(ctx, bench{sandbox, roost}) })
 	}
 	growth := [][]string{{"organizations", "agents in each", "first answer, ms", "resolve all, ms", "each, µs", "view all, ms"}}
 	for _, size := range [][2]int{{1, 1}, {25, 100}, {50, 100}, {100, 25}, {100, 50}, {100, 100}} {
@@ -47,9 +47,9 @@ func Run(ctx context.Context, folder *work.Folder, roost string, out io.Writer) 
 	})
 }
 
-// A bench is a seat, and the roost that works in it.
+// A bench is a sandbox, and the roost that works in it.
 type bench struct {
-	work.Seat
+	work.Sandbox
 	roost string
 }
 
@@ -64,7 +64,7 @@ func (b bench) configure(files map[string]mcp.Object) (err error) {
 }
 
 func (b bench) connect(ctx context.Context) (*mcp.Client, error) {
-	stream, err := contestant.Roost{Binary: b.roost}.ServeJSON(b.Seat).Start(ctx, b.Stderr)
+	stream, err := contestant.Roost{Binary: b.roost}.ServeJSON(b.Sandbox).Start(ctx, b.Stderr)
 	if err != nil {
 		return nil, err
 	}

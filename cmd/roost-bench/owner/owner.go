@@ -24,19 +24,19 @@ type Owner struct {
 	stream process.Stream
 }
 
-// Start runs an owner for the seat's checkout. All that it stores is under the seat's
+// Start runs an owner for the sandbox's checkout. All that it stores is under the sandbox's
 // home, where a later owner finds it.
-func Start(ctx context.Context, roost string, seat work.Seat) (*Owner, error) {
-	home := filepath.Join(seat.Home, ".roost")
+func Start(ctx context.Context, roost string, sandbox work.Sandbox) (*Owner, error) {
+	home := filepath.Join(sandbox.Home, ".roost")
 	if err := os.MkdirAll(home, 0o700); err != nil {
 		return nil, err
 	}
 	args := []string{roost, "--stdio", "--json", "--tools", "all", "--runtime-dir", filepath.Join(home, "runtime")}
-	stream, err := seat.Command(args, "ROOST_HOME="+home).Start(ctx, seat.Stderr)
+	stream, err := sandbox.Command(args, "ROOST_HOME="+home).Start(ctx, sandbox.Stderr)
 	if err != nil {
 		return nil, err
 	}
-	client, err := mcp.Connect(stream, seat.Checkout)
+	client, err := mcp.Connect(stream, sandbox.Checkout)
 	return &Owner{client, stream}, err
 }
 

@@ -16,21 +16,21 @@ import (
 // between two commits, so with conversions their bytes would depend on the way there.
 const verbatim = "* -text -eol -ident -filter -working-tree-encoding\n"
 
-// clone makes the seat's checkout a clone of a repository, with no files yet, and returns
+// clone makes the sandbox's checkout a clone of a repository, with no files yet, and returns
 // the commits to visit, newest first.
-func clone(ctx context.Context, seat work.Seat, repository string, options Options) ([]string, error) {
+func clone(ctx context.Context, sandbox work.Sandbox, repository string, options Options) ([]string, error) {
 	repository, err := filepath.Abs(repository)
 	if err != nil {
 		return nil, err
 	}
-	if err := seat.Git(ctx, "clone", "--shared", "--no-checkout", repository, "."); err != nil {
+	if err := sandbox.Git(ctx, "clone", "--shared", "--no-checkout", repository, "."); err != nil {
 		return nil, err
 	}
-	info := filepath.Join(seat.Checkout, ".git", "info")
+	info := filepath.Join(sandbox.Checkout, ".git", "info")
 	if err := errors.Join(os.MkdirAll(info, 0o750), os.WriteFile(filepath.Join(info, "attributes"), []byte(verbatim), 0o600)); err != nil {
 		return nil, err
 	}
-	listed, err := seat.GitOutput(ctx, "rev-list", "--first-parent", "HEAD")
+	listed, err := sandbox.GitOutput(ctx, "rev-list", "--first-parent", "HEAD")
 	if err != nil {
 		return nil, err
 	}
@@ -39,29 +39,29 @@ func clone(ctx context.Context, seat work.Seat, repository string, options Optio
 	drawn := sample.Shuffled(history, options.Seed)
 	drawn = drawn[:min(len(drawn), options.Commits)]
 	commits := slices.DeleteFunc(history, func(commit string) bool { return !slices.Contains(drawn, commit) })
-	return commits, replaceMissingBlobs(ctx, seat, commits)
+	return commits, replaceMissingBlobs(ctx, sandbox, commits)
 }
 
 // replaceMissingBlobs lets an empty file stand in for each one that the repository lacks,
 // as a clone with --filter=blob:limit does. git could otherwise not check the commits out.
-func replaceMissingBlobs(ctx context.Context, seat work.Seat, commits []string) error {
-	missing, err := seat.GitOutput(ctx, append([]string{"rev-list", "--objects", "--no-walk", "--quiet", "--missing=print"}, commits...)...)
+func replaceMissingBlobs(ctx context.Context, sandbox work.Sandbox, commits []string) error {
+	missing, err := sandbox.GitOutput(ctx, append([]string{"rev-list", "--objects", "--no-walk", "--quiet", "--missing=print"}, commits...)...)
 	if err != nil {
 		return err
 	}
-	empty, err := seat.GitOutput(ctx, "hash-object", "-w", "--stdin")
+	empty, err := sandbox.GitOutput(ctx, "hash-object", "-w", "--stdin")
 	for blob := range strings.FieldsSeq(missing) {
-		err = errors.Join(err, seat.Git(ctx, "update-ref", "refs/replace/"+strings.TrimPrefix(blob, "?"), strings.TrimSpace(empty)))
+		err = errors.Join(err, sandbox.Git(ctx, "update-ref", "refs/replace/"+strings.TrimPrefix(blob, "?"), strings.TrimSpace(empty)))
 	}
 	return err
 }
 
-func checkOut(ctx context.Context, seat work.Seat, commit string) error {
-	return seat.Git(ctx, "checkout", "--quiet", "--force", "--detach", commit)
+func checkOut(ctx context.Context, sandbox work.Sandbox, commit string) error {
+	return sandbox.Git(ctx, "checkout", "--quiet", "--force", "--detach", commit)
 }
 
 // paths returns those that a git command lists with -z.
-func paths(ctx context.Context, seat work.Seat, args ...string) ([]string, error) {
-	listed, err := seat.GitOutput(ctx, args...)
+func paths(ctx context.Context, sandbox work.Sandbox, args ...string) ([]string, error) {
+	listed, err := sandbox.GitOutput(ctx, args...)
 	return strings.FieldsFunc(listed, func(r rune) bool { return r == 0 }), err
 }

@@ -18,7 +18,7 @@ func TestEveryDrawnCommitIsCheckedOutVerbatimThoughABlobIsMissing(t *testing.T) 
 			t.Fatal(err)
 		}
 	}
-	ctx, origin, copied := t.Context(), work.Seat{Checkout: t.TempDir()}, work.Seat{Checkout: t.TempDir()}
+	ctx, origin, copied := t.Context(), work.Sandbox{Checkout: t.TempDir()}, work.Sandbox{Checkout: t.TempDir()}
 	write := func(name, text string) error {
 		return os.WriteFile(filepath.Join(origin.Checkout, name), []byte(text), 0o600)
 	}

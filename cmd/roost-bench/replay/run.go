@@ -55,7 +55,7 @@ func Run(ctx context.Context, folder *work.Folder, options Options, out io.Write
 			options: options, roost: roost, repository: repository, out: out,
 			log: folder.Log.With("repository", repository), answers: map[string][]answer{},
 		}
-		if err := folder.WithEmptySeat(ctx, r.run); ctx.Err() != nil {
+		if err := folder.WithEmptySandbox(ctx, r.run); ctx.Err() != nil {
 			return ctx.Err()
 		} else if err != nil {
 			failures = errors.Join(failures, fmt.Errorf("%s: %w", repository, err))
@@ -84,16 +84,16 @@ type replay struct {
 	out               io.Writer
 	log               *slog.Logger
 
-	seat    work.Seat
+	sandbox work.Sandbox
 	commits []string
 	answers map[string][]answer // by commit
 
 	compared, withEdges, differences int
 }
 
-func (r *replay) run(ctx context.Context, seat work.Seat) (err error) {
-	r.seat = seat
-	if r.commits, err = clone(ctx, seat, r.repository, r.options); err != nil {
+func (r *replay) run(ctx context.Context, sandbox work.Sandbox) (err error) {
+	r.sandbox = sandbox
+	if r.commits, err = clone(ctx, sandbox, r.repository, r.options); err != nil {
 		return err
 	}
 	for i := range uint64(r.options.Walks) {
@@ -113,12 +113,12 @@ func (r *replay) run(ctx context.Context, seat work.Seat) (err error) {
 
 // compare puts a commit's questions to an owner with an empty home.
 func (r *replay) compare(ctx context.Context, commit string) error {
-	seat := r.seat
-	seat.Home = filepath.Join(seat.Home, "empty")
-	if err := errors.Join(os.RemoveAll(seat.Home), checkOut(ctx, seat, commit)); err != nil {
+	sandbox := r.sandbox
+	sandbox.Home = filepath.Join(sandbox.Home, "empty")
+	if err := errors.Join(os.RemoveAll(sandbox.Home), checkOut(ctx, sandbox, commit)); err != nil {
 		return err
 	}
-	fresh, err := owner.Start(ctx, r.roost, seat)
+	fresh, err := owner.Start(ctx, r.roost, sandbox)
 	if err != nil {
 		return err
 	}

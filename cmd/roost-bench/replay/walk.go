@@ -45,15 +45,15 @@ type answer struct {
 // A walk takes one owner through the commits, in an order of its own.
 type walk struct {
 	*replay
-	seed   uint64
-	random *rand.Rand
-	seat   work.Seat
-	owner  *owner.Owner
+	seed    uint64
+	random  *rand.Rand
+	sandbox work.Sandbox
+	owner   *owner.Owner
 }
 
 func (r *replay) walk(ctx context.Context, seed uint64) (err error) {
-	w := &walk{replay: r, seed: seed, random: rand.New(rand.NewPCG(seed, 1)), seat: r.seat}
-	w.seat.Home = filepath.Join(r.seat.Home, fmt.Sprint("walk", seed))
+	w := &walk{replay: r, seed: seed, random: rand.New(rand.NewPCG(seed, 1)), sandbox: r.sandbox}
+	w.sandbox.Home = filepath.Join(r.sandbox.Home, fmt.Sprint("walk", seed))
 	var previous string
 	// The seed that drew the commits would only put them back in the order of the draw.
 	for i, commit := range sample.Shuffled(r.commits, w.random.Uint64()) {
@@ -83,11 +83,11 @@ func (w *walk) moveTo(ctx context.Context, commit string) (err error) {
 		}
 		w.owner = nil
 	}
-	if err := checkOut(ctx, w.seat, commit); err != nil {
+	if err := checkOut(ctx, w.sandbox, commit); err != nil {
 		return err
 	}
 	if w.owner == nil {
-		if w.owner, err = owner.Start(ctx, w.roost, w.seat); err != nil {
+		if w.owner, err = owner.Start(ctx, w.roost, w.sandbox); err != nil {
 			return err
 		}
 	}
@@ -102,13 +102,13 @@ func (w *walk) moveTo(ctx context.Context, commit string) (err error) {
 // question asks about random files and their symbols. Every other file is one that differs
 // from the previous commit, since stale links are those of the files that depend on it.
 func (w *walk) question(ctx context.Context, previous string) (answers []answer, err error) {
-	all, err := paths(ctx, w.seat, "ls-files", "-z")
+	all, err := paths(ctx, w.sandbox, "ls-files", "-z")
 	if err != nil || len(all) == 0 {
 		return nil, err
 	}
 	changed := all
 	if previous != "" {
-		if changed, err = paths(ctx, w.seat, "diff-tree", "-r", "-z", "--name-only", "--diff-filter=d", previous, "HEAD"); err != nil {
+		if changed, err = paths(ctx, w.sandbox, "diff-tree", "-r", "-z", "--name-only", "--diff-filter=d", previous, "HEAD"); err != nil {
 			return nil, err
 		}
 	}

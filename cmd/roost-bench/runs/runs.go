@@ -42,9 +42,9 @@ func Run(ctx context.Context, folder *work.Folder, roost string, count int, out 
 	if err != nil {
 		return err
 	}
-	return folder.WithSeat(ctx, repository, func(ctx context.Context, seat work.Seat) error {
+	return folder.WithSandbox(ctx, repository, func(ctx context.Context, sandbox work.Sandbox) error {
 		t := trial{count: count, rows: [][]string{{"", "processes", "owner's descriptors", "time"}}}
-		if err := t.connect(ctx, seat, roost); err != nil {
+		if err := t.connect(ctx, sandbox, roost); err != nil {
 			return err
 		}
 		err := t.run(ctx)
@@ -60,21 +60,21 @@ type trial struct {
 	rows   [][]string
 }
 
-func (t *trial) connect(ctx context.Context, seat work.Seat, roost string) error {
-	command := contestant.Roost{Binary: roost}.ServeJSON(seat)
-	command.Env = append(command.Env, "TMPDIR="+seat.Home) // for the folders of the killed runs
-	stream, err := command.Start(ctx, seat.Stderr)
+func (t *trial) connect(ctx context.Context, sandbox work.Sandbox, roost string) error {
+	command := contestant.Roost{Binary: roost}.ServeJSON(sandbox)
+	command.Env = append(command.Env, "TMPDIR="+sandbox.Home) // for the folders of the killed runs
+	stream, err := command.Start(ctx, sandbox.Stderr)
 	if err != nil {
 		return err
 	}
-	if t.client, err = mcp.Connect(stream, seat.Checkout); err != nil {
+	if t.client, err = mcp.Connect(stream, sandbox.Checkout); err != nil {
 		return err
 	}
 	if err := t.findOwner(); err != nil {
 		return err
 	}
 	providers, _ := json.Marshal(mcp.Object{"shell": mcp.Object{"path": "persistent", "command": []string{"sh", "-c", agent}}})
-	if err := os.WriteFile(filepath.Join(seat.Home, ".roost", "providers.json"), providers, 0o600); err != nil {
+	if err := os.WriteFile(filepath.Join(sandbox.Home, ".roost", "providers.json"), providers, 0o600); err != nil {
 		return err
 	}
 	return t.client.Decode(mcp.Call{Tool: "agent_create", Arguments: mcp.Object{"name": "ada", "provider": "shell"}}, new(any))

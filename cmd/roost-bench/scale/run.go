@@ -42,7 +42,7 @@ func Run(ctx context.Context, folder *work.Folder, options Options, out io.Write
 		t := trial{roost: contestant.Roost{Binary: binary}, function: function}
 		repository, err := folder.Corpus(ctx, corpus)
 		if err == nil {
-			err = folder.WithSeat(ctx, repository, t.run)
+			err = folder.WithSandbox(ctx, repository, t.run)
 		}
 		if err != nil {
 			return fmt.Errorf("%s: %w", corpus, err)
@@ -76,12 +76,12 @@ type start struct {
 	status                 protocol.IndexStatus
 }
 
-func (t *trial) run(ctx context.Context, seat work.Seat) (err error) {
-	if t.source, err = work.Size(seat.Checkout); err != nil {
+func (t *trial) run(ctx context.Context, sandbox work.Sandbox) (err error) {
+	if t.source, err = work.Size(sandbox.Checkout); err != nil {
 		return err
 	}
 	for _, s := range []*start{&t.built, &t.reopened} {
-		s.peak, err = process.PeakDuring(ctx, func() error { return t.start(ctx, seat, s) })
+		s.peak, err = process.PeakDuring(ctx, func() error { return t.start(ctx, sandbox, s) })
 		if err = errors.Join(err, process.StopAll()); err != nil {
 			return err
 		}
@@ -90,13 +90,13 @@ func (t *trial) run(ctx context.Context, seat work.Seat) (err error) {
 		return fmt.Errorf("%d callers and %d symbols when built, and %d and %d when reopened",
 			t.built.callers, t.built.status.Symbols, t.reopened.callers, t.reopened.status.Symbols)
 	}
-	t.disk, err = work.Size(filepath.Dir(t.roost.IndexPath(seat)))
+	t.disk, err = work.Size(filepath.Dir(t.roost.IndexPath(sandbox)))
 	return err
 }
 
-func (t *trial) start(ctx context.Context, seat work.Seat, s *start) error {
+func (t *trial) start(ctx context.Context, sandbox work.Sandbox, s *start) error {
 	launched := time.Now()
-	client, err := contestant.Connect(ctx, seat, t.roost.ServeJSON(seat))
+	client, err := contestant.Connect(ctx, sandbox, t.roost.ServeJSON(sandbox))
 	if err != nil {
 		return err
 	}

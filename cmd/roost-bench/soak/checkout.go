@@ -68,7 +68,7 @@ func pick[T any](random *rand.Rand, among []T) T { return among[random.IntN(len(
 
 // A checkout is a worktree with its client. It has two branches to switch between.
 type checkout struct {
-	work.Seat
+	work.Sandbox
 	*client
 	name string
 	// corpus has the texts of the real files, as they came.
@@ -78,9 +78,9 @@ type checkout struct {
 type file struct{ path, text string }
 
 // addProject adds the project to the main checkout.
-func addProject(ctx context.Context, seat work.Seat) (*checkout, error) {
-	c := &checkout{Seat: seat, name: "first"}
-	paths, err := fs.Glob(os.DirFS(seat.Checkout), "*.go")
+func addProject(ctx context.Context, sandbox work.Sandbox) (*checkout, error) {
+	c := &checkout{Sandbox: sandbox, name: "first"}
+	paths, err := fs.Glob(os.DirFS(sandbox.Checkout), "*.go")
 	for _, path := range paths {
 		text, readErr := os.ReadFile(c.path(path))
 		c.corpus, err = append(c.corpus, file{path, string(text)}), errors.Join(err, readErr)

@@ -22,12 +22,12 @@ type client struct {
 	timeout time.Duration
 }
 
-func (s *soak) connect(ctx context.Context, seat work.Seat) (c *client, err error) {
+func (s *soak) connect(ctx context.Context, sandbox work.Sandbox) (c *client, err error) {
 	c = &client{timeout: s.faultDuration() + time.Minute}
-	if c.stream, err = s.roost.ServeJSON(seat).Start(ctx, seat.Stderr); err != nil {
+	if c.stream, err = s.roost.ServeJSON(sandbox).Start(ctx, sandbox.Stderr); err != nil {
 		return nil, err
 	}
-	c.session, err = mcp.Connect(c.stream, seat.Checkout)
+	c.session, err = mcp.Connect(c.stream, sandbox.Checkout)
 	return c, err
 }
 

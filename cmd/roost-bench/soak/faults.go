@@ -55,18 +55,18 @@ func (s *soak) switchBranch(ctx context.Context) error {
 // open gives a checkout its second branch and its client.
 func (s *soak) open(ctx context.Context, c *checkout) (err error) {
 	s.checkouts = append(s.checkouts, c)
-	c.client, err = s.connect(ctx, c.Seat)
+	c.client, err = s.connect(ctx, c.Sandbox)
 	return errors.Join(err, c.Git(ctx, "switch", "--create", c.name+"-other"))
 }
 
 func (s *soak) addWorktree(ctx context.Context) error {
 	s.made++
 	main, name := s.checkouts[0], fmt.Sprint("task", s.made)
-	seat, err := main.Branch(ctx, name)
+	sandbox, err := main.Branch(ctx, name)
 	if err != nil {
 		return err
 	}
-	return s.open(ctx, &checkout{Seat: seat, name: name, corpus: main.corpus})
+	return s.open(ctx, &checkout{Sandbox: sandbox, name: name, corpus: main.corpus})
 }
 
 // replaceWorktree removes the oldest from under its client.
@@ -88,7 +88,7 @@ func (s *soak) killClient(ctx context.Context) error {
 	time.Sleep(s.randomDelay())
 	err := c.kill()
 	if err == nil {
-		c.client, err = s.connect(ctx, c.Seat)
+		c.client, err = s.connect(ctx, c.Sandbox)
 	}
 	return err
 }
@@ -122,7 +122,7 @@ func (s *soak) awaitSuccessor() (err error) {
 }
 
 func (s *soak) truncateIndex(context.Context) error {
-	path, eighths := s.roost.IndexPath(s.checkouts[0].Seat), s.random.Int64N(8)
+	path, eighths := s.roost.IndexPath(s.checkouts[0].Sandbox), s.random.Int64N(8)
 	info, err := os.Stat(path)
 	if err != nil {
 		return err
@@ -141,7 +141,7 @@ func (s *soak) deleteRegistry(ctx context.Context) error {
 
 // probeOwner checks that a new client finds the owner, and starts no second one.
 func (s *soak) probeOwner(ctx context.Context) error {
-	c, err := s.connect(ctx, s.checkouts[0].Seat)
+	c, err := s.connect(ctx, s.checkouts[0].Sandbox)
 	if err != nil {
 		return err
 	}

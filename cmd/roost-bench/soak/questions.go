@@ -69,12 +69,12 @@ func (s *soak) answer(c *checkout, tool string, arguments mcp.Object, result any
 
 // compare puts the same questions about every definition to the owner and to one with an empty home.
 func (s *soak) compare(ctx context.Context, c *checkout) error {
-	seat := c.Seat
-	seat.Home = filepath.Join(filepath.Dir(seat.Home), "home-"+c.name)
-	if err := os.Mkdir(seat.Home, 0o700); err != nil {
+	sandbox := c.Sandbox
+	sandbox.Home = filepath.Join(filepath.Dir(sandbox.Home), "home-"+c.name)
+	if err := os.Mkdir(sandbox.Home, 0o700); err != nil {
 		return err
 	}
-	fresh, err := s.connect(ctx, seat)
+	fresh, err := s.connect(ctx, sandbox)
 	if err != nil {
 		return err
 	}

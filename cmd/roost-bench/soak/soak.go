@@ -51,20 +51,20 @@ func Run(ctx context.Context, folder *work.Folder, options Options, out io.Write
 	if err != nil {
 		return err
 	}
-	// The seat's own context would end a long soak. Each call has a time limit instead.
-	return folder.WithSeat(ctx, repository, func(_ context.Context, seat work.Seat) (err error) {
+	// The sandbox's own context would end a long soak. Each call has a time limit instead.
+	return folder.WithSandbox(ctx, repository, func(_ context.Context, sandbox work.Sandbox) (err error) {
 		s := &soak{
 			Options: options, roost: contestant.Roost{Binary: binary}, log: folder.Log,
 			random: rand.New(rand.NewPCG(options.Seed, 0)), edits: rand.New(rand.NewPCG(options.Seed, 1)), tally: newTally(folder.Log),
 		}
-		if s.disk, err = newDisk(filepath.Join(seat.Home, ".roost"), options.InNamespace); err != nil {
+		if s.disk, err = newDisk(filepath.Join(sandbox.Home, ".roost"), options.InNamespace); err != nil {
 			return err
 		}
-		if err = s.run(ctx, seat); err == nil {
+		if err = s.run(ctx, sandbox); err == nil {
 			err = s.report(out)
 		}
 		if err != nil {
-			s.quoteLogs(seat)
+			s.quoteLogs(sandbox)
 		}
 		return errors.Join(err, process.StopAll(), s.disk.close())
 	})
@@ -91,8 +91,8 @@ type soak struct {
 	took    time.Duration
 }
 
-func (s *soak) run(ctx context.Context, seat work.Seat) error {
-	if err := s.setUp(ctx, seat); err != nil {
+func (s *soak) run(ctx context.Context, sandbox work.Sandbox) error {
+	if err := s.setUp(ctx, sandbox); err != nil {
 		return err
 	}
 	start := time.Now()
@@ -116,13 +116,13 @@ func (s *soak) run(ctx context.Context, seat work.Seat) error {
 	return s.audit(ctx)
 }
 
-func (s *soak) setUp(ctx context.Context, seat work.Seat) error {
-	main, err := addProject(ctx, seat)
+func (s *soak) setUp(ctx context.Context, sandbox work.Sandbox) error {
+	main, err := addProject(ctx, sandbox)
 	if err != nil {
 		return err
 	}
 	s.notes, s.backgroundNotes = s.newNoteWriter(2), s.newNoteWriter(3)
-	if s.background, err = s.connect(ctx, seat); err != nil {
+	if s.background, err = s.connect(ctx, sandbox); err != nil {
 		return err
 	}
 	if s.owner, err = s.background.owner(); err != nil {
@@ -186,9 +186,9 @@ func (s *soak) audit(ctx context.Context) error {
 }
 
 // quoteLogs shows the end of what roost has said, since its files go with the soak.
-func (s *soak) quoteLogs(seat work.Seat) {
+func (s *soak) quoteLogs(sandbox work.Sandbox) {
 	const most = 8 << 10
-	for _, path := range []string{filepath.Join(filepath.Dir(s.roost.IndexPath(seat)), "owner.log"), seat.Stderr.Name()} {
+	for _, path := range []string{filepath.Join(filepath.Dir(s.roost.IndexPath(sandbox)), "owner.log"), sandbox.Stderr.Name()} {
 		text, _ := os.ReadFile(path) // there may be none
 		fmt.Fprintf(os.Stderr, "%s ends:\n%s\n", filepath.Base(path), text[max(0, len(text)-most):])
 	}

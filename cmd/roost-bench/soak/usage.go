@@ -61,7 +61,7 @@ func (s *soak) measure() error {
 		return stats.Megabytes(bytes)
 	}
 	bridge := s.background.stream.PID
-	store, index := size(filepath.Join(s.disk.dir, "store.db")), size(s.roost.IndexPath(main.Seat))
+	store, index := size(filepath.Join(s.disk.dir, "store.db")), size(s.roost.IndexPath(main.Sandbox))
 	now := usage{
 		s.memory("owner's private memory, MB", process.Private([]int{pid}), 0, 0.15),
 		s.memory("its live heap, MB", uint64(gauge(protocol.HeapGauge)), 5, 0),

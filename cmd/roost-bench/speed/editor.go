@@ -44,7 +44,7 @@ func editorRows() []row {
 // A languageServer is a contestant that an editor can launch.
 type languageServer interface {
 	contestant.Server
-	ServeLSP(work.Seat) process.Command
+	ServeLSP(work.Sandbox) process.Command
 }
 
 // RunEditor times roost and gopls as language servers on a corpus of Go, and writes a
@@ -69,7 +69,7 @@ func RunEditor(ctx context.Context, folder *work.Folder, options Options, corpus
 	for _, server := range servers {
 		t := editorTrial{trial{server: server, plan: plan, figures: results, log: folder.Log.With("server", server.Name())}}
 		t.log.Info("trial", "corpus", corpus)
-		if err := folder.WithSeat(ctx, repository, t.run); err != nil {
+		if err := folder.WithSandbox(ctx, repository, t.run); err != nil {
 			return fmt.Errorf("%s: %w", server.Name(), err)
 		}
 	}
@@ -86,9 +86,9 @@ type prepareRequest func(sample.Definition) (sendRequest, error)
 
 type sendRequest func(context.Context, *lsp.Client) ([]lsp.Location, error)
 
-func (t editorTrial) run(ctx context.Context, seat work.Seat) error {
-	t.seat = seat
-	if err := t.furnish(seat); err != nil {
+func (t editorTrial) run(ctx context.Context, sandbox work.Sandbox) error {
+	t.sandbox = sandbox
+	if err := t.prepare(sandbox); err != nil {
 		return err
 	}
 	// The first session also leaves gopls its cache and roost its owner.
@@ -110,11 +110,11 @@ func (t editorTrial) run(ctx context.Context, seat work.Seat) error {
 func (t editorTrial) session(ctx context.Context, use func(*lsp.Client) error) error {
 	ctx, disconnect := context.WithCancel(ctx)
 	defer disconnect()
-	client, err := lsp.Start(ctx, t.seat, t.server.(languageServer).ServeLSP(t.seat), nil)
+	client, err := lsp.Start(ctx, t.sandbox, t.server.(languageServer).ServeLSP(t.sandbox), nil)
 	if err != nil {
 		return err
 	}
-	text, err := os.ReadFile(filepath.Join(t.seat.Checkout, t.plan.First.Path))
+	text, err := os.ReadFile(filepath.Join(t.sandbox.Checkout, t.plan.First.Path))
 	if err != nil {
 		return err
 	}
@@ -190,7 +190,7 @@ func (t editorTrial) symbol(d sample.Definition) (sendRequest, error) {
 var beforeName = regexp.MustCompile(`^\s*func\s*(\([^)]*\)\s*)?`)
 
 func (t editorTrial) references(d sample.Definition) (sendRequest, error) {
-	text, err := os.ReadFile(filepath.Join(t.seat.Checkout, d.Path))
+	text, err := os.ReadFile(filepath.Join(t.sandbox.Checkout, d.Path))
 	if err != nil {
 		return nil, err
 	}

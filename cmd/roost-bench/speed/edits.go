@@ -19,11 +19,11 @@ func (t *trial) edits(ctx context.Context) error {
 	var times []float64
 	rightAtOnce := 0
 	for _, edit := range t.plan.Edits {
-		if err := appendTo(filepath.Join(t.seat.Checkout, edit.Path), edit.Appended); err != nil {
+		if err := appendTo(filepath.Join(t.sandbox.Checkout, edit.Path), edit.Appended); err != nil {
 			return err
 		}
 		start := time.Now()
-		wrong, err := t.askUntilRight(ctx, t.client, t.seat, edit.Question)
+		wrong, err := t.askUntilRight(ctx, t.client, t.sandbox, edit.Question)
 		elapsed := stats.Milliseconds(time.Since(start))
 		if errors.Is(err, errNeverRight) {
 			t.log.Warn("an edit never showed", "error", err)

@@ -56,7 +56,7 @@ func Indexing(ctx context.Context, folder *work.Folder, options Options, out io.
 			return err
 		}
 		results, err := takeTurns(folder, options, project.name, servers, func(t *trial) error {
-			return folder.WithSeat(ctx, repository, t.indexOnly)
+			return folder.WithSandbox(ctx, repository, t.indexOnly)
 		})
 		if err != nil {
 			return fmt.Errorf("%s: %w", project.name, err)
@@ -73,11 +73,11 @@ func Indexing(ctx context.Context, folder *work.Folder, options Options, out io.
 }
 
 // indexOnly is the cold start without a question.
-func (t *trial) indexOnly(ctx context.Context, seat work.Seat) error {
+func (t *trial) indexOnly(ctx context.Context, sandbox work.Sandbox) error {
 	start := time.Now()
-	indexed, err := t.index(ctx, seat)
+	indexed, err := t.index(ctx, sandbox)
 	if err == nil && !indexed {
-		if t.client, err = contestant.Connect(ctx, seat, t.server.Serve(seat)); err == nil {
+		if t.client, err = contestant.Connect(ctx, sandbox, t.server.Serve(sandbox)); err == nil {
 			err = t.settle(ctx)
 		}
 	}

@@ -23,22 +23,22 @@ func (t *trial) queries(ctx context.Context) error {
 		return err
 	}
 	t.record(peakMemory, stats.Megabytes(max(t.peak, process.Resident())))
-	size, err := work.Size(t.server.IndexPath(t.seat))
+	size, err := work.Size(t.server.IndexPath(t.sandbox))
 	t.record(indexSize, stats.Megabytes(size))
 	return err
 }
 
 // latency asks each question once, so that no answer comes from a cache of answers. Other
 // questions go first, to let a JIT compiler do its work. Only right answers are timed.
-func (t *trial) latency(questions []sample.Question, request func(work.Seat, sample.Definition) contestant.Request, p50, p95, share metric) error {
+func (t *trial) latency(questions []sample.Question, request func(work.Sandbox, sample.Definition) contestant.Request, p50, p95, share metric) error {
 	for _, d := range t.plan.WarmUp {
-		if _, err := t.client.Call(request(t.seat, d).Call); err != nil {
+		if _, err := t.client.Call(request(t.sandbox, d).Call); err != nil {
 			return err
 		}
 	}
 	var times []float64
 	for _, q := range questions {
-		result, right, err := t.ask(t.client, request(t.seat, q.Definition), q)
+		result, right, err := t.ask(t.client, request(t.sandbox, q.Definition), q)
 		if err != nil {
 			return err
 		}

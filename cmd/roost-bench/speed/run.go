@@ -137,8 +137,8 @@ func takeTurns(folder *work.Folder, options Options, corpus string, servers []co
 func draw(ctx context.Context, folder *work.Folder, options Options, repository string) (sample.Language, sample.Plan, error) {
 	var language sample.Language
 	var plan sample.Plan
-	err := folder.WithSeat(ctx, repository, func(_ context.Context, seat work.Seat) error {
-		source, err := sample.Scan(os.DirFS(seat.Checkout))
+	err := folder.WithSandbox(ctx, repository, func(_ context.Context, sandbox work.Sandbox) error {
+		source, err := sample.Scan(os.DirFS(sandbox.Checkout))
 		if err != nil {
 			return err
 		}

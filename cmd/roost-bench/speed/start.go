@@ -16,17 +16,17 @@ const extraClients = 5
 
 // cold times the first launch, with no index and no daemon.
 func (t *trial) cold(ctx context.Context) (err error) {
-	if err := t.furnish(t.seat); err != nil {
+	if err := t.prepare(t.sandbox); err != nil {
 		return err
 	}
 	t.peak, err = process.PeakDuring(ctx, func() (err error) {
 		start := time.Now()
-		if indexed, err := t.index(ctx, t.seat); err != nil {
+		if indexed, err := t.index(ctx, t.sandbox); err != nil {
 			return err
 		} else if indexed {
 			t.record(coldIndexed, time.Since(start).Seconds())
 		}
-		if t.client, err = t.launch(ctx, t.seat); err != nil {
+		if t.client, err = t.launch(ctx, t.sandbox); err != nil {
 			return err
 		}
 		t.record(coldAnswer, time.Since(start).Seconds())
@@ -52,7 +52,7 @@ func (t *trial) clients(ctx context.Context) error {
 	var times []float64
 	for range extraClients {
 		start := time.Now()
-		if _, err := t.launch(ctx, t.seat); err != nil {
+		if _, err := t.launch(ctx, t.sandbox); err != nil {
 			return err
 		}
 		times = append(times, stats.Milliseconds(time.Since(start)))
@@ -70,47 +70,47 @@ func (t *trial) clients(ctx context.Context) error {
 func (t *trial) worktree(ctx context.Context) error {
 	ctx, disconnect := context.WithCancel(ctx)
 	defer disconnect()
-	seat, err := t.seat.Worktree(ctx)
+	sandbox, err := t.sandbox.Worktree(ctx)
 	if err != nil {
 		return err
 	}
-	if err := t.furnish(seat); err != nil {
+	if err := t.prepare(sandbox); err != nil {
 		return err
 	}
 	start := time.Now()
-	if _, err := t.index(ctx, seat); err != nil {
+	if _, err := t.index(ctx, sandbox); err != nil {
 		return err
 	}
-	if _, err := t.launch(ctx, seat); err != nil {
+	if _, err := t.launch(ctx, sandbox); err != nil {
 		return err
 	}
 	t.record(worktreeAnswer, time.Since(start).Seconds())
 	return nil
 }
 
-func (t *trial) furnish(seat work.Seat) error {
-	if furnisher, ok := t.server.(contestant.Furnisher); ok {
-		return furnisher.Furnish(seat)
+func (t *trial) prepare(sandbox work.Sandbox) error {
+	if preparer, ok := t.server.(contestant.Preparer); ok {
+		return preparer.Prepare(sandbox)
 	}
 	return nil
 }
 
 // index runs the server's indexing command, and reports whether it has one.
-func (t *trial) index(ctx context.Context, seat work.Seat) (bool, error) {
+func (t *trial) index(ctx context.Context, sandbox work.Sandbox) (bool, error) {
 	indexer, ok := t.server.(contestant.Indexer)
 	if !ok {
 		return false, nil
 	}
-	_, err := indexer.Index(seat).Output(ctx)
+	_, err := indexer.Index(sandbox).Output(ctx)
 	return true, err
 }
 
 // launch starts a client, and returns when it has the right answer to the first question.
-func (t *trial) launch(ctx context.Context, seat work.Seat) (*mcp.Client, error) {
-	client, err := contestant.Connect(ctx, seat, t.server.Serve(seat))
+func (t *trial) launch(ctx context.Context, sandbox work.Sandbox) (*mcp.Client, error) {
+	client, err := contestant.Connect(ctx, sandbox, t.server.Serve(sandbox))
 	if err != nil {
 		return nil, err
 	}
-	_, err = t.askUntilRight(ctx, client, seat, t.plan.First)
+	_, err = t.askUntilRight(ctx, client, sandbox, t.plan.First)
 	return client, err
 }

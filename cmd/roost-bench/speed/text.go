@@ -19,7 +19,7 @@ func (t *trial) text(ctx context.Context) error {
 	}
 	ctx, disconnect := context.WithCancel(ctx)
 	defer disconnect()
-	counter, err := contestant.Connect(ctx, t.seat, roost.ServeJSON(t.seat))
+	counter, err := contestant.Connect(ctx, t.sandbox, roost.ServeJSON(t.sandbox))
 	if err != nil {
 		return err
 	}
@@ -30,7 +30,7 @@ func (t *trial) text(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		lines, elapsed, err := contestant.Ripgrep(ctx, t.seat, text)
+		lines, elapsed, err := contestant.Ripgrep(ctx, t.sandbox, text)
 		if err != nil {
 			return err
 		}

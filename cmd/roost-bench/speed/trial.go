@@ -25,7 +25,7 @@ type trial struct {
 	figures figures
 	log     *slog.Logger
 
-	seat work.Seat
+	sandbox work.Sandbox
 	// client is the one that the cold start launched. It stays for the whole trial.
 	client *mcp.Client
 	peak   uint64
@@ -60,8 +60,8 @@ func Measures() []string {
 }
 
 func (t *trial) run(ctx context.Context, folder *work.Folder, repository string) error {
-	return folder.WithSeat(ctx, repository, func(ctx context.Context, seat work.Seat) error {
-		t.seat = seat
+	return folder.WithSandbox(ctx, repository, func(ctx context.Context, sandbox work.Sandbox) error {
+		t.sandbox = sandbox
 		if err := t.cold(ctx); err != nil {
 			return fmt.Errorf("%s: %w", coldMeasure, err)
 		}
@@ -92,8 +92,8 @@ func (t *trial) ask(client *mcp.Client, request contestant.Request, q sample.Que
 }
 
 // askUntilRight asks for callers until the answer is right, and counts the wrong ones.
-func (t *trial) askUntilRight(ctx context.Context, client *mcp.Client, seat work.Seat, q sample.Question) (int, error) {
-	request := t.server.Callers(seat, q.Definition)
+func (t *trial) askUntilRight(ctx context.Context, client *mcp.Client, sandbox work.Sandbox, q sample.Question) (int, error) {
+	request := t.server.Callers(sandbox, q.Definition)
 	wrong := 0
 	var firstWrong time.Time
 	err := process.Poll(ctx, func() (bool, error) {

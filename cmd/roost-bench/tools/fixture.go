@@ -34,7 +34,7 @@ const (
 // A fixture is an owner that has notes, an agent, a run, an organization and a changed
 // file, so that every tool has something to work on.
 type fixture struct {
-	work.Seat
+	work.Sandbox
 	roost contestant.Roost
 	// helper makes the calls that are not timed.
 	helper      *mcp.Client
@@ -82,9 +82,9 @@ func (f *fixture) read(path string) string {
 
 func (f *fixture) setUp(ctx context.Context, function string) (err error) {
 	f.configure()
-	bridge := f.roost.ServeJSON(f.Seat)
+	bridge := f.roost.ServeJSON(f.Sandbox)
 	bridge.Args = append(bridge.Args, "--tools", "all")
-	if f.helper, err = contestant.Connect(ctx, f.Seat, bridge); err != nil {
+	if f.helper, err = contestant.Connect(ctx, f.Sandbox, bridge); err != nil {
 		return err
 	}
 	f.settle(ctx)

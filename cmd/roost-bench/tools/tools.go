@@ -54,24 +54,24 @@ func Run(ctx context.Context, folder *work.Folder, options Options, out io.Write
 		}
 		t := &table{corpus: filepath.Base(corpus), beside: smallest}
 		f := &fixture{roost: contestant.Roost{Binary: binary}}
-		measure := func(ctx context.Context, seat work.Seat) (err error) {
-			f.Seat = seat
+		measure := func(ctx context.Context, sandbox work.Sandbox) (err error) {
+			f.Sandbox = sandbox
 			t.rows, err = f.measure(ctx, function)
 			return err
 		}
 		folder.Log.Info("measuring", "corpus", corpus)
 		if options.Checkout != "" && i == len(options.Corpora)-1 {
-			err = folder.WithSeatAt(ctx, options.Checkout, func(ctx context.Context, seat work.Seat) error {
-				if seat.Git(ctx, "rev-parse", "--verify", "HEAD") != nil {
-					return fmt.Errorf("%s has no commit, so every file would count as changed; commit them first", seat.Checkout)
+			err = folder.WithSandboxAt(ctx, options.Checkout, func(ctx context.Context, sandbox work.Sandbox) error {
+				if sandbox.Git(ctx, "rev-parse", "--verify", "HEAD") != nil {
+					return fmt.Errorf("%s has no commit, so every file would count as changed; commit them first", sandbox.Checkout)
 				}
-				if err := copyIndex(ctx, options.Home, f.roost.IndexPath(seat)); err != nil {
+				if err := copyIndex(ctx, options.Home, f.roost.IndexPath(sandbox)); err != nil {
 					return err
 				}
-				return measure(ctx, seat)
+				return measure(ctx, sandbox)
 			})
 		} else if corpus, err = folder.Corpus(ctx, corpus); err == nil {
-			err = folder.WithSeat(ctx, corpus, measure)
+			err = folder.WithSandbox(ctx, corpus, measure)
 		}
 		if err == nil {
 			_, err = fmt.Fprintln(out, t.text(options.Rows))
@@ -91,7 +91,7 @@ func copyIndex(ctx context.Context, home, to string) error {
 	if home == "" {
 		return nil
 	}
-	from := contestant.Roost{}.IndexPath(work.Seat{Home: home})
+	from := contestant.Roost{}.IndexPath(work.Sandbox{Home: home})
 	if _, err := os.Stat(from); err != nil {
 		from = filepath.Join(home, "channels", "default", filepath.Base(from))
 	}

@@ -27,14 +27,14 @@ func transportNames() [4]string { return [...]string{"stdio", "HTTP", "shell", "
 
 // openTransports connects as the agent whose token is given, or with none as the user.
 func (f *fixture) openTransports(ctx context.Context, token string) (transports, error) {
-	bridge, server, credential := f.roost.Serve(f.Seat), f.roost.ServeLSP(f.Seat), f.bearer
+	bridge, server, credential := f.roost.Serve(f.Sandbox), f.roost.ServeLSP(f.Sandbox), f.bearer
 	if token != "" {
 		pair := protocol.AgentTokenVariable + "=" + token
 		bridge.Env, server.Env = append(bridge.Env, pair), append(server.Env, pair)
 		credential = [2]string{protocol.AgentTokenHeader, token}
 	}
-	client, bridgeErr := contestant.Connect(ctx, f.Seat, bridge)
-	editor, editorErr := lsp.Start(ctx, f.Seat, server, nil)
+	client, bridgeErr := contestant.Connect(ctx, f.Sandbox, bridge)
+	editor, editorErr := lsp.Start(ctx, f.Sandbox, server, nil)
 	return transports{
 		func(tool string, arguments mcp.Object) (string, error) {
 			return textOf(client.Call(mcp.Call{Tool: tool, Arguments: arguments}))

@@ -7,11 +7,11 @@ import (
 	"github.com/roost/roost/cmd/roost-bench/process"
 )
 
-// Git runs git in the seat's checkout, without the user's configuration.
-func (s Seat) Git(ctx context.Context, args ...string) error { return git(ctx, s.Checkout, args...) }
+// Git runs git in the sandbox's checkout, without the user's configuration.
+func (s Sandbox) Git(ctx context.Context, args ...string) error { return git(ctx, s.Checkout, args...) }
 
 // GitOutput is Git for a command whose output is wanted.
-func (s Seat) GitOutput(ctx context.Context, args ...string) (string, error) {
+func (s Sandbox) GitOutput(ctx context.Context, args ...string) (string, error) {
 	out, err := gitCommand(s.Checkout, args).Output(ctx)
 	return string(out), err
 }

@@ -50,7 +50,7 @@ func Load(ctx context.Context, folder *work.Folder, options Options, out io.Writ
 		var alone uint64
 		for _, worktrees := range []int{1, options.Worktrees} {
 			l := load{roost: contestant.Roost{Binary: binary}, seed: options.Seed, worktrees: worktrees, log: folder.Log.Warn}
-			if err := folder.WithSeat(ctx, repository, l.run); err != nil {
+			if err := folder.WithSandbox(ctx, repository, l.run); err != nil {
 				return fmt.Errorf("%s: %w", corpus, err)
 			}
 			if worktrees == 1 {
@@ -86,10 +86,10 @@ type load struct {
 
 type clientAt struct {
 	*mcp.Client
-	work.Seat
+	work.Sandbox
 }
 
-func (l *load) run(ctx context.Context, main work.Seat) error {
+func (l *load) run(ctx context.Context, main work.Sandbox) error {
 	source, err := sample.Scan(os.DirFS(main.Checkout))
 	if err != nil {
 		return err
@@ -101,18 +101,18 @@ func (l *load) run(ctx context.Context, main work.Seat) error {
 		return errors.New("the corpus has too few functions to edit")
 	}
 	for n := range l.worktrees {
-		seat := main
+		sandbox := main
 		if n > 0 {
-			if seat, err = main.Branch(ctx, fmt.Sprintf("task-%d", n)); err != nil {
+			if sandbox, err = main.Branch(ctx, fmt.Sprintf("task-%d", n)); err != nil {
 				return err
 			}
 		}
 		for range clientsEach {
-			client, err := contestant.Connect(ctx, seat, l.roost.Serve(seat))
+			client, err := contestant.Connect(ctx, sandbox, l.roost.Serve(sandbox))
 			if err != nil {
 				return err
 			}
-			l.clients = append(l.clients, clientAt{client, seat})
+			l.clients = append(l.clients, clientAt{client, sandbox})
 		}
 	}
 	if err := l.settle(ctx); err != nil {
@@ -143,7 +143,7 @@ func (l *load) work(n int) error {
 	c := l.clients[n]
 	own := fmt.Sprintf("client%dz", n)
 	for round, edit := range l.plan.Edits[n%clientsEach*loadEdits:][:loadEdits] {
-		if err := appendUser(c.Seat, edit.Question, fmt.Sprint(own, round)); err != nil {
+		if err := appendUser(c.Sandbox, edit.Question, fmt.Sprint(own, round)); err != nil {
 			return err
 		}
 		result, err := c.Call(mcp.Call{Tool: "trace", Arguments: mcp.Object{"symbol": edit.ID(), "relation": protocol.References, "limit": 1000}})
@@ -154,7 +154,7 @@ func (l *load) work(n int) error {
 		l.record(&l.edited, result, added > 0 && added == strings.Count(result.Text, "after_"+own))
 		for i := range loadQuestions {
 			question := l.plan.Callers[((n*loadEdits+round)*loadQuestions+i)%len(l.plan.Callers)]
-			request := l.roost.Callers(c.Seat, question.Definition)
+			request := l.roost.Callers(c.Sandbox, question.Definition)
 			if result, err = c.Call(request.Call); err != nil {
 				return err
 			}
@@ -175,8 +175,8 @@ func (l *load) record(times *[]float64, result mcp.Result, right bool) {
 }
 
 // measureMemory takes the owner's proportional set size, once it has had time to give memory back.
-func (l *load) measureMemory(ctx context.Context, seat work.Seat) error {
-	client, err := contestant.Connect(ctx, seat, l.roost.ServeJSON(seat))
+func (l *load) measureMemory(ctx context.Context, sandbox work.Sandbox) error {
+	client, err := contestant.Connect(ctx, sandbox, l.roost.ServeJSON(sandbox))
 	if err != nil {
 		return err
 	}
@@ -201,7 +201,7 @@ func (l *load) measureContention() error {
 	c := l.clients[1]
 	for !done.Load() {
 		for _, lookup := range l.plan.Lookups {
-			result, err := c.Call(l.roost.Lookup(c.Seat, lookup.Definition).Call)
+			result, err := c.Call(l.roost.Lookup(c.Sandbox, lookup.Definition).Call)
 			if err != nil || done.Load() {
 				return errors.Join(err, slow.Wait())
 			}

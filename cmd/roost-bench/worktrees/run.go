@@ -49,7 +49,7 @@ func Run(ctx context.Context, folder *work.Folder, options Options, out io.Write
 		t := trial{options: options, roost: contestant.Roost{Binary: binary}}
 		repository, err := folder.Corpus(ctx, corpus)
 		if err == nil {
-			err = folder.WithSeat(ctx, repository, t.run)
+			err = folder.WithSandbox(ctx, repository, t.run)
 		}
 		if err != nil {
 			return fmt.Errorf("%s: %w", corpus, err)
@@ -63,17 +63,17 @@ func Run(ctx context.Context, folder *work.Folder, options Options, out io.Write
 
 // A trial is the measurement of one corpus. Its times are in milliseconds.
 type trial struct {
-	options Options
-	roost   contestant.Roost
-	seats   []work.Seat
-	clients []*mcp.Client
+	options  Options
+	roost    contestant.Roost
+	sandboxs []work.Sandbox
+	clients  []*mcp.Client
 
 	peers, texts, edited []float64
 	bytes                int
 }
 
-func (t *trial) run(ctx context.Context, seat work.Seat) error {
-	source, err := sample.Scan(os.DirFS(seat.Checkout))
+func (t *trial) run(ctx context.Context, sandbox work.Sandbox) error {
+	source, err := sample.Scan(os.DirFS(sandbox.Checkout))
 	if err != nil {
 		return err
 	}
@@ -86,7 +86,7 @@ func (t *trial) run(ctx context.Context, seat work.Seat) error {
 		return fmt.Errorf("the corpus has too few functions for %d worktrees", n)
 	}
 	for edits := range slices.Chunk(plan.Lookups[:editsEach*n], editsEach) {
-		if err := t.join(ctx, seat, edits); err != nil {
+		if err := t.join(ctx, sandbox, edits); err != nil {
 			return err
 		}
 	}
@@ -101,7 +101,7 @@ func (t *trial) run(ctx context.Context, seat work.Seat) error {
 		}
 	}
 	for i, edit := range plan.Lookups[editsEach*n:][:n] {
-		if err := errors.Join(appendUser(t.seats[i], edit, edit.Name), t.time(&t.edited, mcp.Call{Tool: "peers"})); err != nil {
+		if err := errors.Join(appendUser(t.sandboxs[i], edit, edit.Name), t.time(&t.edited, mcp.Call{Tool: "peers"})); err != nil {
 			return err
 		}
 	}
@@ -109,18 +109,18 @@ func (t *trial) run(ctx context.Context, seat work.Seat) error {
 }
 
 // join adds a worktree with some edits and a client, and waits until its index rests.
-func (t *trial) join(ctx context.Context, main work.Seat, edits []sample.Question) error {
-	seat, err := main.Branch(ctx, fmt.Sprintf("task-%d", len(t.seats)))
+func (t *trial) join(ctx context.Context, main work.Sandbox, edits []sample.Question) error {
+	sandbox, err := main.Branch(ctx, fmt.Sprintf("task-%d", len(t.sandboxs)))
 	for _, edit := range edits {
 		if err == nil {
-			err = appendUser(seat, edit, edit.Name)
+			err = appendUser(sandbox, edit, edit.Name)
 		}
 	}
 	if err != nil {
 		return err
 	}
-	client, err := contestant.Connect(ctx, seat, t.roost.Serve(seat))
-	t.seats, t.clients = append(t.seats, seat), append(t.clients, client)
+	client, err := contestant.Connect(ctx, sandbox, t.roost.Serve(sandbox))
+	t.sandboxs, t.clients = append(t.sandboxs, sandbox), append(t.clients, client)
 	if err != nil {
 		return err
 	}
@@ -128,12 +128,12 @@ func (t *trial) join(ctx context.Context, main work.Seat, edits []sample.Questio
 }
 
 // appendUser adds, after a function, another that uses it. Its name is after_ and suffix.
-func appendUser(seat work.Seat, edit sample.Question, suffix string) error {
+func appendUser(sandbox work.Sandbox, edit sample.Question, suffix string) error {
 	form := "\nfunc after_%s() { _ = %s }\n"
 	if filepath.Ext(edit.Path) == string(sample.Python) {
 		form = "\ndef after_%s():\n    return %s\n"
 	}
-	file, err := os.OpenFile(filepath.Join(seat.Checkout, edit.Path), os.O_WRONLY|os.O_APPEND, 0)
+	file, err := os.OpenFile(filepath.Join(sandbox.Checkout, edit.Path), os.O_WRONLY|os.O_APPEND, 0)
 	if err != nil {
 		return err
 	}
@@ -154,7 +154,7 @@ func (t *trial) time(times *[]float64, call mcp.Call) error {
 
 // check fails unless peers knows every worktree's client and each of its changes.
 func (t *trial) check(ctx context.Context, changes int) error {
-	client, err := contestant.Connect(ctx, t.seats[0], t.roost.ServeJSON(t.seats[0]))
+	client, err := contestant.Connect(ctx, t.sandboxs[0], t.roost.ServeJSON(t.sandboxs[0]))
 	if err != nil {
 		return err
 	}
@@ -162,10 +162,10 @@ func (t *trial) check(ctx context.Context, changes int) error {
 	if err := client.Decode(mcp.Call{Tool: "peers", Arguments: mcp.Object{"limit": 1000}}, &list); err != nil {
 		return err
 	}
-	for _, seat := range t.seats {
-		i := slices.IndexFunc(list.Agents, func(p protocol.Peer) bool { return p.Workspace == seat.Checkout })
+	for _, sandbox := range t.sandboxs {
+		i := slices.IndexFunc(list.Agents, func(p protocol.Peer) bool { return p.Workspace == sandbox.Checkout })
 		if i < 0 || list.Agents[i].ChangingTotal != changes || len(list.Agents[i].Clients) == 0 {
-			return fmt.Errorf("peers does not list a client and %d changes in %s: %+v", changes, seat.Checkout, list.Agents[max(i, 0):i+1])
+			return fmt.Errorf("peers does not list a client and %d changes in %s: %+v", changes, sandbox.Checkout, list.Agents[max(i, 0):i+1])
 		}
 	}
 	return nil

@@ -14,29 +14,29 @@ import (
 	"github.com/roost/roost/cmd/roost-bench/process"
 )
 
-// seatTimeout ends a run whose server hangs.
-const seatTimeout = 30 * time.Minute
+// sandboxTimeout ends a run whose server hangs.
+const sandboxTimeout = 30 * time.Minute
 
-// A Seat is where one contestant works: a checkout and a home folder that nothing has
-// used before.
-type Seat struct {
+// A Sandbox is a checkout and a home folder for one program under test. Nothing has used
+// the home folder before.
+type Sandbox struct {
 	// Checkout is named src and is alone in its parent, which can so be made a GOROOT.
 	Checkout string
 	Home     string
 	Go       Toolchain
-	// Stderr collects what the servers print. It stays for reading until the next seat.
+	// Stderr collects what the servers print. It stays for reading until the next sandbox.
 	Stderr *os.File
 }
 
-// WithSeat calls use with a new seat that has a clone of the repository's HEAD. When use
+// WithSandbox calls use with a new sandbox that has a clone of the repository's HEAD. When use
 // returns, its context ends and every process that it started is stopped.
-func (f *Folder) WithSeat(ctx context.Context, repository string, use func(context.Context, Seat) error) error {
-	return f.withSeat(ctx, seatTimeout, func(s *Seat) error { return checkOut(ctx, s.Home, "clone", repository, s.Checkout) }, use)
+func (f *Folder) WithSandbox(ctx context.Context, repository string, use func(context.Context, Sandbox) error) error {
+	return f.withSandbox(ctx, sandboxTimeout, func(s *Sandbox) error { return checkOut(ctx, s.Home, "clone", repository, s.Checkout) }, use)
 }
 
-// WithSeatAt is WithSeat for a checkout that is there already, under any name.
-func (f *Folder) WithSeatAt(ctx context.Context, checkout string, use func(context.Context, Seat) error) error {
-	return f.withSeat(ctx, seatTimeout, func(s *Seat) (err error) {
+// WithSandboxAt is WithSandbox for a checkout that is there already, under any name.
+func (f *Folder) WithSandboxAt(ctx context.Context, checkout string, use func(context.Context, Sandbox) error) error {
+	return f.withSandbox(ctx, sandboxTimeout, func(s *Sandbox) (err error) {
 		if s.Checkout, err = filepath.Abs(checkout); err == nil {
 			s.Checkout, err = filepath.EvalSymlinks(s.Checkout)
 		}
@@ -44,22 +44,22 @@ func (f *Folder) WithSeatAt(ctx context.Context, checkout string, use func(conte
 	}, use)
 }
 
-// WithEmptySeat is WithSeat for a benchmark that fills the checkout itself, and bounds
+// WithEmptySandbox is WithSandbox for a benchmark that fills the checkout itself, and bounds
 // its own time. The checkout is an empty folder.
-func (f *Folder) WithEmptySeat(ctx context.Context, use func(context.Context, Seat) error) error {
-	return f.withSeat(ctx, math.MaxInt64, func(s *Seat) error { return os.MkdirAll(s.Checkout, 0o750) }, use)
+func (f *Folder) WithEmptySandbox(ctx context.Context, use func(context.Context, Sandbox) error) error {
+	return f.withSandbox(ctx, math.MaxInt64, func(s *Sandbox) error { return os.MkdirAll(s.Checkout, 0o750) }, use)
 }
 
-func (f *Folder) withSeat(ctx context.Context, timeout time.Duration, furnish func(*Seat) error, use func(context.Context, Seat) error) error {
+func (f *Folder) withSandbox(ctx context.Context, timeout time.Duration, prepare func(*Sandbox) error, use func(context.Context, Sandbox) error) error {
 	dir, err := f.empty("scratch")
 	if err != nil {
 		return err
 	}
-	s := Seat{Checkout: filepath.Join(dir, "main", "src"), Home: filepath.Join(dir, "home"), Go: f.Go}
+	s := Sandbox{Checkout: filepath.Join(dir, "main", "src"), Home: filepath.Join(dir, "home"), Go: f.Go}
 	if err := os.Mkdir(s.Home, 0o700); err != nil {
 		return err
 	}
-	if err := furnish(&s); err != nil {
+	if err := prepare(&s); err != nil {
 		return err
 	}
 	if s.Stderr, err = os.Create(filepath.Join(dir, "stderr.log")); err != nil {
@@ -73,8 +73,8 @@ func (f *Folder) withSeat(ctx context.Context, timeout time.Duration, furnish fu
 	return errors.Join(err, process.StopAll(), s.Stderr.Close())
 }
 
-// Worktree adds a git worktree, and gives the seat that has it as its checkout.
-func (s Seat) Worktree(ctx context.Context) (Seat, error) {
+// Worktree adds a git worktree, and gives the sandbox that has it as its checkout.
+func (s Sandbox) Worktree(ctx context.Context) (Sandbox, error) {
 	main := s.Checkout
 	s.Checkout = filepath.Join(filepath.Dir(s.Home), "worktree", "src")
 	return s, checkOut(ctx, main, "worktree", "add", "--detach", s.Checkout)
@@ -86,9 +86,9 @@ func checkOut(ctx context.Context, dir string, args ...string) error {
 	return git(ctx, dir, args...)
 }
 
-// Env has the seat's home and the Go toolchain. It passes on no other setting of the
+// Env has the sandbox's home and the Go toolchain. It passes on no other setting of the
 // user's, and lets no Go module be downloaded.
-func (s Seat) Env() []string {
+func (s Sandbox) Env() []string {
 	return []string{
 		"PATH=" + os.Getenv("PATH"), "HOME=" + s.Home,
 		"GOROOT=" + s.Go.GOROOT, "GOMODCACHE=" + s.Go.GOMODCACHE, "GOCACHE=" + s.Go.GOCACHE,
@@ -99,6 +99,6 @@ func (s Seat) Env() []string {
 }
 
 // Command runs in the checkout, with Env and the variables in extra.
-func (s Seat) Command(args []string, extra ...string) process.Command {
+func (s Sandbox) Command(args []string, extra ...string) process.Command {
 	return process.Command{Args: args, Dir: s.Checkout, Env: append(s.Env(), extra...)}
 }
