@@ -17,8 +17,10 @@ import (
 
 const (
 	// The first testedSymbols of a task have their tests sought, within testDepth steps. The
-	// text shows shownTests of those.
+	// text shows shownTests of those that are no guess.
 	testedSymbols, testDepth, shownTests = 4, 2, 2
+	// signatureWidth bounds the code in the row of a symbol that has no source.
+	signatureWidth = 100
 	// peersShare is the bytes of the budget for other worktrees.
 	peersShare = 700
 )
@@ -165,7 +167,11 @@ func writeBriefing(b *strings.Builder, o protocol.Orientation) {
 	}
 	if withSource < len(o.Symbols) {
 		b.WriteString("less likely:\n")
-		writeRows(b, hitRows(o.Symbols[withSource:]), "")
+		rows := hitRows(o.Symbols[withSource:])
+		for i := range rows {
+			rows[i].Text = graph.Clip([]byte(rows[i].Text), signatureWidth)
+		}
+		writeRows(b, rows, "")
 	}
 	if len(o.Callers) < o.CallersTotal {
 		fmt.Fprintf(b, "callers of the first: %d of %d; trace lists all\n", len(o.Callers), o.CallersTotal)
@@ -184,7 +190,8 @@ func writeBriefing(b *strings.Builder, o protocol.Orientation) {
 	if o.TestsTotal > 0 {
 		fmt.Fprintf(b, "nearest tests: %d; impact gives all of a symbol's, with a command\n", o.TestsTotal)
 	}
-	writeDependentRows(b, first(o.Tests, shownTests))
+	proven := slices.DeleteFunc(slices.Clone(o.Tests), func(d protocol.Dependent) bool { return d.Guessed })
+	writeDependentRows(b, first(proven, shownTests))
 }
 
 func writeAreas(b *strings.Builder, o protocol.Orientation) {

@@ -21,13 +21,15 @@ import (
 
 const (
 	mostSymbols = 10
-	// The symbols share sourceBytes by how likely each is. One gets at most mostBytes, and
-	// no source where it would get less than leastBytes.
-	sourceBytes, mostBytes, leastBytes = 5500, 2600, 300
+	// The first mostShown symbols share sourceBytes by how likely each is. One that gets any
+	// source gets from leastBytes to mostBytes.
+	mostShown, sourceBytes, leastBytes, mostBytes = 6, 5200, 500, 3000
+	// A symbol needs these odds against the best to get source, and leaderOdds to be a leader.
+	leastOdds, leaderOdds = 0.1, 0.3
 	// evenness flattens the shares: a change seldom stays within its likeliest definition.
-	evenness = 2
-	// The first calledSymbols have up to callersEach of their callers listed.
-	calledSymbols, callersEach = 3, 3
+	evenness = 1.6
+	// Up to mostLeaders symbols have their related files sought, and callersEach of their callers.
+	mostLeaders, callersEach = 3, 3
 )
 
 // A Briefing is the code for one task.
@@ -35,7 +37,9 @@ type Briefing struct {
 	// Symbols are best first, and Rows has a row for each. The first have source.
 	Symbols []graph.Symbol
 	Rows    []protocol.Hit
-	// Callers are the first of CallersTotal sites outside tests that call the first symbols.
+	// Leaders are the few likeliest of Symbols.
+	Leaders []graph.Symbol
+	// Callers are the first of CallersTotal sites outside tests that call the leaders.
 	Callers      []graph.Edge
 	CallersTotal int
 	Related      []protocol.Related
@@ -68,7 +72,7 @@ func (b *Briefing) addSymbols() error {
 		if len(b.Symbols) == mostSymbols {
 			break
 		}
-		if b.repeats(f.Symbol) || i >= leaders && filetype.IsProse(f.File.Path) {
+		if b.repeats(f.Symbol) || i >= mostLeaders && filetype.IsProse(f.File.Path) {
 			continue
 		}
 		text, err := b.snapshot.Text(f.File)
@@ -77,16 +81,19 @@ func (b *Briefing) addSymbols() error {
 		}
 		row := b.row(f.Symbol, text)
 		var rest float64
-		for _, later := range findings[i:min(len(findings), max(i+1, mostSymbols))] {
+		for _, later := range findings[i:min(len(findings), max(i+1, mostShown))] {
 			rest += odds(later)
 		}
-		if left >= leastBytes && (len(b.Rows) == 0 || odds(f) > 0.05) {
+		if left >= leastBytes && len(b.Rows) < mostShown && odds(f) >= leastOdds {
 			block := excerpt.Of(f.Symbol, text)
-			bytes := min(max(int(float64(left)*odds(f)/rest), 2*leastBytes), left, mostBytes)
+			bytes := min(max(int(float64(left)*odds(f)/rest), leastBytes), left, mostBytes)
 			row.Folded, row.EndLine = block.Fold(bytes, b.wanted(f.Symbol, block)...), block.Last
 			if left -= excerpt.Size(row.Folded); f.Def == nil {
 				row.Line = 1
 			}
+		}
+		if len(b.Leaders) < mostLeaders && odds(f) >= leaderOdds {
+			b.Leaders = append(b.Leaders, f.Symbol)
 		}
 		b.Symbols, b.Rows = append(b.Symbols, f.Symbol), append(b.Rows, row)
 	}
@@ -156,7 +163,7 @@ func (b *Briefing) wanted(symbol graph.Symbol, block excerpt.Block) (spans []exc
 }
 
 func (b *Briefing) addCallers(ctx context.Context) error {
-	for _, symbol := range b.Symbols[:min(len(b.Symbols), calledSymbols)] {
+	for _, symbol := range b.Leaders {
 		if symbol.Def == nil || !symbol.File.IsCode() {
 			continue
 		}

@@ -16,8 +16,6 @@ import (
 )
 
 const (
-	// The first leaders of the symbols have their related files sought.
-	leaders = 3
 	// Each of mostTemplates comes with templateBytes of source.
 	mostTemplates, templateBytes = 2, 600
 	mostCompanions               = 4
@@ -30,14 +28,13 @@ func (b *Briefing) addRelated() error {
 			templates = append(templates, f)
 		}
 	}
-	first := b.Symbols[:min(len(b.Symbols), leaders)]
-	for _, symbol := range first {
+	for _, symbol := range b.Leaders {
 		if err := b.addTemplates(symbol, templates); err != nil {
 			return err
 		}
 	}
 	limit := len(b.Related) + mostCompanions
-	for _, symbol := range first {
+	for _, symbol := range b.Leaders {
 		b.addCompanions(symbol.File.Path, limit)
 	}
 	return nil
