@@ -69,13 +69,15 @@ func TestSearchShowsANameThatIsAlsoAKey(t *testing.T) {
 	c := newCheckout(t, `
 -- .env.sample --
 MAX_LINKS=
+-- z.yml --
+MAX_LINKS: 1
 -- a.ts --
 export const MAX_LINKS = Number(process.env.MAX_LINKS)
 -- b.ts --
 export function b() { return Number(process.env.MAX_LINKS) }
 `)
 	hits := value[protocol.Hits](c, `search {"query":"MAX_LINKS"}`)
-	if hitPaths(hits.Hits) != "a.ts" || hits.Lines == nil || hitPaths(hits.Lines.Hits) != ".env.sample b.ts" {
+	if hitPaths(hits.Hits) != "a.ts" || hits.Lines == nil || hitPaths(hits.Lines.Hits) != ".env.sample z.yml b.ts" {
 		t.Errorf("got %+v", hits)
 	}
 }

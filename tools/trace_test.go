@@ -84,3 +84,13 @@ func TestTraceFollowsHistoryAcrossMovesAndRenames(t *testing.T) {
 	}
 	c.says(`trace {"symbol":"fresh","relation":"history"}`, "has not been committed")
 }
+
+func TestAShallowCloneRanksAndSaysThatItsHistoryIsPartial(t *testing.T) {
+	origin := newCheckout(t, "")
+	origin.commit("start", "a.py", "def send_mail():\n    return 1\n")
+	origin.commit("retry", "a.py", "def send_mail():\n    return 2\n")
+	c := newCheckout(t, "")
+	c.git("clone", "-q", "--depth=1", "file://"+origin.root, ".")
+	c.says(`orient {"task":"send a mail"}`, "a.py:1-2 send_mail\n")
+	c.says(`trace {"symbol":"send_mail","relation":"history"}`, "a.py#send_mail: 1\n", "this clone is shallow")
+}

@@ -24,7 +24,9 @@ const (
 type tier int
 
 const (
-	ownCode tier = iota
+	// unlinked is for the other lines of a name in a template or a setting, to which no trace leads.
+	unlinked tier = iota
+	ownCode
 	tests
 	translations
 	generated
@@ -146,6 +148,8 @@ func (p *pager) tierOf(f *graph.File, text graph.Text) tier {
 		return tests
 	case filetype.IsTranslation(f.Path):
 		return translations
+	case p.in.shown != nil && (filetype.IsTemplate(f.Path) || !f.IsCode() && !filetype.IsProse(f.Path)):
+		return unlinked
 	}
 	return ownCode
 }
