@@ -17,7 +17,7 @@ func (e *evaluator) parameterTypesOf(fn ref) (types parameterTypes) {
 		return types
 	}
 	for i := range types {
-		parameter := fn.inputs().kid(i)
+		parameter := fn.inputs().child(i)
 		if t := e.eval(parameter.value()); e.isNominal(t) && !parameter.is(ir.Variadic) && e.model.excludes(t) {
 			types[i] = ir.Last(t.fullName())
 		}
@@ -27,7 +27,7 @@ func (e *evaluator) parameterTypesOf(fn ref) (types parameterTypes) {
 
 // isNominal reports whether the lineage of a type says all that it fits, and that fits it.
 func (e *evaluator) isNominal(t value) bool {
-	return t.kind == instance && !t.vague && len(e.model.declaredMember(t, query{name: ir.Conversion, want: wantCallee})) == 0
+	return t.kind == instance && !t.approximate && len(e.model.declaredMember(t, query{name: ir.Conversion, want: wantCallee})) == 0
 }
 
 // An overloadIndex has the positions in a list of functions, by each of their [parameterTypes].
@@ -53,7 +53,7 @@ func indexOverloads(functions []ref, typesOf func(ref) parameterTypes) *overload
 	for position, fn := range functions {
 		var types parameterTypes
 		// The arguments are lined up as the first function takes them.
-		if fn.is(ir.Extending) == first.is(ir.Extending) && fn.inputs().kid(0).is(ir.Receiver) == first.inputs().kid(0).is(ir.Receiver) {
+		if fn.is(ir.Extending) == first.is(ir.Extending) && fn.inputs().child(0).is(ir.Receiver) == first.inputs().child(0).is(ir.Receiver) {
 			types = typesOf(fn)
 		}
 		for i, name := range types {
@@ -64,10 +64,10 @@ func indexOverloads(functions []ref, typesOf func(ref) parameterTypes) *overload
 }
 
 // applicable returns those of a long list of functions that the types of some arguments do not
-// rule out, in order. Like says what they are called on.
-func (e *evaluator) applicable(functions []ref, like meaning, args []argument) []ref {
-	like.decl = functions[0]
-	args = like.withReceiver(args)
+// rule out, in order. The template says what they are called on.
+func (e *evaluator) applicable(functions []ref, template referent, args []argument) []ref {
+	template.decl = functions[0]
+	args = template.withReceiver(args)
 	var best []int
 	for i, arg := range args[:min(len(args), len(parameterTypes{}))] {
 		if arg.label != "" || !e.isNominal(arg.value) {
@@ -90,16 +90,16 @@ func (e *evaluator) applicable(functions []ref, like meaning, args []argument) [
 	return atPositions(functions, best)
 }
 
-// upFront is how many of a long list of functions a lookup returns at once. They show
+// listedOverloads is how many of a long list of functions a lookup returns at once. They show
 // that the name is overloaded, even to a call that suits none.
-const upFront = 4
+const listedOverloads = 4
 
-// gather adds the meanings that add gives each of decls. Of a long list of functions it
+// gather adds the referents that add gives each of decls. Of a long list of functions it
 // adds only a few, and leaves the rest until a call has arguments to choose by.
-func (e *evaluator) gather(found []meaning, decls []ref, q query, add func([]meaning, ref) []meaning) []meaning {
+func (e *evaluator) gather(found []referent, decls []ref, q query, add func([]referent, ref) []referent) []referent {
 	start := len(found)
 	for _, n := range decls {
-		if len(found)-start >= upFront && len(decls) > few && q.want != wantAny && len(e.ofKind(decls, n)) == len(decls) && n.op() == ir.Function {
+		if len(found)-start >= listedOverloads && len(decls) > maxScanned && q.want != wantAny && len(e.ofKind(decls, n)) == len(decls) && n.op() == ir.Function {
 			e.postpone(&found[len(found)-1], decls, add)
 			break
 		}
@@ -108,43 +108,43 @@ func (e *evaluator) gather(found []meaning, decls []ref, q query, add func([]mea
 	return found
 }
 
-// postpone makes one meaning stand for all the functions of a list, until [withOverloads].
-func (e *evaluator) postpone(m *meaning, functions []ref, add func([]meaning, ref) []meaning) {
-	like := *m
-	m.more = func(args []argument) (found []meaning) {
-		for _, n := range e.applicable(functions, like, args) {
+// postpone makes one referent stand for all the functions of a list, until [withOverloads].
+func (e *evaluator) postpone(m *referent, functions []ref, add func([]referent, ref) []referent) {
+	template := *m
+	m.more = func(args []argument) (found []referent) {
+		for _, n := range e.applicable(functions, template, args) {
 			found = add(found, n)
 		}
 		return found
 	}
 }
 
-// withOverloads returns meanings with those that they have postponed and that may suit args.
-func withOverloads(meanings []meaning, args []argument) []meaning {
-	if !slices.ContainsFunc(meanings, func(m meaning) bool { return m.more != nil }) {
-		return meanings
+// withOverloads returns referents with those that they have postponed and that may suit args.
+func withOverloads(referents []referent, args []argument) []referent {
+	if !slices.ContainsFunc(referents, func(m referent) bool { return m.more != nil }) {
+		return referents
 	}
 	listed := map[ref]bool{}
-	for _, m := range meanings {
+	for _, m := range referents {
 		listed[m.decl] = true
 	}
-	var all []meaning
-	for _, m := range meanings {
+	var all []referent
+	for _, m := range referents {
 		more := m.more
 		m.more = nil
 		if all = append(all, m); more != nil {
-			all = append(all, slices.DeleteFunc(more(args), func(m meaning) bool { return listed[m.decl] })...)
+			all = append(all, slices.DeleteFunc(more(args), func(m referent) bool { return listed[m.decl] })...)
 		}
 	}
 	return all
 }
 
 // postponeMost returns a few of a long list of functions, which stand for them all.
-func (e *evaluator) postponeMost(functions []meaning) []meaning {
-	decls, byDecl := make([]ref, len(functions)), map[ref]meaning{}
+func (e *evaluator) postponeMost(functions []referent) []referent {
+	decls, byDecl := make([]ref, len(functions)), map[ref]referent{}
 	for i, m := range functions {
 		decls[i], byDecl[m.decl] = m.decl, m
 	}
-	e.postpone(&functions[upFront-1], decls, func(found []meaning, n ref) []meaning { return append(found, byDecl[n]) })
-	return functions[:upFront]
+	e.postpone(&functions[listedOverloads-1], decls, func(found []referent, n ref) []referent { return append(found, byDecl[n]) })
+	return functions[:listedOverloads]
 }

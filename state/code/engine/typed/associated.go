@@ -11,14 +11,14 @@ import (
 func (e *evaluator) applied(n ref) value {
 	var args []value
 	var fixed bindings
-	for _, kid := range n.kids(1) {
-		if kid.op() == ir.Label {
-			fixed = append(fixed, binding{kid, e.eval(kid)})
+	for _, child := range n.children(1) {
+		if child.op() == ir.Label {
+			fixed = append(fixed, binding{child, e.eval(child)})
 		} else {
-			args = append(args, e.eval(kid))
+			args = append(args, e.eval(child))
 		}
 	}
-	v := e.namedType(n.kid(0), args)
+	v := e.namedType(n.child(0), args)
 	v.outer = append(slices.Clip(v.outer), fixed...)
 	return v
 }
@@ -40,7 +40,7 @@ func (e *evaluator) project(on value, name string) value {
 	}
 	e.Descend()
 	defer e.Ascend()
-	for _, t := range e.upper(on) {
+	for _, t := range e.upperBounds(on) {
 		if v, ok := t.fixed(name); ok {
 			return v.guessedIf(on.likely)
 		}

@@ -6,7 +6,7 @@ import (
 	"github.com/roost/roost/state/code/engine/typed/ir"
 )
 
-// The kids of a [ir.Call] or [ir.New].
+// The children of an [ir.Call] or [ir.New].
 const (
 	callExpected = iota
 	callCallee
@@ -18,22 +18,22 @@ const (
 type choice struct {
 	// named is what the callee's name denotes if that is no function: a type that is
 	// constructed, a variable that is called, or something of a library's.
-	named *meaning
-	// made is the instance that a constructor makes.
-	made value
+	named *referent
+	// constructed is the instance that a constructor makes.
+	constructed value
 	// best is the overload that is run, if any is known.
 	best *candidate
-	// rivals are the overloads that cannot be told from best.
-	rivals []*candidate
+	// ties are the overloads that cannot be told from best.
+	ties []*candidate
 	// all are the overloads that were chosen among.
-	all []meaning
+	all []referent
 	// called is the function type of a value that is called.
 	called value
 }
 
 // failed reports whether nothing was found that suits the call.
 func (c *choice) failed() bool {
-	return (c.best == nil || c.best.misfit) && !c.called.known() && !c.made.known()
+	return (c.best == nil || c.best.mismatched) && !c.called.known() && !c.constructed.known()
 }
 
 // An argument is one that a call passes.
@@ -47,7 +47,7 @@ type argument struct {
 func (e *evaluator) choose(call ref) *choice {
 	c := e.solve(task{call, choiceJob}, func() outcome {
 		if call.op() == ir.Reference {
-			return outcome{choice: e.chooseReferred(call.kid(callCallee), e.signature(e.eval(call.kid(callExpected))))}
+			return outcome{choice: e.chooseReferred(call.child(callCallee), e.signature(e.eval(call.child(callExpected))))}
 		}
 		return outcome{choice: e.chooseCalled(call)}
 	}).choice
@@ -59,21 +59,21 @@ func (e *evaluator) choose(call ref) *choice {
 
 func (e *evaluator) arguments(call ref) []argument {
 	args := make([]argument, max(0, call.len()-callArguments))
-	for i, n := range call.kids(callArguments) {
+	for i, n := range call.children(callArguments) {
 		if n.op() == ir.Label {
-			args[i].label, n = n.text(), n.kid(0)
+			args[i].label, n = n.text(), n.child(0)
 		}
 		if n.op() == ir.Passed {
-			args[i].byReference, n = true, n.kid(0)
+			args[i].byReference, n = true, n.child(0)
 		}
-		// What takes its type from its place cannot help to find that place.
-		if n.op() != ir.Inferred && (n.op() != ir.New || n.kid(callCallee).op() != ir.Inferred) {
+		// What takes its type from its context cannot help to find that context.
+		if n.op() != ir.Inferred && (n.op() != ir.New || n.child(callCallee).op() != ir.Inferred) {
 			if v := e.eval(n); !v.static {
 				args[i].value = v
-			} else if owner, _ := ir.Split(v.name); v.foreign() && n.op() == ir.Member && owner != "" {
+			} else if owner, _ := ir.Split(v.name); v.nameOnly() && n.op() == ir.Member && owner != "" {
 				// A constant of a library's type is most often of that type, as an enum's is.
 				args[i].value = e.path(owner).guessedIf(true)
-				args[i].value.vague = true
+				args[i].value.approximate = true
 			}
 		}
 	}
@@ -81,38 +81,38 @@ func (e *evaluator) arguments(call ref) []argument {
 }
 
 func (e *evaluator) chooseCalled(call ref) *choice {
-	callee, args := call.kid(callCallee), e.arguments(call)
-	generics := e.evalAll(call.kid(callGenerics), 0)
+	callee, args := call.child(callCallee), e.arguments(call)
+	generics := e.evalAll(call.child(callGenerics), 0)
 	if call.op() == ir.New {
 		return e.construct(e.eval(callee), args)
 	}
-	meanings := e.model.callees(callee, withOverloads(e.denote(callee, wantCallee), args), args)
+	referents := e.model.callees(callee, withOverloads(e.denote(callee, wantCallee), args), args)
 	c := &choice{}
-	switch accessor := slices.IndexFunc(meanings, func(m meaning) bool { return m.accessor }); {
-	case len(meanings) == 0:
+	switch accessor := slices.IndexFunc(referents, func(m referent) bool { return m.accessor }); {
+	case len(referents) == 0:
 		if op := callee.op(); op != ir.Name && op != ir.Member {
 			c = e.callValue(e.eval(callee), args)
 		}
 	case accessor == 0 || accessor > 0 && len(args) == 0: // Kotlin allows no other method with a getter's signature
-		m := &meanings[accessor]
+		m := &referents[accessor]
 		t := e.evalIn(m.decl.value(), m.env)
 		c.named, c.called = m, value{kind: function, args: []value{t, t}, likely: m.likely}
-	case meanings[0].decl.op() == ir.Function:
-		c = e.overload(meanings, generics, args)
-	case meanings[0].decl.op() == ir.Variable:
-		c = e.callValue(e.evalIn(meanings[0].decl.value(), meanings[0].env), args)
-		c.named = &meanings[0]
-	case meanings[0].decl.exists():
-		m := e.pickType(meanings, len(generics))
+	case referents[0].decl.op() == ir.Function:
+		c = e.overload(referents, generics, args)
+	case referents[0].decl.op() == ir.Variable:
+		c = e.callValue(e.evalIn(referents[0].decl.value(), referents[0].env), args)
+		c.named = &referents[0]
+	case referents[0].decl.exists():
+		m := e.pickType(referents, len(generics))
 		c = e.construct(e.typeOf(m, generics), args)
 		c.named = &m
 	default:
-		c.named = &meanings[0]
+		c.named = &referents[0]
 	}
 	c = e.model.reconsider(c, callee, generics, args)
 	if callee.op() == ir.Member && c.failed() {
-		if on := e.eval(callee.kid(1)); on.known() && !on.static && on.kind != namespace {
-			if other := e.overload(e.extending(callee.kid(0), on, callee.text(), args), generics, args); other.best != nil && !other.best.misfit {
+		if on := e.eval(callee.child(1)); on.known() && !on.static && on.kind != namespace {
+			if other := e.overload(e.extending(callee.child(0), on, callee.text(), args), generics, args); other.best != nil && !other.best.mismatched {
 				// A member of the receiver's own would come first.
 				other.best.likely = other.best.likely || other.best.fits[0] == Undecided
 				return other
@@ -123,13 +123,13 @@ func (e *evaluator) chooseCalled(call ref) *choice {
 }
 
 func (e *evaluator) construct(t value, args []argument) *choice {
-	t.static, t.direct, t.vague = false, false, false
+	t.static, t.direct, t.approximate = false, false, false
 	on := t
 	if len(t.args) == 0 && t.decl.op() == ir.Type { // the arguments may tell the type's own
 		on.args = e.own(t.decl).args
 	}
 	c := e.overload(e.model.declaredMember(on, query{name: ir.Constructor, want: wantCallee, from: t.decl.unit}), nil, args)
-	c.made = t
+	c.constructed = t
 	return c
 }
 
@@ -153,44 +153,44 @@ func (e *evaluator) chooseReferred(callee ref, signature value) *choice {
 		args = append(args, argument{value: parameter})
 	}
 	if callee.text() == ir.Constructor {
-		c := e.construct(e.eval(callee.kid(1)), args)
+		c := e.construct(e.eval(callee.child(1)), args)
 		if !signature.known() {
-			c.settleBlind()
+			c.chooseWithoutArguments()
 		}
 		return c
 	}
-	meanings := e.denote(callee, wantCallee)
-	if len(meanings) == 0 {
+	referents := e.denote(callee, wantCallee)
+	if len(referents) == 0 {
 		return &choice{}
-	} else if meanings[0].decl.op() != ir.Function {
-		return &choice{named: &meanings[0]}
+	} else if referents[0].decl.op() != ir.Function {
+		return &choice{named: &referents[0]}
 	}
-	c := e.overload(meanings, nil, args)
-	switch on := meanings[0].on; {
+	c := e.overload(referents, nil, args)
+	switch on := referents[0].on; {
 	case !signature.known():
-		c.settleBlind()
-	case on.static && len(args) > 0 && (c.best == nil || c.best.misfit || !c.best.decl.is(ir.IsStatic)):
+		c.chooseWithoutArguments()
+	case on.static && len(args) > 0 && (c.best == nil || c.best.mismatched || !c.best.decl.is(ir.IsStatic)):
 		// A method that is named by its type takes its receiver first.
 		if view, ok := e.as(args[0].value, on); ok {
 			on = view
 		}
 		on.static = false
-		if unbound := e.overload(e.model.declaredMember(on, query{name: callee.text(), want: wantCallee, from: callee.unit}), nil, args[1:]); unbound.best != nil && !unbound.best.misfit {
+		if unbound := e.overload(e.model.declaredMember(on, query{name: callee.text(), want: wantCallee, from: callee.unit}), nil, args[1:]); unbound.best != nil && !unbound.best.mismatched {
 			return unbound
 		}
 	}
 	return c
 }
 
-// settleBlind chooses with nothing known of the arguments.
-func (c *choice) settleBlind() {
-	c.best, c.rivals = nil, nil
+// chooseWithoutArguments takes the nearest overload, and has every other that it does not override for a tie.
+func (c *choice) chooseWithoutArguments() {
+	c.best, c.ties = nil, nil
 	for _, m := range c.all {
-		switch other := (&candidate{meaning: m, free: m.decl.generics()}); {
+		switch other := (&candidate{referent: m, free: m.decl.generics()}); {
 		case c.best == nil:
 			c.best = other
 		case m.depth == c.best.depth || m.decl.inputs().len() != c.best.decl.inputs().len():
-			c.rivals = append(c.rivals, other)
+			c.ties = append(c.ties, other)
 		}
 	}
 }
@@ -202,32 +202,32 @@ func (e *evaluator) result(call ref) value {
 		if c.called.known() {
 			return c.called.arg(0).guessedIf(c.called.likely)
 		}
-		return c.made
+		return c.constructed
 	}
 	return e.resultOf(c, e.inferred(call, c.best, len(c.best.args)))
 }
 
 func (e *evaluator) resultOf(c *choice, env bindings) value {
-	if made := c.made; made.known() {
-		if len(made.args) == 0 {
-			for _, parameter := range made.decl.generics().kids(0) {
+	if constructed := c.constructed; constructed.known() {
+		if len(constructed.args) == 0 {
+			for _, parameter := range constructed.decl.generics().children(0) {
 				arg, _ := env.of(parameter)
-				made.args = append(made.args, arg)
+				constructed.args = append(constructed.args, arg)
 			}
 		}
-		return made
+		return constructed
 	}
 	v := e.substitute(e.evalIn(c.best.decl.value(), c.best.env), e.bindRest(env, c.best.free))
 	v.static, v.direct = false, false
 	// However unsure the choice of overload, the result is sure if they all have it.
-	if slices.ContainsFunc(c.rivals, func(r *candidate) bool { return !alike(e.eval(r.decl.value()), e.eval(c.best.decl.value()), 0) }) {
+	if slices.ContainsFunc(c.ties, func(r *candidate) bool { return !alike(e.eval(r.decl.value()), e.eval(c.best.decl.value()), 0) }) {
 		return value{}
 	}
 	return v.guessedIf(c.best.likely || c.best.guessed)
 }
 
-// inferred binds a candidate's free type parameters from its arguments, with the
-// lambdas that come before one of them.
+// inferred binds a candidate's free type parameters from its arguments. Only the lambdas before
+// an index are looked into, since the parameters of the lambda at that index wait for the result.
 func (e *evaluator) inferred(call ref, c *candidate, before int) bindings {
 	var env bindings
 	if !c.free.exists() {
@@ -241,7 +241,7 @@ func (e *evaluator) inferred(call ref, c *candidate, before int) bindings {
 		if c.decl.text() == ir.Constructor {
 			result = c.on
 		}
-		for _, b := range e.unify(nil, c.free, result, e.eval(call.kid(callExpected)), 0) {
+		for _, b := range e.unify(nil, c.free, result, e.eval(call.child(callExpected)), 0) {
 			if _, ok := env.of(b.parameter); !ok {
 				env = env.with(b.parameter, b.to)
 			}
@@ -267,27 +267,27 @@ func (e *evaluator) formalSignature(c *candidate, index int) value {
 	return signature
 }
 
-// closureType returns the function type of a lambda or a named function, in a place
-// that expects a signature. The parameters that it takes from there are left unknown.
+// closureType returns the function type of a lambda or a named function that is passed where a
+// signature is expected. The types of parameters that it takes from that signature are left unknown.
 func (e *evaluator) closureType(n ref, signature value) value {
 	if n.op() == ir.Lambda {
 		t := value{kind: function, args: make([]value, n.len()-1)}
-		for i, kid := range n.kids(1) {
-			if i == 0 || kid.op() != ir.Given {
-				t.args[i] = e.eval(kid)
+		for i, child := range n.children(1) {
+			if i == 0 || child.op() != ir.Given {
+				t.args[i] = e.eval(child)
 			}
 		}
 		return t
 	}
 	if n.op() == ir.Reference {
-		n = n.kid(callCallee)
+		n = n.child(callCallee)
 	}
 	c := e.chooseReferred(n, signature)
 	if c.named != nil && c.named.accessor {
 		return value{kind: function, args: []value{e.evalIn(c.named.decl.value(), c.named.env)}}
 	}
 	if c.best == nil {
-		return value{kind: function, args: []value{c.made}}
+		return value{kind: function, args: []value{c.constructed}}
 	}
 	return value{kind: function, args: []value{e.resultOf(c, e.inferred(ref{}, c.best, len(c.best.args)))}}
 }
@@ -317,7 +317,7 @@ func (e *evaluator) given(n ref) value {
 	if n.number() == ir.GivenResult {
 		index = 0
 	}
-	signature := e.signature(e.eval(n.kid(0)))
+	signature := e.signature(e.eval(n.child(0)))
 	if n.number() == ir.GivenReceiver {
 		receiver, _ := signature.outer.of(ref{})
 		return receiver.guessedIf(signature.likely)
@@ -335,6 +335,6 @@ func arity(n ref) int {
 
 // givesNothing reports whether a lambda's body returns no value.
 func givesNothing(lambda ref) bool {
-	result := lambda.kid(1)
+	result := lambda.child(1)
 	return result.op() == ir.Primitive && result.text() == ir.Void
 }

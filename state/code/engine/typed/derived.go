@@ -14,8 +14,8 @@ import (
 	"github.com/roost/roost/state/code/lang"
 )
 
-// The prefixes of the keys of derived answers: indexes that take evaluation to build. Each is
-// built once for the tree by an evaluator of its own, which uses no derived answer, so none
+// The prefixes of the keys of derived results: indexes that take evaluation to build. Each is
+// built once for the tree by an evaluator of its own, which uses no derived result, so none
 // waits for itself. Its fingerprint covers all that this evaluator asked.
 const (
 	globalsKey    = "\x19" // alone: what each block of global imports brings in
@@ -27,14 +27,14 @@ const (
 
 // derived has the one index that its key asks for.
 type derived struct {
-	lineage    []facet
+	lineage    []supertype
 	parameters map[ref]parameterTypes
 	targets    *targetIndex
 	imports    *importIndex
 }
 
-func (r *resolver) derive(key string) *answer {
-	a, e := &answer{derived: &derived{}}, r.newEvaluator(r.prelude())
+func (r *resolver) derive(key string) *lookupResult {
+	a, e := &lookupResult{derived: &derived{}}, r.newEvaluator(r.prelude())
 	e.indexed = false
 	switch prefix, name := key[:1], key[1:]; prefix {
 	case parametersKey:
@@ -67,15 +67,15 @@ func (r *resolver) derive(key string) *answer {
 			a.imports = e.indexWildcards(scope)
 		}
 	}
-	a.fingerprint = xxh3.HashStringSeed(e.asked.Inputs(), a.fingerprint)
+	a.fingerprint = xxh3.HashStringSeed(e.lookups.Inputs(), a.fingerprint)
 	return a
 }
 
 // A targetIndex has the extensions of the types that share a last name.
 type targetIndex struct {
 	declared map[ref][]ref
-	// foreign has those of types outside the checkout, and spelt how each names its type.
-	foreign    []ref
+	// nameOnly has those of types outside the checkout, and spelt how each names its type.
+	nameOnly   []ref
 	spelt      map[ref]value
 	bySpelling infer.Memo[string, []ref]
 }
@@ -84,8 +84,8 @@ func (e *evaluator) indexTargets(name string) *targetIndex {
 	index := &targetIndex{declared: map[ref][]ref{}, spelt: map[ref]value{}}
 	for _, extension := range e.ask(ir.ExtendsKey + name).nodes {
 		e.nextSite()
-		if target := e.eval(extension); target.foreign() {
-			index.foreign, index.spelt[extension] = append(index.foreign, extension), target
+		if target := e.eval(extension); target.nameOnly() {
+			index.nameOnly, index.spelt[extension] = append(index.nameOnly, extension), target
 		} else if target.kind == instance {
 			index.declared[target.decl] = append(index.declared[target.decl], extension)
 		}
@@ -100,15 +100,15 @@ func (e *evaluator) extensionsOf(t value) []ref {
 		return nil
 	}
 	all := e.ask(ir.ExtendsKey + name).nodes
-	if len(all) <= few || !e.indexed {
+	if len(all) <= maxScanned || !e.indexed {
 		return slices.DeleteFunc(slices.Clone(all), func(n ref) bool { return !sameType(e.eval(n), t) })
 	}
 	index := e.ask(targetsKey + name).targets
-	if !t.foreign() {
+	if !t.nameOnly() {
 		return index.declared[t.decl]
 	}
 	return index.bySpelling.Get(t.name, func(string) []ref {
-		return slices.DeleteFunc(slices.Clone(index.foreign), func(n ref) bool { return !sameType(index.spelt[n], t) })
+		return slices.DeleteFunc(slices.Clone(index.nameOnly), func(n ref) bool { return !sameType(index.spelt[n], t) })
 	})
 }
 

@@ -6,22 +6,23 @@ import (
 	"github.com/roost/roost/state/code/engine/typed/ir"
 )
 
-// An evaluator works out values on behalf of one file.
+// An evaluator computes the values of nodes for the sites of one file, its subject. It memoises
+// each result, and its Solver cuts cycles short and bounds the steps that one site may take.
 type evaluator struct {
 	*resolver
 	infer.Solver[outcome]
-	other *evaluator // of the peer language, once a node of that is met
-	model objectModel
-	home  *unit
-	sight *sight // what home includes, if its links depend on that
-	// indexed says that the evaluator may use derived answers.
+	other      *evaluator // of the peer language, once a node of that is met
+	model      objectModel
+	subject    *unit
+	includeSet *includeSet // what the subject includes, if its links depend on that
+	// indexed says that the evaluator may use derived results.
 	indexed bool
-	asked   infer.Record[*answer]
+	lookups infer.Record[*lookupResult]
 	results map[task]*infer.Result[outcome]
 	paths   map[string]value
-	// The indexes that cannot be shared, as they depend on what home includes.
+	// The indexes that cannot be shared, as they depend on what the subject includes.
 	ownOverloads map[groupKey]*overloadIndex
-	overloadSets map[qualifiedName][]meaning
+	overloadSets map[qualifiedName][]referent
 	siblings     map[ref]map[string][]ref
 }
 
@@ -31,7 +32,7 @@ type task struct {
 	job  job
 }
 
-// A job is a want, for what a name denotes, or one of these.
+// A job is what a task computes: a [want], for the referents of a name, or one of the following.
 type job uint8
 
 const (
@@ -42,20 +43,22 @@ const (
 
 // An outcome has the one part that its task asks for.
 type outcome struct {
-	value    *value
-	meanings []meaning
-	facets   []facet
-	choice   *choice
+	value      *value
+	referents  []referent
+	supertypes []supertype
+	choice     *choice
 }
 
-func (r *resolver) newEvaluator(home *unit) *evaluator { return r.of(home.file).ownEvaluator(home) }
+func (r *resolver) newEvaluator(subject *unit) *evaluator {
+	return r.of(subject.file).ownEvaluator(subject)
+}
 
-// ownEvaluator returns one with the rules of r, whichever language home is in.
-func (r *resolver) ownEvaluator(home *unit) *evaluator {
+// ownEvaluator returns one with the rules of r, whichever language the subject is in.
+func (r *resolver) ownEvaluator(subject *unit) *evaluator {
 	e := &evaluator{
-		resolver: r, Solver: infer.NewSolver[outcome](), home: home, indexed: r.headers == nil,
-		asked: infer.Record[*answer]{}, results: map[task]*infer.Result[outcome]{}, paths: map[string]value{},
-		ownOverloads: map[groupKey]*overloadIndex{}, overloadSets: map[qualifiedName][]meaning{}, siblings: map[ref]map[string][]ref{},
+		resolver: r, Solver: infer.NewSolver[outcome](), subject: subject, indexed: r.headers == nil,
+		lookups: infer.Record[*lookupResult]{}, results: map[task]*infer.Result[outcome]{}, paths: map[string]value{},
+		ownOverloads: map[groupKey]*overloadIndex{}, overloadSets: map[qualifiedName][]referent{}, siblings: map[ref]map[string][]ref{},
 	}
 	e.model = r.rules.Model.of(e)
 	return e
@@ -64,6 +67,7 @@ func (r *resolver) ownEvaluator(home *unit) *evaluator {
 // stepsPerSite is how many of a solver's refills a site gets. Each overload costs steps.
 const stepsPerSite = 8
 
+// nextSite grants the steps for one more site.
 func (e *evaluator) nextSite() {
 	for range stepsPerSite {
 		if e.Refill(); e.other != nil {
@@ -72,6 +76,7 @@ func (e *evaluator) nextSite() {
 	}
 }
 
+// solve returns the memoised outcome of a task. It is empty if the steps have run out.
 func (e *evaluator) solve(t task, compute func() outcome) outcome {
 	r := e.results[t]
 	if r == nil {
@@ -103,12 +108,13 @@ func (e *evaluator) evalIn(n ref, env bindings) value { return e.substitute(e.ev
 
 func (e *evaluator) evalAll(n ref, from int) []value {
 	values := make([]value, max(0, n.len()-from))
-	for i, kid := range n.kids(from) {
-		values[i] = e.eval(kid)
+	for i, child := range n.children(from) {
+		values[i] = e.eval(child)
 	}
 	return values
 }
 
+// compute is eval without the memo.
 func (e *evaluator) compute(n ref) value {
 	if e.inPeer(n) {
 		return e.evalInPeer(n)
@@ -137,25 +143,25 @@ func (e *evaluator) compute(n ref) value {
 	case ir.Extension, ir.Variable, ir.Alias:
 		return e.eval(n.value())
 	case ir.Self:
-		if n.kid(0).op() == ir.Type {
-			return value{kind: variable, decl: n.kid(0)}
+		if n.child(0).op() == ir.Type {
+			return value{kind: variable, decl: n.child(0)}
 		}
-		return e.eval(n.kid(0))
+		return e.eval(n.child(0))
 	case ir.Static:
-		v := e.eval(n.kid(0))
+		v := e.eval(n.child(0))
 		v.static = true
 		return v
 	case ir.Guess:
-		return e.eval(n.kid(0)).guessedIf(true)
+		return e.eval(n.child(0)).guessedIf(true)
 	case ir.First:
-		for _, kid := range n.kids(0) {
-			if v := e.eval(kid); v.known() {
+		for _, child := range n.children(0) {
+			if v := e.eval(child); v.known() {
 				return v
 			}
 		}
 	case ir.Receiving:
-		v := e.eval(n.kid(0))
-		v.outer = bindings{{to: e.eval(n.kid(1))}}
+		v := e.eval(n.child(0))
+		v.outer = bindings{{to: e.eval(n.child(1))}}
 		return v
 	case ir.Super:
 		v := e.model.super(n)
@@ -163,42 +169,42 @@ func (e *evaluator) compute(n ref) value {
 		return v
 	case ir.Wildcard:
 		v := e.path(e.rules.Root)
-		v.vague = true
+		v.approximate = true
 		return v
 	case ir.IfValue:
-		if v := e.eval(n.kid(0)); v.kind != instance || !v.decl.is(ir.ByValue) {
+		if v := e.eval(n.child(0)); v.kind != instance || !v.decl.is(ir.ByValue) {
 			return v
 		}
-		return e.eval(n.kid(1))
+		return e.eval(n.child(1))
 	case ir.Element:
-		v := e.eval(n.kid(0))
+		v := e.eval(n.child(0))
 		v.label = n.text()
 		return v
 	case ir.Label, ir.Inferred:
-		return e.eval(n.kid(0))
+		return e.eval(n.child(0))
 	case ir.Argument:
-		v := e.eval(n.kid(0))
+		v := e.eval(n.child(0))
 		return v.arg(n.number()).guessedIf(v.likely)
-	case ir.Peel:
-		return e.peel(e.eval(n.kid(0)), n.text())
+	case ir.Unwrapped:
+		return e.unwrapAll(e.eval(n.child(0)), n.text())
 	case ir.Pointee:
-		return e.pointee(e.eval(n.kid(0)), n.text())
+		return e.pointee(e.eval(n.child(0)), n.text())
 	case ir.Constant:
-		v := e.eval(n.kid(0))
+		v := e.eval(n.child(0))
 		v.constant = true
 		return v
 	case ir.Arithmetic:
-		return e.arithmetic(e.eval(n.kid(0)), e.eval(n.kid(1)))
+		return e.arithmetic(e.eval(n.child(0)), e.eval(n.child(1)))
 	case ir.Call, ir.New:
 		return e.result(n)
 	case ir.Expected:
-		return e.expected(n.kid(0), n.number())
+		return e.expected(n.child(0), n.number())
 	case ir.Given:
 		return e.given(n)
 	case compact.Union:
 		var v value
 		for i, final := 0, false; i < n.len() && !final; i++ {
-			v, final = e.model.join(v, e.eval(n.kid(i)))
+			v, final = e.model.join(v, e.eval(n.child(i)))
 		}
 		return v
 	}
@@ -207,11 +213,11 @@ func (e *evaluator) compute(n ref) value {
 
 // load returns the value of a name.
 func (e *evaluator) load(n ref) value {
-	meanings := e.denote(n, wantValue)
-	if len(meanings) == 0 {
+	referents := e.denote(n, wantValue)
+	if len(referents) == 0 {
 		return value{}
 	}
-	switch m := meanings[0]; m.sort() {
+	switch m := referents[0]; m.sort() {
 	case ir.Function:
 		return value{kind: closure, decl: n}
 	case ir.Variable:
@@ -224,7 +230,7 @@ func (e *evaluator) load(n ref) value {
 		}
 		return m.value
 	}
-	return e.model.typeAsValue(e.typeOf(e.pickType(meanings, 0), nil))
+	return e.model.typeAsValue(e.typeOf(e.pickType(referents, 0), nil))
 }
 
 // namedType returns an instance of the type that a node names, with some arguments.
@@ -235,13 +241,13 @@ func (e *evaluator) namedType(n ref, args []value) value {
 		return v
 	}
 	if n.op() == ir.TypeMember {
-		if on := e.eval(n.kid(1)); on.kind == variable || on.kind == projection || e.rules.AssociatedTypes && on.kind == instance && !on.static {
+		if on := e.eval(n.child(1)); on.kind == variable || on.kind == projection || e.rules.AssociatedTypes && on.kind == instance && !on.static {
 			return e.project(on, n.text())
 		}
 	}
-	meanings := e.denote(n, wantType)
-	if len(meanings) > 0 {
-		return e.typeOf(e.pickType(meanings, len(args)), args)
+	referents := e.denote(n, wantType)
+	if len(referents) > 0 {
+		return e.typeOf(e.pickType(referents, len(args)), args)
 	}
 	if n.op() == ir.TypeName {
 		return value{kind: instance, name: n.text(), args: args}
@@ -249,25 +255,25 @@ func (e *evaluator) namedType(n ref, args []value) value {
 	return value{}
 }
 
-// pickType returns the one of a name's meanings that takes so many type arguments.
-func (e *evaluator) pickType(meanings []meaning, arity int) meaning {
-	for _, m := range meanings {
+// pickType returns the one of a name's referents that takes so many type arguments.
+func (e *evaluator) pickType(referents []referent, arity int) referent {
+	for _, m := range referents {
 		if m.decl.generics().len() == arity {
 			return m
 		}
 	}
-	if m := meanings[0]; e.rules.GenericArity && m.decl.op() == ir.Type {
-		return meaning{value: value{kind: instance, name: m.decl.text()}} // a library's namesake
+	if m := referents[0]; e.rules.GenericArity && m.decl.op() == ir.Type {
+		return referent{value: value{kind: instance, name: m.decl.text()}} // a library's namesake
 	}
-	return meanings[0]
+	return referents[0]
 }
 
-// typeOf returns an instance of the type that a meaning is, or the namespace that it is.
-func (e *evaluator) typeOf(m meaning, args []value) value {
+// typeOf returns an instance of the type that a referent is, or the namespace that it is.
+func (e *evaluator) typeOf(m referent, args []value) value {
 	v := m.value
 	switch m.decl.op() {
 	case compact.Unknown:
-		if v.static = false; v.foreign() {
+		if v.static = false; v.nameOnly() {
 			v.args = args
 		}
 	case ir.Type:
@@ -317,8 +323,8 @@ func (e *evaluator) path(full string) value {
 	if !ok && full != "" {
 		v = value{kind: instance, name: full}
 		if full != ir.Last(full) {
-			if meanings := e.atPath(full, wantType, e.home); len(meanings) > 0 {
-				v = e.typeOf(meanings[0], nil)
+			if referents := e.atPath(full, wantType, e.subject); len(referents) > 0 {
+				v = e.typeOf(referents[0], nil)
 			}
 		}
 		e.paths[full] = v

@@ -10,7 +10,7 @@ import (
 
 // extending returns the extending functions of a name that a scope can see, the
 // innermost first, as members of a receiver.
-func (e *evaluator) extending(scope ref, on value, name string, args []argument) []meaning {
+func (e *evaluator) extending(scope ref, on value, name string, args []argument) []referent {
 	a := e.ask(ir.ExtendingKey + name)
 	functions := a.nodes
 	if len(functions) == 0 {
@@ -21,36 +21,36 @@ func (e *evaluator) extending(scope ref, on value, name string, args []argument)
 		scopes = append(scopes, scope)
 	}
 	scopes = append(scopes, e.globals()...)
-	if len(functions) > few {
+	if len(functions) > maxScanned {
 		functions = e.extendingInReach(a, scopes, on, args)
 	}
-	var found []meaning
+	var found []referent
 	for _, fn := range functions {
-		home := namespacesAround(fn)[0]
-		depth := slices.IndexFunc(scopes, func(s ref) bool { return e.sees(s, fn, home) })
-		if depth < 0 && slices.Contains(e.rules.Implicit, home) {
+		declaredIn := namespacesAround(fn)[0]
+		depth := slices.IndexFunc(scopes, func(s ref) bool { return e.sees(s, fn, declaredIn) })
+		if depth < 0 && slices.Contains(e.rules.Implicit, declaredIn) {
 			depth = len(scopes)
 		}
 		if depth >= 0 && (!fn.is(ir.Private) || fn.unit == scopes[0].unit) {
-			found = append(found, meaning{decl: fn, on: on, depth: depth, extends: true, likely: on.likely})
+			found = append(found, referent{decl: fn, on: on, depth: depth, extends: true, likely: on.likely})
 		}
 	}
-	slices.SortStableFunc(found, func(a, b meaning) int { return a.depth - b.depth })
+	slices.SortStableFunc(found, func(a, b referent) int { return a.depth - b.depth })
 	return found
 }
 
 // sees reports whether one scope brings in an extending function, of a namespace.
-func (e *evaluator) sees(scope, fn ref, home string) bool {
-	if scope.op() == ir.Namespace && scope.text() == home {
+func (e *evaluator) sees(scope, fn ref, declaredIn string) bool {
+	if scope.op() == ir.Namespace && scope.text() == declaredIn {
 		return true
 	}
-	for _, wildcard := range scope.kid(ir.DeclWildcards).kids(0) {
-		if v := e.eval(wildcard); v.kind == namespace && v.name == home && home != "" || v.decl == fn.owner() {
+	for _, wildcard := range scope.child(ir.DeclWildcards).children(0) {
+		if v := e.eval(wildcard); v.kind == namespace && v.name == declaredIn && declaredIn != "" || v.decl == fn.owner() {
 			return true
 		}
 	}
-	for _, n := range scope.members(fn.text()).kids(0) {
-		if slices.ContainsFunc(e.denote(n, wantCallee), func(m meaning) bool {
+	for _, n := range scope.members(fn.text()).children(0) {
+		if slices.ContainsFunc(e.denote(n, wantCallee), func(m referent) bool {
 			return m.decl == fn || m.more != nil && m.decl.owner().text() == fn.owner().text()
 		}) {
 			return true
@@ -61,16 +61,16 @@ func (e *evaluator) sees(scope, fn ref, home string) bool {
 
 // extendingInReach narrows a long list of extending functions to those in the namespaces that
 // some scopes have or import from, and that may suit a receiver and its arguments.
-func (e *evaluator) extendingInReach(a *answer, scopes []ref, on value, args []argument) (functions []ref) {
+func (e *evaluator) extendingInReach(a *lookupResult, scopes []ref, on value, args []argument) (functions []ref) {
 	namespaces := append([]string{privateTo(scopes[0].unit)}, e.rules.Implicit...)
 	for _, scope := range scopes {
 		if scope.op() == ir.Namespace {
 			namespaces = append(namespaces, scope.text())
 		}
-		for _, v := range e.evalAll(scope.kid(ir.DeclWildcards), 0) {
+		for _, v := range e.evalAll(scope.child(ir.DeclWildcards), 0) {
 			namespaces = append(namespaces, cmp.Or(v.name, namespacesAround(v.decl)[0]))
 		}
-		for _, n := range scope.members(a.nodes[0].text()).kids(0) {
+		for _, n := range scope.members(a.nodes[0].text()).children(0) {
 			for _, m := range e.denote(n, wantCallee) {
 				namespaces = append(namespaces, namespacesAround(m.decl)[0])
 			}
@@ -79,8 +79,8 @@ func (e *evaluator) extendingInReach(a *answer, scopes []ref, on value, args []a
 	slices.Sort(namespaces)
 	for _, namespace := range slices.Compact(namespaces) {
 		within := a.within[namespace]
-		if len(within) > few {
-			within = e.applicable(within, meaning{on: on, extends: true}, args)
+		if len(within) > maxScanned {
+			within = e.applicable(within, referent{on: on, extends: true}, args)
 		}
 		functions = append(functions, within...)
 	}

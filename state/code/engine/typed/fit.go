@@ -30,7 +30,7 @@ func (e *evaluator) fitFree(v, to value, free ref, depth int) Fit {
 	if fit == Never && depth == 0 && (e.converts(v, v, to) || e.converts(to, v, to)) {
 		return Converted
 	}
-	if fit == Never && (v.vague || to.vague) {
+	if fit == Never && (v.approximate || to.approximate) {
 		return Undecided
 	}
 	return fit
@@ -43,7 +43,7 @@ func (e *evaluator) fitBounds(v, parameter value, free ref, depth int) Fit {
 	} else if depth == 0 {
 		fit = max(fit, e.fitFree(v, e.path(e.rules.Root), free, depth+1))
 	}
-	for _, n := range parameter.decl.inputs().kids(0) {
+	for _, n := range parameter.decl.inputs().children(0) {
 		bound := e.eval(n)
 		bound.args = nil
 		if within := e.fitFree(v, bound, free, depth+1); within > Widened {
@@ -74,7 +74,7 @@ func (e *evaluator) fitType(v, to value, free ref, depth int) Fit {
 		return e.fitUnrelated(v, to)
 	}
 	fit := Widened
-	if sameType(v, to) && !v.vague {
+	if sameType(v, to) && !v.approximate {
 		fit = Same
 	}
 	for i, arg := range to.args {
@@ -102,7 +102,7 @@ func (e *evaluator) fitType(v, to value, free ref, depth int) Fit {
 // differsByValue reports whether two type arguments differ and one is a primitive, which
 // has no subtypes, whatever it converts to.
 func (e *evaluator) differsByValue(a, b value) bool {
-	if e.rules.Root == "" || a.kind != instance || b.kind != instance || a.vague || b.vague || sameType(a, b) {
+	if e.rules.Root == "" || a.kind != instance || b.kind != instance || a.approximate || b.approximate || sameType(a, b) {
 		return false
 	}
 	return a.decl.is(ir.ByValue) || e.rules.Converts != nil && e.rules.Converts(a.fullName(), b.fullName()) != Undecided
@@ -113,7 +113,7 @@ func (e *evaluator) fitVariable(v, to value, depth int) Fit {
 		return Same
 	}
 	if v.kind == variable && v.decl.op() == ir.TypeParameter {
-		for _, bound := range v.decl.inputs().kids(0) {
+		for _, bound := range v.decl.inputs().children(0) {
 			if e.fitFree(e.eval(bound), to, ref{}, depth+1) <= Widened {
 				return Widened
 			}
@@ -134,13 +134,13 @@ func (e *evaluator) fitUnrelated(v, to value) Fit {
 		return Undecided
 	case !to.external():
 		return Never // a library's type extends none of the checkout's
-	case !to.foreign() && to.decl.is(ir.Closed):
+	case !to.nameOnly() && to.decl.is(ir.Closed):
 		return Never
 	}
-	for _, t := range e.upper(v) {
+	for _, t := range e.upperBounds(v) {
 		for _, f := range e.lineage(t) {
 			// The prelude gives all the bases that it has types for.
-			if f.as.foreign() || to.foreign() && f.as.external() && f.as.fullName() != e.rules.Root && !f.scope.is(ir.Closed) {
+			if f.as.nameOnly() || to.nameOnly() && f.as.external() && f.as.fullName() != e.rules.Root && !f.scope.is(ir.Closed) {
 				return Undecided
 			}
 		}
@@ -163,13 +163,13 @@ func (e *evaluator) fitClosure(n ref, to value) Fit {
 	switch {
 	case !signature.known() && e.rules.Converts != nil && e.rules.Converts("", to.fullName()) == Never:
 		return Never
-	case !signature.known() && (to.foreign() || to.kind == variable):
+	case !signature.known() && (to.nameOnly() || to.kind == variable):
 		return Undecided
 	case !signature.known():
 		return Never
 	case n.op() != ir.Lambda:
 		if n.op() == ir.Reference {
-			n = n.kid(callCallee)
+			n = n.child(callCallee)
 		}
 		if c := e.chooseReferred(n, value{kind: function, args: make([]value, len(signature.args))}); c.best == nil && len(c.all) > 0 && !c.all[0].decl.unit.isPrelude() {
 			return Never

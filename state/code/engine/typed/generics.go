@@ -6,15 +6,14 @@ import (
 	"github.com/roost/roost/state/code/engine/typed/ir"
 )
 
-// own returns an instance of a type as its own code sees it, with each of its type
-// parameters for an argument.
+// own returns the type of "this" within a declaration: List<T> within List, with T a type variable.
 func (e *evaluator) own(decl ref) value {
 	v := value{kind: instance, decl: decl}
-	for _, parameter := range decl.generics().kids(0) {
+	for _, parameter := range decl.generics().children(0) {
 		v.args = append(v.args, value{kind: variable, decl: parameter})
 	}
 	for around := decl.owner(); around.hasMembers(); around = around.owner() {
-		for _, parameter := range around.generics().kids(0) {
+		for _, parameter := range around.generics().children(0) {
 			v.outer = append(v.outer, binding{parameter, value{kind: variable, decl: parameter}})
 		}
 	}
@@ -31,14 +30,14 @@ func (e *evaluator) envOf(v value) bindings {
 
 // bind adds a binding for each of a list of type parameters.
 func (e *evaluator) bind(env bindings, parameters ref, args []value) bindings {
-	for i, parameter := range parameters.kids(0) {
+	for i, parameter := range parameters.children(0) {
 		env = env.with(parameter, e.model.typeArgument(parameter, args[min(i, len(args)):], env))
 	}
 	return env
 }
 
 func (e *evaluator) isWildcard(v value) bool {
-	return v.vague && v.known() && v.fullName() == e.rules.Root
+	return v.approximate && v.known() && v.fullName() == e.rules.Root
 }
 
 // typeArgument takes, for want of a known argument, the parameter's default or else its bound.
@@ -49,14 +48,14 @@ func (e classes) typeArgument(parameter ref, args []value, env bindings) value {
 	if given := parameter.value(); given.exists() {
 		return e.evalIn(given, env)
 	}
-	bound := e.evalIn(parameter.inputs().kid(0), env.with(parameter, value{}))
-	bound.vague = true
+	bound := e.evalIn(parameter.inputs().child(0), env.with(parameter, value{}))
+	bound.approximate = true
 	return bound
 }
 
 // bindRest is bind for those of the type parameters that env lacks.
 func (e *evaluator) bindRest(env bindings, parameters ref) bindings {
-	for _, parameter := range parameters.kids(0) {
+	for _, parameter := range parameters.children(0) {
 		if _, ok := env.of(parameter); !ok {
 			env = env.with(parameter, e.model.typeArgument(parameter, nil, env))
 		}
@@ -107,9 +106,9 @@ func (e *evaluator) compose(inner, env bindings) bindings {
 	return composed
 }
 
-// as returns v as an instance of the type of ancestor, if its lineage has that.
+// as converts v to a supertype: ArrayList<String> as Iterable is Iterable<String>. It reports whether v has it.
 func (e *evaluator) as(v, ancestor value) (value, bool) {
-	for _, t := range e.upper(v) {
+	for _, t := range e.upperBounds(v) {
 		if sameType(t, ancestor) {
 			return t, true
 		}
@@ -122,9 +121,10 @@ func (e *evaluator) as(v, ancestor value) (value, bool) {
 	return value{}, false
 }
 
+// isAmong reports whether v is the type variable of one of a List of type parameters.
 func isAmong(v value, parameters ref) bool {
 	if v.kind == variable {
-		for _, parameter := range parameters.kids(0) {
+		for _, parameter := range parameters.children(0) {
 			if parameter == v.decl {
 				return true
 			}
@@ -135,13 +135,14 @@ func isAmong(v value, parameters ref) bool {
 
 // boxed returns v as a type argument can be.
 func (e *evaluator) boxed(v value) value {
-	if v.foreign() && e.rules.Boxed != nil && e.rules.Boxed(v.name) != "" {
+	if v.nameOnly() && e.rules.Boxed != nil && e.rules.Boxed(v.name) != "" {
 		return e.path(e.rules.Boxed(v.name)).guessedIf(v.likely)
 	}
 	return v
 }
 
-// unify binds those of the free type parameters that make formal the type of actual.
+// unify infers type arguments: it adds to env the bindings of the free type parameters
+// under which the formal type of a parameter equals the actual type of its argument.
 func (e *evaluator) unify(env bindings, free ref, formal, actual value, depth int) bindings {
 	switch {
 	case !free.exists() || !actual.known() || actual.kind == null || actual.kind == closure || actual.static || depth > maxNesting:
@@ -154,7 +155,7 @@ func (e *evaluator) unify(env bindings, free ref, formal, actual value, depth in
 			return env.with(formal.decl, joined)
 		}
 		env = env.with(formal.decl, actual)
-		for _, bound := range formal.decl.inputs().kids(0) {
+		for _, bound := range formal.decl.inputs().children(0) {
 			env = e.unify(env, free, e.eval(bound), actual, depth+1)
 		}
 		return env
@@ -169,7 +170,7 @@ func (e *evaluator) unify(env bindings, free ref, formal, actual value, depth in
 		actual = e.signature(actual)
 	case formal.kind == instance:
 		view, ok := e.as(actual, formal)
-		if !ok { // the type that a place expects is the wider one
+		if !ok { // the type that a context expects is the wider one
 			formal, ok = e.as(formal, actual)
 			view = actual
 		}

@@ -10,10 +10,10 @@ import (
 	"github.com/roost/roost/state/code/engine/typed/ir"
 )
 
-// few is the longest list of declarations that a lookup scans. A longer one is indexed,
+// maxScanned is the longest list of declarations that a lookup scans. A longer one is indexed,
 // once for the tree, so that a thousand files which each use one of a thousand namesakes
 // do not cost a million steps.
-const few = 32
+const maxScanned = 32
 
 // A group has the indexes of a long list of declarations. Each is built at its first use.
 type group struct {
@@ -87,7 +87,7 @@ func splitByKind(decls []ref) (kinds [][]ref) {
 
 // ofKind returns those of decls that are of the same kind as decl.
 func (r *resolver) ofKind(decls []ref, decl ref) []ref {
-	if len(decls) <= few {
+	if len(decls) <= maxScanned {
 		return slices.DeleteFunc(slices.Clone(decls), func(n ref) bool { return !sameKind(n, decl) })
 	}
 	for _, kind := range r.groupOf(decls).kinds() {
@@ -101,8 +101,8 @@ func (r *resolver) ofKind(decls []ref, decl ref) []ref {
 func indexMembers(parts []ref) map[string][]ref {
 	members := map[string][]ref{}
 	for _, part := range parts {
-		for _, entry := range part.kid(ir.DeclMembers).kids(0) {
-			members[entry.text()] = entry.kid(0).appendKids(members[entry.text()])
+		for _, entry := range part.child(ir.DeclMembers).children(0) {
+			members[entry.text()] = entry.child(0).appendChildren(members[entry.text()])
 		}
 	}
 	return members
@@ -110,30 +110,30 @@ func indexMembers(parts []ref) map[string][]ref {
 
 // membersIn returns the members of a name that the parts of a type declare.
 func (r *resolver) membersIn(parts []ref, name string) (members []ref) {
-	if len(parts) > few {
+	if len(parts) > maxScanned {
 		return r.groupOf(parts).members()[name]
 	}
 	for _, part := range parts {
 		if list := part.members(name); members == nil {
 			members = r.listed(list)
 		} else {
-			members = list.appendKids(slices.Clip(members))
+			members = list.appendChildren(slices.Clip(members))
 		}
 	}
 	return members
 }
 
-// listed returns the kids of a List. The caller must not change them.
+// listed returns the children of a List. The caller must not change them.
 func (r *resolver) listed(list ref) []ref {
-	if list.len() > few {
-		return r.lists.Get(list, func(list ref) []ref { return list.appendKids(nil) })
+	if list.len() > maxScanned {
+		return r.lists.Get(list, func(list ref) []ref { return list.appendChildren(nil) })
 	}
-	return list.appendKids(nil)
+	return list.appendChildren(nil)
 }
 
 // withBases returns a list that has those of a type's parts which give it a base.
 func (r *resolver) withBases(parts []ref) []ref {
-	if len(parts) > few {
+	if len(parts) > maxScanned {
 		return r.groupOf(parts).withBases()
 	}
 	return parts
@@ -144,15 +144,15 @@ func (r *resolver) withBases(parts []ref) []ref {
 func sampleBases(parts []ref) []ref {
 	const perName = 4
 	parts = slices.DeleteFunc(slices.Clone(parts), func(part ref) bool { return !part.inputs().exists() })
-	if len(parts) <= few || len(parts) <= maxLineage && parts[0].op() == ir.Type {
+	if len(parts) <= maxScanned || len(parts) <= maxLineage && parts[0].op() == ir.Type {
 		return parts
 	}
 	seen := map[string]int{}
 	return slices.DeleteFunc(parts, func(part ref) bool {
 		repeats := true
-		for _, base := range part.inputs().kids(0) {
+		for _, base := range part.inputs().children(0) {
 			if base.op() == ir.Apply {
-				base = base.kid(0)
+				base = base.child(0)
 			}
 			seen[base.text()]++
 			repeats = repeats && seen[base.text()] > perName
@@ -190,7 +190,7 @@ func (e *evaluator) shortlist(decls []ref, q query) (near, functions []ref) {
 	for _, kind := range e.groupOf(decls).kinds() {
 		limit := 2 // enough to see a tie
 		if kind[0].op() == ir.Function {
-			if functions, limit = kind, upFront; q.want == wantAny || !e.rules.Overloads {
+			if functions, limit = kind, listedOverloads; q.want == wantAny || !e.rules.Overloads {
 				limit = maxOverloads
 			}
 		}

@@ -16,8 +16,8 @@ import (
 	"github.com/roost/roost/state/code/languages/typed/rust"
 )
 
-// A crowd is a checkout with many namesakes. In its texts "§" is the number of one of them.
-type crowd struct {
+// A namesakes is a checkout with many namesakes. In its texts "§" is the number of one of them.
+type namesakes struct {
 	language lang.Language
 	// files are written once for each number. Those of one path are joined, after its head and before its tail.
 	heads, files, tails map[string]string
@@ -25,9 +25,9 @@ type crowd struct {
 	user, name, mark string
 }
 
-func crowds() map[string]crowd {
+func namesakeCases() map[string]namesakes {
 	type texts = map[string]string
-	return map[string]crowd{
+	return map[string]namesakes{
 		"impls of From": {
 			language: rust.New(), user: "src/u§.rs", name: "from", mark: "(s: S§)",
 			heads: texts{"Cargo.toml": "[package]\nname = \"a\"", "src/lib.rs": "pub struct E;\n"},
@@ -96,7 +96,7 @@ func crowds() map[string]crowd {
 
 func numbered(text string, i int) string { return strings.ReplaceAll(text, "§", strconv.Itoa(i)) }
 
-func (c crowd) sources(size int) map[string]string {
+func (c namesakes) sources(size int) map[string]string {
 	parts := map[string][]string{}
 	for i := range size {
 		for path, text := range c.files {
@@ -111,10 +111,10 @@ func (c crowd) sources(size int) map[string]string {
 	return sources
 }
 
-// TestCrowds checks that each use finds its own among more namesakes than a call is ever tried against.
-func TestCrowds(t *testing.T) {
+// TestManyNamesakes checks that each use finds its own among more namesakes than a call is ever tried against.
+func TestManyNamesakes(t *testing.T) {
 	const size = 400
-	for name, c := range crowds() {
+	for name, c := range namesakeCases() {
 		t.Run(name, func(t *testing.T) {
 			sources := c.sources(size)
 			tree := langtest.NewTree(t, c.language, sources)
@@ -140,7 +140,7 @@ func TestCrowds(t *testing.T) {
 
 // TestIndexIsAnInput checks that links depend on what an index ruled out for them.
 func TestIndexIsAnInput(t *testing.T) {
-	c := crowds()["Kotlin extensions"]
+	c := namesakeCases()["Kotlin extensions"]
 	sources := c.sources(100)
 	sources["X.kt"], sources["Alias.kt"] = "package a\nfun Other.show() {}\n", "package a\ntypealias Other = T8\n"
 	old := langtest.NewTree(t, c.language, sources)

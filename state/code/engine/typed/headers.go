@@ -61,13 +61,12 @@ func (h *headers) source(f *lang.File) *source {
 	return stored.(*source)
 }
 
-// A sight is the files that one includes, directly or not, with itself.
+// An includeSet is the files that one includes, directly or not, with itself.
 //
-// A walk of Linux's thousand headers takes some microseconds, since each has its includes
-// in hand. So a sight is never kept, and its checksum stands in a file's inputs for every
-// name that was found, or not found, within it.
-type sight struct {
-	home *source
+// Walking even a thousand headers takes only microseconds, so a set is never kept. Its checksum
+// stands in a file's inputs for every name that was found, or not found, within it.
+type includeSet struct {
+	subject *source
 	// proven has the files that are reached without a guess.
 	seen, proven bitset
 	checksum     uint64
@@ -78,16 +77,16 @@ type bitset []uint64
 func (b bitset) has(i int) bool { return b[i/64]>>(i%64)&1 != 0 }
 func (b bitset) add(i int)      { b[i/64] |= 1 << (i % 64) }
 
-func (h *headers) sightOf(f *lang.File) *sight {
-	s := &sight{home: h.source(f), seen: make(bitset, len(h.tree.Files())/64+1)}
-	guessed := s.spread([]*source{s.home}, false)
+func (h *headers) includesOf(f *lang.File) *includeSet {
+	s := &includeSet{subject: h.source(f), seen: make(bitset, len(h.tree.Files())/64+1)}
+	guessed := s.spread([]*source{s.subject}, false)
 	s.proven, s.checksum = slices.Clone(s.seen), s.checksum*31
 	s.spread(guessed, true)
 	return s
 }
 
 // spread adds what some files include, and returns the guesses that it did not follow.
-func (s *sight) spread(pending []*source, guess bool) (guessed []*source) {
+func (s *includeSet) spread(pending []*source, guess bool) (guessed []*source) {
 	for len(pending) > 0 {
 		next := pending[len(pending)-1]
 		if pending = pending[:len(pending)-1]; s.seen.has(next.index) {
@@ -108,34 +107,34 @@ func (s *sight) spread(pending []*source, guess bool) (guessed []*source) {
 
 func (h *headers) declarers(name string) []declarer {
 	return h.declaring.Get(name, func(name string) (all []declarer) {
-		places := map[*lang.File]int{}
+		positions := map[*lang.File]int{}
 		key := ir.DeclaresKey + name
 		for _, f := range h.tree.Mentioning(key) {
 			if s := h.source(f); s.published(key).exists() {
-				places[f], all = len(all), append(all, declarer{source: s, nodes: s.published(key)})
+				positions[f], all = len(all), append(all, declarer{source: s, nodes: s.published(key)})
 			}
 		}
 		for _, s := range h.tree.Defining(name, lang.Const, lang.Function) {
 			if !h.isMacro(s) {
 				continue
 			}
-			if _, ok := places[s.File]; !ok {
-				places[s.File], all = len(all), append(all, declarer{source: h.source(s.File)})
+			if _, ok := positions[s.File]; !ok {
+				positions[s.File], all = len(all), append(all, declarer{source: h.source(s.File)})
 			}
-			all[places[s.File]].macros = append(all[places[s.File]].macros, s.Def)
+			all[positions[s.File]].macros = append(all[positions[s.File]].macros, s.Def)
 		}
 		slices.SortFunc(all, func(a, b declarer) int { return a.index - b.index })
 		return all
 	})
 }
 
-// isMacro reports whether a definition is at the top level, and yet not in the sketch.
+// isMacro reports whether a definition is at the top level, and yet not in the IR.
 func (h *headers) isMacro(s lang.Symbol) bool {
 	if strings.Contains(s.Def.Qualified, ".") {
 		return false
 	}
 	for _, name := range [...]string{s.Def.Name, ir.Nameless} {
-		for _, n := range h.unit(s.File).published(ir.DeclaresKey + name).kids(0) {
+		for _, n := range h.unit(s.File).published(ir.DeclaresKey + name).children(0) {
 			if d := n.symbol().Def; d != nil && d.At == s.Def.At {
 				return false
 			}
@@ -144,16 +143,16 @@ func (h *headers) isMacro(s lang.Symbol) bool {
 	return true
 }
 
-// strayKey, with a name, asks which files declare it, for one that has none of them in sight.
-const strayKey = "\x1f"
+// declarersKey and a name asks which files declare it, for a file that includes none of them.
+const declarersKey = "\x1f"
 
-// maxStrays bounds the files that such an answer depends on. A commoner name is found in none.
-const maxStrays = 8
+// maxDeclarers bounds the files in such a result. A name that more files declare is not looked for in them.
+const maxDeclarers = 8
 
-func (h *headers) findStray(name string) *answer {
+func (h *headers) findDeclarers(name string) *lookupResult {
 	all := h.declarers(name)
-	a := &answer{fingerprint: uint64(count(len(all) > 0))}
-	if len(all) > maxStrays {
+	a := &lookupResult{fingerprint: uint64(count(len(all) > 0))}
+	if len(all) > maxDeclarers {
 		return a
 	}
 	for _, d := range all {
@@ -166,30 +165,29 @@ func (h *headers) findStray(name string) *answer {
 	return a
 }
 
-// visible calls visit with each file that the evaluator sees a name in. A header may count
-// on what was included before it, so failing that it sees the files that include it, or
-// else the only header that has the name.
-// An evaluator without a sight sees every header.
+// visible calls visit with each included file that declares a name. A header may rely on what was included
+// before it, so if it includes none, it sees the files that include it, or else the only header that has
+// the name. An evaluator without an includeSet sees every header.
 func (e *evaluator) visible(name string, from *unit, visit func(d declarer, likely bool)) {
 	all, found := e.headers.declarers(name), false
 	for _, d := range all {
 		switch {
-		case e.sight == nil && (d.header || d.unit == from):
+		case e.includeSet == nil && (d.header || d.unit == from):
 			visit(d, false)
-		case e.sight != nil && e.sight.seen.has(d.index):
-			visit(d, !e.sight.proven.has(d.index))
+		case e.includeSet != nil && e.includeSet.seen.has(d.index):
+			visit(d, !e.includeSet.proven.has(d.index))
 			found = true
 		}
 	}
-	if found || e.sight == nil || !e.sight.home.header || name == ir.Everything {
+	if found || e.includeSet == nil || !e.includeSet.subject.header || name == ir.Everything {
 		return
 	}
-	if len(e.ask(strayKey+name).nodes) == 0 {
+	if len(e.ask(declarersKey+name).nodes) == 0 {
 		return
 	}
 	var inHeaders []declarer
 	for _, d := range all {
-		if slices.ContainsFunc(d.includes(), func(i include) bool { return i.source == e.sight.home }) {
+		if slices.ContainsFunc(d.includes(), func(i include) bool { return i.source == e.includeSet.subject }) {
 			visit(d, true)
 			found = true
 		} else if d.header {
@@ -207,23 +205,23 @@ type qualifiedName struct {
 	from            *unit
 }
 
-// separate is the [Headers] model, named for separate compilation.
-type separate struct{ classes }
+// headerModel is the [Headers] model.
+type headerModel struct{ classes }
 
 // bareName takes no value for a namespace, since it may be a macro's work.
-func (e separate) bareName(n ref, q query) []meaning {
+func (e headerModel) bareName(n ref, q query) []referent {
 	if q.want == wantValue {
-		return e.model.inScope(n.kid(0), q)
+		return e.model.inScope(n.child(0), q)
 	}
 	return e.classes.bareName(n, q)
 }
 
-func (e separate) inNamespace(full string, q query) []meaning {
+func (e headerModel) inNamespace(full string, q query) []referent {
 	key := qualifiedName{full, q.name, q.from}
 	if set := e.overloadSets[key]; set != nil && q.want == wantCallee {
 		return slices.Clone(set)
 	}
-	var found []meaning
+	var found []referent
 	specialised := false
 	e.eachIn(full, q.name, q.from, func(n ref, likely bool) {
 		switch {
@@ -232,33 +230,33 @@ func (e separate) inNamespace(full string, q query) []meaning {
 		case n.op() == ir.Type && n.is(ir.Hidden):
 			specialised = true
 		case n.op() != ir.Type || !n.is(ir.Tagged) || q.want == wantType:
-			found = append(found, meaning{decl: n, likely: likely})
+			found = append(found, referent{decl: n, likely: likely})
 		}
 	})
 	if found = e.wanted(found, q); len(found) == 0 {
 		return e.inUsed(full, q)
 	}
 	if found[0].decl.op() == ir.Function {
-		if len(found) > few && q.want == wantCallee {
+		if len(found) > maxScanned && q.want == wantCallee {
 			e.overloadSets[key] = e.postponeMost(found)
 			return slices.Clone(e.overloadSets[key])
 		}
 		return found
 	}
-	best := slices.MinFunc(found, func(a, b meaning) int { return e.compareDeclarations(a.decl, b.decl) })
+	best := slices.MinFunc(found, func(a, b referent) int { return e.compareDeclarations(a.decl, b.decl) })
 	best.likely = best.likely || specialised
-	return []meaning{best}
+	return []referent{best}
 }
 
 // exists reports whether a declaration holds, which one by [ir.Writer.OnlyIf] may not.
 func (e *evaluator) exists(decl ref) bool {
-	condition := decl.kid(ir.DeclCondition)
+	condition := decl.child(ir.DeclCondition)
 	return condition.op() != ir.Primitive || len(e.ask(ir.DeclaresKey+condition.text()).within) > 0
 }
 
 func (e *evaluator) eachIn(full, name string, from *unit, visit func(n ref, likely bool)) {
 	each := func(nodes ref, likely bool) {
-		for _, n := range nodes.kids(0) {
+		for _, n := range nodes.children(0) {
 			if n.owner().text() == full && e.exists(n) {
 				visit(n, likely)
 			}
@@ -270,8 +268,8 @@ func (e *evaluator) eachIn(full, name string, from *unit, visit func(n ref, like
 	}
 }
 
-// inUsed looks in the namespaces whose members one has been given.
-func (e *evaluator) inUsed(full string, q query) (found []meaning) {
+// inUsed looks in the namespaces that a "using namespace" has added to one.
+func (e *evaluator) inUsed(full string, q query) (found []referent) {
 	e.eachIn(full, ir.Everything, q.from, func(directive ref, _ bool) {
 		if q.searched == nil {
 			q.searched = new([]ref)
@@ -302,10 +300,11 @@ func (e *evaluator) compareDeclarations(a, b ref) int {
 		return int(b.id) - int(a.id)
 	}
 	return cmp.Or(
-		count(a.is(ir.Prototype))-count(b.is(ir.Prototype)), nearness(e.home, b.unit)-nearness(e.home, a.unit),
+		count(a.is(ir.Prototype))-count(b.is(ir.Prototype)), nearness(e.subject, b.unit)-nearness(e.subject, a.unit),
 		strings.Compare(b.unit.file.Path, a.unit.file.Path), int(a.id)-int(b.id))
 }
 
+// count returns 1 for true, so that truth values can be subtracted.
 func count(holds bool) int {
 	if holds {
 		return 1
@@ -314,9 +313,9 @@ func count(holds bool) int {
 }
 
 // callees adds to the functions of a bare name those beside its arguments' types.
-func (e separate) callees(callee ref, meanings []meaning, args []argument) []meaning {
-	if callee.op() != ir.Name || len(meanings) > 0 && (meanings[0].decl.op() != ir.Function || meanings[0].on.known()) {
-		return meanings
+func (e headerModel) callees(callee ref, referents []referent, args []argument) []referent {
+	if callee.op() != ir.Name || len(referents) > 0 && (referents[0].decl.op() != ir.Function || referents[0].on.known()) {
+		return referents
 	}
 	var searched []string
 	for _, arg := range args {
@@ -330,11 +329,11 @@ func (e separate) callees(callee ref, meanings []meaning, args []argument) []mea
 		if full := namespacesAround(t.decl)[0]; !slices.Contains(searched, full) {
 			searched = append(searched, full)
 			for _, m := range withOverloads(e.model.inNamespace(full, query{name: callee.text(), want: wantCallee, from: callee.unit}), args) {
-				if m.decl.op() == ir.Function && !slices.ContainsFunc(meanings, func(old meaning) bool { return old.decl == m.decl }) {
-					meanings = append(meanings, m)
+				if m.decl.op() == ir.Function && !slices.ContainsFunc(referents, func(old referent) bool { return old.decl == m.decl }) {
+					referents = append(referents, m)
 				}
 			}
 		}
 	}
-	return meanings
+	return referents
 }

@@ -10,14 +10,13 @@ import (
 	"github.com/roost/roost/state/code/lang"
 )
 
-// family returns a type and those that extend it, directly or not. They are in the files
-// that name one of them as a base.
-func (e *evaluator) family(ctx context.Context, base value) ([]value, error) {
-	family := []value{base}
+// hierarchy returns a type and all its subtypes. It opens only the files that name one of them as a base.
+func (e *evaluator) hierarchy(ctx context.Context, base value) ([]value, error) {
+	hierarchy := []value{base}
 	seen, visited := map[string]bool{}, map[*lang.File]bool{}
 	aliases := infer.Hierarchy[infer.Class]{Tree: e.tree}
-	for i := 0; i < len(family); i++ {
-		name := ir.Last(family[i].fullName())
+	for i := 0; i < len(hierarchy); i++ {
+		name := ir.Last(hierarchy[i].fullName())
 		if name == "" {
 			continue
 		}
@@ -31,55 +30,54 @@ func (e *evaluator) family(ctx context.Context, base value) ([]value, error) {
 					continue
 				}
 				visited[f] = true
-				for _, t := range e.heirsIn(e.unit(f), base) {
+				for _, t := range e.subtypesIn(e.unit(f), base) {
 					id := t.name
-					if !t.foreign() {
+					if !t.nameOnly() {
 						id = typeID(t.decl)
 					}
 					if !seen[id] {
-						seen[id], family = true, append(family, t)
+						seen[id], hierarchy = true, append(hierarchy, t)
 					}
 				}
 			}
 		}
 	}
-	return family, nil
+	return hierarchy, nil
 }
 
-// heirsIn returns the types that extend base, of those that a file declares or extends.
-func (e *evaluator) heirsIn(u *unit, base value) []value {
-	var heirs []value
+// subtypesIn returns the types that extend base, of those that a file declares or extends.
+func (e *evaluator) subtypesIn(u *unit, base value) []value {
+	var subtypes []value
 	for site := range u.Sites() {
 		if n := (ref{u, site.Node}); site.Access == ir.Declares && n.hasMembers() && n.inputs().exists() {
 			e.nextSite()
 			if t := e.eval(n); t.kind == instance && !sameType(t, base) {
 				if _, ok := e.as(t, base); ok {
-					heirs = append(heirs, t)
+					subtypes = append(subtypes, t)
 				}
 			}
 		}
 	}
-	return heirs
+	return subtypes
 }
 
-// versions returns, nearest first, the members in a type's lineage that override a
-// member or that it overrides, with itself.
-func (e *evaluator) versions(t value, member ref) []meaning {
+// overrideChain returns a member with those in the lineage of t that override it or that it overrides, nearest first.
+func (e *evaluator) overrideChain(t value, member ref) []referent {
 	e.nextSite()
-	var all []meaning
+	var all []referent
 	for _, f := range e.lineage(t) {
 		for _, n := range e.membersOf(f, member.text()) {
 			if n == member || n.op() == member.op() && !n.is(ir.IsStatic|ir.Private|ir.Inherent) || n.is(ir.Hidden|ir.Virtual|ir.Overrides) {
-				all = append(all, meaning{decl: n, env: e.envIn(f, n.owner()), depth: f.depth})
+				all = append(all, referent{decl: n, env: e.envIn(f, n.owner()), depth: f.depth})
 			}
 		}
 	}
-	own := slices.IndexFunc(all, func(m meaning) bool { return m.decl == member })
+	own := slices.IndexFunc(all, func(m referent) bool { return m.decl == member })
 	if own < 0 {
 		return nil
 	}
 	self := all[own]
-	return slices.DeleteFunc(all, func(m meaning) bool {
+	return slices.DeleteFunc(all, func(m referent) bool {
 		neighbour := m.depth == self.depth && !m.decl.is(ir.Prototype) && !member.is(ir.Prototype)
 		return m.decl != member && (neighbour || !e.model.mayOverride(m.decl, member) || !e.sameSignature(m, self))
 	})
@@ -100,21 +98,21 @@ func (r *resolver) Dispatch(ctx context.Context, method lang.Symbol) (func(*lang
 	if owner.kind != instance {
 		return func(*lang.Target) lang.Reachability { return lang.Apart }, nil
 	}
-	family, err := e.family(ctx, owner)
-	// An heir may implement an interface with a method of a base that knows nothing of it.
+	hierarchy, err := e.hierarchy(ctx, owner)
+	// A subtype may implement an interface with a method of a base that knows nothing of it.
 	holders, overridden := map[string]bool{}, map[string]bool{}
-	for _, heir := range family {
-		versions := e.versions(heir, member)
-		own := slices.IndexFunc(versions, func(m meaning) bool { return m.decl == member })
-		if own < 0 || versions[0].depth < versions[own].depth {
+	for _, subtype := range hierarchy {
+		overrideChain := e.overrideChain(subtype, member)
+		own := slices.IndexFunc(overrideChain, func(m referent) bool { return m.decl == member })
+		if own < 0 || overrideChain[0].depth < overrideChain[own].depth {
 			continue
 		}
-		for _, m := range versions {
-			if s := m.decl.symbol(); s.Def != nil && m.depth > versions[own].depth {
+		for _, m := range overrideChain {
+			if s := m.decl.symbol(); s.Def != nil && m.depth > overrideChain[own].depth {
 				overridden[s.ID()] = true
 			}
 		}
-		for _, f := range e.lineage(heir) {
+		for _, f := range e.lineage(subtype) {
 			if f.scope.exists() {
 				holders[typeID(f.scope)] = true
 			}
@@ -147,21 +145,21 @@ func (r *resolver) Implementations(ctx context.Context, s lang.Symbol) ([]lang.S
 	if base.kind != instance {
 		return nil, nil
 	}
-	family, err := e.family(ctx, base)
+	hierarchy, err := e.hierarchy(ctx, base)
 	if err != nil {
 		return nil, err
 	}
 	found := map[lang.Symbol]bool{}
-	above := e.versions(base, member)
-	for _, heir := range family[1:] {
-		if !member.exists() && !heir.external() {
-			found[heir.decl.symbol()] = true
+	above := e.overrideChain(base, member)
+	for _, subtype := range hierarchy[1:] {
+		if !member.exists() && !subtype.external() {
+			found[subtype.decl.symbol()] = true
 		}
-		for _, m := range e.versions(heir, member) {
+		for _, m := range e.overrideChain(subtype, member) {
 			if m.decl == member {
 				break
 			}
-			if !slices.ContainsFunc(above, func(a meaning) bool { return a.decl == m.decl }) {
+			if !slices.ContainsFunc(above, func(a referent) bool { return a.decl == m.decl }) {
 				found[m.decl.symbol()] = true
 			}
 		}
@@ -184,12 +182,12 @@ func (r *resolver) Spellings(s lang.Symbol) []string {
 		return r.of(s.File).peerSpellings(n)
 	}
 	e := r.newEvaluator(n.unit)
-	family := []value{e.eval(n.owner())}
+	hierarchy := []value{e.eval(n.owner())}
 	if !r.rules.Overloads {
-		family, _ = e.family(context.Background(), family[0]) // only cancellation fails
+		hierarchy, _ = e.hierarchy(context.Background(), hierarchy[0]) // only cancellation fails
 	}
 	names := []string{ir.Constructor}
-	for _, t := range family {
+	for _, t := range hierarchy {
 		names = append(names, ir.Last(t.fullName()))
 	}
 	return names

@@ -78,8 +78,8 @@ func (r *resolver) isJava() bool { return r.peer != nil && r.tag == "" }
 // evalInPeer is eval for a node of the other language. What that asks is among this file's inputs.
 func (e *evaluator) evalInPeer(n ref) value {
 	if e.other == nil {
-		e.other = e.peer.ownEvaluator(e.home)
-		e.other.other, e.other.asked, e.other.indexed = e, e.asked, e.indexed
+		e.other = e.peer.ownEvaluator(e.subject)
+		e.other.other, e.other.lookups, e.other.indexed = e, e.lookups, e.indexed
 	}
 	return e.translate(e.other.eval(n), 0)
 }
@@ -110,11 +110,11 @@ func (e *evaluator) translate(v value, depth int) value {
 
 // bridged returns the members that the other language has under another name or as another sort of
 // member, given how to list them: a Kotlin property is a method to Java, and a Java getter a property to Kotlin.
-func (e *evaluator) bridged(q query, named func(name string) []ref) (found []meaning) {
+func (e *evaluator) bridged(q query, named func(name string) []ref) (found []referent) {
 	add := func(name string, suits func(ref) bool) {
 		for _, n := range named(name) {
 			if e.inPeer(n) && !n.is(ir.Private) && suits(n) {
-				found = append(found, meaning{decl: n, accessor: n.op() == ir.Variable || !e.isJava()})
+				found = append(found, referent{decl: n, accessor: n.op() == ir.Variable || !e.isJava()})
 			}
 		}
 	}
@@ -135,9 +135,9 @@ func (e *evaluator) bridged(q query, named func(name string) []ref) (found []mea
 }
 
 // setterOf returns the Java method that an assignment runs, given the getter of its property.
-func (e *evaluator) setterOf(getter meaning) meaning {
-	for _, m := range e.model.declaredMember(getter.on, query{name: "set" + strings.TrimPrefix(strings.TrimPrefix(getter.decl.text(), "get"), "is"), want: wantCallee, from: e.home}) {
-		if m.decl.inputs().len() == 1 && alike(e.eval(m.decl.inputs().kid(0).value()), e.eval(getter.decl.value()), 0) {
+func (e *evaluator) setterOf(getter referent) referent {
+	for _, m := range e.model.declaredMember(getter.on, query{name: "set" + strings.TrimPrefix(strings.TrimPrefix(getter.decl.text(), "get"), "is"), want: wantCallee, from: e.subject}) {
+		if m.decl.inputs().len() == 1 && alike(e.eval(m.decl.inputs().child(0).value()), e.eval(getter.decl.value()), 0) {
 			m.likely = getter.likely
 			return m
 		}
@@ -197,20 +197,20 @@ func (r *resolver) peerSpellings(n ref) []string {
 }
 
 // staticInKotlin returns what Java finds on the name of a Kotlin type, beside its own members.
-func (e *evaluator) staticInKotlin(on value, q query) []meaning {
+func (e *evaluator) staticInKotlin(on value, q query) []referent {
 	if q.name == "INSTANCE" && q.want == wantValue {
 		on.static = false
-		return []meaning{{value: on}}
+		return []referent{{value: on}}
 	}
 	return e.inCompanion(on, q)
 }
 
-// inFacades and a package is where an [answer] of Java's has the functions and properties of Kotlin's files.
+// inFacades and a package is where an [lookupResult] of Java's has the functions and properties of Kotlin's files.
 const inFacades = "@"
 
 // inFacade returns the top-level Kotlin declarations that Java finds in a class such as app.TextKt, which
 // the compiler makes of a file. A class without a package is in that of the file that names it.
-func (e *evaluator) inFacade(class string, q query) (found []meaning) {
+func (e *evaluator) inFacade(class string, q query) (found []referent) {
 	pkg, facade := ir.Split(class)
 	if !capitalised(facade) || q.from == nil || q.want == wantType {
 		return nil
@@ -227,5 +227,5 @@ func (e *evaluator) inFacade(class string, q query) (found []meaning) {
 		}
 		return decls
 	}
-	return e.wanted(append(e.entries(nil, named(q.name), meaning{}, q), e.bridged(q, named)...), q)
+	return e.wanted(append(e.entries(nil, named(q.name), referent{}, q), e.bridged(q, named)...), q)
 }

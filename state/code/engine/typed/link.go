@@ -23,9 +23,9 @@ type linker struct {
 // link returns the targets of every site in the evaluator's file.
 func (e *evaluator) link() lang.Sites {
 	l := linker{evaluator: e, sites: lang.Sites{}, linkages: map[ref]linkage{}}
-	for l.site = range e.home.Sites() {
+	for l.site = range e.subject.Sites() {
 		e.nextSite()
-		n := ref{e.home, l.site.Node}
+		n := ref{e.subject, l.site.Node}
 		l.expands = e.headers != nil && l.linkMacros(n) > 0
 		switch l.site.Access {
 		case ir.Declares:
@@ -50,37 +50,37 @@ func (e *evaluator) link() lang.Sites {
 func (l *linker) linkName(n ref, w want) {
 	arity := 0
 	if n.op() == ir.Apply {
-		n, arity = n.kid(0), n.len()-1
+		n, arity = n.child(0), n.len()-1
 	}
-	meanings := l.denote(n, w)
+	referents := l.denote(n, w)
 	switch {
-	case len(meanings) == 0:
+	case len(referents) == 0:
 		l.unresolved(n, lang.Mention)
 	case n.op() == ir.TypeName || n.op() == ir.TypeMember:
-		l.linkTo(l.pickType(meanings, arity), lang.Mention)
+		l.linkTo(l.pickType(referents, arity), lang.Mention)
 	case w == wantAny:
-		for _, m := range meanings {
+		for _, m := range referents {
 			l.linkTo(m, lang.Mention)
 		}
-	case meanings[0].accessor && l.site.Access == ir.Store:
-		l.linkTo(l.setterOf(meanings[0]), lang.Call)
-	case meanings[0].accessor:
-		l.linkTo(meanings[0], lang.Call)
-	case meanings[0].decl.op() == ir.Function:
-		c := &choice{all: l.distinct(meanings)}
-		c.settleBlind()
+	case referents[0].accessor && l.site.Access == ir.Store:
+		l.linkTo(l.setterOf(referents[0]), lang.Call)
+	case referents[0].accessor:
+		l.linkTo(referents[0], lang.Call)
+	case referents[0].decl.op() == ir.Function:
+		c := &choice{all: l.distinct(referents)}
+		c.chooseWithoutArguments()
 		l.linkChoice(c, n, lang.Value)
-	case meanings[0].decl.op() == ir.Type:
-		l.linkTo(l.pickType(meanings, arity), lang.Mention)
-	case meanings[0].decl.is(ir.Computed):
-		l.linkTo(meanings[0], lang.Call)
+	case referents[0].decl.op() == ir.Type:
+		l.linkTo(l.pickType(referents, arity), lang.Mention)
+	case referents[0].decl.is(ir.Computed):
+		l.linkTo(referents[0], lang.Call)
 	default:
-		l.linkTo(meanings[0], lang.Mention)
+		l.linkTo(referents[0], lang.Mention)
 	}
 }
 
 func (l *linker) linkCall(call ref) {
-	c, callee, use := l.choose(call), call.kid(callCallee), lang.Call
+	c, callee, use := l.choose(call), call.child(callCallee), lang.Call
 	if call.op() == ir.Reference {
 		use = lang.Value
 	}
@@ -88,12 +88,12 @@ func (l *linker) linkCall(call ref) {
 		l.linkTo(*c.named, use)
 	}
 	switch {
-	case c.made.decl.op() == ir.Type && callee.op() != ir.Super && callee.op() != ir.Type:
-		l.linkTo(meaning{decl: c.made.decl, likely: c.made.likely}, use)
-	case c.made.foreign():
-		l.linkTo(meaning{value: c.made}, use)
+	case c.constructed.decl.op() == ir.Type && callee.op() != ir.Super && callee.op() != ir.Type:
+		l.linkTo(referent{decl: c.constructed.decl, likely: c.constructed.likely}, use)
+	case c.constructed.nameOnly():
+		l.linkTo(referent{value: c.constructed}, use)
 	}
-	if len(c.all) > 0 || c.named == nil && !c.made.known() {
+	if len(c.all) > 0 || c.named == nil && !c.constructed.known() {
 		l.linkChoice(c, callee, use)
 	}
 }
@@ -102,21 +102,21 @@ func (l *linker) linkCall(call ref) {
 func (l *linker) linkChoice(c *choice, callee ref, use lang.Use) {
 	switch {
 	case l.model.areVariants(c.all):
-		for _, twin := range c.all {
-			twin.likely = true
-			l.linkTo(twin, use)
+		for _, duplicate := range c.all {
+			duplicate.likely = true
+			l.linkTo(duplicate, use)
 		}
-	case len(c.all) > 0 && c.best == nil && l.libraryAncestor(c.all[0].on) != "" && !c.made.known():
-		l.linkTo(meaning{value: value{name: ir.Join(l.libraryAncestor(c.all[0].on), callee.text())}}, use)
-	case c.best == nil || len(c.rivals) > 0 && !c.best.decl.unit.isPrelude():
-		if c.made.decl.exists() {
-			callee = c.made.decl
+	case len(c.all) > 0 && c.best == nil && l.libraryAncestor(c.all[0].on) != "" && !c.constructed.known():
+		l.linkTo(referent{value: value{name: ir.Join(l.libraryAncestor(c.all[0].on), callee.text())}}, use)
+	case c.best == nil || len(c.ties) > 0 && !c.best.decl.unit.isPrelude():
+		if c.constructed.decl.exists() {
+			callee = c.constructed.decl
 		}
-		if len(c.all) == 0 || c.best != nil || !c.made.known() || len(c.all) > 1 {
+		if len(c.all) == 0 || c.best != nil || !c.constructed.known() || len(c.all) > 1 {
 			l.unresolved(callee, use)
 		}
 	default:
-		best := c.best.meaning
+		best := c.best.referent
 		best.likely = best.likely || c.best.guessed
 		l.linkTo(best, use)
 		for _, other := range c.all {
@@ -132,8 +132,8 @@ func (l *linker) linkChoice(c *choice, callee ref, use lang.Use) {
 }
 
 // areConditional reports whether there are several functions, and each is in only some builds.
-func areConditional(all []meaning) bool {
-	return len(all) > 1 && !slices.ContainsFunc(all, func(m meaning) bool { return !m.decl.is(ir.Conditional) })
+func areConditional(all []referent) bool {
+	return len(all) > 1 && !slices.ContainsFunc(all, func(m referent) bool { return !m.decl.is(ir.Conditional) })
 }
 
 // mayBeVariants reports whether two functions may be one, as different builds have it.
@@ -141,9 +141,10 @@ func mayBeVariants(a, b ref) bool {
 	return a.is(ir.Conditional) && b.is(ir.Conditional) && a.owner() == b.owner() && a.generics().len() == b.generics().len()
 }
 
+// unresolved records that the name in a node has no known target.
 func (l *linker) unresolved(n ref, use lang.Use) {
 	for n.op() == ir.Apply || n.op() == ir.Imported {
-		n = n.kid(0)
+		n = n.child(0)
 	}
 	if l.headers != nil && l.linkUndeclared(n, use) {
 		return
@@ -157,8 +158,8 @@ func (l *linker) add(t lang.Target, use lang.Use, likely bool) {
 	infer.Link(l.sites, t, lang.Site{At: l.site.At, Use: use, Likely: likely})
 }
 
-// linkTo links the site to the definition that a meaning has, or to its name in a library.
-func (l *linker) linkTo(m meaning, use lang.Use) {
+// linkTo links the site to the definition that a referent has, or to its name in a library.
+func (l *linker) linkTo(m referent, use lang.Use) {
 	if !m.decl.exists() {
 		if name := m.value.name; name != "" && m.value.kind != namespace && l.site.Access != ir.Implies {
 			l.add(lang.Target{Name: ir.Last(name), Qualified: name}, use, false)
@@ -174,7 +175,7 @@ func (l *linker) linkTo(m meaning, use lang.Use) {
 		t.Qualified = ir.Join(namespacesAround(m.decl)[0], infer.Unnumbered(t.Qualified))
 	} else if m.decl.is(ir.Virtual) && !m.on.direct && use != lang.Mention {
 		t.Receiver = typeID(m.decl.owner())
-		if bounds := l.upper(m.on); len(bounds) == 1 && bounds[0].decl.op() == ir.Type {
+		if bounds := l.upperBounds(m.on); len(bounds) == 1 && bounds[0].decl.op() == ir.Type {
 			t.Receiver = typeID(bounds[0].decl)
 		}
 	}

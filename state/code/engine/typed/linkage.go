@@ -15,7 +15,7 @@ const maxVariants = 32
 
 // signature returns the qualifier that a declaration is written with, and its parameters' text.
 func (r ref) signature() (owner, parameters string) {
-	text := r.kid(ir.DeclSignature).text()
+	text := r.child(ir.DeclSignature).text()
 	if i := strings.IndexByte(text, '('); i >= 0 {
 		return text[:i], text[i:]
 	}
@@ -47,7 +47,7 @@ func (e *evaluator) siblingsOf(decl ref, parameters string) []ref {
 		list = decl.unit.published(ir.DeclaresKey + decl.text())
 	}
 	all := e.listed(list)
-	if len(all) > few {
+	if len(all) > maxScanned {
 		if e.siblings[list] == nil {
 			e.siblings[list] = groupBy(all, func(n ref) string { return unqualified(n.parameters()) })
 		}
@@ -58,8 +58,8 @@ func (e *evaluator) siblingsOf(decl ref, parameters string) []ref {
 	})
 }
 
-// compareTwins orders functions that take the same types, by what is constant.
-func (e separate) compareTwins(a, b *candidate) int {
+// breakTie orders functions that take the same types, by what is constant.
+func (e headerModel) breakTie(a, b *candidate) int {
 	constant := slices.ContainsFunc(a.args, func(arg argument) bool { return arg.value.constant || arg.value.arg(0).constant })
 	mismatch := func(k *candidate) int {
 		parameters := k.decl.parameters()
@@ -69,19 +69,19 @@ func (e separate) compareTwins(a, b *candidate) int {
 }
 
 // distinct returns one declaration of each function among some.
-func (e *evaluator) distinct(functions []meaning) []meaning {
+func (e *evaluator) distinct(functions []referent) []referent {
 	if e.headers == nil || len(functions) > maxOverloads {
 		return functions
 	}
-	var kept []meaning
+	var kept []referent
 	for _, m := range functions {
-		twin := slices.IndexFunc(kept, func(k meaning) bool {
+		duplicate := slices.IndexFunc(kept, func(k referent) bool {
 			return k.decl.parameters() == m.decl.parameters() || k.decl.is(ir.Unchecked) || m.decl.is(ir.Unchecked)
 		})
-		if twin < 0 {
+		if duplicate < 0 {
 			kept = append(kept, m)
-		} else if e.compareDeclarations(m.decl, kept[twin].decl) < 0 {
-			kept[twin] = m
+		} else if e.compareDeclarations(m.decl, kept[duplicate].decl) < 0 {
+			kept[duplicate] = m
 		}
 	}
 	return kept
@@ -123,7 +123,7 @@ func (e *evaluator) definitionsElsewhere(decl ref) linkage {
 	parameters := decl.parameters()
 	var same, similar []ref
 	definitions := e.ask(ir.DefinesKey + decl.symbol().Def.Name).nodes
-	if len(definitions) > few && parameters != "" {
+	if len(definitions) > maxScanned && parameters != "" {
 		bySignature := e.groupOf(definitions).bySignature()
 		if exact := slices.Concat(bySignature[parameters], bySignature[""]); slices.ContainsFunc(exact, func(n ref) bool { return e.mayDefine(n, decl) }) {
 			definitions = exact
@@ -164,18 +164,18 @@ func (e *evaluator) nearest(definitions []ref) (l linkage) {
 	best := -1
 	for _, n := range definitions {
 		l.likely = l.likely || n.unit != definitions[0].unit
-		if near := nearness(e.home, n.unit); near > best {
+		if near := nearness(e.subject, n.unit); near > best {
 			l.definitions, best = []ref{n}, near
 		} else if near == best && len(l.definitions) < maxVariants {
 			l.definitions = append(l.definitions, n)
 		}
 	}
-	l.likely = l.likely && l.definitions[0].unit != e.home
+	l.likely = l.likely && l.definitions[0].unit != e.subject
 	return l
 }
 
 // addDefinitions links the site to what a declaration stands for, given the target that it is itself.
-func (l *linker) addDefinitions(m meaning, t lang.Target, use lang.Use) {
+func (l *linker) addDefinitions(m referent, t lang.Target, use lang.Use) {
 	linked, ok := l.linkages[m.decl]
 	if !ok {
 		linked = l.linkageOf(m.decl)
@@ -195,10 +195,10 @@ func (l *linker) addDefinitions(m meaning, t lang.Target, use lang.Use) {
 // bareName returns the name that a site's node starts from, if nothing qualifies it.
 func bareName(n ref) (name string, called bool) {
 	if called = n.op() == ir.Call; called {
-		n = n.kid(callCallee)
+		n = n.child(callCallee)
 	}
 	if n.op() == ir.Apply {
-		n = n.kid(0)
+		n = n.child(0)
 	}
 	if n.op() == ir.Name || n.op() == ir.TypeName {
 		name = n.text()
@@ -206,21 +206,21 @@ func bareName(n ref) (name string, called bool) {
 	return name, called
 }
 
-// linkMacros links the site to each macro of its name that is in sight. A function of
+// linkMacros links the site to each macro of its name that is included. A function of
 // that name is then only likely, since the macro hides it in any build that has both.
 func (l *linker) linkMacros(n ref) (found int) {
 	name, called := bareName(n)
 	if name == "" || l.site.Access == ir.Declares || l.site.Access == ir.Implies {
 		return 0
 	}
-	l.visible(name, l.home, func(d declarer, likely bool) {
+	l.visible(name, l.subject, func(d declarer, likely bool) {
 		for _, macro := range d.macros {
 			use := lang.Mention
 			if called {
 				use = lang.Call
 			}
 			// The name of a function in the body of its own macro is not expanded.
-			if inside := d.unit == l.home && macro.At < l.site.At && l.site.At < macro.End; !inside && found < maxVariants {
+			if inside := d.unit == l.subject && macro.At < l.site.At && l.site.At < macro.End; !inside && found < maxVariants {
 				l.add(lang.Target{Name: macro.Name, Path: d.file.Path, Qualified: macro.Qualified}, use, likely)
 				found++
 			}
@@ -229,7 +229,7 @@ func (l *linker) linkMacros(n ref) (found int) {
 	return found
 }
 
-// linkUndeclared links a bare name that nothing in sight declares, and reports whether
+// linkUndeclared links a bare name that nothing included declares, and reports whether
 // that settles it. The declaration may be a macro's work, or in a header that is generated.
 func (l *linker) linkUndeclared(n ref, use lang.Use) bool {
 	if l.expands {
@@ -242,11 +242,11 @@ func (l *linker) linkUndeclared(n ref, use lang.Use) bool {
 		return d.op() != ir.Function || !d.is(ir.Unchecked) || !l.exists(d)
 	})
 	// One in another part of the tree is more often a namesake of a library's function.
-	if len(unchecked) == 1 && nearness(l.home, unchecked[0].unit) >= len(infer.Parent(l.home.file.Path)) {
-		l.linkTo(meaning{decl: unchecked[0], likely: true}, use)
+	if len(unchecked) == 1 && nearness(l.subject, unchecked[0].unit) >= len(infer.Parent(l.subject.file.Path)) {
+		l.linkTo(referent{decl: unchecked[0], likely: true}, use)
 		return true
 	}
-	if len(unchecked) == 0 && l.ask(strayKey+n.text()).fingerprint == 0 && !inType(n.kid(0)) {
+	if len(unchecked) == 0 && l.ask(declarersKey+n.text()).fingerprint == 0 && !inType(n.child(0)) {
 		l.add(lang.Target{Name: n.text(), Qualified: n.text()}, use, false)
 		return true
 	}
@@ -265,7 +265,7 @@ func (l *linker) linkDeclaration(decl ref) {
 	if s := decl.symbol(); decl.is(ir.Prototype) && s.Def != nil {
 		if linked := l.linkageOf(decl); linked.definitions[0] != decl {
 			l.linkages[decl] = linked
-			l.addDefinitions(meaning{decl: decl}, lang.Target{}, lang.Mention)
+			l.addDefinitions(referent{decl: decl}, lang.Target{}, lang.Mention)
 		}
 	}
 }

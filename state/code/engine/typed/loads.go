@@ -26,19 +26,19 @@ func (e *evaluator) loadedBy(from *unit) []*unit {
 
 // loaded keeps, of declarations with one full name, those in a file or in one that it
 // loads. If there are none it keeps them all.
-func (e *evaluator) loaded(found []meaning, from *unit) []meaning {
+func (e *evaluator) loaded(found []referent, from *unit) []referent {
 	units := e.loadedBy(from)
-	isElsewhere := func(m meaning) bool { return !slices.Contains(units, m.decl.unit) }
-	if slices.ContainsFunc(found, func(m meaning) bool { return !isElsewhere(m) }) {
+	isElsewhere := func(m referent) bool { return !slices.Contains(units, m.decl.unit) }
+	if slices.ContainsFunc(found, func(m referent) bool { return !isElsewhere(m) }) {
 		return slices.DeleteFunc(found, isElsewhere)
 	}
 	return found
 }
 
-// undeclared returns a library's meaning for a name that no namespace of the checkout has.
-func (e *evaluator) undeclared(q query) []meaning {
+// undeclared returns a library's referent for a name that no namespace of the checkout has.
+func (e *evaluator) undeclared(q query) []referent {
 	if len(e.ask(ir.DeclaresKey+q.name).within) > 0 {
 		return nil
 	}
-	return []meaning{{value: value{kind: instance, name: q.name, static: true}}}
+	return []referent{{value: value{kind: instance, name: q.name, static: true}}}
 }

@@ -10,17 +10,17 @@ import (
 const (
 	maxLineage   = 256
 	maxInherited = 8 * maxLineage // before repeats are dropped
-	maxPeels     = 8
+	maxUnwraps   = 8
 )
 
-// A facet is a type that another gets members from: itself, or an ancestor.
-type facet struct {
+// A supertype is one entry in a lineage: the type itself at depth 0, or one that it extends or implements.
+type supertype struct {
 	// scope is absent for a type that has only a name.
 	scope ref
 	// parts are the declarations of a partial type, scope among them, or the extensions of any other.
 	parts []ref
 	// as is the ancestor, and env binds the type parameters of scope. Both are in terms
-	// of the type parameters of the type whose facet it is.
+	// of the type parameters of the type whose supertype it is.
 	as  value
 	env bindings
 	// parameter is set where the base is a type parameter, which may have any member until it is bound.
@@ -29,129 +29,130 @@ type facet struct {
 	depth int
 }
 
-// lineage returns the facets of an instance's type. Each type comes before its bases.
-func (e *evaluator) lineage(v value) []facet {
+// lineage returns the supertypes of an instance's type. Each type comes before its bases.
+func (e *evaluator) lineage(v value) []supertype {
 	switch {
 	case v.kind != instance:
 		return nil
-	case v.foreign():
+	case v.nameOnly():
 		return e.computeLineage(v)
 	}
-	facets := e.solve(task{v.decl, lineageJob}, func() outcome { return outcome{facets: e.computeLineage(e.own(v.decl))} }).facets
-	if v.decl.generics().exists() && slices.ContainsFunc(facets, func(f facet) bool { return f.parameter != nil }) && !e.Exhausted() {
-		return e.withBoundBases(facets, e.envOf(v))
+	supertypes := e.solve(task{v.decl, lineageJob}, func() outcome { return outcome{supertypes: e.computeLineage(e.own(v.decl))} }).supertypes
+	if v.decl.generics().exists() && slices.ContainsFunc(supertypes, func(f supertype) bool { return f.parameter != nil }) && !e.Exhausted() {
+		return e.withBoundBases(supertypes, e.envOf(v))
 	}
-	return facets
+	return supertypes
 }
 
 // withBoundBases returns a template's lineage with the arguments that env gives it for bases.
-func (e *evaluator) withBoundBases(open []facet, env bindings) (facets []facet) {
+func (e *evaluator) withBoundBases(open []supertype, env bindings) (supertypes []supertype) {
 	e.Descend()
 	defer e.Ascend()
 	for _, f := range open {
 		if f.parameter != nil {
-			if base := e.substitute(*f.parameter, env); base.kind == instance && !base.vague {
-				facets = e.appendLineage(facets, base)
+			if base := e.substitute(*f.parameter, env); base.kind == instance && !base.approximate {
+				supertypes = e.appendLineage(supertypes, base)
 				continue
 			}
 		}
-		facets = append(facets, f)
+		supertypes = append(supertypes, f)
 	}
-	return linearise(facets)
+	return linearise(supertypes)
 }
 
-func (e *evaluator) computeLineage(self value) []facet {
-	own := facet{scope: self.decl, parts: e.model.partsOf(self), as: self, env: e.envOf(self)}
+// computeLineage is lineage without the memo. That of a type with many bases is computed once for the tree.
+func (e *evaluator) computeLineage(self value) []supertype {
+	own := supertype{scope: self.decl, parts: e.model.partsOf(self), as: self, env: e.envOf(self)}
 	parts := e.withBases(own.parts)
-	if e.indexed && !self.foreign() && len(parts)+self.decl.inputs().len() > few {
+	if e.indexed && !self.nameOnly() && len(parts)+self.decl.inputs().len() > maxScanned {
 		decl := self.decl
 		if decl.is(ir.Partial) && len(own.env) == 0 && len(own.parts) > 0 {
 			decl = own.parts[0] // all the parts have the same ancestors
 		}
 		if lineage := e.ask(lineageKey + scopeAddress(decl)).lineage; len(lineage) > 0 {
-			return append([]facet{own}, lineage[1:]...)
+			return append([]supertype{own}, lineage[1:]...)
 		}
 	}
-	facets := []facet{own}
+	supertypes := []supertype{own}
 	for i, part := range append([]ref{self.decl}, parts...) {
-		for _, n := range part.inputs().kids(0) {
-			if i > 0 && part == self.decl || len(facets) > maxInherited {
+		for _, n := range part.inputs().children(0) {
+			if i > 0 && part == self.decl || len(supertypes) > maxInherited {
 				break
 			}
 			switch base := e.evalIn(n, e.envIn(own, part)); {
 			case base.kind == variable:
 				parameter := base
-				facets = append(facets, facet{as: value{kind: instance, name: n.text()}, parameter: &parameter})
+				supertypes = append(supertypes, supertype{as: value{kind: instance, name: n.text()}, parameter: &parameter})
 			case !base.known(): // it may have any member
-				facets = append(facets, facet{as: value{kind: instance, name: n.text()}})
+				supertypes = append(supertypes, supertype{as: value{kind: instance, name: n.text()}})
 			case base.kind == function:
-				facets = append(facets, facet{as: base})
-			case !base.foreign() || !self.foreign():
-				facets = e.model.inherit(facets, base)
+				supertypes = append(supertypes, supertype{as: base})
+			case !base.nameOnly() || !self.nameOnly():
+				supertypes = e.model.inherit(supertypes, base)
 			}
 		}
 	}
-	if e.rules.Root != "" && !self.foreign() {
+	if e.rules.Root != "" && !self.nameOnly() {
 		if root := e.path(e.rules.Root); !sameType(root, self) {
-			facets = e.model.inherit(facets, root)
+			supertypes = e.model.inherit(supertypes, root)
 		}
 	}
-	return linearise(facets)
+	return linearise(supertypes)
 }
 
-// linearise drops the repeated ancestors of the first facet, and numbers the depths of the rest.
-func linearise(facets []facet) []facet {
-	facets = facets[:1+min(dropRepeats(facets[1:]), maxLineage)]
-	for i := 1; i < len(facets); i++ {
-		if facets[i].depth = facets[i-1].depth; !sameType(facets[i].as, facets[i-1].as) {
-			facets[i].depth++
+// linearise drops the repeated ancestors of the first supertype, and numbers the depths of the rest.
+func linearise(supertypes []supertype) []supertype {
+	supertypes = supertypes[:1+min(dropRepeats(supertypes[1:]), maxLineage)]
+	for i := 1; i < len(supertypes); i++ {
+		if supertypes[i].depth = supertypes[i-1].depth; !sameType(supertypes[i].as, supertypes[i-1].as) {
+			supertypes[i].depth++
 		}
 	}
-	return facets
+	return supertypes
 }
 
-func (e classes) inherit(facets []facet, base value) []facet {
+func (e classes) inherit(supertypes []supertype, base value) []supertype {
 	// A chain of single bases is walked, since the lineage of each link would repeat the rest.
-	for start := len(facets); base.decl.inputs().len() == 1; {
-		if len(facets)-start >= maxLineage || base.decl == facets[0].scope || slices.ContainsFunc(facets[start:], func(f facet) bool { return f.scope == base.decl }) {
-			return facets
+	for start := len(supertypes); base.decl.inputs().len() == 1; {
+		if len(supertypes)-start >= maxLineage || base.decl == supertypes[0].scope || slices.ContainsFunc(supertypes[start:], func(f supertype) bool { return f.scope == base.decl }) {
+			return supertypes
 		}
 		env, parts := e.envOf(base), e.model.partsOf(base)
-		next := e.evalIn(base.decl.inputs().kid(0), env)
-		if len(parts) > 1 || next.kind != instance || next.foreign() {
+		next := e.evalIn(base.decl.inputs().child(0), env)
+		if len(parts) > 1 || next.kind != instance || next.nameOnly() {
 			break
 		}
 		link := e.own(base.decl)
-		facets, base = append(facets, facet{scope: base.decl, parts: parts, as: e.substitute(link, env), env: e.compose(e.envOf(link), env)}), next
+		supertypes, base = append(supertypes, supertype{scope: base.decl, parts: parts, as: e.substitute(link, env), env: e.compose(e.envOf(link), env)}), next
 	}
-	return e.appendLineage(facets, base)
+	return e.appendLineage(supertypes, base)
 }
 
-// appendLineage appends the facets of a base, in terms of its type arguments.
-func (e *evaluator) appendLineage(facets []facet, base value) []facet {
-	env, start := e.envOf(base), len(facets)
-	facets = append(facets, e.lineage(base)...)
-	for i := start; i < len(facets); i++ {
-		f := &facets[i]
+// appendLineage appends the supertypes of a base, in terms of its type arguments.
+func (e *evaluator) appendLineage(supertypes []supertype, base value) []supertype {
+	env, start := e.envOf(base), len(supertypes)
+	supertypes = append(supertypes, e.lineage(base)...)
+	for i := start; i < len(supertypes); i++ {
+		f := &supertypes[i]
 		f.as, f.env = e.substitute(f.as, env), e.compose(f.env, env)
 		if f.parameter != nil {
 			parameter := e.substitute(*f.parameter, env)
 			f.parameter = &parameter
 		}
 	}
-	return facets
+	return supertypes
 }
 
-// dropRepeats keeps only the last facet of each ancestor, so that it comes after all that
+// dropRepeats keeps only the last supertype of each ancestor, so that it comes after all that
 // extend it. It moves those to the front, and returns how many they are.
-func dropRepeats(facets []facet) (kept int) {
-	for i := range facets {
-		f, repeated := &facets[i], false
-		for j := len(facets) - 1; j > i && !repeated; j-- {
-			repeated = facets[j].scope == f.scope && alike(facets[j].as, f.as, 0)
+func dropRepeats(supertypes []supertype) (kept int) {
+	for i := range supertypes {
+		f, repeated := &supertypes[i], false
+		for j := len(supertypes) - 1; j > i && !repeated; j-- {
+			repeated = supertypes[j].scope == f.scope && alike(supertypes[j].as, f.as, 0)
 		}
 		if !repeated {
-			facets[kept] = *f
+			supertypes[kept] = *f
 			kept++
 		}
 	}
@@ -165,8 +166,8 @@ func (e classes) partsOf(self value) []ref {
 	return nil
 }
 
-// envIn returns what binds the type parameters of one part of a facet.
-func (e *evaluator) envIn(f facet, part ref) bindings {
+// envIn returns what binds the type parameters of one part of a supertype.
+func (e *evaluator) envIn(f supertype, part ref) bindings {
 	switch {
 	case part == f.scope:
 		return f.env
@@ -176,15 +177,15 @@ func (e *evaluator) envIn(f facet, part ref) bindings {
 	return e.bind(f.as.outer, part.generics(), f.as.args)
 }
 
-// membersOf returns the members of a name in all of a facet's declarations.
-func (e *evaluator) membersOf(f facet, name string) []ref {
+// membersOf returns the members of a name in all of a supertype's declarations.
+func (e *evaluator) membersOf(f supertype, name string) []ref {
 	if f.scope.is(ir.Partial) && len(f.parts) > 0 {
 		return e.membersIn(f.parts, name)
 	}
-	return append(f.scope.members(name).appendKids(nil), e.membersIn(f.parts, name)...)
+	return append(f.scope.members(name).appendChildren(nil), e.membersIn(f.parts, name)...)
 }
 
-// namesakes returns the declarations that have the full name of a type.
+// namesakes returns all the declarations that have the full name of a type, with its own.
 func (e *evaluator) namesakes(decl ref) []ref {
 	name, owner := ir.Last(decl.text()), decl.owner()
 	if owner.op() == ir.Namespace {
@@ -207,7 +208,7 @@ func (e *evaluator) superclass(v value) value {
 	return value{}
 }
 
-func (e classes) member(on value, q query) []meaning {
+func (e classes) member(on value, q query) []referent {
 	if found := e.ownMember(on, q); len(found) > 0 || on.kind == namespace {
 		return found
 	}
@@ -215,12 +216,12 @@ func (e classes) member(on value, q query) []meaning {
 }
 
 // ownMember returns a member of a namespace, an element of a tuple, or a declared member.
-func (e *evaluator) ownMember(on value, q query) []meaning {
+func (e *evaluator) ownMember(on value, q query) []referent {
 	if on.kind == namespace {
 		return e.namespaceMember(on, q)
 	}
-	if i := slices.IndexFunc(on.args, func(arg value) bool { return arg.label == q.name }); i >= 0 && on.foreign() && q.name != "" {
-		return []meaning{{value: on.args[i].guessedIf(on.likely)}}
+	if i := slices.IndexFunc(on.args, func(arg value) bool { return arg.label == q.name }); i >= 0 && on.nameOnly() && q.name != "" {
+		return []referent{{value: on.args[i].guessedIf(on.likely)}}
 	}
 	found := e.model.declaredMember(on, q)
 	if len(found) == 0 && on.static && e.isJava() && e.inPeer(on.decl) {
@@ -230,27 +231,27 @@ func (e *evaluator) ownMember(on value, q query) []meaning {
 }
 
 // inLibrary returns the member that a receiver may have from a library's type in the lineage of t.
-func (e *evaluator) inLibrary(on, t value, q query) []meaning {
-	if t.foreign() && t.static { // it may be a namespace, with only the prelude in it
+func (e *evaluator) inLibrary(on, t value, q query) []referent {
+	if t.nameOnly() && t.static { // it may be a namespace, with only the prelude in it
 		if found := e.model.inNamespace(t.name, q); len(found) > 0 {
 			return found
 		}
 	}
 	library := e.libraryAncestor(t)
-	if library == "" || !t.external() && slices.ContainsFunc(e.lineage(t), func(f facet) bool { return f.parameter != nil }) {
+	if library == "" || !t.external() && slices.ContainsFunc(e.lineage(t), func(f supertype) bool { return f.parameter != nil }) {
 		return nil
 	}
-	m := meaning{on: on, value: value{name: ir.Join(library, ir.Last(q.name))}}
+	m := referent{on: on, value: value{name: ir.Join(library, ir.Last(q.name))}}
 	if t.static && t.external() || q.want == wantType {
 		m.value.kind, m.value.static = instance, true
 	}
-	return []meaning{m}
+	return []referent{m}
 }
 
-// libraryAncestor returns the name of the nearest type in a lineage whose members are
-// not all known, or "".
+// libraryAncestor returns the name of the nearest supertype that is outside the checkout, or "".
+// A member that is found nowhere is taken to be that type's.
 func (e *evaluator) libraryAncestor(v value) string {
-	for _, t := range e.upper(v) {
+	for _, t := range e.upperBounds(v) {
 		for _, f := range e.lineage(t) {
 			if f.as.external() && (f.depth == 0 || f.as.fullName() != e.rules.Root) {
 				return f.as.fullName()
@@ -260,22 +261,22 @@ func (e *evaluator) libraryAncestor(v value) string {
 	return ""
 }
 
-func (e *evaluator) namespaceMember(on value, q query) []meaning {
+func (e *evaluator) namespaceMember(on value, q query) []referent {
 	if on.decl.exists() {
 		return likelyIf(slices.Clone(e.inBlock(on.decl, q)), on.likely)
 	}
 	return e.atPath(ir.Join(on.name, q.name), q.want, q.from)
 }
 
-func (e classes) declaredMember(on value, q query) []meaning {
-	var found []meaning
-	for _, t := range e.upper(on) {
+func (e classes) declaredMember(on value, q query) []referent {
+	var found []referent
+	for _, t := range e.upperBounds(on) {
 		for _, f := range e.lineage(t) {
 			if len(found) > 0 && f.depth > found[0].depth && (!e.rules.InheritsOverloads || found[0].decl.op() != ir.Function) ||
 				q.name == ir.Constructor && f.depth > 0 && e.rules.Overloads {
 				break
 			}
-			found = e.inFacet(found, f, t, on, q)
+			found = e.inSupertype(found, f, t, on, q)
 		}
 		if len(found) > 0 && !e.rules.InheritsOverloads {
 			break
@@ -284,8 +285,8 @@ func (e classes) declaredMember(on value, q query) []meaning {
 	return found
 }
 
-// inFacet adds the members that a facet of t declares, as those of a receiver.
-func (e *evaluator) inFacet(found []meaning, f facet, t, on value, q query) []meaning {
+// inSupertype adds the members that a supertype of t declares, as those of a receiver.
+func (e *evaluator) inSupertype(found []referent, f supertype, t, on value, q query) []referent {
 	own, others := e.listed(f.scope.members(q.name)), e.membersIn(f.parts, q.name)
 	if len(own) > 0 {
 		found = e.entries(found, own, e.memberIn(f, f.scope, t, on), q)
@@ -295,17 +296,17 @@ func (e *evaluator) inFacet(found []meaning, f facet, t, on value, q query) []me
 	}
 	if e.inPeer(f.scope) {
 		for _, m := range e.bridged(q, func(name string) []ref { return e.membersOf(f, name) }) {
-			like := e.memberIn(f, f.scope, t, on)
-			like.decl, like.accessor = m.decl, m.accessor
-			found = append(found, like)
+			template := e.memberIn(f, f.scope, t, on)
+			template.decl, template.accessor = m.decl, m.accessor
+			found = append(found, template)
 		}
 	}
 	return e.wanted(found, q)
 }
 
-// inParts adds the members that a facet has from its parts other than its scope.
-func (e *evaluator) inParts(found []meaning, members []ref, f facet, t, on value, q query) []meaning {
-	return e.gather(found, members, q, func(found []meaning, n ref) []meaning {
+// inParts adds the members that a supertype has from its parts other than its scope.
+func (e *evaluator) inParts(found []referent, members []ref, f supertype, t, on value, q query) []referent {
+	return e.gather(found, members, q, func(found []referent, n ref) []referent {
 		if part := n.owner(); part != f.scope && (f.depth > 0 || e.covers(part, t)) {
 			return e.entry(found, n, e.memberIn(f, part, t, on), q)
 		}
@@ -313,16 +314,16 @@ func (e *evaluator) inParts(found []meaning, members []ref, f facet, t, on value
 	})
 }
 
-// memberIn returns the meaning, but for its decl, of a member in one part of a facet of t.
-func (e *evaluator) memberIn(f facet, part ref, t, on value) meaning {
+// memberIn returns the referent, but for its decl, of a member in one part of a supertype of t.
+func (e *evaluator) memberIn(f supertype, part ref, t, on value) referent {
 	self := on
 	self.static, self.direct = false, false
 	env := e.envOf(t).with(ref{}, self)
-	return meaning{env: append(e.compose(e.envIn(f, part), env), env[len(env)-1]), on: on, depth: f.depth, likely: on.likely}
+	return referent{env: append(e.compose(e.envIn(f, part), env), env[len(env)-1]), on: on, depth: f.depth, likely: on.likely}
 }
 
-// upper returns the instances whose members a value has: itself, or a variable's bounds.
-func (e *evaluator) upper(v value) []value {
+// upperBounds returns the types whose members a value has: its own, or the bounds of a type variable.
+func (e *evaluator) upperBounds(v value) []value {
 	switch {
 	case v.kind == instance || v.kind == function:
 		return []value{v}
@@ -333,15 +334,15 @@ func (e *evaluator) upper(v value) []value {
 	}
 	e.Descend()
 	defer e.Ascend()
-	bounded := meaning{decl: v.decl}
+	bounded := referent{decl: v.decl}
 	if v.kind == projection {
 		if found := e.model.declaredMember(v.args[0], query{name: v.name, want: wantType}); len(found) > 0 {
 			bounded = found[0]
 		}
 	}
 	var bounds []value
-	for _, n := range bounded.decl.inputs().kids(0) {
-		bounds = append(bounds, e.upper(e.evalIn(n, bounded.env))...)
+	for _, n := range bounded.decl.inputs().children(0) {
+		bounds = append(bounds, e.upperBounds(e.evalIn(n, bounded.env))...)
 	}
 	if len(bounds) == 0 && e.rules.Root != "" {
 		return []value{e.path(e.rules.Root)}
@@ -358,8 +359,9 @@ func (e *evaluator) unwrap(v value, method string) (value, bool) {
 	return e.evalIn(found[0].decl.value(), found[0].env).guessedIf(v.likely), true
 }
 
-func (e *evaluator) peel(v value, method string) value {
-	for i, more := 0, true; more && i < maxPeels; i++ {
+// unwrapAll repeats unwrap for as long as the result has the method too.
+func (e *evaluator) unwrapAll(v value, method string) value {
+	for i, more := 0, true; more && i < maxUnwraps; i++ {
 		v, more = e.unwrap(v, method)
 	}
 	return v
@@ -367,7 +369,7 @@ func (e *evaluator) peel(v value, method string) value {
 
 // signature returns the function type of what can be called, or be given a lambda.
 func (e *evaluator) signature(v value) value {
-	for _, t := range e.upper(v) {
+	for _, t := range e.upperBounds(v) {
 		if t.kind == function {
 			return t
 		}
@@ -377,7 +379,7 @@ func (e *evaluator) signature(v value) value {
 				return e.substitute(f.as, e.envOf(t))
 			}
 			if name := abstractMethod(f.scope); len(method) == 0 && name != "" {
-				method = slices.DeleteFunc(e.model.declaredMember(t, query{name: name, want: wantCallee}), func(m meaning) bool { return !m.decl.is(ir.Abstract) })
+				method = slices.DeleteFunc(e.model.declaredMember(t, query{name: name, want: wantCallee}), func(m referent) bool { return !m.decl.is(ir.Abstract) })
 			}
 		}
 		if len(method) > 0 {
@@ -389,8 +391,8 @@ func (e *evaluator) signature(v value) value {
 
 // abstractMethod returns the name of a type's first abstract method, or "".
 func abstractMethod(scope ref) string {
-	for _, entry := range scope.kid(ir.DeclMembers).kids(0) {
-		for _, n := range entry.kid(0).kids(0) {
+	for _, entry := range scope.child(ir.DeclMembers).children(0) {
+		for _, n := range entry.child(0).children(0) {
 			if n.op() == ir.Function && n.is(ir.Abstract) {
 				return entry.text()
 			}
@@ -401,7 +403,7 @@ func abstractMethod(scope ref) string {
 
 func (e *evaluator) functionType(fn ref, env bindings) value {
 	args := []value{e.evalIn(fn.value(), env)}
-	for _, parameter := range fn.inputs().kids(0) {
+	for _, parameter := range fn.inputs().children(0) {
 		args = append(args, e.evalIn(parameter.value(), env))
 	}
 	return value{kind: function, args: args}

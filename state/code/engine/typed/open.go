@@ -11,7 +11,7 @@ import (
 type openClasses struct{ classes }
 
 // inNamespace returns only the nearest of some declarations if they all open one type.
-func (e openClasses) inNamespace(full string, q query) []meaning {
+func (e openClasses) inNamespace(full string, q query) []referent {
 	nodes := e.ask(ir.DeclaresKey + q.name).within[full]
 	if len(nodes) > 1 && q.from != nil && nodes[0].is(ir.Partial) && len(e.ofKind(nodes, nodes[0])) == len(nodes) {
 		nodes = appendNearest(nil, nodes, q.from.file.Path, 1)
@@ -20,13 +20,13 @@ func (e openClasses) inNamespace(full string, q query) []meaning {
 }
 
 // super leaves the type as it is: a lookup on a direct receiver starts above it.
-func (e openClasses) super(n ref) value { return e.eval(n.kid(0)) }
+func (e openClasses) super(n ref) value { return e.eval(n.child(0)) }
 
 func (q query) isConstant() bool { return q.want != wantCallee && capitalised(q.name) }
 
 // inScope looks for a constant in the types around a scope, then in the ancestors of the
 // innermost, then at the top level. The name of a base skips the ancestors, which it decides.
-func (e openClasses) inScope(scope ref, q query) []meaning {
+func (e openClasses) inScope(scope ref, q query) []referent {
 	if !q.isConstant() {
 		return e.inLexicalScope(scope, q)
 	}
@@ -51,19 +51,19 @@ func (e openClasses) inScope(scope ref, q query) []meaning {
 }
 
 // declaredMember starts above the type itself, on a direct receiver.
-func (e openClasses) declaredMember(on value, q query) []meaning {
-	upper := e.upper(on)
-	if len(upper) == 0 || e.Exhausted() {
+func (e openClasses) declaredMember(on value, q query) []referent {
+	upperBounds := e.upperBounds(on)
+	if len(upperBounds) == 0 || e.Exhausted() {
 		return nil
 	}
 	e.Descend()
 	defer e.Ascend()
 	if q.isConstant() { // most need no lineage, which may be what waits for them
-		if found := e.model.inNamespace(upper[0].fullName(), q); len(found) > 0 {
+		if found := e.model.inNamespace(upperBounds[0].fullName(), q); len(found) > 0 {
 			return found
 		}
 	}
-	t := upper[0]
+	t := upperBounds[0]
 	if t.decl.is(ir.Partial) { // all its bodies share one lineage
 		if bodies := e.namesakes(t.decl); len(bodies) > 0 && bodies[0].is(ir.Partial) {
 			t.decl = bodies[0]
@@ -91,15 +91,15 @@ func (e openClasses) declaredMember(on value, q query) []meaning {
 }
 
 // ancestors yields a lineage, without type arguments. It follows single bases only as far as it is asked to.
-func (e openClasses) ancestors(t value) iter.Seq[facet] {
-	return func(yield func(facet) bool) {
+func (e openClasses) ancestors(t value) iter.Seq[supertype] {
+	return func(yield func(supertype) bool) {
 		depth := 0
 		for ; depth < maxLineage && t.decl.inputs().len() == 1; depth++ {
-			parts, base := e.model.partsOf(t), e.eval(t.decl.inputs().kid(0))
-			if len(parts) > 1 || base.kind != instance || base.foreign() {
+			parts, base := e.model.partsOf(t), e.eval(t.decl.inputs().child(0))
+			if len(parts) > 1 || base.kind != instance || base.nameOnly() {
 				break
 			}
-			if !yield(facet{scope: t.decl, parts: parts, as: t, depth: depth}) {
+			if !yield(supertype{scope: t.decl, parts: parts, as: t, depth: depth}) {
 				return
 			}
 			t = base
@@ -113,7 +113,7 @@ func (e openClasses) ancestors(t value) iter.Seq[facet] {
 }
 
 // inAncestor returns the methods of a name that one ancestor gives a receiver.
-func (e openClasses) inAncestor(f facet, on value, q query) (found []meaning) {
+func (e openClasses) inAncestor(f supertype, on value, q query) (found []referent) {
 	skipped, key := on.direct && f.depth == 0, q.name
 	switch {
 	case on.static && f.depth > 0 && f.scope.is(ir.Abstract):
@@ -130,7 +130,7 @@ func (e openClasses) inAncestor(f facet, on value, q query) (found []meaning) {
 		}
 	}
 	if !skipped {
-		found = e.entries(found, e.membersOf(f, key), meaning{}, q)
+		found = e.entries(found, e.membersOf(f, key), referent{}, q)
 	}
 	if len(found) == 0 && on.static {
 		return e.inMixins(f, ir.Extended, q)
@@ -139,7 +139,7 @@ func (e openClasses) inAncestor(f facet, on value, q query) (found []meaning) {
 }
 
 // inMixins looks in the modules that a type lists under a key, the last f.
-func (e openClasses) inMixins(f facet, key string, q query) []meaning {
+func (e openClasses) inMixins(f supertype, key string, q query) []referent {
 	for _, mixin := range slices.Backward(e.membersOf(f, key)) {
 		if found := e.model.declaredMember(e.eval(mixin), q); len(found) > 0 {
 			return found
@@ -149,13 +149,13 @@ func (e openClasses) inMixins(f facet, key string, q query) []meaning {
 }
 
 // qualifiedName takes a method of self that no ancestor declares for a top-level function.
-func (e openClasses) qualifiedName(member ref, on value, q query) []meaning {
-	receiver := member.kid(1)
+func (e openClasses) qualifiedName(member ref, on value, q query) []referent {
+	receiver := member.child(1)
 	for receiver.op() == ir.Static || receiver.op() == ir.Guess {
-		receiver = receiver.kid(0)
+		receiver = receiver.child(0)
 	}
 	if q.want == wantCallee && receiver.op() == ir.Self && len(e.model.declaredMember(on, q)) == 0 {
-		if found := e.model.inScope(member.kid(0), q); len(found) > 0 {
+		if found := e.model.inScope(member.child(0), q); len(found) > 0 {
 			// A library's class may have the name, or one that includes a module.
 			return likelyIf(found, e.libraryAncestor(on) != "" || on.decl.is(ir.Abstract))
 		}

@@ -13,7 +13,7 @@ const maxOverloads = 256
 
 // A candidate is a function with the arguments of one call matched to its parameters.
 type candidate struct {
-	meaning
+	referent
 	// free are the type parameters that the arguments must tell.
 	free ref
 	// args start with the receiver if a parameter takes it. Each has its formal type and its fit.
@@ -24,17 +24,17 @@ type candidate struct {
 	// omitted how many parameters are left to their defaults.
 	spread  bool
 	omitted int
-	// misfit marks the only function of its name, which the arguments seem not to suit.
-	misfit bool
+	// mismatched marks the only function of its name, which the arguments seem not to suit.
+	mismatched bool
 	// guessed marks a choice among overloads that the arguments do not prove.
 	guessed bool
 }
 
 // overload chooses among the functions of a name.
-func (e *evaluator) overload(meanings []meaning, generics []value, args []argument) *choice {
-	meanings = withOverloads(meanings, args)
-	c := &choice{all: meanings[:min(len(meanings), upFront+maxOverloads)]}
-	var viable, misfits []*candidate
+func (e *evaluator) overload(referents []referent, generics []value, args []argument) *choice {
+	referents = withOverloads(referents, args)
+	c := &choice{all: referents[:min(len(referents), listedOverloads+maxOverloads)]}
+	var viable, mismatches []*candidate
 	for _, m := range c.all {
 		if m.decl.op() != ir.Function {
 			continue
@@ -43,14 +43,14 @@ func (e *evaluator) overload(meanings []meaning, generics []value, args []argume
 		case counts && !slices.Contains(k.fits, Never), !e.rules.Overloads && !m.extends:
 			viable = append(viable, k)
 		case counts:
-			k.misfit = true
-			misfits = append(misfits, k)
+			k.mismatched = true
+			mismatches = append(mismatches, k)
 		}
 	}
 	if len(viable) == 0 {
 		// Code compiles, so the fault is in the types that were worked out, unless a library has another.
-		if len(misfits) == 1 && !misfits[0].extends && (misfits[0].decl.text() == ir.Constructor || e.libraryAncestor(misfits[0].on) == "") {
-			c.best, misfits[0].guessed = misfits[0], len(c.all) > 1
+		if len(mismatches) == 1 && !mismatches[0].extends && (mismatches[0].decl.text() == ir.Constructor || e.libraryAncestor(mismatches[0].on) == "") {
+			c.best, mismatches[0].guessed = mismatches[0], len(c.all) > 1
 		}
 		return c
 	}
@@ -65,7 +65,7 @@ func (e *evaluator) overload(meanings []meaning, generics []value, args []argume
 			continue
 		}
 		if order, sure := e.compare(c.best, k); order >= 0 {
-			c.rivals = append(c.rivals, k)
+			c.ties = append(c.ties, k)
 		} else if !sure {
 			c.best.guessed = true
 		}
@@ -75,9 +75,9 @@ func (e *evaluator) overload(meanings []meaning, generics []value, args []argume
 
 // match gives each argument a parameter of a function. It reports whether they all have
 // one, and no parameter lacks one.
-func (e *evaluator) match(m meaning, generics []value, args []argument) (*candidate, bool) {
+func (e *evaluator) match(m referent, generics []value, args []argument) (*candidate, bool) {
 	parameters := m.decl.inputs()
-	k := &candidate{meaning: m, free: m.decl.generics()}
+	k := &candidate{referent: m, free: m.decl.generics()}
 	if m.decl.is(ir.Unchecked) {
 		return k, true
 	}
@@ -85,8 +85,8 @@ func (e *evaluator) match(m meaning, generics []value, args []argument) (*candid
 	if e.rules.GenericArity && (len(generics) > 0 || !parameters.exists()) {
 		counts = len(generics) == k.free.len()
 	}
-	k.env = e.model.callEnv(&k.meaning)
-	for i, parameter := range k.free.kids(0) {
+	k.env = e.model.callEnv(&k.referent)
+	for i, parameter := range k.free.children(0) {
 		if i < len(generics) && generics[i].known() {
 			k.env = k.env.with(parameter, generics[i])
 		}
@@ -97,26 +97,26 @@ func (e *evaluator) match(m meaning, generics []value, args []argument) (*candid
 	args = m.withReceiver(args)
 	n := parameters.len()
 	k.args, k.formals, k.fits = args, make([]value, len(args)), make([]Fit, len(args))
-	variadic := n > 0 && parameters.kid(n-1).is(ir.Variadic)
+	variadic := n > 0 && parameters.child(n-1).is(ir.Variadic)
 	if len(args) > n && !variadic && e.rules.Overloads {
 		return k, false
 	}
 	taken := make([]bool, n)
 	for i, arg := range args {
-		place := i
+		position := i
 		if arg.label != "" {
-			place = labelled(parameters, arg.label)
+			position = labelled(parameters, arg.label)
 		} else if variadic {
-			place = min(i, n-1)
+			position = min(i, n-1)
 		}
-		if place >= n {
+		if position >= n {
 			counts = false
 			continue
 		}
-		counts = counts && arg.byReference == parameters.kid(place).is(ir.ByReference)
-		taken[place], k.formals[i] = true, e.evalIn(parameters.kid(place).value(), k.env)
+		counts = counts && arg.byReference == parameters.child(position).is(ir.ByReference)
+		taken[position], k.formals[i] = true, e.evalIn(parameters.child(position).value(), k.env)
 	}
-	for i, parameter := range parameters.kids(0) {
+	for i, parameter := range parameters.children(0) {
 		if !taken[i] && !parameter.is(ir.Variadic) {
 			k.omitted++
 			counts = counts && parameter.is(ir.Optional)
@@ -139,16 +139,16 @@ func (e *evaluator) match(m meaning, generics []value, args []argument) (*candid
 }
 
 // withReceiver returns args with the receiver first, if a parameter of the function takes it.
-func (m *meaning) withReceiver(args []argument) []argument {
-	if m.decl.inputs().kid(0).is(ir.Receiver) && m.on.known() && !m.on.static && !m.decl.is(ir.Extending) || m.extends {
+func (m *referent) withReceiver(args []argument) []argument {
+	if m.decl.inputs().child(0).is(ir.Receiver) && m.on.known() && !m.on.static && !m.decl.is(ir.Extending) || m.extends {
 		return append([]argument{{value: m.on}}, args...)
 	}
 	return args
 }
 
-// labelled returns the place of the parameter with a name, or one past the last.
+// labelled returns the position of the parameter with a name, or one past the last.
 func labelled(parameters ref, label string) int {
-	for i, parameter := range parameters.kids(0) {
+	for i, parameter := range parameters.children(0) {
 		if parameter.text() == label || label == ir.Trailing && i == parameters.len()-1 {
 			return i
 		}
@@ -170,7 +170,7 @@ func (k *candidate) phase() int {
 // compare returns a negative order if a is chosen before b, and whether that is proven.
 func (e *evaluator) compare(a, b *candidate) (order int, sure bool) {
 	if len(a.fits) != len(b.fits) || !e.rules.Overloads && !a.extends {
-		return cmp.Or(a.depth-b.depth, e.model.compareTwins(a, b)), true
+		return cmp.Or(a.depth-b.depth, e.model.breakTie(a, b)), true
 	}
 	if nearer := a; e.rules.NearestOverloads && a.depth != b.depth && !a.extends {
 		if b.depth < a.depth {
@@ -211,12 +211,12 @@ func (e *evaluator) compare(a, b *candidate) (order int, sure bool) {
 	if order != 0 || differ {
 		return order, true
 	}
-	return cmp.Or(a.depth-b.depth, e.model.compareTwins(a, b)), true
+	return cmp.Or(a.depth-b.depth, e.model.breakTie(a, b)), true
 }
 
-// compareTwins orders functions with one signature: a body before a prototype, then the
+// breakTie orders functions with one signature: a body before a prototype, then the
 // nearest, then the first in its file.
-func (e classes) compareTwins(a, b *candidate) int {
+func (e classes) breakTie(a, b *candidate) int {
 	if a.decl.is(ir.Prototype) != b.decl.is(ir.Prototype) {
 		if a.decl.is(ir.Prototype) {
 			return 1
@@ -226,17 +226,17 @@ func (e classes) compareTwins(a, b *candidate) int {
 	if a.decl.unit == b.decl.unit && e.rules.Overloads || a.decl == b.decl {
 		return cmp.Or(int(a.decl.id)-int(b.decl.id), -1)
 	}
-	return nearness(e.home, b.decl.unit) - nearness(e.home, a.decl.unit)
+	return nearness(e.subject, b.decl.unit) - nearness(e.subject, a.decl.unit)
 }
 
-// numbered returns a formal type with its free type parameters named by their places,
+// numbered returns a formal type with its free type parameters named by their positions,
 // so that those of two functions compare.
 func (e *evaluator) numbered(k *candidate, index int) value {
-	return e.substitute(k.formals[index], byPlace(nil, k.free))
+	return e.substitute(k.formals[index], byPosition(nil, k.free))
 }
 
-func byPlace(env bindings, parameters ref) bindings {
-	for i, parameter := range parameters.kids(0) {
+func byPosition(env bindings, parameters ref) bindings {
+	for i, parameter := range parameters.children(0) {
 		env = env.with(parameter, value{kind: instance, name: strconv.Itoa(i)})
 	}
 	return env
@@ -262,7 +262,7 @@ func (e *evaluator) narrower(a, b *candidate, index int) int {
 }
 
 // sameSignature reports whether two functions take the same parameters.
-func (e *evaluator) sameSignature(a, b meaning) bool {
+func (e *evaluator) sameSignature(a, b referent) bool {
 	x, y := a.decl.inputs(), b.decl.inputs()
 	if !e.rules.Overloads || a.decl.op() != ir.Function || b.decl.op() != ir.Function {
 		return a.decl.op() == b.decl.op()
@@ -270,9 +270,9 @@ func (e *evaluator) sameSignature(a, b meaning) bool {
 	if x.len() != y.len() || a.decl.onConstant() != b.decl.onConstant() {
 		return false
 	}
-	envA, envB := byPlace(a.env, a.decl.generics()), byPlace(b.env, b.decl.generics())
-	for i, parameter := range x.kids(0) {
-		if e.rules.Variants && parameter.is(ir.Variadic) != y.kid(i).is(ir.Variadic) || !alike(e.evalIn(parameter.value(), envA), e.evalIn(y.kid(i).value(), envB), 0) {
+	envA, envB := byPosition(a.env, a.decl.generics()), byPosition(b.env, b.decl.generics())
+	for i, parameter := range x.children(0) {
+		if e.rules.Variants && parameter.is(ir.Variadic) != y.child(i).is(ir.Variadic) || !alike(e.evalIn(parameter.value(), envA), e.evalIn(y.child(i).value(), envB), 0) {
 			return false
 		}
 	}

@@ -6,11 +6,11 @@ import (
 	"github.com/roost/roost/state/code/engine/typed/ir"
 )
 
-func (v value) isPointer() bool { return v.foreign() && strings.HasSuffix(v.name, ir.Pointer) }
+func (v value) isPointer() bool { return v.nameOnly() && strings.HasSuffix(v.name, ir.Pointer) }
 
-// pointee returns what a value leads to in one of the ways that a [ir.Pointee] has.
+// pointee returns what a value leads to in one of the ways that an [ir.Pointee] has.
 func (e *evaluator) pointee(v value, way string) value {
-	for range maxPeels {
+	for range maxUnwraps {
 		if v.isPointer() {
 			if name := strings.TrimSuffix(v.name, ir.Pointer); name != "" {
 				return value{kind: instance, name: name}

@@ -10,9 +10,9 @@ import (
 // receivers is the [Receivers] model.
 type receivers struct{ classes }
 
-func (receivers) areVariants(all []meaning) bool { return areConditional(all) }
+func (receivers) areVariants(all []referent) bool { return areConditional(all) }
 
-func (e receivers) member(on value, q query) []meaning {
+func (e receivers) member(on value, q query) []referent {
 	if on.static && on.kind != namespace {
 		if found := e.inCompanion(on, q); len(found) > 0 {
 			return found
@@ -22,7 +22,7 @@ func (e receivers) member(on value, q query) []meaning {
 }
 
 // inCompanion looks in the companions of a type and of its ancestors.
-func (e *evaluator) inCompanion(on value, q query) []meaning {
+func (e *evaluator) inCompanion(on value, q query) []referent {
 	if q.want == wantType {
 		return nil
 	}
@@ -37,7 +37,7 @@ func (e *evaluator) inCompanion(on value, q query) []meaning {
 }
 
 // inType also looks in an implicit receiver, which is opaque if it is of a library's type.
-func (e receivers) inType(scope ref, q query) ([]meaning, bool) {
+func (e receivers) inType(scope ref, q query) ([]referent, bool) {
 	if scope.op() == ir.Extension && q.want == wantType {
 		return nil, false
 	}
@@ -49,24 +49,24 @@ func (e receivers) inType(scope ref, q query) ([]meaning, bool) {
 			found = append(found, m)
 		}
 	}
-	return found, scope.op() == ir.Extension && on.foreign()
+	return found, scope.op() == ir.Extension && on.nameOnly()
 }
 
 // callees leaves out the functions that need a receiver which a name does not give.
-func (receivers) callees(_ ref, meanings []meaning, _ []argument) []meaning {
-	return slices.DeleteFunc(slices.Clone(meanings), func(m meaning) bool { return m.decl.is(ir.Extending) })
+func (receivers) callees(_ ref, referents []referent, _ []argument) []referent {
+	return slices.DeleteFunc(slices.Clone(referents), func(m referent) bool { return m.decl.is(ir.Extending) })
 }
 
 // reconsider takes a library's capitalised function for a constructor, and tries the extending
 // functions of the implicit receivers on a bare name that nothing else suits.
 func (e receivers) reconsider(c *choice, callee ref, generics []value, args []argument) *choice {
-	if m := c.named; m != nil && !m.decl.exists() && m.value.foreign() && capitalised(callee.text()) {
-		c.named, c.made = nil, value{kind: instance, name: m.value.name, args: generics}
+	if m := c.named; m != nil && !m.decl.exists() && m.value.nameOnly() && capitalised(callee.text()) {
+		c.named, c.constructed = nil, value{kind: instance, name: m.value.name, args: generics}
 	}
-	if c.best != nil && c.best.misfit && c.best.likely {
+	if c.best != nil && c.best.mismatched && c.best.likely {
 		c.best = nil // a nearer receiver may have one that suits
 	}
-	if callee.op() == ir.Name && (c.failed() || c.best != nil && c.best.decl.unit.isPrelude() && !c.best.on.known() && !c.made.known()) {
+	if callee.op() == ir.Name && (c.failed() || c.best != nil && c.best.decl.unit.isPrelude() && !c.best.on.known() && !c.constructed.known()) {
 		return cmp.Or(e.onImplicit(callee, generics, args), c)
 	}
 	return c
@@ -78,12 +78,12 @@ func (e *evaluator) onImplicit(callee ref, generics []value, args []argument) *c
 	if len(e.ask(ir.ExtendingKey+callee.text()).nodes) == 0 {
 		return nil
 	}
-	for scope := callee.kid(0); scope.exists(); scope = scope.owner() {
+	for scope := callee.child(0); scope.exists(); scope = scope.owner() {
 		if !scope.hasMembers() {
 			continue
 		}
 		if on := e.eval(scope); on.known() {
-			if c := e.overload(e.extending(callee.kid(0), on, callee.text(), args), generics, args); c.best != nil {
+			if c := e.overload(e.extending(callee.child(0), on, callee.text(), args), generics, args); c.best != nil {
 				c.best.likely = c.best.likely || c.best.fits[0] == Undecided
 				return c
 			}
@@ -93,17 +93,17 @@ func (e *evaluator) onImplicit(callee ref, generics []value, args []argument) *c
 }
 
 // qualifiedName takes an extending property, if the receiver declares none.
-func (e receivers) qualifiedName(member ref, on value, q query) []meaning {
+func (e receivers) qualifiedName(member ref, on value, q query) []referent {
 	if q.want != wantValue || !on.known() || on.static || on.kind == namespace {
 		return e.model.member(on, q)
 	}
-	for _, m := range e.extending(member.kid(0), on, q.name, nil) {
+	for _, m := range e.extending(member.child(0), on, q.name, nil) {
 		if m.decl.op() != ir.Variable || len(e.model.declaredMember(on, q)) > 0 {
 			continue
 		}
-		if fit := e.fitFree(on, e.eval(m.decl.inputs().kid(0).value()), m.decl.generics(), 0); fit != Never {
+		if fit := e.fitFree(on, e.eval(m.decl.inputs().child(0).value()), m.decl.generics(), 0); fit != Never {
 			m.likely = m.likely || fit == Undecided
-			return []meaning{m}
+			return []referent{m}
 		}
 	}
 	return e.model.member(on, q)

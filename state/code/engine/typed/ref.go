@@ -9,7 +9,7 @@ import (
 	"github.com/roost/roost/state/code/lang"
 )
 
-// A unit is a file with its sketch. A resolver has one for each file, so refs compare.
+// A unit is a file with its IR. A resolver has one for each file, so refs compare.
 type unit struct {
 	*compact.IR
 	file     *lang.File
@@ -22,9 +22,9 @@ func (u *unit) root() ref       { return ref{u, compact.Root} }
 func (u *unit) isPrelude() bool { return u.file.Path == "" }
 
 // published returns the list of what other files can find in u under a key.
-func (u *unit) published(key string) ref { return u.root().kid(ir.DeclPublished).lookup(key) }
+func (u *unit) published(key string) ref { return u.root().child(ir.DeclPublished).lookup(key) }
 
-// A ref is a node of some file. The zero ref is no node, and has no kids.
+// A ref is a node of some file. The zero ref is no node, and has no children.
 type ref struct {
 	unit *unit
 	id   compact.ID
@@ -46,7 +46,7 @@ func (r ref) len() int {
 	return r.unit.Len(r.id)
 }
 
-func (r ref) kid(index int) ref {
+func (r ref) child(index int) ref {
 	if r.exists() {
 		if id := r.unit.Kid(r.id, index); id != 0 {
 			return ref{r.unit, id}
@@ -55,19 +55,19 @@ func (r ref) kid(index int) ref {
 	return ref{}
 }
 
-// kids yields r's kids from an index on, each with its place among them.
-func (r ref) kids(from int) iter.Seq2[int, ref] {
+// children yields r's children from an index on, each with its position among them.
+func (r ref) children(from int) iter.Seq2[int, ref] {
 	return func(yield func(int, ref) bool) {
-		for i := from; i < r.len() && yield(i-from, r.kid(i)); {
+		for i := from; i < r.len() && yield(i-from, r.child(i)); {
 			i++
 		}
 	}
 }
 
-func (r ref) appendKids(list []ref) []ref {
+func (r ref) appendChildren(list []ref) []ref {
 	list = slices.Grow(list, r.len())
-	for _, kid := range r.kids(0) {
-		list = append(list, kid)
+	for _, child := range r.children(0) {
+		list = append(list, child)
 	}
 	return list
 }
@@ -92,24 +92,24 @@ func (r ref) lookup(name string) ref {
 
 // The parts of a declaration.
 
-func (r ref) value() ref    { return r.kid(ir.DeclValue) }
-func (r ref) inputs() ref   { return r.kid(ir.DeclInputs) }
-func (r ref) owner() ref    { return r.kid(ir.DeclOwner) }
-func (r ref) generics() ref { return r.kid(ir.DeclGenerics) }
+func (r ref) value() ref    { return r.child(ir.DeclValue) }
+func (r ref) inputs() ref   { return r.child(ir.DeclInputs) }
+func (r ref) owner() ref    { return r.child(ir.DeclOwner) }
+func (r ref) generics() ref { return r.child(ir.DeclGenerics) }
 
 // members returns the list of what a scope's own table has under a name.
-func (r ref) members(name string) ref { return r.kid(ir.DeclMembers).lookup(name) }
+func (r ref) members(name string) ref { return r.child(ir.DeclMembers).lookup(name) }
 
 // is reports whether a declaration has any of flags.
 func (r ref) is(flags ir.Flags) bool {
-	bits := r.kid(ir.DeclFlags)
+	bits := r.child(ir.DeclFlags)
 	return bits.op() == ir.Bits && ir.Flags(bits.number())&flags != 0
 }
 
 // symbol returns the definition of a declaration, with no Def if it has none.
 func (r ref) symbol() lang.Symbol {
 	s := lang.Symbol{File: r.unit.file}
-	if d := r.kid(ir.DeclDefinition); d.exists() {
+	if d := r.child(ir.DeclDefinition); d.exists() {
 		s.Def = &s.File.Facts.Defs[d.number()]
 	}
 	return s

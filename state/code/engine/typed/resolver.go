@@ -10,14 +10,15 @@ import (
 	"github.com/roost/roost/state/code/lang"
 )
 
+// A resolver implements [lang.Resolver] for one tree. It has the memos that all evaluators share.
 type resolver struct {
 	*language
 	tree    lang.Tree
 	locator func() Locator
 	units   *sync.Map // *lang.File to *unit
-	answers infer.Memo[infer.Lookup, *answer]
+	answers infer.Memo[infer.Lookup, *lookupResult]
 	groups  infer.Memo[groupKey, *group]
-	lists   infer.Memo[ref, []ref] // the kids of each long List
+	lists   infer.Memo[ref, []ref] // the children of each long List
 	headers *headers               // nil but under [Headers]
 	// peer is the resolver of the other language of the [JVM], which shares units. The tag tells their lookups apart.
 	peer *resolver
@@ -27,7 +28,7 @@ type resolver struct {
 func (l *language) Resolver(tree lang.Tree) lang.Resolver {
 	r := &resolver{language: l, tree: tree, units: &sync.Map{}, locator: sync.OnceValue(func() Locator { return l.rules.Locator(tree) })}
 	if l.rules.Model == Headers {
-		return newSeparateResolver(r)
+		return newHeaderResolver(r)
 	}
 	return r
 }
@@ -44,11 +45,11 @@ func (r *resolver) Resolve(ctx context.Context, files []*lang.File) ([]*lang.Lin
 		e := r.newEvaluator(r.unit(f))
 		var included string
 		if r.headers != nil {
-			e.sight = r.headers.sightOf(f)
-			included = e.sight.input()
+			e.includeSet = r.headers.includesOf(f)
+			included = e.includeSet.input()
 		}
 		links[i] = &lang.Links{Uses: e.link().Uses()}
-		links[i].Inputs = included + e.asked.Inputs()
+		links[i].Inputs = included + e.lookups.Inputs()
 	}
 	return links, nil
 }
@@ -75,16 +76,16 @@ func (r *resolver) Imports(f *lang.File) []lang.Import {
 	e := r.newEvaluator(r.unit(f))
 	var imports []lang.Import
 	add := func(decl ref, at uint32) {
-		if decl.exists() && decl.unit != e.home && !decl.unit.isPrelude() {
+		if decl.exists() && decl.unit != e.subject && !decl.unit.isPrelude() {
 			if imported := (lang.Import{Module: decl.unit.file.Path, At: at}); !slices.Contains(imports, imported) {
 				imports = append(imports, imported)
 			}
 		}
 	}
 	used := sync.OnceValue(e.usedDeclarations)
-	for site := range e.home.Imports() {
+	for site := range e.subject.Imports() {
 		e.nextSite()
-		for _, m := range e.denote(ref{e.home, site.Node}, wantAny) {
+		for _, m := range e.denote(ref{e.subject, site.Node}, wantAny) {
 			if add(m.decl, site.At); m.value.kind == namespace {
 				for _, decl := range used()[m.value.name] {
 					add(decl, site.At)
@@ -98,13 +99,13 @@ func (r *resolver) Imports(f *lang.File) []lang.Import {
 // usedDeclarations returns, by namespace, the declarations of the bare names in the file.
 func (e *evaluator) usedDeclarations() map[string][]ref {
 	used, seen := map[string][]ref{}, map[string]bool{}
-	for site := range e.home.Sites() {
-		n := ref{e.home, site.Node}
+	for site := range e.subject.Sites() {
+		n := ref{e.subject, site.Node}
 		if n.op() == ir.Call || n.op() == ir.New {
-			n = n.kid(callCallee)
+			n = n.child(callCallee)
 		}
 		if n.op() == ir.Apply {
-			n = n.kid(0)
+			n = n.child(0)
 		}
 		if name := n.text(); (n.op() == ir.Name || n.op() == ir.TypeName) && !seen[name] {
 			seen[name] = true

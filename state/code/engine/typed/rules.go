@@ -21,9 +21,9 @@ type Rules struct {
 	CREndsLine bool
 	// Dialect is as [lang.Dialects] has it.
 	Dialect func(path string) string
-	// Parse stands in for the grammar's own, to mend source. Offsets must not move.
+	// Parse stands in for the grammar's own, to repair source. Offsets must not move.
 	Parse func(g *treesitter.Grammar, dialect string, src []byte) (treesitter.Tree, error)
-	// Extract stands in for Grammar and Lower, where more than a mend comes before the parse.
+	// Extract stands in for Grammar and Lower, where more than a repair comes before the parse.
 	Extract func(dialect string, src []byte) (*lang.Facts, error)
 	// IsHeader reports whether a file is meant to be included, under [Headers].
 	IsHeader func(path string) bool
@@ -41,7 +41,7 @@ type Rules struct {
 	Conversions
 }
 
-// Lookup is how a language finds what a name means. The zero value has one meaning for
+// Lookup is how a language finds what a name means. The zero value has one referent for
 // each name in a scope, and lets a bare name be a member of the type around it.
 type Lookup struct {
 	Model Model
@@ -63,9 +63,9 @@ type Lookup struct {
 	Overloads bool
 	// InheritsOverloads says that a method does not hide its bases' others of its name.
 	InheritsOverloads bool
-	// NearestOverloads says that, of those, a base's are chosen only if none of an heir's own applies.
+	// NearestOverloads says that, of those, a base's are chosen only if none of a subtype's own applies.
 	NearestOverloads bool
-	// Variants says that [ir.Conditional] functions of one type are twins only if they
+	// Variants says that [ir.Conditional] functions of one type are variants only if they
 	// have one signature, and that a call is then one of them all.
 	Variants bool
 	// GenericArity says that types of one name are told apart by how many arguments they take.
@@ -103,7 +103,7 @@ type Layout interface {
 // A Locator finds files by a language's own rules, in one tree. It is used by many
 // goroutines at once.
 type Locator interface {
-	// Locate returns the files that the text of a [ir.File] in the file at from
+	// Locate returns the files that the text of an [ir.File] in the file at from
 	// means, or else the full name of the namespace outside the checkout that it does.
 	// Beside files, namespace is a dotted path within the first.
 	Locate(from, text string) (files []*lang.File, namespace string)

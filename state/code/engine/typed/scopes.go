@@ -19,23 +19,23 @@ type query struct {
 	searched *[]ref
 }
 
-// denote returns what a node names: nothing, one thing, or overloads.
-func (e *evaluator) denote(n ref, w want) []meaning {
+// denote returns the referents of a node that names something: none, one, or a set of overloads.
+func (e *evaluator) denote(n ref, w want) []referent {
 	switch n.op() {
 	case ir.Name, ir.Member, ir.Path, ir.File:
 	case ir.TypeName, ir.TypeMember:
 		w = wantType
 	case ir.Imported, ir.Static, ir.Apply:
-		return e.denote(n.kid(0), w)
+		return e.denote(n.child(0), w)
 	case ir.Type, ir.Function, ir.Variable, ir.Alias, ir.Block:
-		return []meaning{{decl: n}}
+		return []referent{{decl: n}}
 	default:
 		return nil
 	}
-	return e.solve(task{n, job(w)}, func() outcome { return outcome{meanings: slices.Clip(e.lookUp(n, w))} }).meanings
+	return e.solve(task{n, job(w)}, func() outcome { return outcome{referents: slices.Clip(e.lookUp(n, w))} }).referents
 }
 
-func (e *evaluator) lookUp(n ref, w want) []meaning {
+func (e *evaluator) lookUp(n ref, w want) []referent {
 	q := query{name: n.text(), want: w, from: n.unit}
 	switch n.op() {
 	case ir.Path:
@@ -43,9 +43,9 @@ func (e *evaluator) lookUp(n ref, w want) []meaning {
 	case ir.File:
 		return e.atFile(n, w)
 	case ir.Member, ir.TypeMember:
-		on := e.eval(n.kid(1))
+		on := e.eval(n.child(1))
 		// What qualifies a name and is found nowhere is taken for a library's type.
-		if name := n.kid(1); !on.known() && name.op() == ir.Name && capitalised(name.text()) && len(e.denote(name, wantValue)) == 0 {
+		if name := n.child(1); !on.known() && name.op() == ir.Name && capitalised(name.text()) && len(e.denote(name, wantValue)) == 0 {
 			on = value{kind: instance, name: name.text(), static: true}
 		}
 		return e.model.qualifiedName(n, on, q)
@@ -53,18 +53,18 @@ func (e *evaluator) lookUp(n ref, w want) []meaning {
 	return e.model.bareName(n, q)
 }
 
-func (e classes) bareName(n ref, q query) []meaning {
-	if meanings := e.model.inScope(n.kid(0), q); len(meanings) > 0 || q.want == wantCallee {
-		return meanings
+func (e classes) bareName(n ref, q query) []referent {
+	if referents := e.model.inScope(n.child(0), q); len(referents) > 0 || q.want == wantCallee {
+		return referents
 	}
 	return e.asNamespace(n, q)
 }
 
 // asNamespace returns the namespace that a bare name is, within one around it.
-func (e *evaluator) asNamespace(n ref, q query) []meaning {
-	for _, outer := range namespacesAround(n.kid(0)) {
+func (e *evaluator) asNamespace(n ref, q query) []referent {
+	for _, outer := range namespacesAround(n.child(0)) {
 		if full := ir.Join(outer, q.name); e.namespaceExists(full) {
-			return []meaning{{value: value{kind: namespace, name: full}}}
+			return []referent{{value: value{kind: namespace, name: full}}}
 		}
 	}
 	return nil
@@ -75,7 +75,7 @@ func capitalised(name string) bool {
 	return unicode.IsUpper(first)
 }
 
-func (e classes) inScope(scope ref, q query) []meaning {
+func (e classes) inScope(scope ref, q query) []referent {
 	found := e.inLexicalScope(scope, q)
 	if len(found) == 0 && e.rules.Loads { // a bare name is then never a method
 		return e.undeclared(q)
@@ -84,10 +84,10 @@ func (e classes) inScope(scope ref, q query) []meaning {
 }
 
 // inLexicalScope looks from a scope outwards, then in what every file imports.
-func (e *evaluator) inLexicalScope(scope ref, q query) []meaning {
+func (e *evaluator) inLexicalScope(scope ref, q query) []referent {
 	opaque := false // whether a nearer receiver may have the name, for all that is known
 	for ; scope.exists(); scope = scope.owner() {
-		var found []meaning
+		var found []referent
 		if !scope.hasMembers() {
 			found = e.inBlock(scope, q)
 		} else if !e.rules.ExplicitSelf {
@@ -114,7 +114,7 @@ func (e *evaluator) inLexicalScope(scope ref, q query) []meaning {
 	return nil
 }
 
-func (e classes) inType(scope ref, q query) ([]meaning, bool) {
+func (e classes) inType(scope ref, q query) ([]referent, bool) {
 	found := e.model.declaredMember(e.eval(scope), q)
 	if len(found) == 0 && scope.op() == ir.Extension {
 		return e.aroundTarget(scope, q), false
@@ -124,7 +124,7 @@ func (e classes) inType(scope ref, q query) ([]meaning, bool) {
 
 // aroundTarget looks in the types and namespaces around what an extension is of, or in
 // the namespace that it is of.
-func (e *evaluator) aroundTarget(extension ref, q query) []meaning {
+func (e *evaluator) aroundTarget(extension ref, q query) []referent {
 	target := e.eval(extension)
 	if target.kind == namespace {
 		return e.model.member(target, q)
@@ -141,12 +141,12 @@ func (e *evaluator) aroundTarget(extension ref, q query) []meaning {
 func (e *evaluator) globals() []ref { return e.ask(ir.GlobalKey).nodes }
 
 // inBlock looks in one Block or Namespace node, and in what it imports.
-func (e *evaluator) inBlock(scope ref, q query) []meaning {
-	found := e.wanted(e.entries(nil, e.listed(scope.members(q.name)), meaning{}, q), q)
+func (e *evaluator) inBlock(scope ref, q query) []referent {
+	found := e.wanted(e.entries(nil, e.listed(scope.members(q.name)), referent{}, q), q)
 	if scope.op() == ir.Namespace && (len(found) == 0 || e.rules.Overloads && found[0].decl.op() == ir.Function) {
 		found = append(found, e.model.inNamespace(scope.text(), q)...)
 	}
-	if len(found) > 0 || !scope.kid(ir.DeclWildcards).exists() {
+	if len(found) > 0 || !scope.child(ir.DeclWildcards).exists() {
 		return found
 	}
 	if q.searched == nil {
@@ -160,7 +160,7 @@ func (e *evaluator) inBlock(scope ref, q query) []meaning {
 	defer e.Ascend()
 	for _, wildcard := range e.wildcardsFor(scope, q.name) {
 		switch from := e.eval(wildcard); {
-		case from.foreign() && e.isJava():
+		case from.nameOnly() && e.isJava():
 			found = append(found, e.inFacade(from.name, q)...)
 		case from.kind != namespace:
 			from.static = true
@@ -178,19 +178,19 @@ func (e *evaluator) inBlock(scope ref, q query) []meaning {
 	return e.wanted(found, q)
 }
 
-// entries adds the meanings of the members of a scope, each otherwise like a template.
-func (e *evaluator) entries(found []meaning, members []ref, like meaning, q query) []meaning {
-	if len(members) > few {
-		like, q := like, q // only this rare path moves them to the heap
-		return e.gather(found, members, q, func(found []meaning, n ref) []meaning { return e.entry(found, n, like, q) })
+// entries adds the referents of the members of a scope, each otherwise a copy of template.
+func (e *evaluator) entries(found []referent, members []ref, template referent, q query) []referent {
+	if len(members) > maxScanned {
+		template, q := template, q // only this rare path moves them to the heap
+		return e.gather(found, members, q, func(found []referent, n ref) []referent { return e.entry(found, n, template, q) })
 	}
 	for _, n := range members {
-		found = e.entry(found, n, like, q)
+		found = e.entry(found, n, template, q)
 	}
 	return found
 }
 
-func (e *evaluator) entry(found []meaning, n ref, like meaning, q query) []meaning {
+func (e *evaluator) entry(found []referent, n ref, template referent, q query) []referent {
 	switch {
 	case n.op() == ir.Imported:
 		return append(found, e.denote(n, q.want)...)
@@ -198,14 +198,14 @@ func (e *evaluator) entry(found []meaning, n ref, like meaning, q query) []meani
 		n.is(ir.Private) && n.unit != q.from && !n.owner().is(ir.Partial):
 		return found
 	}
-	like.decl = n
-	return append(found, like)
+	template.decl = n
+	return append(found, template)
 }
 
-// wanted keeps those of a name's meanings that suit its place best.
-func (e *evaluator) wanted(found []meaning, q query) []meaning {
+// wanted keeps those of a name's referents that suit its context best. It changes found in place.
+func (e *evaluator) wanted(found []referent, q query) []referent {
 	const never = 9
-	rank := func(m meaning) int {
+	rank := func(m referent) int {
 		isFunction, isVariable := m.sort() == ir.Function, m.sort() == ir.Variable
 		switch {
 		case q.want == wantAny:
@@ -225,12 +225,12 @@ func (e *evaluator) wanted(found []meaning, q query) []meaning {
 	for _, m := range found {
 		best = min(best, rank(m))
 	}
-	return slices.DeleteFunc(found, func(m meaning) bool { return rank(m) != best })
+	return slices.DeleteFunc(found, func(m referent) bool { return rank(m) != best })
 }
 
 // inNamespace returns what any file declares in a namespace. Of types or variables that
 // share a full name, as in two programs of one checkout, it takes the nearest.
-func (e classes) inNamespace(full string, q query) []meaning {
+func (e classes) inNamespace(full string, q query) []referent {
 	found := e.nearestOf(e.ask(ir.DeclaresKey + q.name).within[full], q)
 	if len(found) == 0 && e.isJava() {
 		return e.inFacade(full, q)
@@ -239,12 +239,12 @@ func (e classes) inNamespace(full string, q query) []meaning {
 }
 
 // nearestOf returns those of some declarations with one full name that a file means.
-func (e *evaluator) nearestOf(nodes []ref, q query) []meaning {
+func (e *evaluator) nearestOf(nodes []ref, q query) []referent {
 	var functions []ref
-	if len(nodes) > few && q.from != nil {
+	if len(nodes) > maxScanned && q.from != nil {
 		nodes, functions = e.shortlist(nodes, q)
 	}
-	found := make([]meaning, len(nodes))
+	found := make([]referent, len(nodes))
 	for i, n := range nodes {
 		found[i].decl = n
 	}
@@ -252,28 +252,28 @@ func (e *evaluator) nearestOf(nodes []ref, q query) []meaning {
 		return found
 	}
 	found = e.loaded(found, q.from)
-	slices.SortStableFunc(found, func(a, b meaning) int { return nearness(q.from, b.decl.unit) - nearness(q.from, a.decl.unit) })
-	var kept []meaning
+	slices.SortStableFunc(found, func(a, b referent) int { return nearness(q.from, b.decl.unit) - nearness(q.from, a.decl.unit) })
+	var kept []referent
 	for _, m := range found[:min(len(found), maxOverloads)] {
-		twin := slices.IndexFunc(kept, func(k meaning) bool {
+		duplicate := slices.IndexFunc(kept, func(k referent) bool {
 			return m.decl.op() != ir.Function && k.decl.op() == m.decl.op() && k.decl.generics().len() == m.decl.generics().len()
 		})
-		if twin < 0 {
+		if duplicate < 0 {
 			kept = append(kept, m)
-		} else if first := kept[twin].decl; !first.is(ir.Partial) && first.unit != m.decl.unit && nearness(q.from, first.unit) == nearness(q.from, m.decl.unit) {
-			kept[twin].likely = true
+		} else if first := kept[duplicate].decl; !first.is(ir.Partial) && first.unit != m.decl.unit && nearness(q.from, first.unit) == nearness(q.from, m.decl.unit) {
+			kept[duplicate].likely = true
 		}
 	}
-	if last := &kept[len(kept)-1]; len(functions) > few && last.decl.op() == ir.Function && e.rules.Overloads {
-		e.postpone(last, functions, func(found []meaning, n ref) []meaning { return append(found, meaning{decl: n}) })
+	if last := &kept[len(kept)-1]; len(functions) > maxScanned && last.decl.op() == ir.Function && e.rules.Overloads {
+		e.postpone(last, functions, func(found []referent, n ref) []referent { return append(found, referent{decl: n}) })
 	}
 	return kept
 }
 
 // atPath returns what has a full dotted name. If the checkout lacks it, it is a library's.
-func (e *evaluator) atPath(full string, w want, from *unit) []meaning {
+func (e *evaluator) atPath(full string, w want, from *unit) []referent {
 	if full == "" {
-		return []meaning{{value: value{kind: namespace}}}
+		return []referent{{value: value{kind: namespace}}}
 	}
 	owner, name := ir.Split(full)
 	q := query{name: name, want: w, from: from}
@@ -281,7 +281,7 @@ func (e *evaluator) atPath(full string, w want, from *unit) []meaning {
 		return found
 	}
 	if e.namespaceExists(full) {
-		return []meaning{{value: value{kind: namespace, name: full}}}
+		return []referent{{value: value{kind: namespace, name: full}}}
 	}
 	if owner != "" && !e.namespaceExists(owner) && !e.Exhausted() {
 		e.Descend()
@@ -292,15 +292,15 @@ func (e *evaluator) atPath(full string, w want, from *unit) []meaning {
 			return e.model.member(on, q)
 		}
 	}
-	return []meaning{{value: value{kind: instance, name: full, static: true}}}
+	return []referent{{value: value{kind: instance, name: full, static: true}}}
 }
 
 // atFile returns what the locator makes of a node's text.
-func (e *evaluator) atFile(n ref, w want) []meaning {
-	a := e.asked.Ask(fileQuestion(n), e.find)
-	var found []meaning
+func (e *evaluator) atFile(n ref, w want) []referent {
+	a := e.lookups.Ask(fileLookup(n), e.find)
+	var found []referent
 	for _, root := range a.nodes {
-		found = append(found, meaning{decl: root, likely: len(a.nodes) > 1})
+		found = append(found, referent{decl: root, likely: len(a.nodes) > 1})
 	}
 	if len(found) == 0 && a.namespace != "" {
 		return e.atPath(a.namespace, wantType, n.unit)

@@ -9,9 +9,9 @@ import (
 // traits is the [Traits] model.
 type traits struct{ classes }
 
-func (e traits) bareName(n ref, q query) []meaning {
-	if meanings := e.model.inScope(n.kid(0), q); len(meanings) > 0 {
-		return meanings
+func (e traits) bareName(n ref, q query) []referent {
+	if referents := e.model.inScope(n.child(0), q); len(referents) > 0 {
+		return referents
 	} else if n.unit.isPrelude() {
 		return e.asNamespace(n, q)
 	}
@@ -19,14 +19,14 @@ func (e traits) bareName(n ref, q query) []meaning {
 }
 
 // imported goes on after a function, since other builds may import others of its name.
-func (traits) imported(found []meaning) ([]meaning, bool) {
+func (traits) imported(found []referent) ([]referent, bool) {
 	return distinct(found), len(found) == 0 || found[0].decl.op() == ir.Function
 }
 
 // member also looks in blanket extensions, and in what the receiver dereferences to.
-func (e traits) member(on value, q query) []meaning {
+func (e traits) member(on value, q query) []referent {
 	t := on
-	for range maxPeels {
+	for range maxUnwraps {
 		if found := e.ownMember(t, q); len(found) > 0 || t.kind == namespace {
 			return found
 		}
@@ -41,8 +41,8 @@ func (e traits) member(on value, q query) []meaning {
 		}
 		t = inner
 	}
-	// A library's generic type may be a pointer, and a trait may come from out of sight.
-	if !t.external() || t.foreign() && !t.static && len(t.args) > 0 {
+	// A library's generic type may be a pointer, and a trait may come from another crate.
+	if !t.external() || t.nameOnly() && !t.static && len(t.args) > 0 {
 		return nil
 	}
 	return e.inLibrary(on, t, q)
@@ -52,12 +52,12 @@ func (e traits) partsOf(t value) []ref     { return e.extensionsOf(t) }
 func (e traits) mayOverride(a, b ref) bool { return sameType(e.traitOf(a), e.traitOf(b)) }
 func (traits) excludes(value) bool         { return true }
 
-func (e traits) inherit(facets []facet, base value) []facet {
-	start := len(facets)
-	if facets = e.appendLineage(facets, base); len(facets) > start {
-		facets[start].as.outer = base.outer // its associated types
+func (e traits) inherit(supertypes []supertype, base value) []supertype {
+	start := len(supertypes)
+	if supertypes = e.appendLineage(supertypes, base); len(supertypes) > start {
+		supertypes[start].as.outer = base.outer // its associated types
 	}
-	return facets
+	return supertypes
 }
 
 func (traits) typeAsValue(t value) value {
@@ -78,7 +78,7 @@ func (e traits) typeArgument(parameter ref, args []value, env bindings) value {
 }
 
 // callEnv lets the arguments of an associated function tell what its type leaves open.
-func (traits) callEnv(m *meaning) bindings {
+func (traits) callEnv(m *referent) bindings {
 	if !m.decl.is(ir.IsStatic) {
 		return m.env
 	}
@@ -87,15 +87,15 @@ func (traits) callEnv(m *meaning) bindings {
 	})
 }
 
-// compareTwins sees no reason in a file's nearness.
-func (e traits) compareTwins(a, b *candidate) int {
+// breakTie sees no reason in a file's nearness.
+func (e traits) breakTie(a, b *candidate) int {
 	if a.decl != b.decl && a.decl.is(ir.Prototype) == b.decl.is(ir.Prototype) {
 		return 0
 	}
-	return e.classes.compareTwins(a, b)
+	return e.classes.breakTie(a, b)
 }
 
-// merge returns the first of two accounts of one type, with its gaps filled from the other.
+// merge returns a type with its unknown arguments filled in from another: Vec<_> and Vec<u8> give Vec<u8>.
 func merge(a, b value, depth int) value {
 	if !a.known() {
 		return b
@@ -136,31 +136,31 @@ func accepts(formal, actual value, depth int) bool {
 }
 
 // blanket returns the members that a type has from an extension of every type within some bounds.
-func (e *evaluator) blanket(on value, q query) []meaning {
-	if !on.known() || on.foreign() && on.static || q.want == wantType {
+func (e *evaluator) blanket(on value, q query) []referent {
+	if !on.known() || on.nameOnly() && on.static || q.want == wantType {
 		return nil
 	}
 	self := on
 	self.static = false
 	for _, extension := range e.ask(ir.ExtendsKey).nodes {
-		parameter, trait := extension.value(), e.eval(extension.inputs().kid(0))
+		parameter, trait := extension.value(), e.eval(extension.inputs().child(0))
 		if parameter.op() != ir.TypeParameter || trait.external() || !trait.decl.members(q.name).exists() {
 			continue
 		}
-		like := meaning{on: on, likely: on.likely || on.external(), env: e.unify(nil, extension.generics(), e.eval(parameter), self, 0).with(ref{}, self)}
+		template := referent{on: on, likely: on.likely || on.external(), env: e.unify(nil, extension.generics(), e.eval(parameter), self, 0).with(ref{}, self)}
 		within := true
-		for _, n := range parameter.inputs().kids(0) {
+		for _, n := range parameter.inputs().children(0) {
 			bound := e.eval(n)
 			if _, ok := e.as(self, bound); !ok {
 				// Which of a library's traits a type has is seldom all known.
-				within, like.likely = within && (bound.external() || bound.kind == function && on.kind != instance), true
+				within, template.likely = within && (bound.external() || bound.kind == function && on.kind != instance), true
 			}
 		}
 		if list := extension.members(q.name); within {
 			if !list.exists() {
 				list = trait.decl.members(q.name)
 			}
-			return e.entries(nil, e.listed(list), like, q)
+			return e.entries(nil, e.listed(list), template, q)
 		}
 	}
 	return nil
@@ -170,51 +170,51 @@ func (e *evaluator) blanket(on value, q query) []meaning {
 func (e *evaluator) traitOf(member ref) value {
 	switch owner := member.owner(); {
 	case owner.op() == ir.Extension:
-		return e.eval(owner.inputs().kid(0))
+		return e.eval(owner.inputs().child(0))
 	case owner.op() == ir.Type && owner.is(ir.Abstract):
 		return e.own(owner)
 	}
 	return value{}
 }
 
-// callees returns which of a callee's meanings a call may run.
-func (e traits) callees(callee ref, meanings []meaning, args []argument) []meaning {
+// callees returns which of a callee's referents a call may run.
+func (e traits) callees(callee ref, referents []referent, args []argument) []referent {
 	if callee.op() != ir.Member {
-		return meanings
+		return referents
 	}
-	if own := e.ofFirstArgument(callee, meanings, args); len(own) > 0 {
-		meanings = own
+	if own := e.ofFirstArgument(callee, referents, args); len(own) > 0 {
+		referents = own
 	}
-	if len(meanings) == 0 || meanings[0].decl.op() != ir.Function {
-		return meanings
+	if len(referents) == 0 || referents[0].decl.op() != ir.Function {
+		return referents
 	}
-	prefer := func(test func(meaning) bool) {
-		if len(meanings) > 1 && slices.ContainsFunc(meanings, test) {
-			meanings = slices.DeleteFunc(slices.Clone(meanings), func(m meaning) bool { return !test(m) })
+	prefer := func(test func(referent) bool) {
+		if len(referents) > 1 && slices.ContainsFunc(referents, test) {
+			referents = slices.DeleteFunc(slices.Clone(referents), func(m referent) bool { return !test(m) })
 		}
 	}
-	prefer(func(m meaning) bool { _, counts := e.match(m, nil, args); return counts })
-	prefer(func(m meaning) bool { return m.decl.is(ir.Inherent) })
-	// A generic trait may have other implementations, out of sight.
-	meanings = slices.DeleteFunc(slices.Clone(meanings), func(m meaning) bool {
+	prefer(func(m referent) bool { _, counts := e.match(m, nil, args); return counts })
+	prefer(func(m referent) bool { return m.decl.is(ir.Inherent) })
+	// A generic trait may have other implementations, in another crate.
+	referents = slices.DeleteFunc(slices.Clone(referents), func(m referent) bool {
 		return m.decl.owner().op() == ir.Extension && !m.decl.unit.isPrelude() && len(e.traitOf(m.decl).args) > 0 && e.suits(m, args) == Never
 	})
-	prefer(func(m meaning) bool { return e.suits(m, args) != Never })
-	prefer(func(m meaning) bool { return e.suits(m, args) == Same })
-	prefer(func(m meaning) bool { return e.inSight(e.traitOf(m.decl), callee.kid(0)) })
-	return meanings
+	prefer(func(m referent) bool { return e.suits(m, args) != Never })
+	prefer(func(m referent) bool { return e.suits(m, args) == Same })
+	prefer(func(m referent) bool { return e.isInScope(e.traitOf(m.decl), callee.child(0)) })
+	return referents
 }
 
 // ofFirstArgument returns the method that a call such as Trait::method(x) runs on x.
-func (e *evaluator) ofFirstArgument(callee ref, meanings []meaning, args []argument) []meaning {
-	named := e.eval(callee.kid(1))
-	if !named.static || named.kind != instance || len(args) == 0 || len(meanings) == 0 ||
-		meanings[0].decl.exists() && !meanings[0].decl.inputs().kid(0).is(ir.Receiver) {
+func (e *evaluator) ofFirstArgument(callee ref, referents []referent, args []argument) []referent {
+	named := e.eval(callee.child(1))
+	if !named.static || named.kind != instance || len(args) == 0 || len(referents) == 0 ||
+		referents[0].decl.exists() && !referents[0].decl.inputs().child(0).is(ir.Receiver) {
 		return nil
 	}
-	var own []meaning
+	var own []referent
 	for _, m := range withOverloads(e.model.member(args[0].value, query{name: callee.text(), want: wantCallee, from: callee.unit}), args[1:]) {
-		if m.decl.inputs().kid(0).is(ir.Receiver) && (sameType(m.on, named) || sameType(e.traitOf(m.decl), named)) {
+		if m.decl.inputs().child(0).is(ir.Receiver) && (sameType(m.on, named) || sameType(e.traitOf(m.decl), named)) {
 			m.on.static = true
 			own = append(own, m)
 		}
@@ -223,7 +223,7 @@ func (e *evaluator) ofFirstArgument(callee ref, meanings []meaning, args []argum
 }
 
 // suits says how some arguments fit a function, where nothing converts.
-func (e *evaluator) suits(m meaning, args []argument) Fit {
+func (e *evaluator) suits(m referent, args []argument) Fit {
 	k, counts := e.match(m, nil, args)
 	if !counts {
 		return Never
@@ -240,10 +240,10 @@ func (e *evaluator) suits(m meaning, args []argument) Fit {
 	return fit
 }
 
-// inSight reports whether the methods of a trait can be called in a scope.
-func (e *evaluator) inSight(trait value, scope ref) bool {
+// isInScope reports whether the methods of a trait can be called in a scope.
+func (e *evaluator) isInScope(trait value, scope ref) bool {
 	for s := scope; s.exists(); s = s.owner() {
-		if s.op() == ir.Extension && sameType(e.eval(s.inputs().kid(0)), trait) {
+		if s.op() == ir.Extension && sameType(e.eval(s.inputs().child(0)), trait) {
 			return true
 		}
 	}
@@ -256,19 +256,19 @@ func (e *evaluator) inSight(trait value, scope ref) bool {
 
 // areVariants reports whether the functions of one name each belong to a build of their own.
 // Outside a type, no build could have two.
-func (traits) areVariants(all []meaning) bool {
-	return len(all) > 1 && !slices.ContainsFunc(all, func(m meaning) bool {
+func (traits) areVariants(all []referent) bool {
+	return len(all) > 1 && !slices.ContainsFunc(all, func(m referent) bool {
 		return m.decl.op() != ir.Function || m.decl.owner().hasMembers() && !m.decl.is(ir.Conditional)
 	})
 }
 
 // qualifiedName adds to a name's functions those in the other modules that its qualifier means.
-func (e traits) qualifiedName(n ref, on value, q query) []meaning {
+func (e traits) qualifiedName(n ref, on value, q query) []referent {
 	found := e.model.member(on, q)
 	if len(found) == 0 || found[0].decl.op() != ir.Function || found[0].decl.owner().hasMembers() {
 		return found
 	}
-	for i, module := range e.denote(n.kid(1), wantType) {
+	for i, module := range e.denote(n.child(1), wantType) {
 		if i > 0 && module.decl.op() == ir.Block {
 			found = append(found, e.inBlock(module.decl, q)...)
 		}
@@ -277,14 +277,14 @@ func (e traits) qualifiedName(n ref, on value, q query) []meaning {
 }
 
 // distinct drops the repeats of a declaration, and beside an exported one those that are not.
-func distinct(found []meaning) []meaning {
+func distinct(found []referent) []referent {
 	if len(found) < 2 {
 		return found
 	}
-	exported := slices.ContainsFunc(found, func(m meaning) bool { return m.decl.op() == ir.Function && !m.decl.is(ir.FileLocal) })
-	var kept []meaning
+	exported := slices.ContainsFunc(found, func(m referent) bool { return m.decl.op() == ir.Function && !m.decl.is(ir.FileLocal) })
+	var kept []referent
 	for _, m := range found {
-		if (!exported || !m.decl.is(ir.FileLocal)) && !slices.ContainsFunc(kept, func(k meaning) bool { return k.decl == m.decl }) {
+		if (!exported || !m.decl.is(ir.FileLocal)) && !slices.ContainsFunc(kept, func(k referent) bool { return k.decl == m.decl }) {
 			kept = append(kept, m)
 		}
 	}

@@ -26,10 +26,10 @@ type value struct {
 	kind kind
 	// static marks a type that is named, and not an instance of it.
 	static bool
-	// direct marks a receiver whose methods are not dispatched.
+	// direct marks a receiver whose methods are not dispatched at run time, such as super.
 	direct bool
-	// vague marks a bound that stands in for a type which may be narrower.
-	vague bool
+	// approximate marks an upper bound that stands in for a type which may be narrower, as for "? extends T".
+	approximate bool
 	// constant marks what may not be changed, which may choose among overloads.
 	constant bool
 	// likely marks what follows from a guess.
@@ -46,11 +46,11 @@ type value struct {
 
 func (v value) known() bool { return v.kind != unknown }
 
-// foreign reports whether v is of a type of which only the name is known.
-func (v value) foreign() bool { return v.kind == instance && !v.decl.exists() }
+// nameOnly reports whether v is of a type that neither the checkout nor the prelude declares.
+func (v value) nameOnly() bool { return v.kind == instance && !v.decl.exists() }
 
 // external reports whether v is of a type that the checkout does not declare.
-func (v value) external() bool { return v.foreign() || v.kind == instance && v.decl.unit.isPrelude() }
+func (v value) external() bool { return v.nameOnly() || v.kind == instance && v.decl.unit.isPrelude() }
 
 // fullName returns the dotted name of an instance's type, or "".
 func (v value) fullName() string {
@@ -59,7 +59,7 @@ func (v value) fullName() string {
 		return "null"
 	case v.kind != instance:
 		return ""
-	case v.foreign():
+	case v.nameOnly():
 		return v.name
 	}
 	return v.decl.text()
@@ -82,7 +82,7 @@ func sameType(a, b value) bool {
 	switch {
 	case a.kind != b.kind:
 		return false
-	case a.foreign() && b.foreign(): // one may be spelt without its namespace
+	case a.nameOnly() && b.nameOnly(): // one may be spelt without its namespace
 		return a.name == b.name || ir.Last(a.name) == b.name || a.name == ir.Last(b.name)
 	case a.kind == instance && a.decl.is(ir.Partial) && b.decl.is(ir.Partial):
 		return a.decl.text() == b.decl.text() && a.decl.generics().len() == b.decl.generics().len()
@@ -93,9 +93,9 @@ func sameType(a, b value) bool {
 // maxNesting bounds how deep the arguments of two types are compared.
 const maxNesting = 4
 
-// alike reports whether nothing tells two types apart.
+// alike reports whether two types may be equal: an unknown type, or type argument, equals any.
 func alike(a, b value, depth int) bool {
-	if !a.known() || !b.known() || depth > maxNesting || depth > 0 && (a.vague || b.vague) {
+	if !a.known() || !b.known() || depth > maxNesting || depth > 0 && (a.approximate || b.approximate) {
 		return true
 	}
 	return sameType(a, b) && (len(a.args) == 0 || len(b.args) == 0 ||
@@ -124,8 +124,8 @@ func (b bindings) with(parameter ref, to value) bindings {
 	return append(slices.Clip(b), binding{parameter, to})
 }
 
-// A meaning is one thing that a name may denote.
-type meaning struct {
+// A referent is one thing that a name may mean: a declaration, with what it was found on.
+type referent struct {
 	// decl is its declaration. Without one it is known only as value.
 	decl  ref
 	value value
@@ -140,11 +140,11 @@ type meaning struct {
 	accessor bool
 	likely   bool
 	// more, if set, returns the overloads that were left out of a long list and may suit some arguments.
-	more func([]argument) []meaning
+	more func([]argument) []referent
 }
 
-// sort returns the op of a meaning's declaration, as the code that names it sees it.
-func (m *meaning) sort() compact.Op {
+// sort returns the op of a referent's declaration, as the code that names it sees it.
+func (m *referent) sort() compact.Op {
 	switch op := m.decl.op(); {
 	case !m.accessor:
 		return op
@@ -154,7 +154,7 @@ func (m *meaning) sort() compact.Op {
 	return ir.Function
 }
 
-// A want is which sort of thing a name is looked up as.
+// A want is what the context of a name needs it to be. It decides between a type, a field and a method of one name.
 type want uint8
 
 const (
@@ -164,8 +164,8 @@ const (
 	wantAny // as an import does
 )
 
-// likelyIf marks meanings as guesses, in place.
-func likelyIf(found []meaning, likely bool) []meaning {
+// likelyIf marks referents as guesses, in place.
+func likelyIf(found []referent, likely bool) []referent {
 	for i := range found {
 		found[i].likely = found[i].likely || likely
 	}

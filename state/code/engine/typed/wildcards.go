@@ -18,14 +18,14 @@ func newImportIndex() *importIndex {
 }
 
 func (index *importIndex) addBlock(position int, block ref) {
-	for _, entry := range block.kid(ir.DeclMembers).kids(0) {
+	for _, entry := range block.child(ir.DeclMembers).children(0) {
 		index.byName[entry.text()] = append(index.byName[entry.text()], position)
 	}
 }
 
 func (index *importIndex) addWildcard(position int, from value) {
 	switch {
-	case from.kind != namespace || from.decl.kid(ir.DeclWildcards).exists():
+	case from.kind != namespace || from.decl.child(ir.DeclWildcards).exists():
 		index.others = append(index.others, position)
 	case from.decl.exists():
 		index.addBlock(position, from.decl)
@@ -36,7 +36,7 @@ func (index *importIndex) addWildcard(position int, from value) {
 
 func (e *evaluator) indexWildcards(scope ref) *importIndex {
 	index := newImportIndex()
-	for i, wildcard := range scope.kid(ir.DeclWildcards).kids(0) {
+	for i, wildcard := range scope.child(ir.DeclWildcards).children(0) {
 		e.nextSite()
 		index.addWildcard(i, e.eval(wildcard))
 	}
@@ -48,7 +48,7 @@ func (e *evaluator) indexGlobals() *importIndex {
 	for i, block := range e.globals() {
 		e.nextSite()
 		index.addBlock(i, block)
-		for _, from := range e.evalAll(block.kid(ir.DeclWildcards), 0) {
+		for _, from := range e.evalAll(block.child(ir.DeclWildcards), 0) {
 			index.addWildcard(i, from)
 		}
 	}
@@ -57,8 +57,8 @@ func (e *evaluator) indexGlobals() *importIndex {
 
 // wildcardsFor returns, in order, the wildcard imports of a scope that may bring in a name.
 func (e *evaluator) wildcardsFor(scope ref, name string) []ref {
-	all := e.listed(scope.kid(ir.DeclWildcards))
-	if len(all) <= few || !e.indexed {
+	all := e.listed(scope.child(ir.DeclWildcards))
+	if len(all) <= maxScanned || !e.indexed {
 		return all
 	}
 	return e.importing(all, e.ask(wildcardsKey+scopeAddress(scope)).imports, name)
@@ -67,7 +67,7 @@ func (e *evaluator) wildcardsFor(scope ref, name string) []ref {
 // globalsFor returns, in order, the blocks of global imports that may bring in a name.
 func (e *evaluator) globalsFor(name string) []ref {
 	all := e.globals()
-	if len(all) <= few || !e.indexed {
+	if len(all) <= maxScanned || !e.indexed {
 		return all
 	}
 	return e.importing(all, e.ask(globalsKey).imports, name)

@@ -233,11 +233,11 @@ func (w *Writer) Bound(name string, bound ID) {
 func (w *Writer) Default(parameter, t ID) { w.set(parameter, DeclValue, t) }
 
 // Parameter adds a parameter to the function or lambda, and declares it as a local.
-// A lambda's with no type takes it from the lambda's place. It returns the local's value.
+// A lambda's with no type takes it from the lambda's context. It returns the local's value.
 func (w *Writer) Parameter(name string, t ID, flags Flags) ID {
 	f := w.top()
 	if d := w.Node(f.node); d.Op != Lambda {
-		f.inputs = append(f.inputs, w.share(sharedKey{op: Parameter, text: name, kids: [2]ID{w.bits(flags), t}}, 2))
+		f.inputs = append(f.inputs, w.share(sharedKey{op: Parameter, text: name, children: [2]ID{w.bits(flags), t}}, 2))
 	} else {
 		if t == 0 {
 			t = w.Numbered(Given, uint32(len(f.inputs)), d.Kids[0])

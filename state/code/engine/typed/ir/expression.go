@@ -28,9 +28,9 @@ func (w *Writer) SelectType(qualifier ID, name string) ID {
 
 func (w *Writer) named(bare, member compact.Op, receiver ID, name string) ID {
 	if receiver == Bare || receiver == Outer {
-		return w.share(sharedKey{op: bare, text: name, kids: [2]ID{w.top().scope}}, 1)
+		return w.share(sharedKey{op: bare, text: name, children: [2]ID{w.top().scope}}, 1)
 	}
-	return w.share(sharedKey{op: member, text: name, kids: [2]ID{w.top().scope, receiver}}, 2)
+	return w.share(sharedKey{op: member, text: name, children: [2]ID{w.top().scope, receiver}}, 2)
 }
 
 // Site records that a word uses a node.
@@ -101,7 +101,7 @@ func (w *Writer) New(t ID, arguments []ID) ID { return w.call(New, t, 0, argumen
 func (w *Writer) call(op compact.Op, callee, generics ID, arguments []ID) ID {
 	call := w.Add(op, append([]ID{0, callee, generics}, arguments...)...)
 	if slices.ContainsFunc(arguments, func(a ID) bool { return w.slot(a, 0) != 0 }) {
-		w.set(call, 0, w.Inferred()) // what its own place expects may tell its lambdas' types
+		w.set(call, 0, w.Inferred()) // what its own context expects may tell its lambdas' types
 		for i, argument := range arguments {
 			if w.slot(argument, 0) != 0 {
 				w.Expect(argument, w.Numbered(Expected, uint32(i), call))
@@ -114,7 +114,7 @@ func (w *Writer) call(op compact.Op, callee, generics ID, arguments []ID) ID {
 // maxChoices bounds the search through conditionals for what takes an expected type.
 const maxChoices = 3
 
-// slot returns the Inferred node that waits to hear which type the place of a value expects.
+// slot returns the Inferred node that waits to hear which type the context of a value expects.
 func (w *Writer) slot(value ID, depth int) ID {
 	switch d := w.Node(value); {
 	case d.Op == Inferred && d.Kids[0] == 0:
@@ -125,8 +125,8 @@ func (w *Writer) slot(value ID, depth int) ID {
 	case d.Op == Call, d.Op == New, d.Op == Lambda, d.Op == Reference, d.Op == Label, d.Op == Passed:
 		return w.slot(d.Kids[0], depth+1)
 	case d.Op == compact.Union:
-		for _, kid := range d.Kids {
-			if slot := w.slot(kid, depth+1); slot != 0 {
+		for _, child := range d.Kids {
+			if slot := w.slot(child, depth+1); slot != 0 {
 				return slot
 			}
 		}
@@ -134,18 +134,18 @@ func (w *Writer) slot(value ID, depth int) ID {
 	return 0
 }
 
-// Expect says which type the place of a value expects, as an assignment or a cast does.
+// Expect says which type the context of a value expects, as an assignment or a cast does.
 func (w *Writer) Expect(value, t ID) {
 	for slot := w.slot(value, 0); slot != 0 && t != 0; slot = w.slot(value, 0) {
 		w.set(slot, 0, t)
 	}
 }
 
-// Inferred returns whichever type its place turns out to expect.
+// Inferred returns whichever type its context turns out to expect.
 func (w *Writer) Inferred() ID { return w.Add(Inferred, 0) }
 
 // Reference returns a function as a value, with a site. Of overloads it is the one
-// that its place expects.
+// that its context expects.
 func (w *Writer) Reference(receiver ID, word Word, name string) ID {
 	node := w.Add(Reference, w.Inferred(), w.Select(receiver, name))
 	w.Site(word, node, Calls)
@@ -193,7 +193,7 @@ func (w *Writer) Apply(t ID, arguments ...ID) ID {
 	case len(arguments) == 0 || t == 0:
 		return t
 	case len(arguments) == 1:
-		return w.share(sharedKey{op: Apply, kids: [2]ID{t, arguments[0]}}, 2)
+		return w.share(sharedKey{op: Apply, children: [2]ID{t, arguments[0]}}, 2)
 	}
 	return w.Add(Apply, append([]ID{t}, arguments...)...)
 }
@@ -211,7 +211,7 @@ func (w *Writer) File(text string) ID { return w.share(sharedKey{op: File, text:
 func (w *Writer) Null() ID { return w.share(sharedKey{op: Null}, 0) }
 
 // Static returns a type as the qualifier of a member, where an instance is not meant.
-func (w *Writer) Static(t ID) ID { return w.share(sharedKey{op: Static, kids: [2]ID{t}}, 1) }
+func (w *Writer) Static(t ID) ID { return w.share(sharedKey{op: Static, children: [2]ID{t}}, 1) }
 
 // Argument returns a type argument of a value's type.
 func (w *Writer) Argument(value ID, index int) ID { return w.Numbered(Argument, uint32(index), value) }
@@ -225,7 +225,7 @@ func (w *Writer) This() ID {
 }
 
 // Self is This, but as whichever type the member is used on.
-func (w *Writer) Self() ID { return w.share(sharedKey{op: Self, kids: [2]ID{w.This()}}, 1) }
+func (w *Writer) Self() ID { return w.share(sharedKey{op: Self, children: [2]ID{w.This()}}, 1) }
 
 // Super is This, but with only the members of its bases.
-func (w *Writer) Super() ID { return w.share(sharedKey{op: Super, kids: [2]ID{w.This()}}, 1) }
+func (w *Writer) Super() ID { return w.share(sharedKey{op: Super, children: [2]ID{w.This()}}, 1) }

@@ -23,8 +23,8 @@ func (w *Writer) Rename(decl ID, name string) {
 // GeneratedFrom says that a declaration without a name of its own stands for one in the
 // source, as an accessor that Lombok writes does for its field. Its uses are then the other's.
 func (w *Writer) GeneratedFrom(decl, source ID) {
-	if kids := w.Node(source).Kids; len(kids) > DeclDefinition {
-		w.set(decl, DeclDefinition, kids[DeclDefinition])
+	if children := w.Node(source).Kids; len(children) > DeclDefinition {
+		w.set(decl, DeclDefinition, children[DeclDefinition])
 		w.aliasOf(w.Node(decl).Text, source)
 	}
 }

@@ -3,17 +3,17 @@ package ir
 import "github.com/roost/roost/state/code/engine/compact"
 
 // The flags of languages with headers. They share bits with flags that mean nothing on
-// the same declarations, since one high bit would double the size of a sketch.
+// the same declarations, since one high bit would double the size of an IR.
 const (
 	Unchecked = Variadic // a function that is not chosen by its arguments
 	Internal  = Partial  // a function that no other file defines
 	Tagged    = Abstract // a type that is found only where a type is wanted
 )
 
-// DeclSignature is the kid, a Primitive, that [Writer.Sign] gives a function or a variable.
+// DeclSignature is the child, a Primitive, that [Writer.Sign] gives a function or a variable.
 const DeclSignature = DeclWildcards
 
-// DeclCondition is the kid, a Primitive, that [Writer.OnlyIf] gives a function.
+// DeclCondition is the child, a Primitive, that [Writer.OnlyIf] gives a function.
 const DeclCondition = DeclMembers
 
 // Pointer is the Primitive whose one argument is what it points at.
@@ -84,11 +84,11 @@ func (w *Writer) Pointee(value ID, way string) ID {
 	if d := w.Node(value); d.Op == Apply && w.Node(d.Kids[0]).Op == Primitive && w.Node(d.Kids[0]).Text == Pointer {
 		return d.Kids[1]
 	}
-	return w.share(sharedKey{op: Pointee, text: way, kids: [2]ID{value}}, 1)
+	return w.share(sharedKey{op: Pointee, text: way, children: [2]ID{value}}, 1)
 }
 
 // Constant returns a type whose values may not be changed.
-func (w *Writer) Constant(t ID) ID { return w.share(sharedKey{op: Constant, kids: [2]ID{t}}, 1) }
+func (w *Writer) Constant(t ID) ID { return w.share(sharedKey{op: Constant, children: [2]ID{t}}, 1) }
 
 // TemplateBase is [Writer.Base] in a language where a base may in turn extend its own type arguments.
 func (w *Writer) TemplateBase(base ID) {

@@ -3,7 +3,7 @@
 //
 // Types and expressions are the same sort of node: a type stands for a value of that
 // type. So a cast is its type, and a local variable is its type or its first value.
-// Locals never reach a sketch by name. Every other name keeps its scope, and is looked
+// Locals never reach an IR by name. Every other name keeps its scope, and is looked
 // up when the file is resolved.
 //
 // A Writer belongs to one goroutine.
@@ -35,7 +35,7 @@ const (
 	Argument                                // (type): its nth type argument
 )
 
-// The ops with kids alone. A [compact.Union] is the first of its kids that is known.
+// The ops with children alone. A [compact.Union] is the first of its children that is known.
 const (
 	List       = compact.FirstPlain + iota
 	Null       // fits any type that is not a primitive
@@ -43,7 +43,7 @@ const (
 	Func       // (result, parameters...): a function's type
 	Static     // (type): the type itself, as what qualifies a name
 	Self       // (interface): whichever type implements it
-	Super      // (type, heir): without dispatch, the type if it is a base of the heir, and otherwise its own first base
+	Super      // (type, subtype): without dispatch, the type if it is a base of the subtype, and otherwise its own first base
 	Arithmetic // (left, right)
 	Passed     // (variable): an argument for a parameter that is ByReference
 	Wildcard   // a type argument of which only its parameter's bound is known
@@ -54,7 +54,7 @@ const (
 	Receiving  // (function type, receiver): the same, whose lambdas have an implicit receiver
 	Imported   // (target): what a name in a table stands for
 
-	// These take something from the type that their place expects, which is their first kid.
+	// These take something from the type that their context expects, which is their first child.
 	Call      // (expected, callee, type arguments, arguments...)
 	New       // (expected, type, none, arguments...)
 	Lambda    // (expected, result, parameters...)
@@ -74,9 +74,9 @@ const (
 	Label                                  // (value): a named argument
 	Element                                // (value): a named element of a tuple
 	Pointee                                // (value): what it points at, in the way that the text says
-	Peel                                   // (value): the result of the named method, for as long as there is one
+	Unwrapped                              // (value): the result of the named method, for as long as there is one
 
-	// The declarations, whose kids are numbered below. The text of a Namespace or a
+	// The declarations, whose children are numbered below. The text of a Namespace or a
 	// Type is its full dotted name.
 	Namespace // a scope whose members any file may add to
 	Block     // a scope that has all its members: a file, a module, a block with items
@@ -89,7 +89,7 @@ const (
 	TypeParameter
 )
 
-// The kids of a declaration.
+// The children of a declaration.
 const (
 	DeclFlags      = iota
 	DeclValue      // a variable's type, a function's result, what an alias or extension is of, a type parameter's default
@@ -100,7 +100,7 @@ const (
 	DeclMembers    // a Table of a scope's names, each a List of declarations and Imported
 	DeclWildcards  // a List of what a scope imports all the members of
 	DeclPublished  // of the root alone: a Table, by key, of Lists of what other files can find
-	declKids
+	declChildren
 )
 
 // Flags describe a declaration.
@@ -124,7 +124,7 @@ const (
 	Test                        // a test, or a type that holds some
 
 	ByValue     // a type that null is not of
-	Conditional // only some builds have it, so that it may have a twin
+	Conditional // only some builds have it, so that it may have a variant
 
 	Optional    // a parameter with a default
 	ByReference // a parameter whose argument must be marked as Passed

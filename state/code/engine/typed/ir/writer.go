@@ -11,7 +11,7 @@ import (
 	"github.com/roost/roost/state/code/lang"
 )
 
-// A Writer builds the sketch of one file. Each Begin is matched by an [Writer.End],
+// A Writer builds the IR of one file. Each Begin is matched by a [Writer.End],
 // and whatever is still open at the end of the file is ended there.
 type Writer struct {
 	compact.FactsBuilder
@@ -47,10 +47,10 @@ type local struct {
 type table map[string][]ID
 
 type sharedKey struct {
-	op     compact.Op
-	text   string
-	number uint32
-	kids   [2]ID
+	op       compact.Op
+	text     string
+	number   uint32
+	children [2]ID
 }
 
 // NewWriter returns the writer of src, whose syntax is tree.
@@ -62,7 +62,7 @@ func NewWriter(dialect string, src []byte, tree treesitter.Tree) *Writer {
 	if tree.Broken {
 		w.BrokenAt(tree.BrokenAt)
 	}
-	root := w.Named(Block, "", make([]ID, declKids)...)
+	root := w.Named(Block, "", make([]ID, declChildren)...)
 	w.frames = []*frame{{node: root, scope: root}}
 	return w
 }
@@ -85,7 +85,7 @@ type Word struct {
 // Text returns the source of n.
 func (w *Writer) Text(n treesitter.Node) string { return w.Source[n.Start():n.End()] }
 
-// Word returns the name that n spells. It is empty if a sketch or an id could not hold it.
+// Word returns the name that n spells. It is empty if an IR or an id could not hold it.
 func (w *Writer) Word(n treesitter.Node) Word {
 	text := w.Text(n)
 	if !utf8.ValidString(text) || strings.ContainsFunc(text, func(r rune) bool { return r < ' ' }) {
@@ -152,19 +152,19 @@ func (w *Writer) End() ID {
 	return f.node
 }
 
-// set gives a node a kid, and the room for it.
-func (w *Writer) set(node ID, index int, kid ID) {
-	if d := w.Node(node); kid != 0 {
+// set gives a node a child, and the room for it.
+func (w *Writer) set(node ID, index int, child ID) {
+	if d := w.Node(node); child != 0 {
 		d.Kids = append(d.Kids, make([]ID, max(0, index+1-len(d.Kids)))...)
-		d.Kids[index] = kid
+		d.Kids[index] = child
 	}
 }
 
-func (w *Writer) list(kids []ID) ID {
-	if len(kids) == 0 {
+func (w *Writer) list(children []ID) ID {
+	if len(children) == 0 {
 		return 0
 	}
-	return w.Add(List, kids...)
+	return w.Add(List, children...)
 }
 
 func (w *Writer) table(t table) ID {
@@ -175,10 +175,10 @@ func (w *Writer) table(t table) ID {
 }
 
 // share returns the one node that is as key says, which is then evaluated once.
-func (w *Writer) share(key sharedKey, kids int) ID {
+func (w *Writer) share(key sharedKey, children int) ID {
 	n, ok := w.shared[key]
 	if !ok {
-		n = w.Named(key.op, key.text, key.kids[:kids]...)
+		n = w.Named(key.op, key.text, key.children[:children]...)
 		w.Node(n).Number, w.shared[key] = key.number, n
 	}
 	return n

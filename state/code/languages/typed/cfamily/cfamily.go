@@ -1,9 +1,18 @@
 // Package cfamily is C and C++ for the code graph. They are one language here, since
 // they share headers.
 //
-// Package plain takes the preprocessor out of a file, package lower writes its sketch, and
+// Package plain takes the preprocessor out of a file, package lower writes its IR, and
 // package [typed] resolves that among the files that it includes. No build is read, so every
 // branch of an #if counts, and an include is looked for by the end of its path.
+//
+// For example:
+//
+//	int total(int n);             // cart.h
+//	int total(int n) { … }        // cart.c
+//	#include "cart.h" … total(2)  // main.c
+//
+// The include is located as cart.h (includes.go), so the name in the call finds the prototype there. cart.c has
+// published its definition for any declaration of that name to find, so the engine links the site to cart.c#total.
 //
 // The language and its resolvers are safe for concurrent use.
 package cfamily

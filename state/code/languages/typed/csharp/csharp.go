@@ -4,6 +4,15 @@
 // A checkout is read as one assembly, with every branch of an #if that can stand beside
 // the others. Where two projects declare one name, the nearer is taken.
 //
+// For example:
+//
+//	namespace Shop { static class Extras { public static int Total(this Cart cart) { … } } }
+//	using Shop; … cart.Total()
+//
+// Total is lowered as an extending function, which its file publishes by its name. The call becomes a site
+// whose node is Call(Member("Total", the declared type of cart)). The engine finds no such member of Cart,
+// so it tries the extending functions whose namespace the file uses, and links the site to Extras.Total.
+//
 // The language is safe for concurrent use.
 package csharp
 

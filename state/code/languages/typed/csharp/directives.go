@@ -57,7 +57,7 @@ func withoutDirectives(src []byte) []byte {
 		case "if", "elif", "else":
 			c.branches = append(c.branches, branch{start: end, end: end, negated: word == "else" || bytes.Contains(condition, []byte("!"))})
 		case "endif":
-			kept := c.settle(out)
+			kept := c.chooseBranch(out)
 			if open = open[:len(open)-1]; len(open) > 0 {
 				open[len(open)-1].add(kept, end)
 			}
@@ -111,8 +111,8 @@ func (c *conditional) add(code branch, end int) {
 	}
 }
 
-// settle blanks the branches that cannot stay, and returns one that does.
-func (c *conditional) settle(out []byte) branch {
+// chooseBranch blanks the branches that cannot stay, and returns one that does.
+func (c *conditional) chooseBranch(out []byte) branch {
 	keep := max(0, slices.IndexFunc(c.branches, func(b branch) bool { return b.negated }))
 	if slices.ContainsFunc(c.branches, func(b branch) bool { return !b.whole() }) {
 		for i, b := range c.branches {

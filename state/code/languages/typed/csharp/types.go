@@ -112,7 +112,9 @@ func (l *lowerer) elementOf(sequence id) id {
 }
 
 // valueOf returns what a nullable value has when it is not null.
-func (l *lowerer) valueOf(nullable id) id { return l.Named(ir.Peel, "GetValueOrDefault", nullable) }
+func (l *lowerer) valueOf(nullable id) id {
+	return l.Named(ir.Unwrapped, "GetValueOrDefault", nullable)
+}
 
 // typeParameters declares those of a declaration, with their constraints.
 func (l *lowerer) typeParameters(n node) {

@@ -4,6 +4,16 @@
 // A type is found by the package that its file declares, wherever the file lies, so no
 // build file is read. Where two modules declare one name, the nearer is taken.
 //
+// For example:
+//
+//	import shop.Cart;
+//	void pay(Cart cart) { cart.total(2); }
+//
+// The import enters "Cart" in the file's scope as the path shop.Cart, and the parameter binds the local
+// cart to that name. The call becomes a site whose node is Call(Member("total", TypeName("Cart")), int).
+// The engine finds the file that publishes shop.Cart, and links the site to the total that takes an int.
+// Members that Lombok would generate are declared as if they were written (lombok.go, builders.go).
+//
 // The language is safe for concurrent use.
 package java
 

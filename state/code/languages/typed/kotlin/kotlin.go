@@ -1,7 +1,16 @@
 // Package kotlin is Kotlin for the code graph: its syntax lowered for package [typed].
 //
 // A declaration is found by the package that its file declares, wherever the file lies, so
-// no build file is read. What Java files declare counts as a library's.
+// no build file is read. [typed.JVM] lets it and Java see each other.
+//
+// For example:
+//
+//	fun Cart.empty() { … }
+//	fun reset(cart: Cart) = cart.apply { empty() }
+//
+// The first line is an extending function, which its file publishes by its name. The lambda is lowered as a
+// scope with an implicit receiver, whose type the prelude's apply gives as Cart. The engine finds no member
+// "empty" there, tries the extending functions that are in scope on that receiver, and links the site to the first line.
 //
 // The language is safe for concurrent use.
 package kotlin

@@ -8,15 +8,15 @@ import (
 	"github.com/roost/roost/state/code/engine/treesitter"
 )
 
-// A parser mends what the grammar cannot take. No offset moves, and names are read from
+// A parser repairs what the grammar cannot take. No offset moves, and names are read from
 // the source as it was.
 type parser struct {
 	// header matches from "class" to a primary constructor, where the grammar allows few line breaks.
 	header *regexp.Regexp
 	// lastComma matches one that ends a list of type arguments or parameters.
 	lastComma *regexp.Regexp
-	// foreign matches a letter beyond ASCII, of which the grammar knows only some, and any quote before it.
-	foreign *regexp.Regexp
+	// nonASCII matches a letter beyond ASCII, of which the grammar knows only some, and any quote before it.
+	nonASCII *regexp.Regexp
 	// oneLine matches a type whose body ends on its first line, from the keyword on.
 	oneLine *regexp.Regexp
 	// function matches from "fun" to the brace that opens its body.
@@ -28,7 +28,7 @@ func newParse() func(*treesitter.Grammar, string, []byte) (treesitter.Tree, erro
 		return parser{
 			header:    regexp.MustCompile(`^class \w+(?:<[^(){}]*>)?(?:\s+(?:@[\w.]+(?:\([^()/]*\))?|public|internal|protected|private))*\s+constructor\b`),
 			lastComma: regexp.MustCompile(`,\s*>`),
-			foreign:   regexp.MustCompile(`'?[^\x00-\x7f\PL]`),
+			nonASCII:  regexp.MustCompile(`'?[^\x00-\x7f\PL]`),
 			oneLine:   regexp.MustCompile(`(?m)\b(?:class|object|interface)\b[^{\n]*\{[^\n]*[^\s;{] \}`),
 			function:  regexp.MustCompile(`\bfun [^{}=]*\{`),
 		}
@@ -53,7 +53,7 @@ func (p parser) parse(g *treesitter.Grammar, src []byte) (treesitter.Tree, error
 	if err != nil || !tree.Broken {
 		return tree, err
 	}
-	for _, match := range p.foreign.FindAll(src, -1) {
+	for _, match := range p.nonASCII.FindAll(src, -1) {
 		if match[0] != '\'' {
 			copy(match, bytes.Repeat([]byte("x"), len(match)))
 		}

@@ -4,6 +4,15 @@
 // wherever it is declared, so no autoloader is read. A declared type is proof. One from a
 // doc comment, or from what is assigned or returned, is a guess.
 //
+// For example:
+//
+//	use Shop\Cart;
+//	function pay(Cart $cart) { $cart->total(); }
+//
+// Lowering expands Cart to the path Shop.Cart itself (names.go), and binds $cart to it. The call becomes
+// a site whose node is Call(Member("total", Path("Shop.Cart"))). The engine finds the file that publishes
+// that class, looks through its traits and bases, and links the site to the nearest total.
+//
 // The language is safe for concurrent use.
 package php
 

@@ -29,9 +29,9 @@ type context struct {
 	method string
 	// definesStatic says that a def is of the class itself, and static that self is.
 	definesStatic, static bool
-	// stray says that nothing tells which class a def adds to.
-	stray   bool
-	inBlock bool
+	// ownerUnknown says that nothing tells which class a def adds to.
+	ownerUnknown bool
+	inBlock      bool
 }
 
 // A class is one body of a class or a module.
@@ -121,7 +121,7 @@ func (l *lowerer) base(n node) id {
 
 func (l *lowerer) singletonClass(n node) {
 	outer := l.context
-	l.definesStatic, l.stray = true, l.stray || !l.isOwnClass(n.Child(valueField))
+	l.definesStatic, l.ownerUnknown = true, l.ownerUnknown || !l.isOwnClass(n.Child(valueField))
 	l.self, l.variables = 0, ir.Variables{}
 	l.lower(n.Child(bodyField))
 	l.context = outer
@@ -144,7 +144,7 @@ func (l *lowerer) beginMethod(n node, name ir.Word) id {
 	d := l.decl(n, name, lang.Method)
 	d.Key, d.Flags = key(name.Text, l.definesStatic), ir.Conditional|ir.Virtual
 	switch {
-	case l.stray:
+	case l.ownerUnknown:
 		d.Flags = ir.Hidden | ir.FileLocal
 		d.Key = "?" + d.Key // so that it overrides nothing
 	case l.class == nil && l.inBlock:
@@ -162,7 +162,7 @@ func (l *lowerer) beginMethod(n node, name ir.Word) id {
 // receiver returns what self is within a method that is defined here.
 func (l *lowerer) receiver() id {
 	switch {
-	case l.stray:
+	case l.ownerUnknown:
 		return 0
 	case l.class == nil:
 		return ir.Outer
@@ -175,7 +175,7 @@ func (l *lowerer) receiver() id {
 func (l *lowerer) methodDefinition(n node, word ir.Word, parameters, body node) {
 	outer := l.context
 	if n.Kind() == singletonMethod {
-		l.definesStatic, l.stray = true, l.stray || !l.isOwnClass(n.Child(objectField))
+		l.definesStatic, l.ownerUnknown = true, l.ownerUnknown || !l.isOwnClass(n.Child(objectField))
 	}
 	function := l.beginMethod(n, word)
 	l.self, l.static, l.method, l.variables = l.receiver(), l.definesStatic, word.Text, ir.Variables{}

@@ -124,7 +124,7 @@ func (l *lowerer) name(n node, word ir.Word) id {
 	return l.send(l.self, word)
 }
 
-func (l *lowerer) inClassBody() bool { return l.class != nil && l.method == "" && !l.stray }
+func (l *lowerer) inClassBody() bool { return l.class != nil && l.method == "" && !l.ownerUnknown }
 
 // constant returns the one that n names, without a site for its last word.
 func (l *lowerer) constant(n node) (id, ir.Word) {
@@ -229,7 +229,7 @@ func (l *lowerer) block(parameters, body node, method string) {
 	outer, mark := l.context, len(l.declared)
 	switch l.inBlock = true; {
 	case strings.HasSuffix(method, "_eval") || strings.HasSuffix(method, "_exec") || strings.HasPrefix(method, "define_") || method == "refine":
-		l.self, l.stray = 0, true
+		l.self, l.ownerUnknown = 0, true
 	case l.method == "" && l.class != nil: // a macro may run it on anything
 		l.self = l.Guess(l.self)
 	}

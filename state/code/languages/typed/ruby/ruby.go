@@ -5,6 +5,16 @@
 // or a local that is only ever given a new instance. Instance variables and what methods
 // return are guesses.
 //
+// For example:
+//
+//	class Cart; include Priced; end
+//	cart = Cart.new
+//	cart.total
+//
+// The class body is one part of the type Cart, and the include adds a base to it. The local stands for the
+// node of Cart.new, so the last line is a site whose node is a call of Member("total", that node). The engine
+// finds the constant, looks through every body of Cart and then its bases, and links the site to Priced's total.
+//
 // The language is safe for concurrent use.
 package ruby
 

@@ -47,7 +47,7 @@ func readModules(tree lang.Tree) *modules {
 	}
 	slices.SortStableFunc(strays, func(a, b *lang.File) int { return rank(a) - rank(b) })
 	for _, f := range strays {
-		m.add(m.stray(f))
+		m.add(m.adoptOrphan(f))
 	}
 	return m
 }
@@ -89,9 +89,9 @@ func (m *modules) declared(parent *module, d lower.Mod) *module {
 	return child
 }
 
-// stray places a file that no crate was seen to declare, as when a macro does: under the
+// adoptOrphan places a file that no crate was seen to declare, as when a macro does: under the
 // module that has its folder, or else as a crate of its own.
-func (m *modules) stray(f *lang.File) *module {
+func (m *modules) adoptOrphan(f *lang.File) *module {
 	own := strings.TrimSuffix(strings.TrimSuffix(f.Path, "/mod.rs"), ".rs")
 	if name, above := path.Base(own), path.Dir(own); name != "main" && name != "lib" {
 		for _, file := range []string{above + ".rs", path.Join(above, "mod.rs"), path.Join(above, "lib.rs"), path.Join(above, "main.rs")} {

@@ -1,7 +1,17 @@
 // Package rust is Rust for the code graph.
 //
-// Package lower writes a file as a sketch, and package [typed] resolves sketches. This
+// Package lower writes a file as an IR, and package [typed] resolves that. This
 // package supplies what no file says alone: which module of which crate each one is.
+//
+// For example:
+//
+//	// src/lib.rs
+//	mod cart;
+//	fn pay(c: &cart::Cart) { c.total() }
+//
+// The mod item imports a File node, which this package's locator finds to be src/cart.rs. The reference is
+// lowered as Cart itself, and the call as Call(Member("total", TypeMember("Cart", TypeName("cart")))). Each impl
+// is an extension that its file publishes under its type's name, so the engine finds total in whichever file has it.
 //
 // The language and its resolvers are safe for concurrent use.
 package rust

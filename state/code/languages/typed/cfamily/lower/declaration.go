@@ -86,7 +86,7 @@ func (l *lowerer) declaration(n, whole node) {
 	specifier := n.Child(fType)
 	if n.Child(fDeclarator) == nil {
 		if specifier.Kind() == kRecord || specifier.Kind() == kEnum {
-			l.lone(specifier, whole)
+			l.withoutDeclarator(specifier, whole)
 		} else {
 			l.children(n)
 		}
@@ -101,7 +101,7 @@ func (l *lowerer) declaration(n, whole node) {
 			}
 			continue
 		}
-		if name, function := functionOf(child); function != nil && (l.place != inBlock || n.Kind() == kFunction) {
+		if name, function := functionOf(child); function != nil && (l.enclosure != inBlock || n.Kind() == kFunction) {
 			l.function(n, whole, child, name, function)
 			continue
 		}
@@ -153,7 +153,7 @@ func functionOf(n node) (name, function node) {
 }
 
 func (l *lowerer) variable(n, whole node, d declared) {
-	if l.place == inBlock {
+	if l.enclosure == inBlock {
 		l.local(n, d)
 		return
 	}
@@ -169,19 +169,19 @@ func (l *lowerer) variable(n, whole node, d declared) {
 	decl := ir.Decl{Name: l.word(bare(name)), Node: l.span(whole), Kind: lang.Var}
 	static, constant := l.says(n, "static"), d.plain && l.says(n, "const") || l.says(n, "constexpr")
 	switch {
-	case l.place == inRecord && !static:
+	case l.enclosure == inRecord && !static:
 		decl.Kind, l.class.fields = lang.Field, append(l.class.fields, t)
 	case constant:
 		decl.Kind = lang.Const
 	}
-	if d.value == nil && (l.says(n, "extern") || l.place == inRecord && static) {
+	if d.value == nil && (l.says(n, "extern") || l.enclosure == inRecord && static) {
 		decl.Flags |= ir.Prototype
 	}
 	if decl.Name.Text == "" {
 		return
 	}
 	v := l.Variable(decl, t)
-	if l.place == inNamespace && !static && !l.internal && decl.Flags&ir.Prototype == 0 {
+	if l.enclosure == inNamespace && !static && !l.internal && decl.Flags&ir.Prototype == 0 {
 		l.Link(v, decl.Name.Text, owner, "")
 	}
 }
@@ -226,7 +226,7 @@ func (l *lowerer) initialize(n node, d declared, t id) id {
 	switch kind := d.value.Kind(); {
 	case kind == kList && (!constructs || d.value.Find(kPair) != nil):
 		l.list(d.value, t)
-	case constructs && (kind == kArguments || kind == kList || d.value == nil && l.place != inRecord && !l.says(n, "extern")):
+	case constructs && (kind == kArguments || kind == kList || d.value == nil && l.enclosure != inRecord && !l.says(n, "extern")):
 		l.construct(d.name, t, l.arguments(d.value))
 	default:
 		return l.walk(d.value)

@@ -163,7 +163,7 @@ func (l *lowerer) call(n node) id {
 	case kIdentifier, kQualified, kTemplateName, kField:
 		return l.invoke(callee, arguments)
 	}
-	return l.blindCall(l.walk(callee), len(arguments))
+	return l.opaqueCall(l.walk(callee), len(arguments))
 }
 
 // invoke lowers the call of a name.
@@ -185,7 +185,7 @@ func (l *lowerer) invoke(callee node, arguments []id) id {
 	case !l.isC || local:
 		return l.Invoke(receiver, word, generics, arguments)
 	}
-	call := l.blindCall(l.Select(receiver, word.Text), len(arguments))
+	call := l.opaqueCall(l.Select(receiver, word.Text), len(arguments))
 	l.Site(word, call, ir.Calls)
 	return call
 }
@@ -194,13 +194,13 @@ func isCast(name string) bool {
 	return name == "static_cast" || name == "dynamic_cast" || name == "const_cast" || name == "reinterpret_cast"
 }
 
-// blindCall returns the one node for all calls of a callee with so many unknown arguments.
-func (l *lowerer) blindCall(callee id, arguments int) id {
+// opaqueCall returns the one node for all calls of a callee with so many unknown arguments.
+func (l *lowerer) opaqueCall(callee id, arguments int) id {
 	key := [2]id{callee, id(arguments)}
-	if l.blind[key] == 0 {
-		l.blind[key] = l.Call(callee, nil, make([]id, arguments))
+	if l.opaque[key] == 0 {
+		l.opaque[key] = l.Call(callee, nil, make([]id, arguments))
 	}
-	return l.blind[key]
+	return l.opaque[key]
 }
 
 // construct records at a node that a type's constructor runs.

@@ -46,9 +46,9 @@ func (l *lowerer) function(n, whole, declarator, name, function node) {
 	}
 	l.Result(result)
 	l.link(fn, d, owner, function)
-	l.body(n, constant && owner == "" && l.place == inRecord)
+	l.body(n, constant && owner == "" && l.enclosure == inRecord)
 	l.End()
-	if l.place == inRecord && !l.isC {
+	if l.enclosure == inRecord && !l.isC {
 		l.conversions(n, d, name, parameters, first, result)
 	}
 }
@@ -64,10 +64,10 @@ func (l *lowerer) resultType(n, name node) id {
 func (l *lowerer) describe(n, name, function node, owner string) ir.Decl {
 	d := ir.Decl{Name: l.word(bare(name)), Kind: lang.Function}
 	class := ir.Last(owner)
-	if l.place == inRecord {
+	if l.enclosure == inRecord {
 		class = l.class.name
 	}
-	if owner != "" || l.place == inRecord {
+	if owner != "" || l.enclosure == inRecord {
 		d.Kind = lang.Method
 	}
 	switch kind := name.Kind(); {
@@ -92,13 +92,13 @@ func (l *lowerer) describe(n, name, function node, owner string) ir.Decl {
 func (l *lowerer) flags(n, function node, constructor bool) (flags ir.Flags) {
 	static, overrides := l.says(n, "static"), l.says(function, "override") || l.says(function, "final")
 	switch {
-	case l.place != inRecord && (static || l.internal):
+	case l.enclosure != inRecord && (static || l.internal):
 		flags = ir.Internal
 	case static:
 		flags = ir.IsStatic
 	case overrides:
 		flags = ir.Virtual | ir.Overrides
-	case l.place == inRecord && !constructor && (l.class.derived || n.Find(tVirtual) != nil): // an override need not say so
+	case l.enclosure == inRecord && !constructor && (l.class.derived || n.Find(tVirtual) != nil): // an override need not say so
 		flags = ir.Virtual
 	}
 	if n.Kind() != kFunction || n.Find(kNoBody) != nil {
@@ -141,7 +141,7 @@ func (l *lowerer) link(fn id, d ir.Decl, owner string, function node) {
 	if !l.isC {
 		signature = l.signature(function)
 	}
-	if l.place == inNamespace && d.Flags&ir.Prototype == 0 && (owner != "" || d.Flags&ir.Internal == 0) && d.Key != ir.Nameless {
+	if l.enclosure == inNamespace && d.Flags&ir.Prototype == 0 && (owner != "" || d.Flags&ir.Internal == 0) && d.Key != ir.Nameless {
 		l.Link(fn, d.Name.Text, owner, signature)
 	} else {
 		l.Sign(fn, signature)
@@ -241,7 +241,7 @@ func (l *lowerer) initializers(n node) {
 func (l *lowerer) conversions(n node, d ir.Decl, name, parameters node, first, result id) {
 	explicit := l.says(n, "explicit")
 	if name.Kind() == kOperatorCast && !explicit {
-		l.unwritten(ir.Conversion, l.This(), result)
+		l.implicitMember(ir.Conversion, l.This(), result)
 	}
 	if d.Key != ir.Constructor {
 		return
@@ -252,6 +252,6 @@ func (l *lowerer) conversions(n node, d ir.Decl, name, parameters node, first, r
 	case l.lastName(parameters.Nth(0).Child(fType)) == l.class.name && parameters.Nth(0).Child(fDeclarator).Kind() == kReferenceDeclarator:
 		l.class.copies = true
 	case !explicit:
-		l.unwritten(ir.Conversion, first, l.This())
+		l.implicitMember(ir.Conversion, first, l.This())
 	}
 }

@@ -1,7 +1,7 @@
-// Package lower writes the sketch of a C or C++ file.
+// Package lower writes the IR of a C or C++ file.
 //
 // It parses the file's [plain] form. Most macros become a definition and nothing more, so
-// that a header of 100,000 of them stays small. C has no overloads, so its sketch has
+// that a header of 100,000 of them stays small. C has no overloads, so its IR has
 // neither the parameters of functions nor the arguments of calls.
 //
 // An [Extractor] is safe for concurrent use.
@@ -44,22 +44,22 @@ type lowerer struct {
 	// heads has the file's macros that name a function.
 	heads map[string]*plain.Head
 
-	place    place
-	internal bool // within a namespace that has no name
-	class    *class
+	enclosure enclosure
+	internal  bool // within a namespace that has no name
+	class     *class
 	// template has the parameters that wait for the next declaration.
 	template node
 	// defined has the records and enums by offset, since some are come to more than once.
 	defined map[uint32]id
-	// blind has the calls of which only the callee and the count of arguments are kept.
-	blind map[[2]id]id
+	// opaque has the calls of which only the callee and the count of arguments are kept.
+	opaque map[[2]id]id
 }
 
-// A place is where a declaration stands.
-type place uint8
+// An enclosure is what a declaration stands directly within.
+type enclosure uint8
 
 const (
-	inNamespace place = iota
+	inNamespace enclosure = iota
 	inRecord
 	inBlock
 )
@@ -80,7 +80,7 @@ func (x *Extractor) Extract(src []byte, dialect plain.Dialect) (*lang.Facts, err
 	}
 	l := lowerer{
 		Writer: ir.NewWriter("", src, tree), file: file, code: string(file.Text), isC: file.Dialect == plain.C, uses: file.Uses,
-		heads: namingHeads(file.Macros), defined: map[uint32]id{}, blind: map[[2]id]id{},
+		heads: namingHeads(file.Macros), defined: map[uint32]id{}, opaque: map[[2]id]id{},
 	}
 	l.BeginNamespace("")
 	l.children(tree.Root)
@@ -114,7 +114,7 @@ func (l *lowerer) usesBefore(end uint32) {
 		case use.Tag:
 			l.Type(receiver, word)
 		case use.Called:
-			l.Site(word, l.blindCall(l.Select(receiver, word.Text), use.Arguments), ir.Calls)
+			l.Site(word, l.opaqueCall(l.Select(receiver, word.Text), use.Arguments), ir.Calls)
 		default:
 			l.Load(receiver, word)
 		}
@@ -207,10 +207,10 @@ func (l *lowerer) walk(n node) id {
 }
 
 func (l *lowerer) inBlock(lower func()) {
-	outer := l.place
-	l.place = inBlock
+	outer := l.enclosure
+	l.enclosure = inBlock
 	l.BeginBlock()
 	lower()
 	l.End()
-	l.place = outer
+	l.enclosure = outer
 }

@@ -82,7 +82,7 @@ func (l *lowerer) generated(n, name node) {
 	case !storable(invocation.Macro + strings.Join(arguments, "")):
 		d.Name.Text, invocation.Macro = "", ""
 	case len(arguments) == 0:
-	case head != nil && head.Named <= len(arguments) && l.place == inNamespace && !slices.ContainsFunc(arguments[:head.Named], isTitle):
+	case head != nil && head.Named <= len(arguments) && l.enclosure == inNamespace && !slices.ContainsFunc(arguments[:head.Named], isTitle):
 		d.Name.Text, d.Key, d.Kind, d.Flags = arguments[head.Named-1], "", lang.Function, d.Flags&ir.Test|ir.Unchecked
 		if head.Static || l.internal {
 			d.Flags |= ir.Internal
@@ -104,7 +104,7 @@ func (l *lowerer) generated(n, name node) {
 		l.ImportAll(0, fixture)
 	}
 	l.body(n, false)
-	if l.EndTo(depth); d.Key == ir.Nameless && d.Name.Text != "" && !test && l.place == inNamespace {
+	if l.EndTo(depth); d.Key == ir.Nameless && d.Name.Text != "" && !test && l.enclosure == inNamespace {
 		l.mayBeNamed(fn, invocation)
 	}
 }

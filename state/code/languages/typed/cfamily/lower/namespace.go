@@ -19,7 +19,7 @@ func parts(n node) []node {
 }
 
 func (l *lowerer) namespace(n node) {
-	if l.place != inNamespace { // a brace has been lost
+	if l.enclosure != inNamespace { // a brace has been lost
 		l.children(n.Child(fBody))
 		return
 	}
@@ -60,15 +60,15 @@ func (l *lowerer) using(n node) {
 	word := l.word(last)
 	switch {
 	case word.Text == "":
-	case n.Find(tNamespace) != nil && l.place == inNamespace:
+	case n.Find(tNamespace) != nil && l.enclosure == inNamespace:
 		l.Forward(ir.Everything, l.SelectType(receiver, word.Text))
 	case n.Find(tNamespace) != nil:
 		l.ImportAll(0, l.SelectType(receiver, word.Text))
 	case receiver == ir.Bare:
-	case l.place == inNamespace:
+	case l.enclosure == inNamespace:
 		l.Forward(word.Text, l.Select(receiver, word.Text))
 		l.Site(word, l.Select(receiver, word.Text), ir.Names)
-	case l.place == inRecord && l.text(lastScope(path)) == word.Text:
+	case l.enclosure == inRecord && l.text(lastScope(path)) == word.Text:
 		l.Import(ir.Constructor, l.Select(receiver, ir.Constructor), ir.Word{})
 	default:
 		l.Import(word.Text, l.Select(receiver, word.Text), ir.Word{})

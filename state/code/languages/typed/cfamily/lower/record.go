@@ -43,7 +43,7 @@ func (l *lowerer) define(n, whole, alias node) id {
 	switch {
 	case name == nil:
 		name = alias
-	case name.Kind() == kQualified && l.place == inNamespace:
+	case name.Kind() == kQualified && l.enclosure == inNamespace:
 		var owner string
 		name, owner = l.beginWithin(name, false)
 		l.BeginNamespace(owner)
@@ -95,20 +95,20 @@ func (l *lowerer) record(n node, d ir.Decl) id {
 	}
 	l.usesBefore(l.file.Start(n.Start()))
 	l.Body()
-	outer, place := l.class, l.place
-	l.class, l.place = own, inRecord
+	outer, enclosure := l.class, l.enclosure
+	l.class, l.enclosure = own, inRecord
 	l.children(n.Child(fBody))
 	l.usesBefore(l.file.End(n.End()))
 	if !l.isC && d.Kind == lang.Struct {
 		l.Parts(own.fields)
 	}
 	if own.constructs && !own.copies {
-		l.unwritten(ir.Constructor, t, 0)
+		l.implicitMember(ir.Constructor, t, 0)
 	}
 	l.End()
-	l.class, l.place = outer, place
+	l.class, l.enclosure = outer, enclosure
 	for _, friend := range own.friends {
-		if l.place == inRecord {
+		if l.enclosure == inRecord {
 			l.class.friends = append(l.class.friends, friend)
 		} else {
 			l.walk(friend)
@@ -117,8 +117,8 @@ func (l *lowerer) record(n node, d ir.Decl) id {
 	return t
 }
 
-// unwritten declares a member that the language supplies.
-func (l *lowerer) unwritten(key string, parameter, result id) {
+// implicitMember declares a member that the language supplies.
+func (l *lowerer) implicitMember(key string, parameter, result id) {
 	l.BeginFunction(ir.Decl{Key: key})
 	l.Parameter("", parameter, 0)
 	l.Result(result)
@@ -126,7 +126,7 @@ func (l *lowerer) unwritten(key string, parameter, result id) {
 }
 
 func (l *lowerer) friend(n node) {
-	if definition := n.Find(kFunction); definition != nil && l.place == inRecord {
+	if definition := n.Find(kFunction); definition != nil && l.enclosure == inRecord {
 		l.class.friends = append(l.class.friends, definition)
 	}
 }
@@ -157,14 +157,14 @@ func (l *lowerer) enum(n node, d ir.Decl) id {
 	return t
 }
 
-// lone lowers a type that a declaration has without a declarator.
-func (l *lowerer) lone(t, whole node) {
+// withoutDeclarator lowers a type that a declaration has without a declarator.
+func (l *lowerer) withoutDeclarator(t, whole node) {
 	name := l.word(t.Child(fName)).Text
 	switch {
-	case t.Child(fBody) == nil && l.place == inRecord && !l.isC && name != "":
+	case t.Child(fBody) == nil && l.enclosure == inRecord && !l.isC && name != "":
 		// Its definition may follow outside the class.
 		l.Import(name, l.Path(ir.Join(l.Node(l.This()).Text, name)), ir.Word{})
-	case t.Kind() == kRecord && t.Child(fName) == nil && l.place == inRecord:
+	case t.Kind() == kRecord && t.Child(fName) == nil && l.enclosure == inRecord:
 		l.children(t.Child(fBody))
 	default:
 		l.tagged(t, whole, nil)

@@ -2,9 +2,9 @@ package plain
 
 import "strings"
 
-// declaration mends what may be a declaration at i. One has at most two names, its
+// declaration repairs what may be a declaration at i. One has at most two names, its
 // type's and its own, so any others are macros. With typed, the type has gone before.
-func (m *mender) declaration(i int, typed bool) {
+func (m *repairer) declaration(i int, typed bool) {
 	if m.is(i, "extern") && m.is(i+1, "template") || m.is(i, "template") && m.kind(i+1) != '<' {
 		m.dropStatement(i) // it only instantiates a template
 		return
@@ -25,16 +25,16 @@ func (m *mender) declaration(i int, typed bool) {
 	r := m.scan(i, typed)
 	m.resume = r.to
 	switch end := m.kind(r.to); {
-	case m.place == arguments && (end == ',' || end == ')') && (r.typed || r.pointer) && r.free == len(r.names):
+	case m.enclosure == arguments && (end == ',' || end == ')') && (r.typed || r.pointer) && r.free == len(r.names):
 		m.choose(&r)
 		m.tokens[r.from].before, m.tokens[r.to-1].after = openSizeof, closeSizeof
 	case m.kind(i-1) == '(' && r.pointer && !r.typed && m.namesFunction(i-1):
 		m.drop(r.from, r.names[r.beforePointer-1].to) // a calling convention
-	case end == ':' && m.place == record && m.kind(r.to-1) == primitive && len(r.names) == 0:
+	case end == ':' && m.enclosure == record && m.kind(r.to-1) == primitive && len(r.names) == 0:
 		m.tokens[r.to-1].after = someName // the grammar wants one for a field of bits
-	case end == '=' && m.place == inner && r.pointer && r.free == len(r.names):
+	case end == '=' && m.enclosure == inner && r.pointer && r.free == len(r.names):
 		m.tokens[r.to-1].after = someName // the grammar wants one before a default
-	case m.place == arguments && r.adjacent && !r.typed && len(r.names) > 1 && m.kind(i-1) == ',':
+	case m.enclosure == arguments && r.adjacent && !r.typed && len(r.names) > 1 && m.kind(i-1) == ',':
 		m.drop(r.names[0].to, r.to) // strings side by side
 	case len(r.names) == 0, !m.declares() && !r.adjacent && !r.typed:
 	case m.declares() && !r.typed && !r.pointer && (end == '}' || end == none || end.wordy() && m.kind(r.to-1) != ')' || end == access || m.startsAfresh(r.to)):
@@ -45,7 +45,7 @@ func (m *mender) declaration(i int, typed bool) {
 }
 
 // splitUsing gives each of the names from i on a "using" of its own, as the grammar wants.
-func (m *mender) splitUsing(i int) {
+func (m *repairer) splitUsing(i int) {
 	for ; m.kind(i) == word || m.kind(i) == scope || m.kind(i) == ','; i++ {
 		if m.kind(i) == ',' {
 			m.drop(i, i+1)
@@ -54,7 +54,7 @@ func (m *mender) splitUsing(i int) {
 	}
 }
 
-func (m *mender) dropStatement(from int) {
+func (m *repairer) dropStatement(from int) {
 	for i := from; i < from+maxLookahead && m.kind(i) != '}' && m.kind(i) != none; i = m.past(i) {
 		if m.kind(i) == ';' {
 			m.drop(from, i+1)
@@ -63,17 +63,17 @@ func (m *mender) dropStatement(from int) {
 	}
 }
 
-func (m *mender) startsAfresh(i int) bool {
+func (m *repairer) startsAfresh(i int) bool {
 	return m.is(i, "template") || m.is(i, "namespace") || m.is(i, "using") || m.is(i, "static_assert")
 }
 
 // namesFunction reports whether a parenthesis is the first in "type (*name)(parameters)".
-func (m *mender) namesFunction(open int) bool {
+func (m *repairer) namesFunction(open int) bool {
 	before := m.kind(open - 1)
 	return len(m.around) > 0 && m.around[len(m.around)-1].declares() && m.kind(m.past(open)) == '(' && (before == word || before == primitive || before == '*')
 }
 
-func (m *mender) namespace(i int) {
+func (m *repairer) namespace(i int) {
 	if m.kind(i) == word {
 		for i++; m.kind(i) == scope; {
 			i += 2
@@ -88,13 +88,13 @@ func (m *mender) namespace(i int) {
 }
 
 // choose keeps the likeliest type and name of a run, and drops its other names.
-func (m *mender) choose(r *run) {
+func (m *repairer) choose(r *run) {
 	own := m.ownName(r)
 	typ := -1
 	if !r.typed && (own < 0 || !r.names[own].special) {
 		typ = m.typeName(r, own)
 	}
-	if own >= 0 && typ < 0 && !r.typed && !r.pointer && !r.names[own].special && (m.declares() || m.place == block) && m.invocation(r, r.names[own]) {
+	if own >= 0 && typ < 0 && !r.typed && !r.pointer && !r.names[own].special && (m.declares() || m.enclosure == block) && m.invocation(r, r.names[own]) {
 		return
 	}
 	for i, n := range r.names {
@@ -115,7 +115,7 @@ func (m *mender) choose(r *run) {
 
 // markAttribute makes a macro part of the declaration after it, unless it may be a
 // declaration itself.
-func (m *mender) markAttribute(n name) {
+func (m *repairer) markAttribute(n name) {
 	if m.kind(n.to).wordy() && (n.open == 0 && m.tokens[n.to].start-m.tokens[n.from].end <= 2 || m.tokens[n.to].flags&startsLine == 0) {
 		for i := n.from; i < n.to; i++ {
 			m.tokens[i].flags |= attribute
@@ -124,7 +124,7 @@ func (m *mender) markAttribute(n name) {
 }
 
 // ownName returns the index of the name that a run declares, or -1.
-func (m *mender) ownName(r *run) int {
+func (m *repairer) ownName(r *run) int {
 	end := m.kind(r.to)
 	if end == '(' || !m.declares() && !r.typed && len(r.names) == 1 && r.names[0].open == 0 || m.isCast(r) {
 		return -1
@@ -159,18 +159,18 @@ func (m *mender) ownName(r *run) int {
 }
 
 // isCast reports whether a run is a type in parentheses with a macro before it.
-func (m *mender) isCast(r *run) bool {
+func (m *repairer) isCast(r *run) bool {
 	return m.kind(r.from-1) == '(' && m.kind(r.to) == ')' && m.tokens[r.from-1].flags&parameters == 0 && !m.namesParameters(r.from-1) &&
 		len(r.names) > 0 && r.names[0].from == r.from && macroLike(r.names[0].last)
 }
 
 // namesParameters reports whether a parenthesis is that of a pointer to a function, or of a lambda.
-func (m *mender) namesParameters(open int) bool {
+func (m *repairer) namesParameters(open int) bool {
 	return m.kind(open-1) == ']' || m.kind(open-1) == ')' && m.kind(int(m.tokens[open-1].partner)+1) == '*'
 }
 
 // endsTypedef reports whether the brace at i closes the record of a typedef.
-func (m *mender) endsTypedef(i int) bool {
+func (m *repairer) endsTypedef(i int) bool {
 	open := int(m.tokens[i].partner)
 	return m.is(open-2, "typedef") || m.is(open-3, "typedef")
 }
@@ -188,7 +188,7 @@ func (f *File) listsParameters(open int) bool {
 }
 
 // typeName returns the index of the name of a run's type, or -1.
-func (m *mender) typeName(r *run, own int) int {
+func (m *repairer) typeName(r *run, own int) int {
 	limit := len(r.names)
 	if r.pointer {
 		limit = r.beforePointer
@@ -220,12 +220,12 @@ func (m *mender) typeName(r *run, own int) int {
 }
 
 // standsAlone reports whether n is a macro that has nothing to do with a later one.
-func (m *mender) standsAlone(n, later name) bool {
+func (m *repairer) standsAlone(n, later name) bool {
 	return n.open != 0 && m.tokens[n.to].flags&startsLine != 0 && later.open != 0 && macroLike(later.last)
 }
 
 // unwrapType turns a macro that makes a type into the type that it was given, if any.
-func (m *mender) unwrapType(n name) {
+func (m *repairer) unwrapType(n name) {
 	for i := n.open + 1; i < n.to-1; i++ {
 		if k := m.kind(i); k != word && k != primitive && k != specifier && k != tag && k != '*' {
 			m.drop(n.from, n.to)
@@ -238,9 +238,9 @@ func (m *mender) unwrapType(n name) {
 	m.markAttribute(name{from: n.from, to: n.open + 1})
 }
 
-// invocation mends a declaration without a type, which is a macro's work or a very
+// invocation repairs a declaration without a type, which is a macro's work or a very
 // old function. It reports whether nothing is left of the run.
-func (m *mender) invocation(r *run, n name) bool {
+func (m *repairer) invocation(r *run, n name) bool {
 	end := m.kind(r.to)
 	if end == '{' && n.open != 0 && !macroLike(n.last) || end.wordy() {
 		m.tokens[n.from].before = someType
@@ -276,7 +276,7 @@ func (m *mender) invocation(r *run, n name) bool {
 	return true
 }
 
-func (m *mender) simpleArguments(open int) []string {
+func (m *repairer) simpleArguments(open int) []string {
 	var arguments []string
 	for i := open + 1; len(arguments) < 2 && (m.kind(i).wordy() || m.kind(i) == quoted) && (m.kind(i+1) == ',' || m.kind(i+1) == ')'); i += 2 {
 		if arguments = append(arguments, m.text(m.tokens[i])); m.kind(i+1) == ')' {

@@ -151,7 +151,7 @@ func (p *preprocessor) startBranch(directive string, test []token) {
 	} else if p.dead == 0 {
 		p.classify(test)
 		from := len(p.Uses)
-		p.keep(test, nil)
+		p.recordUses(test, nil)
 		for i := from; i < len(p.Uses); i++ {
 			p.Uses[i].Tag = !p.Uses[i].Called
 		}
@@ -203,7 +203,7 @@ func (p *preprocessor) kept() []token {
 	for _, s := range p.setAside {
 		if s.to > at {
 			from := max(at, s.from)
-			p.keep(p.code[from:s.to], nil)
+			p.recordUses(p.code[from:s.to], nil)
 			kept, at = append(kept, p.code[at:from]...), s.to
 		}
 	}

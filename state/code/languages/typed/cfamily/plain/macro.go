@@ -53,7 +53,7 @@ func (p *preprocessor) define(lead uint32, line []token) {
 		return
 	}
 	p.classify(body)
-	p.keep(body, local)
+	p.recordUses(body, local)
 	if m.Parameters && len(body) > 2 && body[0].kind.wordy() && body[len(body)-1].kind == ')' {
 		replacement := File{Dialect: p.Dialect, src: p.src, tokens: body}
 		m.Head = replacement.head(local)
@@ -102,7 +102,7 @@ func (p *preprocessor) expand(use token) bool {
 		return false
 	}
 	before := p.depth
-	p.keep([]token{use}, nil)
+	p.recordUses([]token{use}, nil)
 	for _, t := range body {
 		t.lead, t.flags = use.start, t.flags|spaced
 		p.append(t)

@@ -44,7 +44,7 @@ type File struct {
 	src         string
 	header      bool
 	tokens      []token
-	places      []uint32 // where each token starts in Text
+	offsets     []uint32 // where each token starts in Text
 	invocations map[uint32]Invocation
 }
 
@@ -85,7 +85,7 @@ func Read(src string, dialect Dialect) *File {
 	f.pair()
 	f.strip()
 	f.pair()
-	f.mend()
+	f.repair()
 	f.write()
 	slices.SortFunc(f.Uses, func(a, b Use) int { return int(a.At) - int(b.At) })
 	return f
@@ -109,7 +109,7 @@ func (f *File) past(i int) int {
 	return max(i, int(f.tokens[i].partner)) + 1
 }
 
-// pair gives each bracket its partner. One that has none becomes a stray.
+// pair gives each bracket its partner. One that has none is marked as unmatched.
 func (f *File) pair() {
 	var open []int
 	braces := 0
@@ -125,10 +125,10 @@ func (f *File) pair() {
 		case ')', ']', '}':
 			// A brace closes whatever was left open inside it.
 			for t.kind == '}' && braces > 0 && f.kind(open[len(open)-1]) != '{' {
-				f.tokens[open[len(open)-1]].kind, open = stray, open[:len(open)-1]
+				f.tokens[open[len(open)-1]].kind, open = unmatched, open[:len(open)-1]
 			}
 			if len(open) == 0 || f.kind(open[len(open)-1]).closer() != t.kind {
-				t.kind = stray
+				t.kind = unmatched
 				continue
 			}
 			if t.kind == '}' {
@@ -139,12 +139,12 @@ func (f *File) pair() {
 		}
 	}
 	for _, i := range open {
-		f.tokens[i].kind = stray
+		f.tokens[i].kind = unmatched
 	}
 }
 
 func (f *File) write() {
-	f.places = make([]uint32, len(f.tokens))
+	f.offsets = make([]uint32, len(f.tokens))
 	text := make([]byte, 0, 5*len(f.tokens))
 	for i, t := range f.tokens {
 		if t.flags&(spaced|dropped) == spaced || i > 0 && t.flags&dropped == 0 && f.tokens[i-1].flags&dropped != 0 {
@@ -153,7 +153,7 @@ func (f *File) write() {
 				text[len(text)-1] = '\n'
 			}
 		}
-		f.places[i] = uint32(len(text))
+		f.offsets[i] = uint32(len(text))
 		text = append(text, t.before.text()...)
 		switch {
 		case t.flags&dropped != 0:
@@ -173,7 +173,7 @@ func (f *File) write() {
 
 // index returns the token that an offset in Text belongs to.
 func (f *File) index(at uint32) int {
-	return max(0, sort.Search(len(f.places), func(i int) bool { return f.places[i] > at })-1)
+	return max(0, sort.Search(len(f.offsets), func(i int) bool { return f.offsets[i] > at })-1)
 }
 
 // Start returns where the token at an offset in Text starts in the source.
@@ -201,8 +201,8 @@ func (f *File) Lead(at uint32) uint32 {
 // the offset of that name in the source.
 func (f *File) Invocation(at uint32) Invocation { return f.invocations[at] }
 
-// keep records the names among tokens, but for those in local.
-func (f *File) keep(tokens []token, local []string) {
+// recordUses records the names among tokens, but for those in local.
+func (f *File) recordUses(tokens []token, local []string) {
 	kindAt := func(i int) kind {
 		if i < 0 || i >= len(tokens) {
 			return none

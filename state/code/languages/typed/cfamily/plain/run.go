@@ -29,7 +29,7 @@ type name struct {
 // The most tokens that are searched for the end of something that may not be there.
 const maxLookahead = 256
 
-func (m *mender) scan(i int, typed bool) run {
+func (m *repairer) scan(i int, typed bool) run {
 	r := run{from: i, names: m.names[:0], typed: typed, afterRecord: typed}
 	defer func() { m.names = r.names }()
 	for previous := none; ; {
@@ -70,7 +70,7 @@ func (m *mender) scan(i int, typed bool) run {
 }
 
 // endsFunction reports whether a run has come to the "&" that follows a method's parameters.
-func (m *mender) endsFunction(r *run) bool {
+func (m *repairer) endsFunction(r *run) bool {
 	n := len(r.names) - 1
 	return n >= 0 && r.names[n].open != 0 && !macroLike(r.names[n].last)
 }
@@ -81,7 +81,7 @@ func (f *File) is(i int, text string) bool {
 	return k != word && k.wordy() && f.text(f.tokens[i]) == text
 }
 
-func (m *mender) name(i int) name {
+func (m *repairer) name(i int) name {
 	n := name{from: i}
 	class := m.class
 	for m.kind(i) == scope || i == n.from {
@@ -140,8 +140,8 @@ func (f *File) pastAngles(i int) int {
 
 // oldStyleBody returns the brace of a definition that declares its parameters after
 // their parenthesis, or 0 if n starts none.
-func (m *mender) oldStyleBody(n name) int {
-	if m.Dialect != C || m.place != outer || n.open == 0 || m.kind(n.open+1) != word || !m.kind(n.to).wordy() {
+func (m *repairer) oldStyleBody(n name) int {
+	if m.Dialect != C || m.enclosure != outer || n.open == 0 || m.kind(n.open+1) != word || !m.kind(n.to).wordy() {
 		return 0
 	}
 	for i := n.open + 1; i < n.to-1; i += 2 {
@@ -164,7 +164,7 @@ func (m *mender) oldStyleBody(n name) int {
 }
 
 // pastTag returns the end of "struct name" at i, and marks the body that may follow.
-func (m *mender) pastTag(i int) int {
+func (m *repairer) pastTag(i int) int {
 	opens := opensRecord
 	if m.is(i, "enum") {
 		opens = opensEnum
@@ -204,7 +204,7 @@ func (m *mender) pastTag(i int) int {
 	return end
 }
 
-func (m *mender) opens(body int, what flags, class string) {
+func (m *repairer) opens(body int, what flags, class string) {
 	if body != 0 {
 		m.tokens[body].flags |= what
 		m.classes[body] = class
@@ -212,7 +212,7 @@ func (m *mender) opens(body int, what flags, class string) {
 }
 
 // bodyAfter returns the index of the brace that follows a head and its bases, or 0.
-func (m *mender) bodyAfter(i int) int {
+func (m *repairer) bodyAfter(i int) int {
 	if m.is(i, "final") {
 		i++
 	}

@@ -41,7 +41,7 @@ func (f *File) stripAt(i int, t *token) (next int, stays bool) {
 		}
 	case '<':
 		if end := f.pastLaunch(i); end > i {
-			f.keep(f.tokens[i:end], nil)
+			f.recordUses(f.tokens[i:end], nil)
 			return end, false
 		}
 	case '{':
@@ -68,13 +68,13 @@ func (f *File) stripAt(i int, t *token) (next int, stays bool) {
 		}
 	case typeOf:
 		if f.kind(i+1) == '(' && f.text(*t) != "decltype" {
-			f.keep(f.tokens[i:f.past(i+1)], nil)
+			f.recordUses(f.tokens[i:f.past(i+1)], nil)
 			t.kind, t.before, t.flags = primitive, someType, t.flags|dropped
 			return f.past(i + 1), true
 		}
 	case word:
 		if text := f.text(*t); f.kind(i+1) == '(' && (text == "offsetof" || text == "__alignof__") {
-			f.keep(f.tokens[i:min(i+4, f.past(i+1))], nil)
+			f.recordUses(f.tokens[i:min(i+4, f.past(i+1))], nil)
 			t.kind, t.before, t.flags = number, someValue, t.flags|dropped
 			return f.past(i + 1), true
 		}
@@ -84,7 +84,7 @@ func (f *File) stripAt(i int, t *token) (next int, stays bool) {
 		fallthrough
 	case quoted:
 		next = f.pastString(i)
-		f.keep(f.tokens[i:next], nil)
+		f.recordUses(f.tokens[i:next], nil)
 		t.kind = quoted
 		return next, true
 	}
@@ -120,7 +120,7 @@ func (f *File) pastAssembly(i int) int {
 	if f.kind(open) != '(' && f.kind(open) != '{' {
 		return i + 1
 	}
-	f.keep(f.tokens[open:f.past(open)], nil)
+	f.recordUses(f.tokens[open:f.past(open)], nil)
 	return f.past(open)
 }
 

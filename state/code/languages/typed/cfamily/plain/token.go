@@ -11,9 +11,9 @@ const (
 	number
 	quoted
 	character
-	arrow // ->
-	scope // ::
-	stray // a bracket without a partner
+	arrow     // ->
+	scope     // ::
+	unmatched // a bracket without a partner
 
 	primitive // names a type
 	specifier // may stand anywhere in a declaration

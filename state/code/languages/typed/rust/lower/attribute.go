@@ -10,11 +10,11 @@ import (
 // attributes are what those before an item say.
 type attributes struct {
 	first node
-	// conditional says that some builds lack the item, and dormant that the usual one does.
-	conditional, dormant bool
-	test, exported       bool
-	path                 string
-	derives              []string
+	// conditional says that some builds lack the item, and inactive that the usual one does.
+	conditional, inactive bool
+	test, exported        bool
+	path                  string
+	derives               []string
 }
 
 func (l *lowerer) readAttribute(a *attributes, item node) {
@@ -24,7 +24,7 @@ func (l *lowerer) readAttribute(a *attributes, item node) {
 	n := item.Nth(0)
 	switch name, args := l.Text(lastName(n.Nth(0))), n.Child(fArguments); name {
 	case "cfg":
-		a.conditional, a.dormant = true, a.dormant || slices.Contains(l.conditions(args), false)
+		a.conditional, a.inactive = true, a.inactive || slices.Contains(l.conditions(args), false)
 	case "test", "bench", "rstest", "test_case", "quickcheck":
 		a.test = true
 	case "macro_export":
@@ -38,7 +38,7 @@ func (l *lowerer) readAttribute(a *attributes, item node) {
 	}
 }
 
-// usual is the build whose items come first among their twins. It also has every feature.
+// usual is the build whose items come first among their variants. It also has every feature.
 const usual = ` unix test debug_assertions "unix" "linux" "gnu" "x86_64" "64" "little" "unwind" `
 
 // conditions returns whether each of a list of cfg predicates holds in the usual build.

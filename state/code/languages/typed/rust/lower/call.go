@@ -7,8 +7,8 @@ import (
 	"github.com/roost/roost/state/code/engine/typed/ir"
 )
 
-// makers are the traits whose functions make whichever type their place expects.
-const makers = " Default From FromIterator "
+// constructingTraits are the traits whose functions make whichever type their context expects.
+const constructingTraits = " Default From FromIterator "
 
 // receiver returns what the last name of a path or of a method call is looked up on.
 func (l *lowerer) receiver(n node) id {
@@ -49,7 +49,7 @@ func (l *lowerer) call(n, declared node) id {
 	on := l.receiver(callee)
 	args := l.exprs(n.Child(fArguments))
 	switch {
-	case callee.Kind() == kScoped && compact.Listed(makers, l.Text(lastName(callee.Child(fPath)))):
+	case callee.Kind() == kScoped && compact.Listed(constructingTraits, l.Text(lastName(callee.Child(fPath)))):
 		expected := l.Inferred()
 		call := l.Invoke(l.Static(l.Either(expected, on)), name, nil, args)
 		l.Node(call).Kids[0] = expected

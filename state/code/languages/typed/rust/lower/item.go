@@ -20,10 +20,10 @@ func (l *lowerer) statements(list node) (value id) {
 	}
 	var all []attributed
 	l.each(list, func(n node, a attributes) { all = append(all, attributed{n, a}) })
-	// Functions need the associated types, and of twins the first is the one that is followed.
+	// Functions need the associated types, and of variants the first is the one that is followed.
 	turn := func(s attributed) int {
 		switch {
-		case s.dormant && isItem(s.node):
+		case s.inactive && isItem(s.node):
 			return 2
 		case s.Kind() == kAlias:
 			return 0
@@ -40,7 +40,7 @@ func (l *lowerer) statements(list node) (value id) {
 		case s.Kind() == kStatement && l.Source[s.End()-1] == ';':
 			l.expr(s.Nth(0))
 			value = 0
-		case s.dormant:
+		case s.inactive:
 			l.expr(s.node)
 		default:
 			value = l.expr(s.node)

@@ -1,4 +1,4 @@
-// Package lower writes the syntax of a Rust file as a [sketch].
+// Package lower writes the syntax of a Rust file as [ir] nodes.
 //
 // A reference is the type that it refers to. Fields have a dot before their names, those of
 // a variant its name before that, and macros a "!" after, since each sort is looked up

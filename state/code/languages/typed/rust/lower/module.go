@@ -8,7 +8,7 @@ import (
 	"github.com/roost/roost/state/code/lang"
 )
 
-// A Mod is an item that loads a module from another file. It is the text of a [ir.File].
+// A Mod is an item that loads a module from another file. It is the text of an [ir.File].
 type Mod struct {
 	// Inline are the modules around it in its file, and Folders the folder of each.
 	Inline, Folders []string

@@ -1,14 +1,3 @@
-// Package typed resolves the languages whose types are declared and named. Such a
-// language is its [Rules]: a grammar, a lowering of its syntax into a [sketch], and
-// the few things in which its lookup differs.
-//
-// A file publishes what other files can find in it under keys among its names. So a
-// lookup opens only the files that declare a name, however many use it, and needs no
-// index of its own. Each file is resolved by an evaluator of its own, as package
-// [infer] describes. That is no type checker: it follows types only as far as it takes
-// to tell whose member, and which overload, a name is.
-//
-// A language and its resolvers are safe for concurrent use.
 package typed
 
 import (
@@ -22,6 +11,7 @@ import (
 // PreludeDialect is the dialect in which [Rules.Prelude] is lowered.
 const PreludeDialect = "prelude"
 
+// A language implements [lang.Language] by some Rules. It loads its grammar and its prelude at their first use.
 type language struct {
 	Layout
 	rules   Rules

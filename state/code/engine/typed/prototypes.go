@@ -10,28 +10,28 @@ import (
 	"github.com/roost/roost/state/code/lang"
 )
 
-// separateResolver is the resolver of a language whose files are compiled separately, each with the
+// headerResolver is the resolver of a language whose files are compiled separately, each with the
 // headers that it includes. A class's hierarchy is made of declarations while links name
 // definitions, so it translates between the two.
-type separateResolver struct{ *resolver }
+type headerResolver struct{ *resolver }
 
-// maxRemembered bounds the answers that are kept, since Linux has millions of names.
+// maxRemembered bounds the results of lookups that are kept, since Linux has millions of names.
 const maxRemembered = 1 << 16
 
-func newSeparateResolver(r *resolver) separateResolver {
+func newHeaderResolver(r *resolver) headerResolver {
 	r.headers = &headers{resolver: r}
 	r.answers.Limit, r.headers.declaring.Limit, r.groups.Limit = maxRemembered, maxRemembered, maxRemembered
-	return separateResolver{r}
+	return headerResolver{r}
 }
 
-func (s *sight) input() string { return string(binary.LittleEndian.AppendUint64(nil, s.checksum)) }
+func (s *includeSet) input() string { return string(binary.LittleEndian.AppendUint64(nil, s.checksum)) }
 
-func (r separateResolver) Current(f *lang.File, links *lang.Links) bool {
-	input := r.headers.sightOf(f).input()
+func (r headerResolver) Current(f *lang.File, links *lang.Links) bool {
+	input := r.headers.includesOf(f).input()
 	return links.Inputs[:len(input)] == input && infer.StillAnswers(links.Inputs[len(input):], r.find)
 }
 
-func (r separateResolver) Imports(f *lang.File) (imports []lang.Import) {
+func (r headerResolver) Imports(f *lang.File) (imports []lang.Import) {
 	for _, i := range r.headers.source(f).includes() {
 		imports = append(imports, lang.Import{Module: i.file.Path, At: i.at})
 	}
@@ -39,7 +39,7 @@ func (r separateResolver) Imports(f *lang.File) (imports []lang.Import) {
 }
 
 // Definitions implements [lang.Declarations].
-func (r separateResolver) Definitions(s lang.Symbol) (definitions []lang.Symbol) {
+func (r headerResolver) Definitions(s lang.Symbol) (definitions []lang.Symbol) {
 	if decl := r.declaration(s); decl.is(ir.Prototype) {
 		for _, n := range r.newEvaluator(decl.unit).linkageOf(decl).definitions {
 			if n != decl && n.symbol().Def != nil {
@@ -51,15 +51,15 @@ func (r separateResolver) Definitions(s lang.Symbol) (definitions []lang.Symbol)
 }
 
 // declared returns the member that a definition outside its class is of, or else s.
-func (r separateResolver) declared(s lang.Symbol) lang.Symbol {
+func (r headerResolver) declared(s lang.Symbol) lang.Symbol {
 	definition := r.declaration(s)
 	if definition.op() != ir.Function || definition.owner().op() != ir.Extension {
 		return s
 	}
 	e := r.newEvaluator(definition.unit)
-	e.sight = r.headers.sightOf(s.File)
+	e.includeSet = r.headers.includesOf(s.File)
 	if class := e.eval(definition.owner()).decl; class.op() == ir.Type {
-		for _, n := range class.members(definition.text()).kids(0) {
+		for _, n := range class.members(definition.text()).children(0) {
 			if n.is(ir.Prototype) && n.symbol().Def != nil && slices.Contains(e.linkageOf(n).definitions, definition) {
 				return n.symbol()
 			}
@@ -68,11 +68,11 @@ func (r separateResolver) declared(s lang.Symbol) lang.Symbol {
 	return s
 }
 
-func (r separateResolver) Entry(s lang.Symbol) (lang.Entry, error) {
+func (r headerResolver) Entry(s lang.Symbol) (lang.Entry, error) {
 	return r.resolver.Entry(r.declared(s))
 }
 
-func (r separateResolver) Dispatch(ctx context.Context, method lang.Symbol) (func(*lang.Target) lang.Reachability, error) {
+func (r headerResolver) Dispatch(ctx context.Context, method lang.Symbol) (func(*lang.Target) lang.Reachability, error) {
 	reach, err := r.resolver.Dispatch(ctx, r.declared(method))
 	var declarations infer.Memo[lang.Target, lang.Target]
 	return func(t *lang.Target) lang.Reachability {
@@ -87,7 +87,7 @@ func (r separateResolver) Dispatch(ctx context.Context, method lang.Symbol) (fun
 	}, err
 }
 
-func (r separateResolver) Implementations(ctx context.Context, s lang.Symbol) (definitions []lang.Symbol, err error) {
+func (r headerResolver) Implementations(ctx context.Context, s lang.Symbol) (definitions []lang.Symbol, err error) {
 	found, err := r.resolver.Implementations(ctx, r.declared(s))
 	for _, member := range found {
 		if defined := r.Definitions(member); defined != nil {

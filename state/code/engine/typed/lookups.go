@@ -11,9 +11,9 @@ import (
 	"github.com/roost/roost/state/code/lang"
 )
 
-// An answer is what the files of a tree have published under a key, or the top level
-// of the files that a locator found.
-type answer struct {
+// A lookupResult is what the files of a tree have published under one key, or the root nodes
+// of the files that a [Locator] found. It is shared by all evaluators, and never changed.
+type lookupResult struct {
 	nodes []ref
 	// within has the nodes of an [ir.DeclaresKey] or an [ir.ExtendingKey] by their namespace.
 	// A private extending function is under its file's [privateTo] instead.
@@ -25,9 +25,10 @@ type answer struct {
 }
 
 // Fingerprint implements [infer.LookupResult].
-func (a *answer) Fingerprint() uint64 { return a.fingerprint }
+func (a *lookupResult) Fingerprint() uint64 { return a.fingerprint }
 
-func (a *answer) dependOn(u *unit) {
+// dependOn makes the fingerprint change whenever what other files can see of u does.
+func (a *lookupResult) dependOn(u *unit) {
 	a.fingerprint = xxh3.HashStringSeed(u.file.Path, a.fingerprint*31+u.Surface)
 }
 
@@ -39,17 +40,17 @@ func (r *resolver) unit(f *lang.File) *unit {
 	return u.(*unit)
 }
 
-// find answers a question, once for all the evaluators of a tree.
-func (r *resolver) find(q infer.Lookup) *answer {
+// find returns the result of a lookup, once for all the evaluators of a tree.
+func (r *resolver) find(q infer.Lookup) *lookupResult {
 	if r.peer != nil && q.Folder != r.tag {
 		return r.peer.find(q)
 	}
-	return r.answers.Get(q, func(q infer.Lookup) *answer {
+	return r.answers.Get(q, func(q infer.Lookup) *lookupResult {
 		switch {
 		case q.Search:
 			return r.locate(q)
-		case strings.HasPrefix(q.Name, strayKey):
-			return r.headers.findStray(q.Name[len(strayKey):])
+		case strings.HasPrefix(q.Name, declarersKey):
+			return r.headers.findDeclarers(q.Name[len(declarersKey):])
 		case strings.ContainsAny(q.Name[:1], globalsKey+lineageKey+parametersKey+targetsKey+wildcardsKey):
 			return r.derive(q.Name)
 		case strings.HasPrefix(q.Name, ir.NamespaceKey):
@@ -59,16 +60,16 @@ func (r *resolver) find(q infer.Lookup) *answer {
 	})
 }
 
-// fileQuestion asks for the files that a [ir.File] node means.
-func fileQuestion(n ref) infer.Lookup {
+// fileLookup asks for the files that an [ir.File] node means.
+func fileLookup(n ref) infer.Lookup {
 	folder := infer.Parent(n.unit.file.Path)
 	return infer.Lookup{Folder: folder, Name: n.unit.file.Path[len(folder):] + "\x00" + n.text(), Search: true}
 }
 
-func (r *resolver) locate(q infer.Lookup) *answer {
+func (r *resolver) locate(q infer.Lookup) *lookupResult {
 	base, text, _ := strings.Cut(q.Name, "\x00")
 	files, namespace := r.locator().Locate(q.Folder+base, text)
-	a := &answer{namespace: namespace, fingerprint: xxh3.HashString(namespace)}
+	a := &lookupResult{namespace: namespace, fingerprint: xxh3.HashString(namespace)}
 	for _, f := range files {
 		a.nodes = append(a.nodes, r.unit(f).root())
 		a.dependOn(r.unit(f))
@@ -78,18 +79,18 @@ func (r *resolver) locate(q infer.Lookup) *answer {
 
 // findNamespace says only whether a namespace exists, so that what its files hold
 // is no input of those that name it.
-func (r *resolver) findNamespace(key string) *answer {
+func (r *resolver) findNamespace(key string) *lookupResult {
 	if len(r.tree.Mentioning(key)) > 0 {
-		return &answer{namespace: key, fingerprint: 1}
+		return &lookupResult{namespace: key, fingerprint: 1}
 	}
 	if _, ok := slices.BinarySearch(r.prelude().file.Facts.Names, lang.KeyOf(key)); ok {
-		return &answer{namespace: key, fingerprint: 2}
+		return &lookupResult{namespace: key, fingerprint: 2}
 	}
-	return &answer{}
+	return &lookupResult{}
 }
 
-func (r *resolver) findPublished(key string) *answer {
-	a := &answer{}
+func (r *resolver) findPublished(key string) *lookupResult {
+	a := &lookupResult{}
 	for _, f := range r.tree.Mentioning(key) {
 		if u := r.unit(f); u.published(key).exists() {
 			r.addPublished(a, key, u)
@@ -100,8 +101,8 @@ func (r *resolver) findPublished(key string) *answer {
 	return a
 }
 
-func (r *resolver) addPublished(a *answer, key string, u *unit) {
-	for _, n := range u.published(key).kids(0) {
+func (r *resolver) addPublished(a *lookupResult, key string, u *unit) {
+	for _, n := range u.published(key).children(0) {
 		switch key[:1] {
 		case ir.DeclaresKey:
 			if r.isJava() && r.inPeer(n) && n.op() != ir.Type { // Java finds the rest in a class for their file
@@ -122,7 +123,7 @@ func (r *resolver) addPublished(a *answer, key string, u *unit) {
 	}
 }
 
-func (a *answer) addWithin(namespace string, n ref) {
+func (a *lookupResult) addWithin(namespace string, n ref) {
 	if a.within == nil {
 		a.within = map[string][]ref{}
 	}
@@ -135,7 +136,7 @@ func privateTo(u *unit) string { return "/" + u.file.Path }
 func (r *resolver) lookupOf(key string) infer.Lookup { return infer.Lookup{Folder: r.tag, Name: key} }
 
 // ask returns what is published under a key, and records that the file depends on it.
-func (e *evaluator) ask(key string) *answer { return e.asked.Ask(e.lookupOf(key), e.find) }
+func (e *evaluator) ask(key string) *lookupResult { return e.lookups.Ask(e.lookupOf(key), e.find) }
 
 func (e *evaluator) namespaceExists(full string) bool {
 	// Most names end no namespace, and then one question serves for every scope.

@@ -2,11 +2,11 @@ package plain
 
 import "strings"
 
-// A place is what a pair of brackets holds.
-type place uint8
+// An enclosure is what a pair of brackets holds.
+type enclosure uint8
 
 const (
-	outer place = iota // a file or a namespace
+	outer enclosure = iota // a file or a namespace
 	record
 	enumeration
 	block
@@ -15,18 +15,18 @@ const (
 	inner // any other brackets
 )
 
-// declares reports whether all that stands in a place is declarations.
-func (p place) declares() bool { return p == outer || p == record }
+// declares reports whether an enclosure holds only declarations.
+func (p enclosure) declares() bool { return p == outer || p == record }
 
 type frame struct {
-	place
+	enclosure
 	class  string // the name of a record
 	resume int    // nothing starts before this index
 }
 
-// A mender walks the tokens once, and repairs each statement and declaration as it
+// A repairer walks the tokens once, and repairs each statement and declaration as it
 // comes to its start.
-type mender struct {
+type repairer struct {
 	*File
 	frame
 	around []frame
@@ -35,8 +35,8 @@ type mender struct {
 	names   []name // reused by each run
 }
 
-func (f *File) mend() {
-	m := mender{File: f, classes: map[int]string{}}
+func (f *File) repair() {
+	m := repairer{File: f, classes: map[int]string{}}
 	starts := true
 	for i := range f.tokens {
 		if starts && i >= m.resume && f.tokens[i].flags&dropped == 0 {
@@ -49,27 +49,27 @@ func (f *File) mend() {
 }
 
 // pass steps over a token, and reports whether something may start after it.
-func (m *mender) pass(i int) bool {
+func (m *repairer) pass(i int) bool {
 	switch t := m.tokens[i]; t.kind {
 	case '{', '(', '[':
-		m.around, m.frame = append(m.around, m.frame), frame{place: m.placeIn(i), class: m.classes[i]}
+		m.around, m.frame = append(m.around, m.frame), frame{enclosure: m.enclosureAt(i), class: m.classes[i]}
 		return t.kind != '['
 	case '}', ')', ']':
 		if len(m.around) == 0 {
 			return true
 		}
-		closed := m.place
+		closed := m.enclosure
 		m.frame, m.around = m.around[len(m.around)-1], m.around[:len(m.around)-1]
 		return m.afterGroup(i, closed)
 	case ',':
-		return !m.declares() && m.place != block
+		return !m.declares() && m.enclosure != block
 	case ':':
-		if m.place == record && m.kind(i+1) == number && m.kind(i+2) == word {
+		if m.enclosure == record && m.kind(i+1) == number && m.kind(i+2) == word {
 			m.dropName(i + 2)
 		}
-		return m.place == block || m.kind(i-1) == access
+		return m.enclosure == block || m.kind(i-1) == access
 	case ';', branch:
-		if m.place == arguments && t.kind == ';' { // a statement as a macro's argument
+		if m.enclosure == arguments && t.kind == ';' { // a statement as a macro's argument
 			m.tokens[i].flags |= dropped
 			if m.kind(i+1) != ')' && m.kind(i+1) != ',' {
 				m.tokens[i].before = comma
@@ -77,7 +77,7 @@ func (m *mender) pass(i int) bool {
 		}
 		return true
 	case '.':
-		if m.place == block && m.kind(i+1) == '.' && m.kind(i+2) == '.' && (m.kind(i+3) == word || m.kind(i+3) == number || m.kind(i+3) == character) {
+		if m.enclosure == block && m.kind(i+1) == '.' && m.kind(i+2) == '.' && (m.kind(i+3) == word || m.kind(i+3) == number || m.kind(i+3) == character) {
 			m.drop(i, i+4) // a range of cases
 		}
 	case arrow, '*':
@@ -89,7 +89,7 @@ func (m *mender) pass(i int) bool {
 	return false
 }
 
-func (m *mender) placeIn(open int) place {
+func (m *repairer) enclosureAt(open int) enclosure {
 	t, before := m.tokens[open], m.kind(open-1)
 	switch {
 	case t.kind == '(' && before == word && t.flags&parameters == 0 && m.kind(m.past(open)) != '>':
@@ -104,14 +104,14 @@ func (m *mender) placeIn(open int) place {
 		return outer
 	case m.kind(int(t.partner)-1) == ';':
 		return block
-	case before == '=', m.place == list, m.place == arguments && before != ')', before == keyword, before == word && m.tokens[open-1].flags&dropped == 0:
+	case before == '=', m.enclosure == list, m.enclosure == arguments && before != ')', before == keyword, before == word && m.tokens[open-1].flags&dropped == 0:
 		return list
 	}
 	return block
 }
 
-// afterGroup mends what follows the closing bracket at i.
-func (m *mender) afterGroup(i int, closed place) (starts bool) {
+// afterGroup repairs what follows the closing bracket at i.
+func (m *repairer) afterGroup(i int, closed enclosure) (starts bool) {
 	t := m.tokens[i]
 	opener := int(t.partner)
 	switch {
@@ -133,19 +133,19 @@ func (m *mender) afterGroup(i int, closed place) (starts bool) {
 }
 
 // inDeclarator reports whether a parenthesis is one of those in "(*name)(parameters)".
-func (m *mender) inDeclarator(open int) bool {
+func (m *repairer) inDeclarator(open int) bool {
 	return m.kind(open-1) == ')' && m.kind(open-2) == word && m.kind(open-3) == '*' || m.kind(open+1) == '*' && m.kind(open-1) != '='
 }
 
-func (m *mender) start(i int) {
+func (m *repairer) start(i int) {
 	switch {
-	case m.place == enumeration:
+	case m.enclosure == enumeration:
 		m.enumerator(i)
-	case m.place == list:
+	case m.enclosure == list:
 		if end := m.pastInvocation(i); m.kind(i) == word && (m.kind(end) == word || m.kind(end) == quoted || m.kind(end) == '{' && m.Dialect == C) {
 			m.tokens[end-1].after = comma
 		}
-	case m.place == arguments && m.isOperator(i):
+	case m.enclosure == arguments && m.isOperator(i):
 		m.drop(i, i+1)
 		m.tokens[i].before = someValue
 		if m.kind(i+1) != ',' {
@@ -153,17 +153,17 @@ func (m *mender) start(i int) {
 		}
 	case m.kind(i) == control && m.kind(i+1) == word: // a macro for "constexpr"
 		m.drop(i+1, i+2)
-	case m.place == block && m.lacksSemicolon(i) && (m.kind(i+1) == '{' || m.kind(i+2) == '.'): // a macro for "try" or "catch (...)"
+	case m.enclosure == block && m.lacksSemicolon(i) && (m.kind(i+1) == '{' || m.kind(i+2) == '.'): // a macro for "try" or "catch (...)"
 		m.dropName(i)
-	case m.place == block && m.lacksSemicolon(i):
+	case m.enclosure == block && m.lacksSemicolon(i):
 		m.tokens[m.pastInvocation(i)-1].after = semicolon
-	case m.place == block && m.kind(i) == word && m.kind(i+1) == '(' && m.kind(m.past(i+1)) == '=' && m.kind(m.past(i+1)+1) == '{' && m.Dialect == C:
+	case m.enclosure == block && m.kind(i) == word && m.kind(i+1) == '(' && m.kind(m.past(i+1)) == '=' && m.kind(m.past(i+1)+1) == '{' && m.Dialect == C:
 		m.dropName(i)
 		m.tokens[i].before = someVariable
 	case m.kind(i) == access && m.kind(i+1) == word && m.kind(i+2) == ':':
 		m.dropName(i + 1)
 		m.declaration(i+3, false)
-	case m.place == record && m.Dialect == CPlusPlus && m.kind(i) == word && m.kind(i+1) == ':' && m.kind(i+2) != number:
+	case m.enclosure == record && m.Dialect == CPlusPlus && m.kind(i) == word && m.kind(i+1) == ':' && m.kind(i+2) != number:
 		m.drop(i, i+2) // a macro for "public"
 	default:
 		m.declaration(i, false)
@@ -185,7 +185,7 @@ func (f *File) pastInvocation(i int) int {
 }
 
 // lacksSemicolon reports whether a macro at i is a whole statement, or the head of a loop.
-func (m *mender) lacksSemicolon(i int) bool {
+func (m *repairer) lacksSemicolon(i int) bool {
 	if m.kind(i) != word {
 		return false
 	}
@@ -202,7 +202,7 @@ func (m *mender) lacksSemicolon(i int) bool {
 }
 
 // enumerator drops the macros that stand for entries, or follow one.
-func (m *mender) enumerator(i int) {
+func (m *repairer) enumerator(i int) {
 	if m.kind(i) != word {
 		return
 	}
@@ -220,7 +220,7 @@ func (m *mender) enumerator(i int) {
 // drop takes some tokens out of the text, and keeps their names.
 func (f *File) drop(from, to int) {
 	if from < to && f.tokens[from].flags&dropped == 0 {
-		f.keep(f.tokens[from:to], nil)
+		f.recordUses(f.tokens[from:to], nil)
 	}
 	for i := from; i < to; i++ {
 		f.tokens[i].flags |= dropped
