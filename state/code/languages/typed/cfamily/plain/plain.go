@@ -128,7 +128,9 @@ func (f *File) pair() {
 				f.tokens[open[len(open)-1]].kind, open = unmatched, open[:len(open)-1]
 			}
 			if len(open) == 0 || f.kind(open[len(open)-1]).closer() != t.kind {
-				t.kind = unmatched
+				if t.kind = unmatched; f.kind(i-1) == '}' { // or the parser would take an empty body for an initialiser
+					t.before = semicolon
+				}
 				continue
 			}
 			if t.kind == '}' {
