@@ -200,6 +200,16 @@ func TestEachCloneBringsItsNotesThroughARename(t *testing.T) {
 	}
 }
 
+func TestACloneThatOnlyReadsMayFollowARenameFirst(t *testing.T) {
+	d := newFixture(t, "")
+	writer, reader := d.at("writer").commit(), d.at("reader").commit()
+	writer.git("remote add origin https://example.org/old")
+	writer.remember("kept")
+	writer.git("remote set-url origin https://example.org/new")
+	reader.git("remote add origin https://example.org/new")
+	reader.sees("kept")
+}
+
 func TestAnAliasOfTheFirstReleaseIsCopiedOnce(t *testing.T) {
 	d := newFixture(t, "")
 	template, clone := d.at("template").commit(), d.at("clone").commit()

@@ -21,6 +21,8 @@ type Directory struct {
 	readOnly, inTeam bool
 	// identities holds the last *identity of each registry.Location.
 	identities sync.Map
+	// resolved has each Key that Resolve has met.
+	resolved sync.Map
 }
 
 // A Move is a checkout's change of key.
@@ -82,6 +84,9 @@ func (d *Directory) Resolve(ctx context.Context, loc registry.Location, writing 
 	if err != nil {
 		return Lineage{}, err
 	}
+	if _, met := d.resolved.LoadOrStore(id.key, true); !met {
+		d.catchUp(ctx, loc)
+	}
 	var found lookupResult
 	look := func(known records) error {
 		d.teams.Glimpse(func(teams records) { found = find(id, known, teams) })
@@ -116,6 +121,21 @@ func (d *Directory) Resolve(ctx context.Context, loc registry.Location, writing 
 		err = nil // a reader has its answer either way, and the next one will try again
 	}
 	return found.Lineage, err
+}
+
+// catchUp resolves the other checkouts whose configuration has changed since their last call.
+// One of them may have followed a rename to the key that the checkout at loc has now, and its
+// notes should not wait for its own next call.
+func (d *Directory) catchUp(ctx context.Context, loc registry.Location) {
+	seen := map[string]bool{loc.CommonDir: true}
+	for _, last := range d.identities.Range {
+		id := last.(*identity)
+		if other := id.repositories[0].loc; other.GitDir != "" && !seen[other.CommonDir] && !id.current(false) {
+			seen[other.CommonDir] = true
+			d.identities.Delete(other)
+			_, _ = d.Resolve(ctx, other, false) // it may be gone, and its own next call reports any fault
+		}
+	}
 }
 
 // Shared reports whether a checkout's former key may still be another's: that of a checkout
