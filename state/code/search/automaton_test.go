@@ -64,16 +64,18 @@ func checkRegex(t *testing.T, query, text string) {
 func TestMatchesCrossLines(t *testing.T) {
 	const text = "SELECT id FROM\n\n\tusers, x FROM\n users\nFROM users\nFROM\nelse\n"
 	for query, want := range map[string][]int{
-		`FROM\s+users`:     {0, 2, 4},
-		`(?i)from\s+USERS`: {0, 2, 4},
-		`(?s)id.*else`:     {0},
-		`^[^#]*else`:       {6}, // the shortest
-		`\s+$`:             nil,
-		`^\s*$`:            {1},
-		`^\s+FROM`:         nil,
-		`else\n`:           {6},
-		`\nelse`:           {5},
-		`id.*users`:        nil,
+		`FROM\s+users`:         {0, 2, 4},
+		`(?i)from\s+USERS`:     {0, 2, 4},
+		`\w\s+\w+,\s+x`:        {0},
+		`M\s+\w+\s*FROM users`: {2},
+		`(?s)id.*else`:         {0},
+		`^[^#]*else`:           {6}, // the shortest
+		`\s+$`:                 nil,
+		`^\s*$`:                {1},
+		`^\s+FROM`:             nil,
+		`else\n`:               {6},
+		`\nelse`:               {5},
+		`id.*users`:            nil,
 	} {
 		for _, text := range []string{text, strings.ReplaceAll(text, "\n", "\r\n")} {
 			if got := matchingLines(t, query, Regex, graph.Text(text)); !slices.Equal(got, want) {

@@ -42,7 +42,7 @@ type tally struct {
 // addLines searches text. It is fast because the trigram filters rule out most files,
 // and the rest are in memory and searched on every core.
 func (p *pager) addLines(ctx context.Context, mode Mode) error {
-	pattern, err := compile(p.Query.Text, mode)
+	pattern, err := compile(p.Text, mode)
 	if err != nil {
 		return err
 	}
@@ -52,7 +52,7 @@ func (p *pager) addLines(ctx context.Context, mode Mode) error {
 // addOtherLines finds the lines that have a name besides those of its definitions. A name is
 // often also a key, of the environment or of a message, and no edge leads there.
 func (p *pager) addOtherLines(ctx context.Context, defined []graph.Symbol) error {
-	pattern, err := compile(p.Query.Text, Text)
+	pattern, err := compile(p.Text, Text)
 	if err != nil {
 		return err
 	}

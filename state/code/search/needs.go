@@ -71,19 +71,29 @@ func crossesLines(re *syntax.Regexp) bool {
 	return slices.ContainsFunc(re.Sub, crossesLines)
 }
 
-// firstLineNeeds returns the strings that a match must have on the line where it starts.
-func firstLineNeeds(re *syntax.Regexp) (all needs) {
-	if !crossesLines(re) {
-		return needsOf(re)
-	}
-	if re.Op == syntax.OpConcat || re.Op == syntax.OpCapture {
-		for _, sub := range re.Sub {
-			if all = append(all, firstLineNeeds(sub)...); crossesLines(sub) {
-				break
-			}
+// leadingNeeds returns strings that a match must have near its start: no more than gaps runs of
+// white space that may hold line breaks come before any of them, and nothing else that may.
+func leadingNeeds(re *syntax.Regexp) (all needs, gaps int) {
+	parts := []*syntax.Regexp{re}
+	for len(parts) > 0 {
+		switch part := parts[0]; {
+		case !crossesLines(part):
+			all, parts = append(all, needsOf(part)...), parts[1:]
+		case isWhiteSpace(part):
+			gaps, parts = gaps+1, parts[1:]
+		case part.Op == syntax.OpConcat || part.Op == syntax.OpCapture:
+			parts = slices.Concat(part.Sub, parts[1:])
+		default:
+			return all, gaps
 		}
 	}
-	return all
+	return all, gaps
+}
+
+// isWhiteSpace reports whether an expression matches nothing but spaces and control characters.
+func isWhiteSpace(re *syntax.Regexp) bool {
+	return re.Op != syntax.OpAnyChar && re.Op != syntax.OpAnyCharNotNL && !slices.ContainsFunc(re.Rune, func(r rune) bool { return r > ' ' }) &&
+		!slices.ContainsFunc(re.Sub, func(sub *syntax.Regexp) bool { return !isWhiteSpace(sub) })
 }
 
 func (c choice) shortest() int {

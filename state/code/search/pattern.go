@@ -22,9 +22,11 @@ const longestRegex = 16 << 10
 // A pattern is a compiled query over lines.
 type pattern struct {
 	needs needs
-	// anchor is a string that every match has on its first line, or is empty. Only from
-	// lines that have it is program run, which is nil when the anchor is the whole pattern.
+	// anchor is a string that every match has, or is empty. A match starts at most gaps
+	// lines above it, blank ones aside, and program is run only from there. program is nil
+	// when the anchor is the whole pattern.
 	anchor       needle
+	gaps         int
 	program      *syntax.Prog
 	crossesLines bool
 }
@@ -47,7 +49,8 @@ func compile(query string, mode Mode) (*pattern, error) {
 		return nil, tooComplex
 	}
 	re = re.Simplify()
-	p := &pattern{needs: needsOf(re), anchor: newNeedle(firstLineNeeds(re).anchor()), crossesLines: crossesLines(re)}
+	leading, gaps := leadingNeeds(re)
+	p := &pattern{needs: needsOf(re), anchor: newNeedle(leading.anchor()), gaps: gaps, crossesLines: crossesLines(re)}
 	if p.program, err = syntax.Compile(re); err != nil || len(p.program.Inst) > maxProgram {
 		return nil, tooComplex
 	}
@@ -118,13 +121,18 @@ func (m *matcher) next(text graph.Text) (end int, found bool) {
 		at := m.anchor.index(text)
 		return at + 1, at >= 0
 	}
-	for end < len(text) && !found {
-		if m.anchor.text != nil {
+	for anchorAt := -1; end < len(text) && !found; {
+		if m.anchor.text != nil && end > anchorAt {
 			at := m.anchor.index(text[end:])
 			if at < 0 {
 				break
 			}
-			end, _ = text.LineAround(end + at)
+			anchorAt = end + at
+			start, _ := text.LineAround(anchorAt)
+			for gap := 0; gap < m.gaps && start > end; gap++ {
+				start, _ = text.LineAround(end + len(bytes.TrimRightFunc(text[end:start], func(r rune) bool { return r <= ' ' })))
+			}
+			end = start
 		}
 		var length int
 		length, found = m.automaton.run(text[end:])

@@ -51,9 +51,9 @@ func bestNamed(s *graph.Snapshot, name string, in scope, sections bool, size int
 // addNamed finds definitions by name. In auto mode a heading is found as text, so that it
 // hides no other line, and the definitions are followed by the other lines with the name.
 func (p *pager) addNamed(ctx context.Context) error {
-	const namedFurther = 60 // rows after the page whose files are named
+	const namedFurther = 20 // rows after the page whose files are named
 	limit := cmp.Or(p.Limit, usualRows)
-	found, total := bestNamed(p.Snapshot, p.Query.Text, p.in, p.Mode == Symbol, p.Offset+limit+namedFurther)
+	found, total := bestNamed(p.Snapshot, p.Text, p.in, p.Mode == Symbol, p.Offset+limit+namedFurther)
 	symbols := make([]graph.Symbol, len(found))
 	for i, m := range found {
 		symbols[i] = m.Symbol
