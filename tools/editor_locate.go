@@ -32,15 +32,15 @@ type editorLocateArguments struct {
 }
 
 func runEditorLocate(ctx context.Context, req request, args editorLocateArguments) (protocol.Meaning, error) {
-	var glance *notes.Lookup
+	var lookup *notes.Lookup
 	level := withSignature
 	if args.Explain {
 		view, err := req.view(args.Workspace)
 		if err != nil {
 			return protocol.Meaning{}, err
 		}
-		if level, glance = withDoc, req.glance(view); glance != nil {
-			glance.Allow(hoverTimeout)
+		if level, lookup = withDoc, req.lookUpNotes(view); lookup != nil {
+			lookup.Allow(hoverTimeout)
 		}
 	}
 	return editorQuery(ctx, req, args.inWorkspace, func(s editorView) (result protocol.Meaning, err error) {
@@ -63,10 +63,10 @@ func runEditorLocate(ctx context.Context, req request, args editorLocateArgument
 				}
 			}
 		}
-		if glance == nil {
+		if lookup == nil {
 			return result, nil
 		}
-		result.Annotations, err = glance.On(s.saved, hoverNotes, s.saved.Counterparts(meant)...)
+		result.Annotations, err = lookup.On(s.saved, hoverNotes, s.saved.Counterparts(meant)...)
 		cutNotes(result.Notes, hoverWidth)
 		return result, err
 	})

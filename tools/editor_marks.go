@@ -26,7 +26,7 @@ func runEditorMarks(ctx context.Context, req request, args inFile) (protocol.Mar
 	if err != nil {
 		return protocol.Marks{}, err
 	}
-	roll, err := req.Peers.Overview(ctx, view.Root())
+	worktrees, err := req.Peers.Overview(ctx, view.Root())
 	if err != nil {
 		return protocol.Marks{}, err
 	}
@@ -47,7 +47,7 @@ func runEditorMarks(ctx context.Context, req request, args inFile) (protocol.Mar
 				return result, err
 			}
 		}
-		marks := slices.Concat(noteMarks(onFile), overlapMarks(roll.Touching(f.Path)), overlapMarks(roll.Overlaps()))
+		marks := slices.Concat(noteMarks(onFile), overlapMarks(worktrees.Touching(f.Path)), overlapMarks(worktrees.Overlaps()))
 		result.Workspace = s.root
 		result.Marks, err = s.locateMarks(f, marks)
 		return result, err

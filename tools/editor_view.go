@@ -27,7 +27,8 @@ type document struct {
 	*protocol.Ruler
 }
 
-// editorQuery is [query] for a tool that answers an editor.
+// editorQuery returns what ask makes of an up-to-date view of a workspace, with the caller's
+// unsaved buffers.
 func editorQuery[R any](ctx context.Context, req request, in inWorkspace, ask func(editorView) (R, error)) (result R, err error) {
 	view, err := req.view(in.Workspace)
 	if err != nil {

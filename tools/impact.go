@@ -54,7 +54,7 @@ func runImpact(ctx context.Context, req request, args impactArguments) (result p
 	if err != nil {
 		return result, err
 	}
-	glance := req.glance(view)
+	lookup := req.lookUpNotes(view)
 	err = view.Query(ctx, func(s *graph.Snapshot) (err error) {
 		var of subject
 		result = protocol.Impact{Offset: args.Offset}
@@ -66,7 +66,7 @@ func runImpact(ctx context.Context, req request, args impactArguments) (result p
 		if err != nil {
 			return err
 		}
-		if result.Annotations, err = annotate(glance, s, of.noted()...); err != nil {
+		if result.Annotations, err = annotate(lookup, s, of.noted()...); err != nil {
 			return err
 		}
 		return of.describe(args.page, &result)
@@ -74,13 +74,13 @@ func runImpact(ctx context.Context, req request, args impactArguments) (result p
 	if err != nil {
 		return result, err
 	}
-	roll, err := req.roll(ctx, view)
+	worktrees, err := req.worktrees(ctx, view)
 	if err != nil {
 		return result, err
 	}
-	overlaps := roll.Overlaps()
+	overlaps := worktrees.Overlaps()
 	if args.Symbol != "" {
-		overlaps = roll.Touching(result.Changed[0].ID)
+		overlaps = worktrees.Touching(result.Changed[0].ID)
 	}
 	result.Overlaps, result.OverlapsTotal = share(args.page, overlaps, overlapsShare, overlapSize), len(overlaps)
 	return result, nil

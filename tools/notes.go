@@ -52,9 +52,9 @@ func (r request) noteCallerIn(view *graph.View) notes.Caller {
 	return notes.Caller{Author: author, Agent: r.Caller.Agent.UID, Org: r.org(), View: view, Key: r.Caller.WriteKey}
 }
 
-// glance starts to fetch the notes for a tool that shows code. It is nil where there
+// lookUpNotes starts to fetch the notes for a tool that shows code. It is nil where there
 // are none to be had: without a notes store, or for an agent that has lost its token.
-func (r request) glance(view *graph.View) *notes.Lookup {
+func (r request) lookUpNotes(view *graph.View) *notes.Lookup {
 	if r.Notes == nil || r.Caller.Standing == protocol.AsUnproven {
 		return nil
 	}

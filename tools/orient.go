@@ -46,7 +46,7 @@ func runOrient(ctx context.Context, req request, args orientArguments) (result p
 	if err != nil {
 		return result, err
 	}
-	glance, task := req.glance(view), strings.TrimSpace(args.Task)
+	lookup, task := req.lookUpNotes(view), strings.TrimSpace(args.Task)
 	err = view.Query(ctx, func(s *graph.Snapshot) (err error) {
 		if task != "" {
 			result, err = orientTo(ctx, s, search.Query{Text: task, History: req.history(view)})
@@ -57,18 +57,18 @@ func runOrient(ctx context.Context, req request, args orientArguments) (result p
 		}
 		if err == nil {
 			result.Workspace, result.Files = req.shown(view.Root()), len(s.Files())
-			result.Annotations, err = annotate(glance, s, symbolsOf(s, result.Symbols)...)
+			result.Annotations, err = annotate(lookup, s, symbolsOf(s, result.Symbols)...)
 		}
 		return err
 	})
 	if err != nil {
 		return result, err
 	}
-	roll, err := req.roll(ctx, view)
+	worktrees, err := req.worktrees(ctx, view)
 	if err != nil {
 		return result, err
 	}
-	others := slices.DeleteFunc(roll.Peers(), func(p protocol.Peer) bool { return p.You })
+	others := slices.DeleteFunc(worktrees.Peers(), func(p protocol.Peer) bool { return p.You })
 	if task != "" && !result.Unmatched {
 		others = changing(others, result.Symbols)
 	}

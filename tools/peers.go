@@ -27,8 +27,8 @@ type peersArguments struct {
 	inWorkspace
 }
 
-// roll returns the worktrees of a view's project, with as much as the caller may know.
-func (r request) roll(ctx context.Context, view *graph.View) (peers.Overview, error) {
+// worktrees returns those of a view's project, with as much as the caller may know.
+func (r request) worktrees(ctx context.Context, view *graph.View) (peers.Overview, error) {
 	overview, err := r.Peers.Overview(ctx, view.Root())
 	if r.Caller.Standing == protocol.AsUnproven {
 		overview = overview.Anonymous()
@@ -42,7 +42,7 @@ func runPeers(ctx context.Context, req request, args peersArguments) (protocol.P
 		return protocol.Peers{}, err
 	}
 	behind := req.Peers.FetchTeam(ctx, view.Root())
-	overview, err := req.roll(ctx, view)
+	overview, err := req.worktrees(ctx, view)
 	if err != nil {
 		return protocol.Peers{}, err
 	}

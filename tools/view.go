@@ -50,12 +50,12 @@ func runView(ctx context.Context, req request, args viewArguments) (result proto
 	if err != nil {
 		return result, err
 	}
-	notes := req.glance(view)
+	lookup := req.lookUpNotes(view)
 	err = req.buffers().Compare(ctx, view, func(seen, saved *graph.Snapshot) (err error) {
 		annotated := func(target string) (*protocol.Excerpt, error) {
 			e, shown, err := show(seen, strings.TrimSpace(target), args.page)
 			if err == nil {
-				e.Annotations, err = annotate(notes, saved, saved.Counterparts(shown)...)
+				e.Annotations, err = annotate(lookup, saved, saved.Counterparts(shown)...)
 			}
 			return &e, err
 		}

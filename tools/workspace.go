@@ -1,7 +1,6 @@
 package tools
 
 import (
-	"context"
 	"path/filepath"
 
 	"github.com/roost/roost/state/code/graph"
@@ -37,19 +36,4 @@ func (r request) view(workspace string) (*graph.View, error) {
 		return nil, err
 	}
 	return view, nil
-}
-
-// query returns what ask makes of an up-to-date snapshot of a workspace, with the
-// caller's unsaved buffers if it has any.
-func query[R any](ctx context.Context, req request, in inWorkspace, ask func(*graph.Snapshot) (R, error)) (R, error) {
-	var result R
-	view, err := req.view(in.Workspace)
-	if err != nil {
-		return result, err
-	}
-	err = req.buffers().Query(ctx, view, func(s *graph.Snapshot) error {
-		result, err = ask(s)
-		return err
-	})
-	return result, err
 }
