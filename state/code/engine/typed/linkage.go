@@ -139,6 +139,9 @@ func (e *evaluator) definitionsElsewhere(decl ref) linkage {
 			similar = append(similar, n) // it may spell a type by another name
 		}
 	}
+	if same == nil && similar == nil && !decl.owner().hasMembers() {
+		same = e.pastedAs(decl.text())
+	}
 	if same != nil {
 		return e.nearest(same)
 	}
@@ -235,7 +238,20 @@ func (l *linker) linkUndeclared(n ref, use lang.Use) bool {
 	if l.expands {
 		return true
 	}
-	if n.op() != ir.Name || len(l.denote(n, wantValue)) > 0 || use != lang.Call {
+	if n.op() != ir.Name || len(l.denote(n, wantValue)) > 0 {
+		return false
+	}
+	if pasted := l.nearest(l.pastedAs(n.text())); pasted.definitions != nil {
+		if use != lang.Call {
+			use = lang.Value
+		}
+		for _, fn := range pasted.definitions {
+			s := fn.symbol()
+			l.add(lang.Target{Name: s.Def.Name, Path: s.File.Path, Qualified: s.Def.Qualified}, use, pasted.likely)
+		}
+		return true
+	}
+	if use != lang.Call {
 		return false
 	}
 	unchecked := slices.DeleteFunc(slices.Clone(l.ask(ir.DefinesKey+n.text()).nodes), func(d ref) bool {

@@ -196,7 +196,7 @@ func (g generator) constructors() {
 		{"Builder", "", all, true},
 		{"Data", "staticConstructor", required, true},
 	} {
-		if a := g.lombok(g.class, c.annotation); a != nil && !(c.yields && hasOwn) && g.class.Kind() != recordDeclaration {
+		if a := g.lombok(g.class, c.annotation); a != nil && (!c.yields || !hasOwn) && g.class.Kind() != recordDeclaration {
 			g.method(ir.Constructor, 0, 0, 0, c.parameters...)
 			g.method(g.option(a, c.factory), ir.IsStatic, g.self, g.self, c.parameters...)
 			hasOwn = true

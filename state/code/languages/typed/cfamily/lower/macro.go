@@ -2,7 +2,6 @@ package lower
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 
@@ -23,7 +22,10 @@ func (l *lowerer) macro(m plain.Macro) {
 	}
 	l.Define("", d)
 	if m.Head != nil && m.Head.Named > 0 {
-		l.Variable(ir.Decl{Key: namesFunction(m.Name, m.Head.Named)}, 0)
+		l.Variable(ir.Decl{Key: ir.NamesFunction(m.Name, m.Head.Named)}, 0)
+	}
+	if m.Head != nil && m.Head.Prefix+m.Head.Suffix != "" && storable(m.Head.Prefix+m.Head.Suffix) {
+		l.Pastes(ir.Pasting{Macro: m.Name, Prefix: m.Head.Prefix, Suffix: m.Head.Suffix})
 	}
 	if m.Head != nil && !l.isC {
 		l.fixture(m)
@@ -34,11 +36,6 @@ func (l *lowerer) macro(m plain.Macro) {
 		l.Forward(ir.Everything, l.Path(""))
 		l.End()
 	}
-}
-
-// namesFunction is what a file declares to say that a macro makes one of its arguments the name of a function.
-func namesFunction(macro string, argument int) string {
-	return ir.Nameless + strconv.Itoa(argument) + macro
 }
 
 // fixtureOf names the type that has what a macro declares for the function whose head it is.
@@ -94,6 +91,10 @@ func (l *lowerer) generated(n, name node) {
 		l.BeginWithin(0, invocation.Macro)
 		d.Name.Text = identifier(arguments[0])
 	}
+	after := int(at) + len(invocation.Macro) // a name that an argument spells stands there
+	if i := strings.Index(l.Source[min(after, int(d.Node.End())):d.Node.End()], d.Name.Text); !test && i > 0 && slices.Contains(arguments, d.Name.Text) {
+		d.Name.At = uint32(after + i)
+	}
 	fn := l.BeginFunction(d)
 	if d.Key == "" && d.Flags&ir.Internal == 0 {
 		l.Link(fn, d.Name.Text, "", "")
@@ -117,7 +118,7 @@ func (l *lowerer) mayBeNamed(fn id, invocation plain.Invocation) {
 			l.GeneratedFrom(l.BeginFunction(ir.Decl{Key: name, Flags: ir.Unchecked}), fn)
 			named := l.End()
 			l.Link(named, name, "", "")
-			l.OnlyIf(named, namesFunction(invocation.Macro, i+1))
+			l.OnlyIf(named, ir.NamesFunction(invocation.Macro, i+1))
 		}
 	}
 }

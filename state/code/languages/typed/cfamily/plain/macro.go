@@ -1,6 +1,9 @@
 package plain
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // A Macro is a #define, other than a header's guard.
 type Macro struct {
@@ -18,6 +21,8 @@ type Head struct {
 	// Named is which argument is the function's name, from 1, if one is.
 	Named  int
 	Static bool
+	// Prefix and Suffix are what it pastes around its first argument, if that makes the name.
+	Prefix, Suffix string
 	// Variables are the function's parameters, and the fields of the fixture that it may be a method of.
 	Variables []Variable
 	// Through is the macro to which it leaves the rest.
@@ -137,9 +142,34 @@ func (f *File) head(parameters []string) *Head {
 		h.Variables, h.Static = append(h.Variables, f.variablesIn(open, parameters)...), f.is(start, "static")
 		if f.kind(open-2) != '#' && f.kind(open-2) != scope {
 			h.Named = slices.Index(parameters, name) + 1
+		} else if len(parameters) > 0 {
+			h.Prefix, h.Suffix = f.pastedAround(open-1, parameters)
 		}
 	}
 	return &h
+}
+
+// pastedAround returns the words that "##" joins to a macro's first parameter, in the name that ends at last.
+func (f *File) pastedAround(last int, parameters []string) (prefix, suffix string) {
+	first := last
+	for f.kind(first-1) == '#' && f.kind(first-2) == '#' && f.kind(first-3) == word {
+		first -= 3
+	}
+	var pattern strings.Builder
+	for i := first; i <= last; i += 3 {
+		switch text := f.text(f.tokens[i]); slices.Index(parameters, text) {
+		case -1:
+			pattern.WriteString(text)
+		case 0:
+			pattern.WriteByte('#')
+		default:
+			return "", ""
+		}
+	}
+	if strings.Count(pattern.String(), "#") == 1 && f.kind(first-1) != scope {
+		prefix, suffix, _ = strings.Cut(pattern.String(), "#")
+	}
+	return prefix, suffix
 }
 
 // inExpression reports whether a token has no place before the name of a function that is declared.
