@@ -24,6 +24,9 @@ func (e *evaluator) pastings(key string) (all []ir.Pasting) {
 // pastedAs returns the functions whose head is a macro that pastes their name together, as
 // "#define HANDLER(id) void on_##id(void)" does. It cuts the name between any two of its words.
 func (e *evaluator) pastedAs(name string) (functions []ref) {
+	if e.ask(ir.NamespaceKey+ir.PastingKey).namespace == "" { // most checkouts have no such macro
+		return nil
+	}
 	for i := 1; i < len(name); i++ {
 		if name[i-1] != '_' && name[i] != '_' && (!unicode.IsLower(rune(name[i-1])) || !unicode.IsUpper(rune(name[i]))) {
 			continue

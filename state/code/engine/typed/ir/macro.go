@@ -15,11 +15,13 @@ func NamesFunction(macro string, argument int) string {
 // A Pasting says that a macro names such a function by its first argument, between a prefix and a suffix.
 type Pasting struct{ Macro, Prefix, Suffix string }
 
-// PastingKey starts the names under which a file declares a [Pasting].
+// PastingKey starts the names under which a file declares a [Pasting]. After a [NamespaceKey]
+// it asks only whether any file does.
 const PastingKey = Nameless + "#"
 
 // Pastes declares a Pasting under two keys: its prefix, or else its suffix, and its macro's [NamesFunction].
 func (w *Writer) Pastes(p Pasting) {
+	w.Mention(NamespaceKey + PastingKey)
 	for _, key := range [...]string{cmp.Or(p.Prefix, p.Suffix), NamesFunction(p.Macro, 1)} {
 		w.Variable(Decl{Key: PastingKey + key}, w.Primitive(p.Macro+" "+p.Prefix+" "+p.Suffix))
 	}
