@@ -78,6 +78,9 @@ func newLog(records []record, tokenizer *rank.Tokenizer) *Log {
 	return l
 }
 
+// Empty reports whether no commit tells anything about a file.
+func (l *Log) Empty() bool { return len(l.byFile) == 0 }
+
 // Similar scores the files that were changed by the commits whose subjects are most like a
 // query. A commit counts for more the newer it is, and the fewer files it has.
 func (l *Log) Similar(terms []rank.Term) map[string]float32 {

@@ -42,7 +42,7 @@ func (r *ranking) weighTerms(query string) {
 	keys := tokenizer.Query(query)
 	keys = keys[:min(len(keys), mostTerms)]
 	own := len(keys)
-	r.weights = weightsFor(own)
+	r.weights = weightsFor(own, !r.history.Empty())
 	for _, key := range tokenizer.Related(r.title) {
 		if !slices.Contains(keys, key) {
 			keys = append(keys, key)
