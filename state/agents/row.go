@@ -1,8 +1,8 @@
 package agents
 
 import (
+	"cmp"
 	"context"
-	"maps"
 	"slices"
 	"strings"
 
@@ -105,15 +105,18 @@ func IsNotFound(err error) bool {
 // List returns every agent, by name.
 func (s *Store) List(ctx context.Context) (agents []protocol.Agent, err error) {
 	err = s.mirror.Read(ctx, func(x *index) error {
-		agents = make([]protocol.Agent, 0, len(x.names))
-		for _, name := range slices.Sorted(maps.Keys(x.names)) {
-			found := x.rows[x.names[name]]
+		// Not by names, since a copy of a store may have left an agent without its own.
+		agents = make([]protocol.Agent, 0, len(x.rows))
+		for _, found := range x.rows {
 			if found.err != nil {
 				return found.err
 			}
 			agents = append(agents, found.value.Agent)
 		}
 		return nil
+	})
+	slices.SortFunc(agents, func(a, b protocol.Agent) int {
+		return cmp.Or(strings.Compare(fold(a.Name), fold(b.Name)), strings.Compare(a.UID, b.UID))
 	})
 	return agents, err
 }
