@@ -138,6 +138,7 @@ type Owner struct {
 // Status is the result of status.
 type Status struct {
 	IndexStatus
+	Coverage
 	Owner Owner `json:"owner"`
 	// Agent is the caller's name, and nil for the user's own client.
 	Agent    *string `json:"agent"`

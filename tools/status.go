@@ -10,6 +10,7 @@ import (
 )
 
 type statusArguments struct {
+	Path string `json:"path" doc:"A file: say why it is or is not in the graph."`
 	inWorkspace
 	page
 }
@@ -39,6 +40,10 @@ func status(ctx context.Context, req request, args statusArguments) (protocol.St
 		return protocol.Status{}, err
 	}
 	index, err := view.Status(ctx, args.Offset, args.size(0))
+	var covered protocol.Coverage
+	if err == nil {
+		covered, err = coverage(ctx, view, args.Path)
+	}
 	self := req.Self
 	var agent *string
 	if req.Caller.Standing == protocol.AsAgent {
@@ -52,6 +57,7 @@ func status(ctx context.Context, req request, args statusArguments) (protocol.St
 	}
 	if req.byInstance() {
 		index.Workspace, index.WatchReason, self.RuntimeRoot = req.shown(view.Root()), req.redactPaths(index.WatchReason), ""
+		covered.Reason = req.redactPaths(covered.Reason)
 		if self.Store.IsTeam() {
 			self.Store = "postgres://"
 		}
@@ -60,7 +66,7 @@ func status(ctx context.Context, req request, args statusArguments) (protocol.St
 		}
 	}
 	return protocol.Status{
-		IndexStatus: index, RootsError: problem, StoreError: storeError,
+		IndexStatus: index, Coverage: covered, RootsError: problem, StoreError: storeError,
 		Agent: agent, AgentUID: req.Caller.Agent.UID, Unproven: req.Caller.Standing == protocol.AsUnproven,
 		Owner: protocol.Owner{
 			PID: self.PID, BaseURL: self.BaseURL(), RuntimeRoot: self.RuntimeRoot, Channel: self.Channel,
@@ -70,6 +76,9 @@ func status(ctx context.Context, req request, args statusArguments) (protocol.St
 }
 
 func statusText(s protocol.Status) string {
+	if s.Path != "" {
+		return s.Path + ": " + s.Reason
+	}
 	state := "settled"
 	if !s.Settled {
 		state = "working: " + cmp.Or(s.Progress, "indexing")
@@ -99,6 +108,9 @@ func statusText(s protocol.Status) string {
 	}
 	if s.RootsError != "" {
 		rows = append(rows, "problem: "+s.RootsError)
+	}
+	if s.NoGraphTotal > 0 {
+		rows = append(rows, noGraphText(s.Coverage))
 	}
 	for _, skipped := range s.Skipped {
 		rows = append(rows, fmt.Sprintf("skipped %s: %s", skipped.Path, skipped.Reason))

@@ -14,6 +14,9 @@ func (c *Checkout) Explain(rel string) (included bool, reason string, err error)
 	if s == nil {
 		return false, "the checkout has not been listed yet", nil
 	}
+	if rel == "." {
+		return true, "it is the root", nil
+	}
 	// closedBy is why the folder reached so far counts only for its tracked files.
 	var closedBy string
 	f := newFolder(nil, "")

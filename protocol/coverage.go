@@ -1,0 +1,12 @@
+package protocol
+
+// Coverage is the part of status that says what the graph lacks.
+type Coverage struct {
+	// NoGraph counts, by extension, the source files and templates that have no definitions
+	// or edges of their own, and NoGraphTotal all of them.
+	NoGraph      map[string]int `json:"no_graph"`
+	NoGraphTotal int            `json:"no_graph_total"`
+	// Path is the file that was asked about, and Reason why it is or is not in the graph.
+	Path   string `json:"path,omitempty"`
+	Reason string `json:"reason,omitempty"`
+}
