@@ -11,6 +11,7 @@ import (
 
 	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/state/code/graph"
+	"github.com/roost/roost/state/code/lang"
 )
 
 // TestMarkers runs each case under testdata/lang, whose README has the markers. Every
@@ -41,7 +42,7 @@ type question struct{ relation, symbol string }
 
 func readMarkers(t *testing.T, archive string) markers {
 	found := markers{}
-	known := []string{"callers", "callees", "references", "implementations", "importers", "unresolved", "def", "none"}
+	known := []string{"callers", "callees", "references", "implementations", "importers", "unresolved", "def", "none", "problem"}
 	for _, f := range txtar.Parse([]byte(archive)).Files {
 		for i, line := range strings.Split(string(f.Data), "\n") {
 			for _, marker := range strings.Split(line, "@")[1:] {
@@ -54,9 +55,13 @@ func readMarkers(t *testing.T, archive string) markers {
 					continue
 				}
 				e := edge{Site: fmt.Sprintf("%s:%d", f.Name, i+1)}
+				if words[0] == "problem" {
+					problemMarker(t, found, e, words[1:])
+					continue
+				}
 				for _, word := range words[2:] {
 					switch key, value, _ := strings.Cut(word, "="); {
-					case word == "-->" || strings.HasPrefix(word, "*/"): // the end of the comment
+					case endsComment(word):
 					case words[0] == "def":
 						e.ID = word
 					case key == "likely":
@@ -80,6 +85,32 @@ func readMarkers(t *testing.T, archive string) markers {
 	return found
 }
 
+// allProblems asks for the proven and suspected problems of every file, and unjudged for
+// the rest. Each is an edge with its kind and proof in Via, and its cause in ID.
+var allProblems, unjudged = question{"problem", "anywhere"}, question{"problem", "unjudged"}
+
+func problemMarker(t *testing.T, found markers, e edge, words []string) {
+	q, proof := allProblems, "proven"
+	found[q] = slices.Clip(found[q]) // which asks the question, even if it expects nothing
+	for _, word := range words[1:] {
+		switch cause, isCause := strings.CutPrefix(word, "cause="); {
+		case endsComment(word):
+		case isCause:
+			e.ID = cause
+		case word == "suspected":
+			proof = word
+		case word == "unjudged":
+			q, proof = unjudged, word
+		default:
+			t.Fatalf("%s: unknown word %q", e.Site, word)
+		}
+	}
+	e.Via = words[0] + " " + proof
+	found[q] = append(found[q], e)
+}
+
+func endsComment(word string) bool { return word == "-->" || strings.HasPrefix(word, "*/") }
+
 func (m markers) check(p *project) {
 	for _, q := range slices.SortedFunc(maps.Keys(m), func(a, b question) int { return strings.Compare(a.symbol+a.relation, b.symbol+b.relation) }) {
 		got := q.answer(p)
@@ -95,7 +126,7 @@ func (m markers) check(p *project) {
 			}
 		}
 		for _, e := range got {
-			if !slices.ContainsFunc(m[q], func(want edge) bool { return matches(want, e) }) {
+			if q != unjudged && !slices.ContainsFunc(m[q], func(want edge) bool { return matches(want, e) }) {
 				p.t.Errorf("%s of %s: unexpected %+v", q.relation, q.symbol, e)
 			}
 		}
@@ -112,6 +143,12 @@ func (q question) answer(p *project) (edges []edge) {
 			}
 			return err
 		})
+	case "problem":
+		for _, problem := range p.problems() {
+			if (problem.Proof == lang.Unjudged) == (q == unjudged) {
+				edges = append(edges, edge{Site: problem.site, ID: problem.Cause, Via: fmt.Sprint(problem.Kind, " ", problem.Proof)})
+			}
+		}
 	case "unresolved":
 		_, sites := p.trace(q.symbol, protocol.References)
 		for _, site := range sites {

@@ -17,6 +17,7 @@ import (
 	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/state/code"
 	"github.com/roost/roost/state/code/graph"
+	"github.com/roost/roost/state/code/lang"
 	"github.com/roost/roost/state/code/search"
 	"github.com/roost/roost/state/infra/registry"
 )
@@ -251,7 +252,31 @@ func (p *project) search(mode search.Mode, text string) (hits protocol.Hits) {
 	return hits
 }
 
-// graph returns every definition and every edge, one to a line.
+// A sitedProblem is a problem with its PATH:LINE.
+type sitedProblem struct {
+	site string
+	lang.Problem
+}
+
+// problems returns those of every file, of any proof.
+func (p *project) problems() (all []sitedProblem) {
+	p.t.Helper()
+	p.query(func(s *graph.Snapshot) error {
+		all = nil
+		files := slices.DeleteFunc(slices.Clone(s.Files()), func(f *graph.File) bool { return !f.IsCode() })
+		found, err := s.Problems(p.t.Context(), files)
+		for i, problems := range found {
+			for _, problem := range problems {
+				hit, hitErr := s.Hit(files[i], int(problem.At))
+				all, err = append(all, sitedProblem{fmt.Sprintf("%s:%d", hit.Path, hit.Line), problem}), cmp.Or(err, hitErr)
+			}
+		}
+		return err
+	})
+	return all
+}
+
+// graph returns every definition, edge and problem, one to a line.
 func (p *project) graph() (lines []string) {
 	p.t.Helper()
 	p.query(func(s *graph.Snapshot) error {
@@ -279,6 +304,9 @@ func (p *project) graph() (lines []string) {
 		}
 		return nil
 	})
+	for _, problem := range p.problems() {
+		lines = append(lines, fmt.Sprint(problem))
+	}
 	return lines
 }
 

@@ -32,6 +32,7 @@ func (f *Facts) Encode() string {
 		e.Text(alias.Name)
 		e.Text(alias.Of)
 	}
+	encodeProblems(&e, f.Problems)
 	e.Text(f.Problem)
 	e.Text(f.Private)
 	e.Text(f.Occurrences)
@@ -65,6 +66,7 @@ func DecodeFacts(encoded string) *Facts {
 	for i := range f.Aliases {
 		f.Aliases[i] = Alias{d.Text(), d.Text()}
 	}
+	f.Problems = decodeProblems(d)
 	f.Problem, f.Private, f.Occurrences = d.Text(), d.Text(), d.Text()
 	return f
 }
@@ -106,6 +108,8 @@ func (l *Links) Encode() string {
 			last = site.At
 		}
 	}
+	encodeProblems(&e, l.Problems)
+	e.Bool(l.Checked)
 	e.Text(l.Inputs)
 	e.Text(l.Private)
 	return e.String()
@@ -138,6 +142,7 @@ func DecodeLinks(encoded string) *Links {
 			uses.Sites[j] = Site{At: at, Use: Use(packed >> 1 & 3), Likely: packed&1 != 0}
 		}
 	}
+	l.Problems, l.Checked = decodeProblems(d), d.Bool()
 	l.encodedUses = encoded[:len(encoded)-len(d.rest)]
 	l.Inputs, l.Private = d.Text(), d.Text()
 	return l

@@ -16,10 +16,21 @@ func TestFactsSurviveTheirEncoding(t *testing.T) {
 			{Name: "init", Qualified: "init~2", Start: 60, At: 65, End: 70, Line: 8},
 		},
 		Names: []lang.NameKey{1, 7}, Aliases: []lang.Alias{{Name: "a", Of: "b"}}, Problem: "problem", Private: "private",
+		Problems: []lang.Problem{{At: 9, Message: "expected )"}},
 	}
 	got := lang.DecodeFacts(facts.Encode())
 	if !slices.Equal(got.Defs, facts.Defs) || !slices.Equal(got.Names, facts.Names) || !slices.Equal(got.Aliases, facts.Aliases) ||
-		got.Problem != facts.Problem || got.Private != facts.Private {
+		got.Problem != facts.Problem || got.Private != facts.Private || !slices.Equal(got.Problems, facts.Problems) {
 		t.Errorf("got %+v, want %+v", got, facts)
+	}
+}
+
+func TestProblemsSurviveTheEncodingOfLinks(t *testing.T) {
+	links := &lang.Links{Checked: true, Inputs: "inputs", Problems: []lang.Problem{
+		{At: 300, Kind: lang.Unimplemented, Name: "Close", Message: "DB lacks Close", Cause: "a.go#Closer.Close"},
+		{At: 310, Kind: lang.Arguments, Proof: lang.Unjudged, Name: "open"},
+	}}
+	if got := lang.DecodeLinks(links.Encode()); !slices.Equal(got.Problems, links.Problems) || !got.Checked || got.Inputs != links.Inputs {
+		t.Errorf("got %+v, want %+v", got, links)
 	}
 }

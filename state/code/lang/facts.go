@@ -22,6 +22,9 @@ type Facts struct {
 	Aliases []Alias
 	// Problem describes the first syntax error, if there is one.
 	Problem string
+	// Problems are the syntax errors, in order. A parser that rejects some valid code
+	// lists as [Proven] only those that it is sure of.
+	Problems []Problem
 	// Private is whatever else the language's resolver needs, in its own encoding.
 	Private string
 	// Occurrences is the table of words that may be uses and will have no link, such as those

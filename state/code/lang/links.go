@@ -13,6 +13,10 @@ import (
 type Links struct {
 	// Uses are sorted by target, name first.
 	Uses []Uses
+	// Problems are in the order of [SortProblems]. Whatever one depends on is among the inputs.
+	Problems []Problem
+	// Checked says that the language looked for problems in this file.
+	Checked bool
 	// Inputs records, in the language's own encoding, everything but the file's
 	// own path and content that the links depend on. See [Resolver.Current].
 	Inputs string
@@ -23,13 +27,13 @@ type Links struct {
 	// name looks into hundreds of files, and scanning these misses the processor's cache
 	// far less than a search through the names would.
 	keys []NameKey
-	// encodedUses is what Uses were decoded from.
+	// encodedUses is what Uses, Problems and Checked were decoded from.
 	encodedUses string
 }
 
 // Size returns about how many bytes of memory decoded links take.
 func (l *Links) Size() int {
-	size := len(l.encodedUses) + len(l.Inputs) + len(l.Private)
+	size := len(l.encodedUses) + len(l.Inputs) + len(l.Private) + len(l.Problems)*int(unsafe.Sizeof(Problem{}))
 	for _, uses := range l.Uses {
 		size += int(unsafe.Sizeof(uses)) + len(uses.Sites)*int(unsafe.Sizeof(Site{}))
 	}
