@@ -12,8 +12,8 @@ type Caller struct {
 	// RuntimeRoot is the runtime root that the caller was told to prefer, if any.
 	RuntimeRoot string
 
-	Standing Standing
-	// Agent is who the caller's token proved it to be. It is zero unless Standing is [AsAgent].
+	Trust Trust
+	// Agent is who the caller's token proved it to be. It is zero unless Trust is [AsAgent].
 	Agent Agent
 	// Project confines the caller to the checkouts in this folder and their worktrees,
 	// unless it is empty.
@@ -27,9 +27,9 @@ type Caller struct {
 	// ClientID is the same in a bridge's registration and in each of its calls. A client
 	// that has no registration has none.
 	ClientID string
-	// Onlooker marks a caller that only observes, such as shell completion. The overlaps and
+	// KeepsNews marks a caller that only observes, such as shell completion. The overlaps and
 	// messages that wait for its worktree are left for the next caller.
-	Onlooker bool
+	KeepsNews bool
 	// WriteKey is the same each time that one write is sent.
 	WriteKey WriteKey
 	// Environ is the environment of a caller that launches a program. It is nil for one
@@ -44,13 +44,13 @@ func ClientName(claimed string) string {
 	return strings.TrimSpace(strings.ToValidUTF8(name[:min(len(name), longest)], ""))
 }
 
-// A Standing is how a caller is authenticated, which decides the tools that it may call.
-type Standing int
+// A Trust is how a caller is authenticated, which decides the tools that it may call.
+type Trust int
 
 // The standings.
 const (
 	// AsUser is the user's own client: it has the owner's bearer token and claims to be no agent.
-	AsUser Standing = iota
+	AsUser Trust = iota
 	// AsAgent has a valid agent token.
 	AsAgent
 	// AsUnproven was launched by roost, but has no token to show.
@@ -67,7 +67,7 @@ type Credentials struct {
 }
 
 // Claim returns the standing that the credentials give if they are valid.
-func (c Credentials) Claim() Standing {
+func (c Credentials) Claim() Trust {
 	switch {
 	case c.Token != "":
 		return AsAgent

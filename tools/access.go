@@ -11,7 +11,7 @@ import (
 
 // Admits reports whether a caller of that trust level may call the tool. It decides both
 // what is listed and what is run.
-func (t Tool) Admits(trust protocol.Standing) bool {
+func (t Tool) Admits(trust protocol.Trust) bool {
 	switch trust {
 	case protocol.AsUser:
 		return true
@@ -27,10 +27,10 @@ func (t Tool) authorize(req request) error {
 	if limit := req.Caller.Tools; limit != nil && !slices.Contains(limit, t.Name) {
 		return protocol.Refuse(protocol.Forbidden, "%s is not among the tools of this agent's role, which are: %s", t.Name, strings.Join(limit, ", "))
 	}
-	switch admitted := t.Admits(req.Caller.Standing); {
-	case !admitted && req.Caller.Standing == protocol.AsAgent:
+	switch admitted := t.Admits(req.Caller.Trust); {
+	case !admitted && req.Caller.Trust == protocol.AsAgent:
 		return protocol.Refuse(protocol.Forbidden, "%s is only for the user's own client, and this call carries an agent's token; ask the user", t.Name)
-	case !admitted && req.Caller.Standing == protocol.AsAnonymous:
+	case !admitted && req.Caller.Trust == protocol.AsAnonymous:
 		return protocol.Refuse(protocol.Forbidden, "%s is only for the user's own client, and this process was launched by roost; ask the user", t.Name)
 	case !admitted:
 		return protocol.Refuse(protocol.Forbidden, "%s is refused, since this process was launched as an agent but has no token, which leaves it only the tools that read code; "+

@@ -22,7 +22,7 @@ func instances(_ context.Context, req request, _ struct{}) (protocol.Instances, 
 	entries, err := req.Registry.List()
 	listed := make([]protocol.ListedInstance, len(entries))
 	for i, entry := range entries {
-		listed[i] = protocol.ListedInstance{Instance: entry.Instance, URL: entry.BaseURL(), Unfit: req.Registry.Unfit(entry, req.Self.Channel)}
+		listed[i] = protocol.ListedInstance{Instance: entry.Instance, URL: entry.BaseURL(), Unfit: req.Registry.WhyUnusable(entry, req.Self.Channel)}
 	}
 	return protocol.Instances{Instances: listed}, err
 }

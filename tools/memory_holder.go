@@ -13,7 +13,7 @@ import (
 // it finds the agent that has, so that an id is enough.
 func (r request) noteAdminFor(ctx context.Context, id string, args forAgent) (notes.Caller, error) {
 	c, err := r.noteAdmin(ctx, args)
-	if err != nil || c.Agent != "" || r.Caller.Standing != protocol.AsUser {
+	if err != nil || c.Agent != "" || r.Caller.Trust != protocol.AsUser {
 		return c, err
 	}
 	if found, err := r.reaches(ctx, c, id); found || err != nil {

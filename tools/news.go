@@ -14,7 +14,7 @@ func (in inWorkspace) workspace() string { return in.Workspace }
 // add to its result: the overlaps and messages that the caller has not had.
 func (r request) listen(arguments any) (news func() []string) {
 	var listener peers.Listener
-	if r.Peers != nil && !r.Caller.Onlooker && r.Caller.Standing != protocol.AsUnproven {
+	if r.Peers != nil && !r.Caller.KeepsNews && r.Caller.Trust != protocol.AsUnproven {
 		named := ""
 		if in, ok := arguments.(interface{ workspace() string }); ok && in.workspace() != "" {
 			named = r.folder(in.workspace())

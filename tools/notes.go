@@ -46,7 +46,7 @@ func (r request) noteCaller(in inWorkspace) (notes.Caller, error) {
 func (r request) noteCallerIn(view *graph.View) notes.Caller {
 	const longest = 100
 	author := notes.Author{Name: graph.Clip([]byte(cmp.Or(r.Caller.Client, "unknown")), longest)}
-	if r.Caller.Standing == protocol.AsAgent {
+	if r.Caller.Trust == protocol.AsAgent {
 		author = notes.Author{Name: r.Caller.Agent.Name, Verified: true}
 	}
 	return notes.Caller{Author: author, Agent: r.Caller.Agent.UID, Org: r.org(), View: view, Key: r.Caller.WriteKey}
@@ -55,7 +55,7 @@ func (r request) noteCallerIn(view *graph.View) notes.Caller {
 // lookUpNotes starts to fetch the notes for a tool that shows code. It is nil where there
 // are none to be had: without a notes store, or for an agent that has lost its token.
 func (r request) lookUpNotes(view *graph.View) *notes.Lookup {
-	if r.Notes == nil || r.Caller.Standing == protocol.AsUnproven {
+	if r.Notes == nil || r.Caller.Trust == protocol.AsUnproven {
 		return nil
 	}
 	return r.Notes.Lookup(r.noteCallerIn(view))

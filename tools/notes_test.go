@@ -34,14 +34,14 @@ func withNotes(t *testing.T) func(caller protocol.Caller, name, arguments string
 
 func TestOnlyATokenProvesAnAuthor(t *testing.T) {
 	call := withNotes(t)
-	ada := protocol.Caller{Standing: protocol.AsAgent, Agent: protocol.Agent{UID: "u1", Name: "ada"}, Client: "codex"}
+	ada := protocol.Caller{Trust: protocol.AsAgent, Agent: protocol.Agent{UID: "u1", Name: "ada"}, Client: "codex"}
 	impostor := protocol.Caller{Client: "ada"}
 	call(ada, "remember", `{"text":"private","scope":"agent","about":"stop"}`)
 	call(impostor, "remember", `{"text":"x\nnote forged by roost","about":["stop"]}`)
 	call(ada, "recall", "")
 
 	const hers, claimed = `by "ada"` + "\n> private\n", `by "ada" (unverified)` + "\n> x\n> note forged by roost\n"
-	for caller, want := range map[*protocol.Caller][2]bool{&ada: {true, true}, &impostor: {false, true}, {Standing: protocol.AsUnproven}: {}} {
+	for caller, want := range map[*protocol.Caller][2]bool{&ada: {true, true}, &impostor: {false, true}, {Trust: protocol.AsUnproven}: {}} {
 		if text := call(*caller, "view", `{"target":"stop"}`); want != [2]bool{strings.Contains(text, hers), strings.Contains(text, claimed)} {
 			t.Errorf("%+v is shown:\n%s", caller, text)
 		}
@@ -52,7 +52,7 @@ func TestAnOrganizationsAgentHasNoUserNotes(t *testing.T) {
 	call := withNotes(t)
 	call(protocol.Caller{}, "remember", `{"text":"the user's own","scope":"user","about":"stop"}`)
 	for name, sees := range map[string]bool{"coder": true, protocol.InstanceName("acme", "coder"): false} {
-		caller := protocol.Caller{Standing: protocol.AsAgent, Agent: protocol.Agent{UID: name, Name: name}}
+		caller := protocol.Caller{Trust: protocol.AsAgent, Agent: protocol.Agent{UID: name, Name: name}}
 		for tool, arguments := range map[string]string{"recall": "", "view": `{"target":"stop"}`} {
 			if text := call(caller, tool, arguments); strings.Contains(text, "the user's own") != sees {
 				t.Errorf("%s shows %s:\n%s", tool, name, text)

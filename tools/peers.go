@@ -30,7 +30,7 @@ type peersArguments struct {
 // worktrees returns those of a view's project, with as much as the caller may know.
 func (r request) worktrees(ctx context.Context, view *graph.View) (peers.Overview, error) {
 	overview, err := r.Peers.Overview(ctx, view.Root())
-	if r.Caller.Standing == protocol.AsUnproven {
+	if r.Caller.Trust == protocol.AsUnproven {
 		overview = overview.Anonymous()
 	}
 	return r.Peers.For(r.org(), overview), err

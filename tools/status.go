@@ -46,7 +46,7 @@ func status(ctx context.Context, req request, args statusArguments) (protocol.St
 	}
 	self := req.Self
 	var agent *string
-	if req.Caller.Standing == protocol.AsAgent {
+	if req.Caller.Trust == protocol.AsAgent {
 		agent = &req.Caller.Agent.Name
 	}
 	var storeError string
@@ -67,7 +67,7 @@ func status(ctx context.Context, req request, args statusArguments) (protocol.St
 	}
 	return protocol.Status{
 		IndexStatus: index, Coverage: covered, RootsError: problem, StoreError: storeError,
-		Agent: agent, AgentUID: req.Caller.Agent.UID, Unproven: req.Caller.Standing == protocol.AsUnproven,
+		Agent: agent, AgentUID: req.Caller.Agent.UID, Unproven: req.Caller.Trust == protocol.AsUnproven,
 		Owner: protocol.Owner{
 			PID: self.PID, BaseURL: self.BaseURL(), RuntimeRoot: self.RuntimeRoot, Channel: self.Channel,
 			Mode: self.Mode, Version: self.Version, Storage: self.Storage,

@@ -32,9 +32,9 @@ func bridge(ctx context.Context, s settings, f mcpserver.Handler) error {
 	}
 	client, restore := s.client()
 	defer restore()
-	f.Standing = s.Credentials.Claim()
-	if s.Socket != "" && f.Standing == protocol.AsUser {
-		f.Standing = protocol.AsUnproven // nobody is the user at a socket
+	f.Trust = s.Credentials.Claim()
+	if s.Socket != "" && f.Trust == protocol.AsUser {
+		f.Trust = protocol.AsUnproven // nobody is the user at a socket
 	}
 	return f.Serve(ctx, client, backend)
 }

@@ -15,8 +15,8 @@ import (
 	"github.com/roost/roost/tools"
 )
 
-// completionPatience is how long a key press waits for an owner that is still indexing.
-const completionPatience = 2 * time.Second
+// completionTimeout is how long a key press waits for an owner that is still indexing.
+const completionTimeout = 2 * time.Second
 
 func completionCommand() *cobra.Command {
 	return &cobra.Command{
@@ -130,14 +130,14 @@ func consult[R any](ctx context.Context, o *options, name string, arguments map[
 	if err != nil {
 		return result
 	}
-	ctx, cancel := context.WithTimeout(ctx, completionPatience)
+	ctx, cancel := context.WithTimeout(ctx, completionTimeout)
 	defer cancel()
 	s.Attach, s.Format = attach.Auto, protocol.JSON
 	link := attach.NewLink(s.Config, s.workspace)
 	defer link.Close()
 	tool, _ := mcpserver.Handler{Tools: tools.All()}.Tool(name)
 	encoded, _ := json.Marshal(arguments)
-	if reply, err := link.Call(ctx, mcpserver.NewCall(tool, encoded, mcpserver.AsOnlooker), func([]byte) {}); err == nil {
+	if reply, err := link.Call(ctx, mcpserver.NewCall(tool, encoded, mcpserver.KeepNews), func([]byte) {}); err == nil {
 		outcome, _ := mcpserver.ReadReply(reply)
 		_ = json.Unmarshal(outcome.Structured, &result)
 	}

@@ -32,9 +32,9 @@ func (m *machine) confirm(id, answer string, env ...string) string {
 }
 
 func TestOnlyAPersonAtTheHostConfirms(t *testing.T) {
-	l := newLaunchpad(newMachine(t))
+	l := newLaunchClient(newMachine(t))
 	l.provide(fields{"path": "subprocess", "command": []string{l.puppet(), "subprocess"}, "memory_dir": "{home}/odd\x1b[2J\nname"})
-	uid := l.hire("mine", nil)
+	uid := l.createAda("mine", nil)
 	l.tool("agent_create", fields{"name": "bob", "provider": "mine"}, new(any))
 	l.stopRun(l.launch(fields{"agent": "bob"}))
 	token := l.token(l.launch(fields{"agent": "ada"}))

@@ -20,17 +20,17 @@ import (
 
 func (m *machine) storeFile() string { return filepath.Join(m.home, ".roost/store.db") }
 
-// roster works on the machine's store beside its owners.
-func (m *machine) roster() *agents.Store {
+// agentStore works on the machine's store beside its owners.
+func (m *machine) agentStore() *agents.Store {
 	return agents.New(agents.Config{Shared: bolt.New(m.storeFile()), Channel: bolt.New(filepath.Join(m.root, "channel.db"))})
 }
 
-// enrol makes an agent, and a token for the run "first" in a project.
-func (m *machine) enrol(name, project string) (uid, token string) {
+// createAgent makes an agent, and a token for the run "first" in a project.
+func (m *machine) createAgent(name, project string) (uid, token string) {
 	m.Helper()
-	agent, err := m.roster().Create(m.Context(), "", name, "codex", "")
+	agent, err := m.agentStore().Create(m.Context(), "", name, "codex", "")
 	must(m, err)
-	token, err = m.roster().Issue(m.Context(), agents.Grant{UID: agent.UID, Run: "first", Project: project})
+	token, err = m.agentStore().Issue(m.Context(), agents.Grant{UID: agent.UID, Run: "first", Project: project})
 	must(m, err)
 	return agent.UID, token
 }
@@ -103,7 +103,7 @@ func TestEachStandingMayCallWhatItIsShown(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			m := newMachine(t)
 			repo := m.repo("app")
-			uid, token := m.enrol("ada", repo)
+			uid, token := m.createAgent("ada", repo)
 
 			agent := m.as(token).start(repo, flags...)
 			if agent.isAgent("ada", uid); !slices.Equal(agent.mayCallWhatIsListed(), everydayTools()) {
@@ -135,7 +135,7 @@ func TestAnAgentIsOneIdentityThroughoutAndANamesakeGetsNoneOfIt(t *testing.T) {
 	m := newMachine(t)
 	repo, worktree := m.repo("app"), filepath.Join(m.root, "worktree")
 	m.run(repo, "git", "worktree", "add", worktree)
-	uid, token := m.enrol("ada", repo)
+	uid, token := m.createAgent("ada", repo)
 	agent := m.as(token).start(repo, "--json")
 	agent.call("remember", `{"text":"the walrus is mine","scope":"agent"}`)
 	m.run(repo, m.program, "bundle", "set", "ada", "--instructions", "Be brief.")
@@ -149,7 +149,7 @@ func TestAnAgentIsOneIdentityThroughoutAndANamesakeGetsNoneOfIt(t *testing.T) {
 	m.mentions(moved.call("recall", `{"query":"walrus"}`).Text, "is mine")
 	m.mentions(m.run(repo, m.program, "bundle", "get", "grace"), "Be brief.")
 
-	otherUID, otherToken := m.enrol("ada", repo)
+	otherUID, otherToken := m.createAgent("ada", repo)
 	namesake := m.carrying("ROOST_AGENT_TOKEN="+otherToken, "ROOST_AGENT_UID="+uid).start(repo, "--json")
 	namesake.send("initialize", `{"protocolVersion":"2025-06-18","clientInfo":{"name":"grace"}}`)
 	namesake.line()
@@ -162,12 +162,12 @@ func TestAnAgentIsOneIdentityThroughoutAndANamesakeGetsNoneOfIt(t *testing.T) {
 func TestAWrongOrRevokedTokenIsRefusedAtOnceInEveryChannel(t *testing.T) {
 	m := newMachine(t)
 	repo := m.repo("app")
-	adaUID, ada := m.enrol("ada", repo)
-	_, bob := m.enrol("bob", repo)
+	adaUID, ada := m.createAgent("ada", repo)
+	_, bob := m.createAgent("bob", repo)
 	revoked, deleted := m.as(ada).start(repo, "--json"), m.as(bob).start(repo, "--json", "--stdio")
 	revoked.status("{}")
 	deleted.status("{}")
-	must(t, m.roster().Revoke(t.Context(), adaUID, "first"))
+	must(t, m.agentStore().Revoke(t.Context(), adaUID, "first"))
 	revoked.refuses("status", "{}", protocol.Forbidden, "revoked")
 	m.run(repo, m.program, "agent", "delete", "bob", "--channel", "other")
 	deleted.refuses("status", "{}", protocol.Forbidden, "revoked")
@@ -187,7 +187,7 @@ func TestAnAgentStaysInItsProject(t *testing.T) {
 	repo, other, worktree := m.repo("app"), m.repo("app-two"), filepath.Join(m.root, "worktree")
 	m.run(repo, "git", "worktree", "add", worktree)
 	m.run(repo, m.program, "ingest", other)
-	_, token := m.enrol("ada", repo)
+	_, token := m.createAgent("ada", repo)
 	must(t, os.Symlink(other, filepath.Join(repo, "link")))
 
 	agent := m.as(token).start(repo, "--json")
@@ -234,7 +234,7 @@ func TestOverHTTPAnAgentTokenAloneIsEnough(t *testing.T) {
 	const list, call = `{"jsonrpc":"2.0","id":1,"method":"tools/list"}`, `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":%q}}`
 	m := newMachine(t)
 	repo := m.repo("app")
-	uid, token := m.enrol("ada", repo)
+	uid, token := m.createAgent("ada", repo)
 	_, url := m.serve(repo, "--tools", "all")
 	agent := "X-Agent-Token: " + token
 
@@ -256,7 +256,7 @@ func TestOverHTTPAnAgentTokenAloneIsEnough(t *testing.T) {
 func TestTheGaugesCountConnectedClients(t *testing.T) {
 	m := newMachine(t)
 	repo := m.repo("app")
-	uid, token := m.enrol("ada", repo)
+	uid, token := m.createAgent("ada", repo)
 	_, url := m.serve(repo)
 	gauges := func(tokenless, unidentified int) {
 		t.Helper()
@@ -279,7 +279,7 @@ func TestTheGaugesCountConnectedClients(t *testing.T) {
 func TestANoteNamesItsAuthorByTokenOrElseByClient(t *testing.T) {
 	m := newMachine(t)
 	repo := m.repo("app")
-	_, token := m.enrol("ada", repo)
+	_, token := m.createAgent("ada", repo)
 	old, modern := m.start(repo), m.start(repo)
 	old.send("initialize", `{"protocolVersion":"2025-06-18","clientInfo":{"name":"édi\ntor"}}`)
 	old.line()

@@ -56,7 +56,7 @@ func TestContainerIsAWall(t *testing.T) {
 	t.Parallel()
 	for _, engine := range []string{"bubblewrap", "podman"} {
 		t.Run(engine, func(t *testing.T) {
-			r := newRide(t, way{"container", engine}, "API_KEY=passed", "OTHER_KEY=withheld")
+			r := newLaunchCase(t, launchPath{"container", engine}, "API_KEY=passed", "OTHER_KEY=withheld")
 			r.put(filepath.Join(r.home, "diary"), "dear diary")
 			r.entry["pass_env"] = []string{"API_KEY", "ROOST_AGENT_MORE"}
 			r.provide(r.entry)
@@ -91,7 +91,7 @@ func TestContainerIsAWall(t *testing.T) {
 }
 
 func TestContainerTakesAnyInnerPath(t *testing.T) {
-	r := newRide(t, way{"container", "bubblewrap"})
+	r := newLaunchCase(t, launchPath{"container", "bubblewrap"})
 	for _, inner := range []string{"persistent", "acp", "app_server"} {
 		r.provide(fields{"path": "container", "inner": inner, "command": []string{r.puppet(), inner}})
 		if said := r.turn(r.ada(), "call status {}"); !strings.Contains(said, "ada") {

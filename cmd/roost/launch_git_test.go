@@ -15,7 +15,7 @@ func TestAContainerHarmsNoOtherWorktree(t *testing.T) {
 	for _, engine := range []string{"bubblewrap", "podman"} {
 		for name, inWorktree := range map[string]bool{"worktree": true, "main checkout": false} {
 			t.Run(engine+"/"+name, func(t *testing.T) {
-				r := newRide(t, way{"container", engine})
+				r := newLaunchCase(t, launchPath{"container", engine})
 				other, nested := filepath.Join(r.root, "other"), filepath.Join(r.repo, "nested")
 				r.run(r.repo, "sh", "-ec", `echo nested >.git/info/exclude; git worktree add "$0"; git worktree add "$1"; cd "$0"
 					git commit --allow-empty -m theirs; echo staged >staged; git add staged`, other, nested)
@@ -37,7 +37,7 @@ func TestAContainerHarmsNoOtherWorktree(t *testing.T) {
 }
 
 func TestNoCommitOfAContainerIsLost(t *testing.T) {
-	r := newRide(t, way{"container", "bubblewrap"})
+	r := newLaunchCase(t, launchPath{"container", "bubblewrap"})
 	run := r.runTool("agent_launch", fields{"agent": "ada", "worktree": true})
 	base := strings.TrimSpace(r.run(r.repo, "git", "branch", "--show-current"))
 	r.run(r.repo, "git", "commit", "--allow-empty", "-m", "outside")
@@ -61,7 +61,7 @@ func TestNoCommitOfAContainerIsLost(t *testing.T) {
 }
 
 func TestWhatTheUserStagesBesideAContainerStays(t *testing.T) {
-	r := newRide(t, way{"container", "bubblewrap"})
+	r := newLaunchCase(t, launchPath{"container", "bubblewrap"})
 	id := r.launch(fields{"agent": "ada", "prompt": "sh touch a.go started; until test -e mine; do sleep 0.01; done; git update-index --really-refresh --force-write-index; until test -e staged; do sleep 0.01; done"})
 	r.eventually("the turn has begun", func() bool { _, err := os.Stat(r.repo + "/started"); return err == nil })
 	r.run(r.repo, "sh", "-ec", "touch mine; git add mine; touch staged")

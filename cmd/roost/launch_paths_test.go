@@ -11,13 +11,13 @@ import (
 	"github.com/roost/roost/protocol"
 )
 
-// A way is a path, and for the container an engine.
-type way struct{ path, engine string }
+// A launchPath is a path, and for the container an engine.
+type launchPath struct{ path, engine string }
 
-func (w way) perTurn() bool { return w.path == "subprocess" || w.path == "container" }
+func (w launchPath) perTurn() bool { return w.path == "subprocess" || w.path == "container" }
 
 // entry returns a provider that runs the puppet this way.
-func (w way) entry(m *machine) fields {
+func (w launchPath) entry(m *machine) fields {
 	entry := fields{"path": w.path, "command": []string{m.puppet(), w.path}, "env": fields{}}
 	if w.path == "container" {
 		entry["engine"], entry["command"] = w.engine, []string{m.puppet(), "subprocess"}
@@ -26,39 +26,39 @@ func (w way) entry(m *machine) fields {
 	return entry
 }
 
-// A ride is the agent ada, whose provider is the puppet on one path.
-type ride struct {
-	*launchpad
-	way
+// A launchCase is the agent ada, whose provider is the puppet on one path.
+type launchCase struct {
+	*launchClient
+	launchPath
 	entry fields
 	uid   string
 }
 
-func newRide(t *testing.T, w way, env ...string) ride {
+func newLaunchCase(t *testing.T, w launchPath, env ...string) launchCase {
 	m := newMachine(t)
-	r := ride{way: w, entry: w.entry(m)}
-	r.launchpad = newLaunchpad(m, env...)
+	r := launchCase{launchPath: w, entry: w.entry(m)}
+	r.launchClient = newLaunchClient(m, env...)
 	r.provide(r.entry)
-	r.uid = r.hire("mine", nil)
+	r.uid = r.createAda("mine", nil)
 	return r
 }
 
-func (r ride) ada() string { return r.launch(fields{"agent": "ada"}) }
+func (r launchCase) ada() string { return r.launch(fields{"agent": "ada"}) }
 
 // TestEveryPath is the one suite that all ways of running a program must pass.
 func TestEveryPath(t *testing.T) {
 	t.Parallel()
-	for _, w := range []way{{"persistent", ""}, {"subprocess", ""}, {"acp", ""}, {"app_server", ""}, {"container", "bubblewrap"}, {"container", "podman"}} {
-		for name, test := range map[string]func(ride){
-			"identity": ride.isSeenAsItself, "bundle": ride.getsItsBundle, "counts": ride.isCounted, "bounds": ride.hasBoundedOutput,
-			"stop": ride.endsWhole, "killed owner": ride.endsWithItsOwner, "failure": ride.explainsFailure,
+	for _, w := range []launchPath{{"persistent", ""}, {"subprocess", ""}, {"acp", ""}, {"app_server", ""}, {"container", "bubblewrap"}, {"container", "podman"}} {
+		for name, test := range map[string]func(launchCase){
+			"identity": launchCase.isSeenAsItself, "bundle": launchCase.getsItsBundle, "counts": launchCase.isCounted, "bounds": launchCase.hasBoundedOutput,
+			"stop": launchCase.endsWhole, "killed owner": launchCase.endsWithItsOwner, "failure": launchCase.explainsFailure,
 		} {
-			t.Run(strings.TrimSuffix(w.path+"-"+w.engine, "-")+"/"+name, func(t *testing.T) { test(newRide(t, w)) })
+			t.Run(strings.TrimSuffix(w.path+"-"+w.engine, "-")+"/"+name, func(t *testing.T) { test(newLaunchCase(t, w)) })
 		}
 	}
 }
 
-func (r ride) isSeenAsItself() {
+func (r launchCase) isSeenAsItself() {
 	id := r.ada()
 	r.mentions(r.turn(id, "call status {}"), "ada")
 	r.mentions(r.turn(id, `call trace {"symbol":"Callee","relation":"callers"}`), "a.go:5")
@@ -87,7 +87,7 @@ func (r ride) isSeenAsItself() {
 	r.refuses("agent_prompt", jsonOf(fields{"run_id": id, "text": "more"}), protocol.Conflict, "has ended")
 }
 
-func (r ride) getsItsBundle() {
+func (r launchCase) getsItsBundle() {
 	r.put(filepath.Join(r.home, "style.md"), "Use tabs.")
 	r.put(filepath.Join(r.home, "release", "SKILL.md"), "---\ndescription: Cuts a release.\n---\nTag it.")
 	r.tool("bundle_set", fields{"agent": "ada", "model": "small", "instructions": "Be brief.", "context_files": []string{"~/style.md"}, "skills": []string{"~/release"}}, new(any))
@@ -107,7 +107,7 @@ func (r ride) getsItsBundle() {
 	r.mentions(r.turn(r.ada(), "ask"), "allowed="+jsonOf(r.path != "app_server"))
 }
 
-func (r ride) isCounted() {
+func (r launchCase) isCounted() {
 	twoTurns := func(arguments fields) string {
 		id := r.launch(arguments)
 		r.turn(id, "one")
@@ -139,7 +139,7 @@ func (r ride) isCounted() {
 	r.expectCounts(want)
 }
 
-func (r ride) hasBoundedOutput() {
+func (r launchCase) hasBoundedOutput() {
 	id := r.ada()
 	if all := r.turn(id, "flood"); len(all) > 1200<<10 || !strings.HasSuffix(all, "the end\n") {
 		r.Errorf("%d bytes are kept, ending in %q", len(all), all[max(0, len(all)-100):])
@@ -150,7 +150,7 @@ func (r ride) hasBoundedOutput() {
 	}
 }
 
-func (r ride) endsWhole() {
+func (r launchCase) endsWhole() {
 	id := r.ada()
 	gone := r.hang(id)
 	r.stopRun(id)
@@ -158,7 +158,7 @@ func (r ride) endsWhole() {
 	r.expectNoFolders()
 }
 
-func (r ride) endsWithItsOwner() {
+func (r launchCase) endsWithItsOwner() {
 	gone := r.hang(r.ada())
 	must(r, r.ownerCmd.Process.Signal(syscall.SIGKILL))
 	r.eventually("the child is gone", gone)
@@ -167,7 +167,7 @@ func (r ride) endsWithItsOwner() {
 	}
 }
 
-func (r ride) explainsFailure() {
+func (r launchCase) explainsFailure() {
 	id := r.ada()
 	token := r.token(id)
 	r.runTool("agent_prompt", fields{"run_id": id, "text": "crash"})

@@ -120,30 +120,30 @@ func realOpenCode() realProgram {
 	}
 }
 
-// A trial is the agent ada, whose built-in provider is a real program.
-type trial struct {
-	*launchpad
+// A programCase is the agent ada, whose built-in provider is a real program.
+type programCase struct {
+	*launchClient
 	real  realProgram
 	model *model
 	env   []string
 }
 
-func newTrial(t *testing.T, provider string, real realProgram) trial {
+func newProgramCase(t *testing.T, provider string, real realProgram) programCase {
 	need(t, real.program)
 	m := newMachine(t)
-	r := trial{real: real, model: newModel(t)}
+	r := programCase{real: real, model: newModel(t)}
 	// As its proxy, the model turns away whatever a program would still send elsewhere.
 	r.env = append(real.settle(m, r.model.URL), "HTTP_PROXY="+r.model.URL, "HTTPS_PROXY="+r.model.URL, "NO_PROXY=127.0.0.1,localhost")
-	r.launchpad = newLaunchpad(m, r.env...)
+	r.launchClient = newLaunchClient(m, r.env...)
 	r.put(r.home+"/style.md", "Indent with tabs.")
 	r.put(r.home+"/release/SKILL.md", "---\ndescription: Cuts a release.\n---\nTag it.")
-	r.hire(provider, fields{"model": real.model, "instructions": "Say \"brief\" \\ things.\x7f", "context_files": []string{"~/style.md"}, "skills": []string{"~/release"}})
+	r.createAda(provider, fields{"model": real.model, "instructions": "Say \"brief\" \\ things.\x7f", "context_files": []string{"~/style.md"}, "skills": []string{"~/release"}})
 	r.model.will(real.roost("trace", fields{"symbol": "Callee", "relation": "callers"}), real.roost("status", fields{}))
 	return r
 }
 
 // expectHeard checks that the model got the bundle, and roost's answers to ada.
-func (r trial) expectHeard() {
+func (r programCase) expectHeard() {
 	r.Helper()
 	heard := r.model.lastHeard()
 	for _, part := range []string{filepath.Base(r.real.model), `Say \"brief\" \\ things.`, "Indent with tabs.", "Cuts a release.", "a.go:5", "agent: ada"} {
@@ -162,7 +162,7 @@ func TestRealProgramsHeadless(t *testing.T) {
 		"claude": realClaude(), "codex": realCodex(), "codex-app-server": realCodex(), "gemini": realGemini(), "opencode": realOpenCode(),
 	} {
 		t.Run(provider, func(t *testing.T) {
-			r := newTrial(t, provider, real)
+			r := newProgramCase(t, provider, real)
 			id := r.launch(fields{"agent": "ada"})
 			r.mentions(r.turn(id, "Who calls Callee?"), "tool: ", "trace", "a.go:5", "message: "+modelsLastWords)
 			r.expectHeard()
@@ -207,7 +207,7 @@ func TestRealProgramsHeadless(t *testing.T) {
 
 func TestRealProgramInAContainer(t *testing.T) {
 	need(t, "bwrap")
-	r := newTrial(t, "mine", realClaude())
+	r := newProgramCase(t, "mine", realClaude())
 	var names []string
 	for _, pair := range r.env {
 		name, _, _ := strings.Cut(pair, "=")
@@ -222,7 +222,7 @@ func TestRealProgramsInATerminal(t *testing.T) {
 	t.Parallel()
 	for _, real := range []realProgram{realClaude(), realCodex(), realGemini(), realOpenCode()} {
 		t.Run(real.program, func(t *testing.T) {
-			r := newTrial(t, real.program, real)
+			r := newProgramCase(t, real.program, real)
 			cmd := r.command(r.repo, r.program, append([]string{"run", "ada", "--"}, real.once...)...)
 			cmd.Env = append(append(cmd.Env, r.env...), "TMPDIR="+r.temp, "GEMINI_CLI_TRUST_WORKSPACE=true") // as the person would answer
 			out, err := cmd.CombinedOutput()

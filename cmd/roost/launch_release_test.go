@@ -11,7 +11,7 @@ import (
 )
 
 func TestAWorktreeOutlastsItsGuest(t *testing.T) {
-	r := newRide(t, way{path: "subprocess"})
+	r := newLaunchCase(t, launchPath{path: "subprocess"})
 	host := r.runTool("agent_launch", fields{"agent": "ada", "worktree": true})
 	guest := r.launch(fields{"agent": "ada", "workspace": host.Workspace})
 	r.mentions(jsonOf(r.stopRun(host.ID).Events), "are kept", guest)
@@ -22,7 +22,7 @@ func TestAWorktreeOutlastsItsGuest(t *testing.T) {
 }
 
 func TestACrashNamesTheWorkThatIsKept(t *testing.T) {
-	l := newLaunchpad(newMachine(t))
+	l := newLaunchClient(newMachine(t))
 	l.provide(fields{"path": "subprocess", "command": []string{"sh"}})
 	run := l.runTool("agent_launch", fields{"provider": "mine", "worktree": true})
 	l.runTool("agent_prompt", fields{"run_id": run.ID, "text": "touch work; exit 4"})
@@ -30,7 +30,7 @@ func TestACrashNamesTheWorkThatIsKept(t *testing.T) {
 }
 
 func TestATokenIsRevokedOnceTheStoreIsFree(t *testing.T) {
-	r := newRide(t, way{path: "subprocess"})
+	r := newLaunchCase(t, launchPath{path: "subprocess"})
 	r.provide(fields{"path": "subprocess", "command": []string{"sh"}})
 	id, saved := r.ada(), filepath.Join(r.home, "token")
 	r.turn(id, "printf %s $ROOST_AGENT_TOKEN >"+saved)
@@ -49,7 +49,7 @@ func TestATokenIsRevokedOnceTheStoreIsFree(t *testing.T) {
 }
 
 func TestAnAgentCannotEndTheOwner(t *testing.T) {
-	r := newRide(t, way{path: "subprocess"})
+	r := newLaunchCase(t, launchPath{path: "subprocess"})
 	id, owner := r.ada(), r.owner()
 	for _, command := range []string{"stop", "restart"} {
 		r.mentions(r.turn(id, "sh "+r.program+" "+command+" 2>&1; true"), "forbidden")
@@ -60,7 +60,7 @@ func TestAnAgentCannotEndTheOwner(t *testing.T) {
 }
 
 func TestAContainerCommitsAsTheUser(t *testing.T) {
-	r := newRide(t, way{path: "container", engine: "bubblewrap"})
+	r := newLaunchCase(t, launchPath{path: "container", engine: "bubblewrap"})
 	r.run(r.repo, "git", "config", "--global", "user.name", "The User")
 	r.run(r.repo, "git", "config", "--global", "user.email", "user@example.invalid")
 	run := r.runTool("agent_launch", fields{"agent": "ada", "worktree": true})

@@ -22,7 +22,7 @@ func TestARunHasItsCallersEnvironmentAndTheOwnerNone(t *testing.T) {
 	starter := m.carrying("CLOUD_KEY=first-secret", "PGPASSWORD=first-secret", "HTTPS_PROXY=http://me:proxy-password@127.0.0.1:1").start(first, "--json")
 	environ, _ := os.ReadFile(fmt.Sprintf("/proc/%d/environ", starter.owner()))
 
-	l := &launchpad{process: m.carrying("MINE=second-secret", "PASSED=on-purpose").start(second, "--json", "--tools", "all")}
+	l := &launchClient{process: m.carrying("MINE=second-secret", "PASSED=on-purpose").start(second, "--json", "--tools", "all")}
 	l.lacks(string(environ), "first-secret", "proxy-password")
 	seen := l.turn(l.launch(fields{"provider": "mine"}), "sh env")
 	l.mentions(seen, "MINE=second-secret")
@@ -34,7 +34,7 @@ func TestARunHasItsCallersEnvironmentAndTheOwnerNone(t *testing.T) {
 }
 
 func TestARunThatIsLaunchedOverHTTPHasOnlyWhatItsProgramNeeds(t *testing.T) {
-	l := newLaunchpad(newMachine(t), "CLOUD_KEY=secret", "OPENAI_API_KEY=for-the-model", "ANTHROPIC_API_KEY=secret")
+	l := newLaunchClient(newMachine(t), "CLOUD_KEY=secret", "OPENAI_API_KEY=for-the-model", "ANTHROPIC_API_KEY=secret")
 	l.provide(fields{"path": "subprocess", "dialect": "codex", "command": []string{"sh", "-c", "env"}})
 	call := jsonOf(fields{"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": fields{"name": "agent_launch", "arguments": fields{"provider": "mine"}}})
 	l.fetch(l.owners()[0].BaseURL()+"/mcp", l.bearer(), call, http.StatusOK)
@@ -46,7 +46,7 @@ func TestARunThatIsLaunchedOverHTTPHasOnlyWhatItsProgramNeeds(t *testing.T) {
 }
 
 func TestALaunchWithNoIdentityIsNoAdministrator(t *testing.T) {
-	r := newRide(t, way{path: "subprocess"})
+	r := newLaunchCase(t, launchPath{path: "subprocess"})
 	other := r.machine.repo("other")
 	r.tool("ingest", fields{"path": other}, new(any))
 	id := r.launch(fields{"provider": "mine"})
@@ -61,7 +61,7 @@ func TestALaunchWithNoIdentityIsNoAdministrator(t *testing.T) {
 func TestDeletingAnAgentStopsItsRuns(t *testing.T) {
 	for _, channel := range []string{"default", "other"} {
 		t.Run(channel, func(t *testing.T) {
-			r := newRide(t, way{path: "persistent"})
+			r := newLaunchCase(t, launchPath{path: "persistent"})
 			id, bystander := r.ada(), r.launch(fields{"provider": "mine"})
 			gone := r.hang(id)
 			r.run(r.repo, r.program, "agent", "delete", "ada", "--channel", channel)
@@ -73,7 +73,7 @@ func TestDeletingAnAgentStopsItsRuns(t *testing.T) {
 }
 
 func TestStoppingARunInATerminalEndsItsProgram(t *testing.T) {
-	r := newRide(t, way{path: "subprocess"})
+	r := newLaunchCase(t, launchPath{path: "subprocess"})
 	r.provide(fields{"path": "subprocess", "command": []string{"sh", "-c", `trap "" TERM; echo $ROOST_RUN_ID $$; read _`}})
 	p := r.start(r.repo, "run", "ada")
 	id, pid, _ := strings.Cut(strings.TrimSpace(p.line()), " ")
@@ -86,7 +86,7 @@ func TestStoppingARunInATerminalEndsItsProgram(t *testing.T) {
 }
 
 func TestAnOwnerThatARunStartedOutlivesIt(t *testing.T) {
-	r := newRide(t, way{path: "subprocess"})
+	r := newLaunchCase(t, launchPath{path: "subprocess"})
 	id := r.ada()
 	r.turn(id, "sh env -u ROOST_RUNTIME_DIR $ROOST_BIN status --channel other")
 	r.stopRun(id)
@@ -96,7 +96,7 @@ func TestAnOwnerThatARunStartedOutlivesIt(t *testing.T) {
 }
 
 func TestStopAndRestartSpareARunInATurn(t *testing.T) {
-	r := newRide(t, way{path: "persistent"})
+	r := newLaunchCase(t, launchPath{path: "persistent"})
 	busy, idle, owner := r.ada(), r.ada(), r.owner()
 	r.turn(busy, "before the restart")
 	gone := r.hang(busy)
@@ -117,7 +117,7 @@ func TestStopAndRestartSpareARunInATurn(t *testing.T) {
 func TestARunOfAnOwnerOnStdioCallsThatOwner(t *testing.T) {
 	m := newMachine(t)
 	m.definePuppet(nil)
-	l := &launchpad{process: m.carrying("MINE=own").start(m.repo("app"), "--json", "--stdio")}
+	l := &launchClient{process: m.carrying("MINE=own").start(m.repo("app"), "--json", "--stdio")}
 	id := l.launch(fields{"provider": "mine"})
 	l.mentions(l.turn(id, "call status {}"), "owner: stdio")
 	l.mentions(l.turn(id, "sh echo $MINE; $ROOST_BIN agent list"), "own", "forbidden")

@@ -14,7 +14,7 @@ import (
 )
 
 func TestLaunchRefusals(t *testing.T) {
-	r := newRide(t, way{path: "subprocess"})
+	r := newLaunchCase(t, launchPath{path: "subprocess"})
 	r.refuses("agent_launch", `{}`, protocol.BadArgument, `"agent" or "provider"`)
 	r.refuses("agent_launch", `{"agent":"adda"}`, protocol.NotFound, "ada")
 	r.refuses("agent_launch", `{"provider":"cloud"}`, protocol.NotFound, "providers.json", "claude", "mine")
@@ -28,20 +28,20 @@ func TestLaunchRefusals(t *testing.T) {
 }
 
 func TestProviderAloneNeedsNoStore(t *testing.T) {
-	l := newLaunchpad(newMachine(t), "ROOST_STORE=off")
+	l := newLaunchClient(newMachine(t), "ROOST_STORE=off")
 	l.provide(fields{"path": "subprocess", "command": []string{"cat"}})
 	l.mentions(l.turn(l.launch(fields{"provider": "mine"}), "one\ntwo"), "output: one\noutput: two\n")
 	l.refuses("agent_launch", `{"agent":"ada"}`, protocol.StoreUnavailable)
 }
 
 func TestProgramThatRejectsItsOpening(t *testing.T) {
-	l := newLaunchpad(newMachine(t))
+	l := newLaunchClient(newMachine(t))
 	l.provide(fields{"path": "acp", "command": []string{"sh", "-c", `read _; echo '{"id":0,"error":{"code":-32000,"message":"Log in first."}}'; sleep 300`}})
 	l.refuses("agent_output", jsonOf(fields{"run_id": l.launch(fields{"provider": "mine"}), "wait_s": 20}), protocol.RunFailed, "initialize: Log in first.")
 }
 
 func TestTurnsQueueInOrder(t *testing.T) {
-	r := newRide(t, way{path: "persistent"})
+	r := newLaunchCase(t, launchPath{path: "persistent"})
 	id := r.launch(fields{"agent": "ada", "prompt": "sh until test -e go; do sleep 0.01; done; echo 0"})
 	for n := 1; n < 32; n++ {
 		r.runTool("agent_prompt", fields{"run_id": id, "text": fmt.Sprint(n)})
@@ -58,7 +58,7 @@ func TestTurnsQueueInOrder(t *testing.T) {
 }
 
 func TestRunInAWorktree(t *testing.T) {
-	r := newRide(t, way{path: "subprocess"})
+	r := newLaunchCase(t, launchPath{path: "subprocess"})
 	clean, used := r.runTool("agent_launch", fields{"agent": "ada", "worktree": true}), r.runTool("agent_launch", fields{"agent": "ada", "worktree": true})
 	r.mentions(r.turn(used.ID, "sh git branch --show-current; echo 'func Added() { Callee() }' >>a.go"), used.Branch)
 	const callers = `call trace {"symbol":"Callee","relation":"callers"}`
@@ -73,7 +73,7 @@ func TestRunInAWorktree(t *testing.T) {
 }
 
 func TestTokenOutlastsItsOwner(t *testing.T) {
-	r := newRide(t, way{path: "persistent"})
+	r := newLaunchCase(t, launchPath{path: "persistent"})
 	id := r.ada()
 	token := r.token(id)
 	gone := r.hang(id)
@@ -88,7 +88,7 @@ func TestTokenOutlastsItsOwner(t *testing.T) {
 }
 
 func TestRunInATerminal(t *testing.T) {
-	r := newRide(t, way{path: "subprocess"})
+	r := newLaunchCase(t, launchPath{path: "subprocess"})
 	r.provide(fields{"path": "subprocess", "command": []string{"false"}, "interactive": []string{"sh"}})
 	cmd := r.command(r.repo, r.program, "run", "ada", "--", "-s", "two words")
 	cmd.Env = append(cmd.Env, "ROOST_AGENT_MORE=stranger")
@@ -124,7 +124,7 @@ func TestRunInATerminal(t *testing.T) {
 }
 
 func TestKilledTerminalRunIsReleased(t *testing.T) {
-	r := newRide(t, way{path: "subprocess"})
+	r := newLaunchCase(t, launchPath{path: "subprocess"})
 	r.provide(fields{"path": "subprocess", "command": []string{"sh", "-c", "echo $ROOST_AGENT_TOKEN; read _"}})
 	p := r.start(r.repo, "run", "ada")
 	token := strings.TrimSpace(p.line())

@@ -53,7 +53,7 @@ func runsInTurn(ctx context.Context, s settings, url string) (names []string, er
 	if url == "" {
 		return nil, errors.New("it has no port")
 	}
-	ctx, cancel := context.WithTimeout(ctx, attach.Patience)
+	ctx, cancel := context.WithTimeout(ctx, attach.OwnerTimeout)
 	defer cancel()
 	// A restart may be what changes the store, so the owner's need not match.
 	s.Attach, s.Format, s.Storage = url, protocol.JSON, protocol.Storage{}

@@ -42,6 +42,6 @@ func serveEditor(cmd *cobra.Command, s settings, declared []tools.Tool) error {
 	runtime.GOMAXPROCS(1)
 	editor, restore := s.client()
 	defer restore()
-	f := mcpserver.Handler{Version: cmd.Root().Version, Tools: declared, Standing: s.Credentials.Claim()}
+	f := mcpserver.Handler{Version: cmd.Root().Version, Tools: declared, Trust: s.Credentials.Claim()}
 	return lsp.Serve(cmd.Context(), lsp.Config{Handler: f, Attach: s.Config, Dir: s.workspace, Fixed: s.fixed}, editor.In, editor.Out)
 }

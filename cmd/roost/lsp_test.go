@@ -319,9 +319,9 @@ func TestAnEditorsSessionKeepsToTheProtocol(t *testing.T) {
 	must(t, err)
 	e.fails("textDocument/rename", nil, jsonrpc2.CodeMethodNotFound)
 	e.tell("$/cancelRequest", members{"id": "held"})
-	patience, cancel := context.WithTimeout(t.Context(), 30*time.Second)
+	limited, cancel := context.WithTimeout(t.Context(), 30*time.Second)
 	defer cancel()
-	if fault, ok := errors.AsType[*jsonrpc2.Error](held.Wait(patience, nil)); !ok || fault.Code != -32800 {
+	if fault, ok := errors.AsType[*jsonrpc2.Error](held.Wait(limited, nil)); !ok || fault.Code != -32800 {
 		t.Errorf("got %v, want the request cancelled", fault)
 	}
 	must(t, syscall.Kill(pid, syscall.SIGCONT))

@@ -11,16 +11,16 @@ import (
 	"github.com/roost/roost/protocol"
 )
 
-func (l *launchpad) folders(agent string) (list protocol.MemoryFolders) {
+func (l *launchClient) folders(agent string) (list protocol.MemoryFolders) {
 	l.Helper()
 	l.tool("memory_folders", fields{"agent": agent}, &list)
 	return list
 }
 
 func TestMemoryFollowsAnAgentToAnotherFolderAndChannel(t *testing.T) {
-	l := newLaunchpad(newMachine(t))
+	l := newLaunchClient(newMachine(t))
 	l.provide(fields{"path": "subprocess", "command": []string{l.puppet(), "subprocess"}, "interactive": []string{"sh", "-c"}, "memory_dir": "{workspace}/.memory"})
-	l.hire("mine", nil)
+	l.createAda("mine", nil)
 	id := l.launch(fields{"agent": "ada"})
 	l.turn(id, "sh echo The linker needs cgo. > .memory/build.md")
 	l.turn(id, `call remember {"text":"Indent with tabs.","scope":"agent"}`)
@@ -51,9 +51,9 @@ func TestMemoryFollowsAnAgentToAnotherFolderAndChannel(t *testing.T) {
 }
 
 func TestTheNextOwnerSyncsWhatAKilledOneDidNot(t *testing.T) {
-	l := newLaunchpad(newMachine(t))
+	l := newLaunchClient(newMachine(t))
 	l.provide(fields{"path": "subprocess", "command": []string{l.puppet(), "subprocess"}, "interactive": []string{"sh", "-c"}, "memory_env": "MINE"})
-	l.hire("mine", nil)
+	l.createAda("mine", nil)
 	l.turn(l.launch(fields{"agent": "ada"}), `sh echo last words > "$MINE/x.md"`)
 	must(t, l.ownerCmd.Process.Signal(syscall.SIGKILL))
 	_ = l.ownerCmd.Wait()
@@ -67,9 +67,9 @@ func TestTheNextOwnerSyncsWhatAKilledOneDidNot(t *testing.T) {
 
 func TestMemoryOutlastsAContainer(t *testing.T) {
 	need(t, "bwrap")
-	l := newLaunchpad(newMachine(t))
+	l := newLaunchClient(newMachine(t))
 	l.provide(fields{"path": "container", "command": []string{l.puppet(), "subprocess"}, "memory_dir": "{home}/.mine/memory"})
-	l.hire("mine", nil)
+	l.createAda("mine", nil)
 	id := l.launch(fields{"agent": "ada"})
 	l.turn(id, "sh echo kept inside > ~/.mine/memory/x.md")
 	l.stopRun(id)
@@ -78,7 +78,7 @@ func TestMemoryOutlastsAContainer(t *testing.T) {
 }
 
 func TestRealClaudeUsesTheFolderThatRoostNames(t *testing.T) {
-	r := newTrial(t, "claude", realClaude())
+	r := newProgramCase(t, "claude", realClaude())
 	// Its name is long enough for Claude Code to cut the slug, and add a hash.
 	workspace := filepath.Join(r.repo, strings.Repeat("ab_", 70)+"é😀")
 	r.run(r.repo, "git", "clone", r.repo, workspace)
@@ -123,9 +123,9 @@ func TestRealClaudeUsesTheFolderThatRoostNames(t *testing.T) {
 }
 
 func TestTheUserReachesAnAgentsNoteByItsIDAlone(t *testing.T) {
-	l := newLaunchpad(newMachine(t))
+	l := newLaunchClient(newMachine(t))
 	l.provide(fields{"path": "subprocess", "command": []string{l.puppet(), "subprocess"}, "interactive": []string{"sh", "-c"}, "memory_dir": "{workspace}/.memory"})
-	l.hire("mine", nil)
+	l.createAda("mine", nil)
 	l.tool("agent_create", fields{"name": "bob", "provider": "mine"}, new(any))
 	roost := func(args ...string) string { return l.run(l.repo, l.program, args...) }
 	const id = "naaaaaaaaaaa"
@@ -148,10 +148,10 @@ func TestTheUserReachesAnAgentsNoteByItsIDAlone(t *testing.T) {
 func TestADeletedAgentsNotesCanBePurged(t *testing.T) {
 	for folder, provider := range map[string]fields{"private": {"memory_env": "MINE"}, "in the checkout": {"memory_dir": "{workspace}/.memory"}} {
 		t.Run(folder, func(t *testing.T) {
-			l := newLaunchpad(newMachine(t))
+			l := newLaunchClient(newMachine(t))
 			maps.Copy(provider, fields{"path": "subprocess", "command": []string{l.puppet(), "subprocess"}})
 			l.provide(provider)
-			l.hire("mine", nil)
+			l.createAda("mine", nil)
 			id := l.launch(fields{"agent": "ada"})
 			l.turn(id, `sh echo hunter2 > "${MINE:-.memory}/x.md"`)
 			l.stopRun(id)

@@ -25,12 +25,12 @@ func (m *machine) definePuppet(services fields, tools ...string) {
 	})
 }
 
-// reboot stops the owner, and returns the launchpad of its successor.
-func (l *launchpad) reboot() *launchpad {
+// reboot stops the owner, and returns the launchClient of its successor.
+func (l *launchClient) reboot() *launchClient {
 	must(l, l.ownerCmd.Process.Signal(syscall.SIGTERM))
 	_ = l.ownerCmd.Wait()
 	must(l, os.RemoveAll(l.repo))
-	return newLaunchpad(l.machine)
+	return newLaunchClient(l.machine)
 }
 
 func TestTheWholeStoryWithARealGitea(t *testing.T) {
@@ -49,7 +49,7 @@ func TestTheWholeStoryWithARealGitea(t *testing.T) {
 	m.configure("orgs/acme", fields{"orgVersion": 1, "services": fields{"gitea": fields{"origin": g.origin}}, "roles": fields{"bare": own("bare"), "weak": own("weak")}})
 	scout, slot := fields{"org": "acme", "instance": "scout"}, []string{"acme", "scout", "gitea"}
 
-	l := newLaunchpad(m)
+	l := newLaunchClient(m)
 	l.refuses("agent_launch", jsonOf(scout), protocol.CredentialUnbound, "scout", "gitea")
 	var request protocol.Request
 	l.tool("credential_bind", fields{"org": "acme", "instance": "scout", "service": "gitea", "file": m.home + "/scout"}, &request)
@@ -92,7 +92,7 @@ func TestAnInstanceKeepsToItsOrganizationAndItsLimits(t *testing.T) {
 	narrowed := fields{"scout": fields{"vars": fields{"limits.tools": []string{"search", "remember", "recall", "status"}}}}
 	m.configure("orgs/acme", fields{"orgVersion": 1, "projects": fields{"web": fields{"root": m.root, "agents": narrowed}}})
 	m.configure("orgs/globex", fields{"orgVersion": 1})
-	l := newLaunchpad(m)
+	l := newLaunchClient(m)
 	l.tool("remember", fields{"text": "The user's own secret.", "scope": "user"}, new(any))
 	acme, globex := l.launch(fields{"org": "acme", "instance": "scout"}), l.launch(fields{"org": "globex", "instance": "scout"})
 
@@ -122,7 +122,7 @@ func TestARefusedWorkspaceIsAuditedWithoutItsPath(t *testing.T) {
 	m := newMachine(t)
 	m.definePuppet(nil, "search")
 	m.configure("orgs/acme", fields{"orgVersion": 1, "roles": fields{"own": fields{"definition": "puppet"}}})
-	l := newLaunchpad(m)
+	l := newLaunchClient(m)
 	outside := t.TempDir()
 	for folder, code := range map[string]protocol.Code{outside: protocol.Forbidden, outside + "/missing": protocol.NoWorkspace} {
 		refusal := l.call("agent_launch", jsonOf(fields{"org": "acme", "instance": "own", "workspace": folder})).Text
@@ -149,7 +149,7 @@ func TestALaunchHeldInItsProofIsRefusedAfterAnEdit(t *testing.T) {
 	m.definePuppet(fields{"github": []string{"repo"}}, "search", "trace")
 	m.configure("orgs/acme", fields{"orgVersion": 1, "services": fields{"github": fields{"origin": hub.URL}},
 		"roles": fields{"own": fields{"definition": "puppet", "credentials": fields{"github": fields{"file": "~/token"}}}}})
-	l := newLaunchpad(m)
+	l := newLaunchClient(m)
 
 	prompt := `call service_call {"service": "github", "method": "GET", "path": "/repos/o/r"}`
 	l.send("tools/call", jsonOf(fields{"name": "agent_launch", "arguments": fields{"org": "acme", "instance": "own", "prompt": prompt}}))
@@ -176,7 +176,7 @@ func TestRealProgramsOfferOnlyARolesTools(t *testing.T) {
 		"opencode": {realOpenCode(), "read", "bash write edit grep webfetch task"},
 	} {
 		t.Run(provider, func(t *testing.T) {
-			r := newTrial(t, provider, c.real)
+			r := newProgramCase(t, provider, c.real)
 			planted := filepath.Join(r.root, "planted")
 			if provider == "codex" {
 				r.put(planted, "#!/bin/sh\ntouch $0.ran\n")

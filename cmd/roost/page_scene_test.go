@@ -16,7 +16,7 @@ const hostile = `<img src=x onerror="document.title='owned'"><script>document.ti
 
 // A scene is an owner with a small project, and its page in a browser.
 type scene struct {
-	*launchpad
+	*launchClient
 	page *tab
 	// project is the main checkout.
 	project string
@@ -24,7 +24,7 @@ type scene struct {
 
 // newScene starts the owner on a machine that has been set up, and opens the page.
 func newScene(m *machine) *scene {
-	s := &scene{page: m.chromium(), launchpad: newLaunchpad(m), project: m.dir("ledger")}
+	s := &scene{page: m.chromium(), launchClient: newLaunchClient(m), project: m.dir("ledger")}
 	archive, err := txtar.ParseFile("../../testdata/page/ledger.txtar")
 	must(m, err)
 	must(m, txtar.Write(archive, s.project))

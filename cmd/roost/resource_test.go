@@ -39,7 +39,7 @@ func TestNotesAreResourcesOnEveryTransport(t *testing.T) {
 	m := newMachine(t)
 	repo := m.repo("app")
 	_, url := m.serve(repo)
-	uid, token := m.enrol("ada", repo)
+	uid, token := m.createAgent("ada", repo)
 	user, ada := m.start(repo, "--json"), m.as(token).start(repo, "--json")
 	shared := user.remember(`{"title":"Lock order","text":"Outer first.","about":["Callee"]}`)
 	private := ada.remember(`{"text":"Only mine.","scope":"agent"}`)
@@ -71,7 +71,7 @@ func TestNotesAreResourcesOnEveryTransport(t *testing.T) {
 		m.mentions(ask("resources/list"), shared, private)
 		m.mentions(ask("resources/read", private), "Only mine.")
 	}
-	inRole, err := m.roster().Issue(t.Context(), agents.Grant{UID: uid, Run: "second", Project: repo, Tools: []string{"view"}})
+	inRole, err := m.agentStore().Issue(t.Context(), agents.Grant{UID: uid, Run: "second", Project: repo, Tools: []string{"view"}})
 	must(t, err)
 	for _, ask := range []browser{m.carrying("ROOST_AGENT_UID=lost").start(repo).browse, m.as(inRole).start(repo).browse, overHTTP("X-Agent-Token: " + inRole)} {
 		m.mentions(ask("resources/list"), `"resources":[]`)
@@ -86,7 +86,7 @@ func TestResourcesComeInPagesAndLeaveTheNews(t *testing.T) {
 		m.put(fmt.Sprintf("%s/%d.md", notes, i), fmt.Sprint("Fact ", i))
 	}
 	m.run(repo, m.program, "import", notes)
-	_, token := m.enrol("ada", repo)
+	_, token := m.createAgent("ada", repo)
 	ada := m.as(token).start(repo)
 	m.run(repo, m.program, "send", "ada", "Rebase first.")
 

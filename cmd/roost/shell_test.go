@@ -183,7 +183,7 @@ func TestCompletionStartsNoOwnerAndTakesNoNews(t *testing.T) {
 	if m.run(repo, m.program, "__complete", "trace", "Call"); len(m.owners()) > 0 {
 		t.Fatal("an owner was started")
 	}
-	_, token := m.enrol("ada", repo)
+	_, token := m.createAgent("ada", repo)
 	m.run(repo, m.program, "view", "Callee")
 	m.run(repo, m.program, "send", "ada", "Rebase first.")
 	if offered := strings.Fields(m.as(token).run(repo, m.program, "__complete", "trace", "Call")); !slices.Equal(offered[:2], []string{"Callee", "Caller"}) {

@@ -44,7 +44,7 @@ func TestEachWriteTakesEffectOnceWhileOwnersAreKilled(t *testing.T) {
 		})
 	}
 	writers.Wait()
-	all, err := m.roster().List(t.Context())
+	all, err := m.agentStore().List(t.Context())
 	if must(t, err); len(all) != clients*each {
 		t.Errorf("there are %d agents", len(all))
 	}

@@ -22,7 +22,7 @@ func TestAStoreIsCopiedToATeamAndBack(t *testing.T) {
 	kept, err := os.ReadFile("../../testdata/store/format-1.db")
 	must(t, err)
 	m.put(filepath.Join(old.home, ".roost/store.db"), string(kept))
-	_, token := old.enrol("holder", old.clone)
+	_, token := old.createAgent("holder", old.clone)
 	everything := func(of member) string {
 		return of.roost("recall") + of.roost("memory", "history", edited) + of.roost("agent", "list") + of.roost("bundle", "get", "ada")
 	}
@@ -59,7 +59,7 @@ func TestAStoreIsCopiedToATeamAndBack(t *testing.T) {
 
 	// Of two agents with one name, the one that loses it is given another.
 	namesake := m.join("namesake", "bob", "embedded", origin)
-	uid, _ := namesake.enrol("late", namesake.clone)
+	uid, _ := namesake.createAgent("late", namesake.clone)
 	m.mentions(namesake.shellRefuses(namesake.clone, protocol.Conflict, "store", "copy", "--all", "embedded", url), "agents name/late")
 	m.mentions(namesake.roost("store", "copy", "--all", "embedded", url, "--differing", "keep"), uid+" is now late-"+uid[:8])
 	inTeam.awaits("late-"+uid[:8], "agent", "list")
@@ -125,12 +125,12 @@ func TestABackupIsOfOneMoment(t *testing.T) {
 	writer.Wait()
 	m.shellRefuses(repo, protocol.Conflict, "store", "backup", restored.storeFile())
 
-	all, err := restored.roster().List(t.Context())
+	all, err := restored.agentStore().List(t.Context())
 	if must(t, err); len(all) < 5 {
 		t.Fatalf("the backup has %v", all)
 	}
 	for n := range len(all) - 1 {
-		_, err := restored.roster().Resolve(t.Context(), fmt.Sprint("a", n))
+		_, err := restored.agentStore().Resolve(t.Context(), fmt.Sprint("a", n))
 		must(t, err)
 	}
 }
@@ -183,7 +183,7 @@ func TestACopyNeverMixesTwoHistoriesOfANote(t *testing.T) {
 	origin := m.repo("origin")
 	ada, bob := m.join("a", "ada", "embedded", origin), m.join("b", "ada", "embedded", origin)
 	id := strings.Fields(ada.roost("remember", "First."))[1]
-	uid, _ := ada.enrol("early", ada.clone)
+	uid, _ := ada.createAgent("early", ada.clone)
 	bob.roost("store", "copy", ada.storeFile(), "embedded")
 	for version, text := range []string{"Ada's second.", "Ada's third.", "Ada's fourth."} {
 		ada.roost("remember", text, "--id", id, "--version", fmt.Sprint(version+1))

@@ -111,7 +111,7 @@ func callOwner(ctx context.Context, s settings, tool tools.Tool, arguments json.
 
 func callHere(ctx context.Context, s settings, tool tools.Tool, arguments json.RawMessage) (mcpserver.Outcome, error) {
 	env := &tools.Env{Registry: s.Registry, Home: s.Home, Self: protocol.Instance{Channel: s.Channel}}
-	caller := protocol.Caller{Workspace: s.workspace, RuntimeRoot: string(s.OwnRuntime), Standing: s.Credentials.Claim()}
+	caller := protocol.Caller{Workspace: s.workspace, RuntimeRoot: string(s.OwnRuntime), Trust: s.Credentials.Claim()}
 	result, err := tool.Call(ctx, env, caller, arguments)
 	return mcpserver.Shape(result, err, s.Format), nil
 }

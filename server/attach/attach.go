@@ -19,8 +19,8 @@ import (
 	"github.com/roost/roost/state/infra/registry"
 )
 
-// Patience is how long a call waits for an owner that is late or is expected back.
-const Patience = 10 * time.Second
+// OwnerTimeout is how long a call waits for an owner that is late or is expected back.
+const OwnerTimeout = 10 * time.Second
 
 // Auto is the [Config.Attach] that discovers an owner but never starts one.
 const Auto = "auto"
@@ -43,8 +43,8 @@ type Config struct {
 	// Credentials go with every request. With a token among them the owner's is not read.
 	Credentials protocol.Credentials
 	Format      protocol.Format
-	// Patience replaces the constant of that name, unless it is zero.
-	Patience time.Duration
+	// OwnerTimeout replaces the constant of that name, unless it is zero.
+	OwnerTimeout time.Duration
 }
 
-func (c Config) patience() time.Duration { return cmp.Or(c.Patience, Patience) }
+func (c Config) ownerTimeout() time.Duration { return cmp.Or(c.OwnerTimeout, OwnerTimeout) }

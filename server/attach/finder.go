@@ -173,7 +173,7 @@ func (f *finder) fallback(ctx context.Context, client registry.Client) (registry
 
 // checkCandidate returns nil if a living owner is a candidate.
 func (f *finder) checkCandidate(entry registry.Entry) error {
-	why := f.Registry.Unfit(entry, f.Channel)
+	why := f.Registry.WhyUnusable(entry, f.Channel)
 	if why == "" {
 		return nil
 	}

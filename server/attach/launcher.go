@@ -38,8 +38,8 @@ type Launcher struct {
 
 // withStartLock calls f while it holds the lock for starting and stopping the owner.
 func (l Launcher) withStartLock(ctx context.Context, f func(context.Context) (registry.Entry, error)) (registry.Entry, error) {
-	// Each step under the lock takes at most Patience, and there are at most three.
-	ctx, cancel := context.WithTimeout(ctx, 3*Patience)
+	// Each step under the lock takes at most OwnerTimeout, and there are at most three.
+	ctx, cancel := context.WithTimeout(ctx, 3*OwnerTimeout)
 	defer cancel()
 	lock, err := l.Runtime.Starting(ctx)
 	if err != nil {
@@ -107,8 +107,8 @@ func (l Launcher) spawn(ctx context.Context) error {
 			return cmp.Or[error](registry.CheckWritable(string(l.Runtime)), protocol.Refuse(protocol.NoOwner, "the owner could not start: %s (from %s)", lastLine(log.Name()), log.Name()))
 		}
 		return nil
-	case <-time.After(Patience):
-		return protocol.Refuse(protocol.NoOwner, "the owner, pid %d, is not ready after %s; ask again, or see %s", cmd.Process.Pid, Patience, log.Name())
+	case <-time.After(OwnerTimeout):
+		return protocol.Refuse(protocol.NoOwner, "the owner, pid %d, is not ready after %s; ask again, or see %s", cmd.Process.Pid, OwnerTimeout, log.Name())
 	case <-ctx.Done():
 		return ctx.Err()
 	}
@@ -266,10 +266,10 @@ func BuiltAt(program string) time.Time {
 	return info.ModTime()
 }
 
-// pollUntil waits up to [Patience] for something that no event announces.
+// pollUntil waits up to [OwnerTimeout] for something that no event announces.
 func pollUntil(ctx context.Context, done func() bool) bool {
 	for start := time.Now(); !done(); time.Sleep(time.Millisecond + time.Since(start)/20) {
-		if ctx.Err() != nil || time.Since(start) > Patience {
+		if ctx.Err() != nil || time.Since(start) > OwnerTimeout {
 			return false
 		}
 	}

@@ -176,7 +176,7 @@ func (l *Link) connect(ctx context.Context) (*ownerClient, error) {
 	if owner := l.current.Load(); owner != nil && !l.stale.Load() {
 		return owner, nil
 	}
-	deadline := time.Now().Add(l.finder.patience())
+	deadline := time.Now().Add(l.finder.ownerTimeout())
 	if err := l.turn.Acquire(ctx, 1); err != nil {
 		return nil, err
 	}

@@ -45,7 +45,7 @@ func newFixture(t *testing.T) *fixture {
 			Registry: registry.Registry{Dir: filepath.Join(home, "registry"), Now: time.Now}, Channel: protocol.DefaultChannel,
 			Runtime: registry.Runtime(filepath.Join(home, "channel")), Program: filepath.Join(home, "absent"),
 		},
-		Format: protocol.Text, Patience: 300 * time.Millisecond,
+		Format: protocol.Text, OwnerTimeout: 300 * time.Millisecond,
 	}}
 }
 
@@ -193,7 +193,7 @@ func TestALateOwnerIsWaitedForAndNotDoubled(t *testing.T) {
 	must(t, asleep.Publish(instance))
 	s.expect(s.link(), read(), "its heartbeat is 1h0m0s old")
 
-	s.Patience = time.Minute
+	s.OwnerTimeout = time.Minute
 	woken := make(chan error)
 	time.AfterFunc(50*time.Millisecond, func() { woken <- s.Registry.Publish(instance) })
 	s.expect(s.link(), read(), "done")

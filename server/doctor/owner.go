@@ -18,7 +18,7 @@ func (d Doctor) registry(context.Context) (faults []Finding) {
 	if err != nil {
 		return []Finding{problem(reopen(d.Registry.Dir, err), "%v", err)}
 	}
-	for _, file := range d.Registry.Litter() {
+	for _, file := range d.Registry.DeadEntries() {
 		faults = append(faults, warning(command("rm", "-r", file), "%s is not the entry of a living owner, and is ignored", file))
 	}
 	return orElse(faults, "%s lists %d running", d.Registry.Dir, len(entries))
@@ -60,7 +60,7 @@ func (d Doctor) stop(owner registry.Entry) string {
 // checkOwner checks that an owner answers, and takes the token that its clients would send.
 func (d Doctor) checkOwner(ctx context.Context, owner registry.Entry) Finding {
 	who := fmt.Sprintf("pid %d, roost %s, on %s", owner.PID, owner.Version, owner.RuntimeRoot)
-	if why := d.Registry.Unfit(owner, d.Channel); why != "" {
+	if why := d.Registry.WhyUnusable(owner, d.Channel); why != "" {
 		return problem(d.stop(owner), "%s, is of no use to clients: %s", who, why)
 	}
 	token, err := registry.ReadToken(owner.Runtime().TokenFile())

@@ -16,7 +16,7 @@ const commandPrefix = "roost."
 
 func (s *session) commands() (names []string) {
 	for _, tool := range s.cfg.Handler.Tools {
-		if tool.Admits(s.cfg.Handler.Standing) {
+		if tool.Admits(s.cfg.Handler.Trust) {
 			names = append(names, commandPrefix+tool.Name)
 		}
 	}

@@ -84,7 +84,7 @@ func (s *session) initialize(params []byte) (*wire.InitializeResult, error) {
 		return nil, &jsonrpc2.Error{Code: jsonrpc2.CodeInvalidParams, Message: "the params of initialize must be an object"}
 	}
 	s.phase.Store(serving)
-	if s.cfg.Handler.Standing != protocol.AsUser {
+	if s.cfg.Handler.Trust != protocol.AsUser {
 		s.show(wire.MessageTypeWarning, "roost: this editor has an agent's identity, so it has only that agent's commands; start it outside the agent's session")
 	}
 	roots := s.client.roots()

@@ -29,7 +29,7 @@ type Message struct {
 		Capabilities   capabilities               `json:"capabilities"`
 		ClientInfo     clientInfo                 `json:"clientInfo"`
 		Meta           struct {
-			Onlooker      bool            `json:"roost/onlooker"`
+			KeepsNews     bool            `json:"roost/onlooker"`
 			ProgressToken json.RawMessage `json:"progressToken"`
 			Version       string          `json:"io.modelcontextprotocol/protocolVersion"`
 			Capabilities  capabilities    `json:"io.modelcontextprotocol/clientCapabilities"`
@@ -114,7 +114,7 @@ func (h Handler) Call(m *Message) (Call, *Fault) {
 	if version := m.Params.Meta.Version; m.modern() && !mcp.IsValidProtocolVersion(version) {
 		return Call{}, &Fault{m.ID, mcp.UnsupportedProtocolVersionError{Version: version, Supported: mcp.ValidProtocolVersions}.JSONRPCError().Error}
 	}
-	if m.Browses() {
+	if m.AsksForResources() {
 		if fault := m.browse(); fault != nil {
 			return Call{}, fault
 		}
@@ -123,7 +123,7 @@ func (h Handler) Call(m *Message) (Call, *Fault) {
 	if !ok {
 		var names []string
 		for _, tool := range h.Tools {
-			if tool.Admits(h.Standing) {
+			if tool.Admits(h.Trust) {
 				names = append(names, tool.Name)
 			}
 		}
@@ -139,9 +139,9 @@ type MetaKey string
 const (
 	// ForProgress asks for progress notifications.
 	ForProgress MetaKey = "progressToken"
-	// AsOnlooker marks a call whose result nobody reads, such as one for shell completion. Pending
+	// KeepNews marks a call whose result nobody reads, such as one for shell completion. Pending
 	// messages and overlaps are then kept for a later call.
-	AsOnlooker MetaKey = "roost/onlooker"
+	KeepNews MetaKey = "roost/onlooker"
 )
 
 // NewCall makes the call that a client would send.

@@ -45,8 +45,8 @@ type Handler struct {
 	Tools   []tools.Tool
 	// ListAll lists more than the everyday tools. It never limits what may be called.
 	ListAll bool
-	// Standing says whether the client is the user or an agent. It is shown only the tools that it may call.
-	Standing protocol.Standing
+	// Trust says whether the client is the user or an agent. It is shown only the tools that it may call.
+	Trust protocol.Trust
 	// Limit returns the tools of the client's role, or nil if it has none. It may be nil.
 	Limit func(context.Context) []string
 }
@@ -67,7 +67,7 @@ func (h Handler) Server() *server.MCPServer {
 	hooks.AddAfterListTools(func(ctx context.Context, _ any, _ *mcp.ListToolsRequest, result *mcp.ListToolsResult) {
 		result.Tools = make([]mcp.Tool, 0, len(h.Tools))
 		for _, tool := range h.Tools {
-			if (tool.Everyday || h.ListAll) && tool.Admits(h.Standing) && h.withinLimit(ctx, tool) {
+			if (tool.Everyday || h.ListAll) && tool.Admits(h.Trust) && h.withinLimit(ctx, tool) {
 				result.Tools = append(result.Tools, Describe(tool))
 			}
 		}

@@ -29,8 +29,8 @@ func noteTemplate() mcp.ResourceTemplate {
 		mcp.WithTemplateDescription("A note, with its author and whether its code has changed since."))
 }
 
-// Browses reports whether the message asks for resources.
-func (m *Message) Browses() bool {
+// AsksForResources reports whether the message asks for resources.
+func (m *Message) AsksForResources() bool {
 	return m.Method == mcp.MethodResourcesList || m.Method == mcp.MethodResourcesRead
 }
 

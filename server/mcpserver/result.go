@@ -107,7 +107,7 @@ func (h Handler) replyTo(call Call) *reply {
 
 // Reply returns the message that answers a call.
 func (h Handler) Reply(call Call, outcome Outcome) []byte {
-	if call.Browses() {
+	if call.AsksForResources() {
 		return h.resourceReply(call, outcome)
 	}
 	r := h.replyTo(call)

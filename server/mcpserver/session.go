@@ -123,7 +123,7 @@ func (s *session) route(ctx context.Context, line []byte, reply func([]byte)) {
 	case message.ID == nil:
 		s.notified(message)
 		reply(nil)
-	case message.Method == mcp.MethodToolsCall, message.Browses():
+	case message.Method == mcp.MethodToolsCall, message.AsksForResources():
 		s.call(ctx, message, reply)
 	default:
 		// Nothing that mcp-go answers here has to wait for anything.

@@ -57,9 +57,9 @@ func (o *Owner) answer(ctx context.Context, from requester, call mcpserver.Call,
 }
 
 func (o *Owner) runCall(ctx context.Context, from requester, call mcpserver.Call) mcpserver.Outcome {
-	from.Onlooker = call.Params.Meta.Onlooker
-	if call.Browses() { // which a client does by itself, where its model would miss the news
-		from.format, from.Onlooker = call.ResourceFormat(), true
+	from.KeepsNews = call.Params.Meta.KeepsNews
+	if call.AsksForResources() { // which a client does by itself, where its model would miss the news
+		from.format, from.KeepsNews = call.ResourceFormat(), true
 	}
 	return o.run(ctx, from, call.Tool, call.Params.Arguments)
 }

@@ -69,10 +69,10 @@ func (o *Owner) Follow(ctx context.Context, topics protocol.Topics) iter.Seq[pro
 				}
 				time.Sleep(reportInterval)
 			case <-look.C:
-				if o.stores.shared.Look(ctx); o.stores.local != o.stores.shared {
-					o.stores.local.Look(ctx)
+				if o.stores.shared.Poll(ctx); o.stores.local != o.stores.shared {
+					o.stores.local.Poll(ctx)
 				}
-				o.env.Peers.Look()
+				o.env.Peers.Poll()
 				if orgs != nil && orgs.Outdated() {
 					orgs = files.Stamp(o.env.Orgs.Sources()...)
 					f.notify(protocol.OrgsTopic)

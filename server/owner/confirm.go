@@ -18,7 +18,7 @@ func (rt *router) confirm(out http.ResponseWriter, r *http.Request, from request
 // admitHost returns the host secret if the user shows it, and otherwise answers the request.
 func (rt *router) admitHost(out http.ResponseWriter, r *http.Request, from requester) (secret string, ok bool) {
 	secret = r.Header.Get(protocol.HostSecretHeader)
-	if from.Standing != protocol.AsUser {
+	if from.Trust != protocol.AsUser {
 		secret = ""
 	}
 	if err := approval.Admit(rt.owner.cfg.RoostHome, secret); err != nil {

@@ -34,7 +34,7 @@ func (o *Owner) admitEditor(ctx context.Context, from requester) (_ <-chan struc
 // buffer sets or removes the unsaved text of one file, for the editor that sends it.
 func (rt *router) buffer(out http.ResponseWriter, r *http.Request, from requester) {
 	buffers := rt.owner.env.Editors.Buffers(from.ClientID)
-	if buffers == nil || from.Standing != protocol.AsUser {
+	if buffers == nil || from.Trust != protocol.AsUser {
 		refuse(out, http.StatusConflict, protocol.Refuse(protocol.NoOwner, "only an editor that is registered with this owner has buffers; register again"))
 		return
 	}

@@ -30,10 +30,10 @@ type requester struct {
 // identify settles the requester's trust level. Credentials only ever take rights away from
 // the user, and a token that cannot be checked gives none.
 func (o *Owner) identify(ctx context.Context, from *requester) error {
-	if from.Standing = from.credentials.Claim(); from.Standing != protocol.AsAgent {
+	if from.Trust = from.credentials.Claim(); from.Trust != protocol.AsAgent {
 		if scope, open := o.env.Runs.Scope(from.credentials.Run); open {
 			o.identifyByRun(from, scope)
-		} else if from.Standing == protocol.AsAnonymous {
+		} else if from.Trust == protocol.AsAnonymous {
 			return protocol.Refuse(protocol.Forbidden, "this process belongs to the run %.40q, which has ended or is another owner's; launch it again, or in a shell of your own unset %s", from.credentials.Run, protocol.RunVariable)
 		} else {
 			from.Tools = scope.Tools
@@ -54,8 +54,8 @@ func (o *Owner) identify(ctx context.Context, from *requester) error {
 // identifyByRun gives a requester that has no token the limits of its run, so that losing a
 // token lifts none.
 func (o *Owner) identifyByRun(from *requester, scope launch.Scope) {
-	if from.Standing, from.Run = protocol.AsUnproven, scope.RunID; scope.AgentUID == "" {
-		from.Standing = protocol.AsAnonymous
+	if from.Trust, from.Run = protocol.AsUnproven, scope.RunID; scope.AgentUID == "" {
+		from.Trust = protocol.AsAnonymous
 	}
 	from.Tools, from.credentials = scope.Tools, protocol.Credentials{UID: scope.AgentUID, Run: scope.RunID}
 	o.confine(from, scope.Project, scope.Workspace)
@@ -63,8 +63,8 @@ func (o *Owner) identifyByRun(from *requester, scope launch.Scope) {
 
 // join counts a requester as connected until leave is called.
 func (o *Owner) join(from requester) (leave func()) {
-	uncount := o.env.Runs.Register(launch.Client{AgentUID: from.credentials.UID, RunID: from.credentials.Run, Confirmed: from.Standing == protocol.AsAgent})
-	if from.Standing == protocol.AsUnproven || o.env.CheckWorkspace(from.Caller) != nil {
+	uncount := o.env.Runs.Register(launch.Client{AgentUID: from.credentials.UID, RunID: from.credentials.Run, Confirmed: from.Trust == protocol.AsAgent})
+	if from.Trust == protocol.AsUnproven || o.env.CheckWorkspace(from.Caller) != nil {
 		return uncount
 	}
 	unlist := o.env.Peers.Join(peers.Client{ID: from.ClientID, Agent: from.Agent, Workspace: from.Workspace, Editor: from.editor})
@@ -75,9 +75,9 @@ func (o *Owner) join(from requester) (leave func()) {
 }
 
 // mcpHandler returns the MCP handler that lists the tools which such a caller may use.
-func (o *Owner) mcpHandler(trust protocol.Standing) mcpserver.Handler {
+func (o *Owner) mcpHandler(trust protocol.Trust) mcpserver.Handler {
 	f := o.cfg.MCP
-	f.Standing = trust
+	f.Trust = trust
 	return f
 }
 

@@ -169,9 +169,9 @@ func (o *Owner) claim(ctx context.Context) (err error) {
 		return o.claimPrivate(ctx)
 	}
 	// A process that holds the lock and has no entry is starting or ending, so wait to see which.
-	const patience = 10 * time.Second
+	const timeout = 10 * time.Second
 	o.runtime = o.cfg.Runtime
-	for start := time.Now(); time.Since(start) < patience; time.Sleep(5 * time.Millisecond) {
+	for start := time.Now(); time.Since(start) < timeout; time.Sleep(5 * time.Millisecond) {
 		if o.lock, err = o.runtime.Own(ctx); !errors.Is(err, registry.ErrHeld) {
 			return err
 		}

@@ -21,7 +21,7 @@ func (o *Owner) newPage() *web.Page {
 	return web.New(web.Config{
 		Self: o.env.Self, Tools: o.cfg.MCP.Tools, Follow: o.Follow, Now: o.cfg.Registry.Now,
 		Run: func(ctx context.Context, tool tools.Tool, workspace string, arguments json.RawMessage) mcpserver.Outcome {
-			caller := protocol.Caller{Workspace: workspace, Standing: protocol.AsUser, Client: pageClient, Onlooker: true}
+			caller := protocol.Caller{Workspace: workspace, Trust: protocol.AsUser, Client: pageClient, KeepsNews: true}
 			return o.run(ctx, requester{Caller: caller, format: protocol.JSON}, tool, arguments)
 		},
 		Decide: func(ctx context.Context, decision protocol.Decision) (protocol.Ruling, error) {

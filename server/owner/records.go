@@ -53,7 +53,7 @@ func (o *Owner) openStores() {
 func (o *Owner) openRecords() {
 	o.openStores()
 	if !o.cfg.Private && !o.cfg.ReadOnly {
-		if err := o.runtime.NoteStore(o.cfg.Store); err != nil {
+		if err := o.runtime.RecordStore(o.cfg.Store); err != nil {
 			o.cfg.Log.Warn("the next owner will not know which store this one used", "error", err)
 		}
 	}

@@ -17,15 +17,15 @@ type router struct {
 	routes map[route]handler
 	// streamable serves, by their trust level, the MCP clients that come without a bridge. Most
 	// owners have none.
-	streamable map[protocol.Standing]func() http.Handler
+	streamable map[protocol.Trust]func() http.Handler
 	page       func() *web.Page
 	requests   sync.RWMutex // held, shared, by each request in progress
 }
 
 func newRouter(o *Owner) *router {
-	rt := &router{owner: o, page: sync.OnceValue(o.newPage), streamable: map[protocol.Standing]func() http.Handler{}}
+	rt := &router{owner: o, page: sync.OnceValue(o.newPage), streamable: map[protocol.Trust]func() http.Handler{}}
 	rt.routes = rt.newRoutes()
-	for _, trust := range []protocol.Standing{protocol.AsUser, protocol.AsAgent, protocol.AsUnproven, protocol.AsAnonymous} {
+	for _, trust := range []protocol.Trust{protocol.AsUser, protocol.AsAgent, protocol.AsUnproven, protocol.AsAnonymous} {
 		rt.streamable[trust] = sync.OnceValue(func() http.Handler { return o.streamableHandler(trust) })
 	}
 	return rt
@@ -98,7 +98,7 @@ func (rt *router) route(out http.ResponseWriter, r *http.Request, from requester
 
 func userOnly(handle handler) handler {
 	return func(out http.ResponseWriter, r *http.Request, from requester) {
-		if from.Standing != protocol.AsUser {
+		if from.Trust != protocol.AsUser {
 			refuse(out, http.StatusForbidden, protocol.Refuse(protocol.Forbidden, "only the user's own client may start an agent or read the metrics, and this process was launched as an agent; ask the user"))
 			return
 		}
@@ -113,7 +113,7 @@ func (rt *router) mcp(out http.ResponseWriter, r *http.Request, from requester) 
 	case r.ContentLength > mcpserver.LargestMessage: // which mcp-go would first read up to the limit
 		writeJSON(out, http.StatusRequestEntityTooLarge, mcpserver.Oversized(nil).Reply())
 	default:
-		rt.streamable[from.Standing]().ServeHTTP(out, r.WithContext(context.WithValue(r.Context(), requesterKey{}, from)))
+		rt.streamable[from.Trust]().ServeHTTP(out, r.WithContext(context.WithValue(r.Context(), requesterKey{}, from)))
 	}
 }
 
@@ -149,13 +149,13 @@ func (rt *router) readCall(r *http.Request, from requester) (mcpserver.Call, *mc
 	if fault != nil {
 		return mcpserver.Call{}, fault
 	}
-	return rt.owner.mcpHandler(from.Standing).Call(message)
+	return rt.owner.mcpHandler(from.Trust).Call(message)
 }
 
 // register holds a bridge's event stream open, which counts it as a client.
 func (rt *router) register(out http.ResponseWriter, r *http.Request, from requester) {
 	var changed <-chan struct{}
-	if from.editor = r.Header.Get(protocol.EditorHeader) != "" && from.Standing == protocol.AsUser && from.ClientID != ""; from.editor {
+	if from.editor = r.Header.Get(protocol.EditorHeader) != "" && from.Trust == protocol.AsUser && from.ClientID != ""; from.editor {
 		var leave func()
 		changed, leave = rt.owner.admitEditor(r.Context(), from)
 		defer leave()

@@ -17,7 +17,7 @@ type requesterKey struct{}
 
 // streamableHandler serves MCP's Streamable HTTP transport in full. It keeps no sessions,
 // so a client loses nothing when the owner restarts.
-func (o *Owner) streamableHandler(trust protocol.Standing) http.Handler {
+func (o *Owner) streamableHandler(trust protocol.Trust) http.Handler {
 	f := o.mcpHandler(trust)
 	f.Limit = func(ctx context.Context) []string { return ctx.Value(requesterKey{}).(requester).Tools }
 	mcpServer := f.Server()

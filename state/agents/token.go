@@ -110,10 +110,10 @@ func (s *Store) holder(ctx context.Context, token issued) (holder parsed[row]) {
 	s.firstRows.Do(func() {
 		ctx, cancel := context.WithTimeout(ctx, firstWait)
 		defer cancel()
-		_, _ = s.mirror.Recent(ctx, func(*index) error { return nil }) // Glimpse below tells whether it loaded
+		_, _ = s.mirror.Recent(ctx, func(*index) error { return nil }) // Peek below tells whether it loaded
 	})
 	var known bool
-	switch loaded := s.mirror.Glimpse(func(x *index) { holder, known = x.rows[token.UID] }); {
+	switch loaded := s.mirror.Peek(func(x *index) { holder, known = x.rows[token.UID] }); {
 	case known:
 	case !loaded && token.Holder.UID != "":
 		holder.value.Agent = token.Holder

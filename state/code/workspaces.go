@@ -152,7 +152,7 @@ func (w *Workspaces) View(dir string) (*graph.View, error) {
 		// Worktrees may come and go faster than closeUnused runs, and each view holds one of the
 		// user's few inotify instances.
 		w.closeViews(func(open string, v *openView) bool { return open == root || isUnused(open, v) })
-		v = &openView{location: location, View: w.pool.NewView(files.Config{Root: root, Place: location, Scratch: w.cfg.scratch(), Private: w.cfg.Private})}
+		v = &openView{location: location, View: w.pool.NewView(files.Config{Root: root, Location: location, Scratch: w.cfg.scratch(), Private: w.cfg.Private})}
 		w.views[root] = v
 	}
 	v.used = time.Now()

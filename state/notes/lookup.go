@@ -49,7 +49,7 @@ func (st *Store) Lookup(c Caller) *Lookup {
 }
 
 // Allow replaces the usual timeout with a longer one, counted from now.
-func (l *Lookup) Allow(patience time.Duration) { l.deadline = time.Now().Add(patience) }
+func (l *Lookup) Allow(timeout time.Duration) { l.deadline = time.Now().Add(timeout) }
 
 func (l *Lookup) isDone() bool {
 	select {

@@ -123,7 +123,7 @@ func TestCodeDoesNotWaitForTheStore(t *testing.T) {
 			t.Errorf("got %+v from a locked store", shown)
 		}
 	}
-	if took := time.Since(began); took > store.Patience/2 {
+	if took := time.Since(began); took > store.LockTimeout/2 {
 		t.Errorf("30 queries took %v", took)
 	}
 	close(release)

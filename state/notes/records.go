@@ -17,7 +17,7 @@ const (
 	batchNotes = 500
 	batchBytes = 4 << 20
 	// batchTime is for a distant store, where the history of each note is a round trip.
-	batchTime = store.Patience / 4
+	batchTime = store.LockTimeout / 4
 )
 
 // A Record is a whole note, apart from any store.

@@ -227,7 +227,7 @@ func (st *Store) readAll(ctx context.Context, acc access, read func(*replica)) (
 		case acc.behind == nil:
 			err = mirror.Read(ctx, each)
 		case acc.noWait:
-			behind, err = mirror.AtHand(ctx, each)
+			behind, err = mirror.Cached(ctx, each)
 		default:
 			behind, err = mirror.Recent(ctx, each)
 		}

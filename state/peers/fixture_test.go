@@ -147,7 +147,7 @@ func (d checkout) branch(name string) checkout {
 
 // as returns the checkout with a new agent at it.
 func (d checkout) as(name string) checkout {
-	d.caller.Standing, d.caller.Agent = protocol.AsAgent, must(d.env.Agents.Create(d.Context(), "", name, "codex", "")).Agent
+	d.caller.Trust, d.caller.Agent = protocol.AsAgent, must(d.env.Agents.Create(d.Context(), "", name, "codex", "")).Agent
 	return d
 }
 

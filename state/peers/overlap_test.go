@@ -189,7 +189,7 @@ func TestACallerWithoutItsTokenLearnsOfNobody(t *testing.T) {
 	a.edit("db/db.go", "return 1", "return 2")
 	b.edit("db/db.go", "return 1", "return 3")
 	b.result(`send {"to": "a", "text": "hello"}`)
-	a.caller.Standing = protocol.AsUnproven
+	a.caller.Trust = protocol.AsUnproven
 	a.overlaps("both-change b db/db.go#Count")
 	a.says("peers", "forbidden")
 	if news := a.news(); news != "" {

@@ -44,7 +44,7 @@ type project struct {
 	refsMu   sync.Mutex
 	refs     files.Stamps
 	mainline int // counts the changes of refs
-	// looked are the refs and the worktrees as [Tracker.Look] last found them.
+	// looked are the refs and the worktrees as [Tracker.Poll] last found them.
 	looked files.Stamps
 
 	// The tracker's lock guards the rest.

@@ -5,9 +5,9 @@ import (
 	"github.com/roost/roost/state/code/files"
 )
 
-// Look announces a change of code if a project has gained or lost a worktree, or its main
+// Poll announces a change of code if a project has gained or lost a worktree, or its main
 // branch has moved, since the last look. No view sees either.
-func (t *Tracker) Look() {
+func (t *Tracker) Poll() {
 	for _, p := range t.active() {
 		p.refsMu.Lock()
 		if p.linked && p.looked.Outdated() {

@@ -78,7 +78,7 @@ func (t *Tracker) newTeamLink(name, key string) *teamLink {
 func digest(data []byte) string { return fmt.Sprintf("%x", xxh3.Hash128(data).Bytes()) }
 
 func (x *teamLink) live(now time.Time) (live []*report) {
-	x.mirror.Glimpse(func(b *teamRecords) { live = b.live(x.clone, now) })
+	x.mirror.Peek(func(b *teamRecords) { live = b.live(x.clone, now) })
 	return live
 }
 
@@ -93,7 +93,7 @@ func (t *Tracker) FetchTeam(ctx context.Context, dir string) (behind bool) {
 		return false // Overview reports it
 	}
 	mirror := w.project.teamLink.mirror
-	if mirror.Glimpse(func(*teamRecords) {}) {
+	if mirror.Peek(func(*teamRecords) {}) {
 		return t.cfg.Team.Fault() != nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, firstFetch)

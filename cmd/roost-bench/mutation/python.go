@@ -38,19 +38,19 @@ func (s *pythonSuite) build(ctx context.Context) error {
 }
 
 func (s *pythonSuite) passing(ctx context.Context, number int) (map[string]bool, error) {
-	patience, cancel := context.WithTimeout(ctx, 5*time.Minute)
+	limited, cancel := context.WithTimeout(ctx, 5*time.Minute)
 	defer cancel()
 	out, _ := process.Command{ // it fails if a test does
 		Args: []string{s.python, "-m", "pytest", "-q", "-rp", "--tb=no", "--assert=plain", "--continue-on-collection-errors", "-p", "no:cacheprovider"},
 		Dir:  s.dir, Env: append(environment(number), "PYTHONPATH=.:src", "PYTHONHASHSEED=0"),
-	}.Output(patience)
+	}.Output(limited)
 	passing := map[string]bool{}
 	for line := range strings.Lines(string(out)) {
 		if test, ok := strings.CutPrefix(strings.TrimSpace(line), "PASSED "); ok {
 			passing[test] = true
 		}
 	}
-	return passing, patience.Err()
+	return passing, limited.Err()
 }
 
 func (*pythonSuite) covers(id, test string) bool {

@@ -27,9 +27,9 @@ import (
 
 // Config describes a checkout.
 type Config struct {
-	// Root is the folder whose files are wanted: Place.Root, or one inside it.
-	Root  string
-	Place registry.Location
+	// Root is the folder whose files are wanted: Location.Root, or one inside it.
+	Root     string
+	Location registry.Location
 	// Scratch is a folder outside the checkout where the barrier may keep a file.
 	Scratch string
 	// Private are canonical folders that are never part of a project.

@@ -96,12 +96,12 @@ func (s *settings) equal(other *settings) bool {
 // What cannot be read now stays as old has it.
 func loadSettings(ctx context.Context, cfg Config, old *settings) *settings {
 	s := &settings{root: folderIDOf(cfg.Root), loaded: time.Now(), tracked: func() ([]string, error) { return nil, nil }}
-	if cfg.Place.GitDir == "" {
+	if cfg.Location.GitDir == "" {
 		return s
 	}
-	repo := repository{cfg.Place, cfg.Root}
+	repo := repository{cfg.Location, cfg.Root}
 
-	s.index = stampFile(filepath.Join(cfg.Place.GitDir, "index"))
+	s.index = stampFile(filepath.Join(cfg.Location.GitDir, "index"))
 	if old == nil {
 		old = &settings{index: stampedFile{path: s.index.path}, tracked: s.tracked}
 	}
@@ -124,13 +124,13 @@ func loadSettings(ctx context.Context, cfg Config, old *settings) *settings {
 		s.loadConfig(ctx, repo, old)
 	}
 
-	for dir := cfg.Root; dir != cfg.Place.Root; {
+	for dir := cfg.Root; dir != cfg.Location.Root; {
 		dir = filepath.Dir(dir)
 		s.addOuter(filepath.Join(dir, gitIgnore), dir, old)
 	}
-	s.addOuter(filepath.Join(cfg.Place.CommonDir, "info", "exclude"), cfg.Place.Root, old)
+	s.addOuter(filepath.Join(cfg.Location.CommonDir, "info", "exclude"), cfg.Location.Root, old)
 	if s.excludesFile != "" {
-		s.addOuter(s.excludesFile, cfg.Place.Root, old)
+		s.addOuter(s.excludesFile, cfg.Location.Root, old)
 	}
 	return s
 }

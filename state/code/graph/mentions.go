@@ -41,9 +41,9 @@ func (s *Snapshot) Mentions(name string) (files int) {
 	return files
 }
 
-// Strays returns the unresolved uses of a name, which may have meant a definition that was
+// UnresolvedUses returns the unresolved uses of a name, which may have meant a definition that was
 // deleted from the file at path from.
-func (s *Snapshot) Strays(ctx context.Context, from, name string) ([]Position, error) {
+func (s *Snapshot) UnresolvedUses(ctx context.Context, from, name string) ([]Position, error) {
 	// An import of a deleted module resolves as one of a dependency.
 	stem := strings.TrimSuffix(path.Base(from), path.Ext(from))
 	foreign := func(t lang.Target) bool {

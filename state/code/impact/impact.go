@@ -129,7 +129,7 @@ func (r *Affected) add(step *Step) {
 // lost a member, since another may be inherited in its place.
 func (r *Affected) startRemoved(ctx context.Context, c changes.Change) error {
 	name, _, _ := strings.Cut(c.Qualified[strings.LastIndexByte(c.Qualified, '.')+1:], "~")
-	strays, err := r.snapshot.Strays(ctx, c.Path, name)
+	strays, err := r.snapshot.UnresolvedUses(ctx, c.Path, name)
 	if err != nil {
 		return err
 	}

@@ -23,7 +23,7 @@ func (r *ranking) weighKind(c *candidate) {
 		c.signals[template] = 1
 	case filetype.IsProse(c.Path):
 		c.signals[prose] = 1
-	case !c.IsCode() || r.Glue(c.File):
+	case !c.IsCode() || r.IsAuxiliaryScript(c.File):
 		c.signals[data] = 1
 	}
 }

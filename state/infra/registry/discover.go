@@ -47,9 +47,9 @@ type Found struct {
 	automatic bool
 }
 
-// Unfit says why an owner is no candidate for a client of the channel, or returns ""
+// WhyUnusable says why an owner is no candidate for a client of the channel, or returns ""
 // for a candidate. It checks the pid and nothing else outside the entry.
-func (r Registry) Unfit(e Entry, channel string) string {
+func (r Registry) WhyUnusable(e Entry, channel string) string {
 	if why := unfitIgnoringHeartbeat(e, channel); why != "" {
 		return why
 	}
@@ -79,7 +79,7 @@ func unfitIgnoringHeartbeat(e Entry, channel string) string {
 // Candidates returns the owners that a client of the channel may use.
 func (r Registry) Candidates(channel string) ([]Entry, error) {
 	entries, err := r.List()
-	return slices.DeleteFunc(entries, func(e Entry) bool { return r.Unfit(e, channel) != "" }), err
+	return slices.DeleteFunc(entries, func(e Entry) bool { return r.WhyUnusable(e, channel) != "" }), err
 }
 
 // Discover finds the client's owner, or refuses with no-owner or ambiguous-owner.

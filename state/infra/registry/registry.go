@@ -170,8 +170,8 @@ func (r Registry) Watch(ctx context.Context, changed func()) {
 	watch(ctx, r.instances(), isEntry, changed)
 }
 
-// Litter returns the instance files that are malformed, or whose owners are dead.
-func (r Registry) Litter() (paths []string) {
+// DeadEntries returns the instance files that are malformed, or whose owners are dead.
+func (r Registry) DeadEntries() (paths []string) {
 	files, _ := os.ReadDir(r.instances()) // List reports an unreadable registry
 	entries, _ := r.List()
 	for _, file := range files {

@@ -22,9 +22,9 @@ func (r Runtime) Team() (protocol.StoreKind, error) {
 	return protocol.StoreKind(strings.TrimSpace(strings.TrimPrefix(string(url), "\ufeff"))), err
 }
 
-// NoteStore records the store that an owner was asked to use. Later owners go on using a team's
+// RecordStore records the store that an owner was asked to use. Later owners go on using a team's
 // store until one is asked for the embedded store.
-func (r Runtime) NoteStore(store protocol.StoreKind) error {
+func (r Runtime) RecordStore(store protocol.StoreKind) error {
 	if store == protocol.StoreEmbedded {
 		return remove(r.TeamFile())
 	}

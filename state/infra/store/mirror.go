@@ -60,10 +60,10 @@ func (m *Mirror[R]) Recent(ctx context.Context, read func(R) error) (behind bool
 	return m.followed(ctx, true, read)
 }
 
-// AtHand is [Mirror.Recent] for a caller that a slow [Remote] must not hold up. Once the
+// Cached is [Mirror.Recent] for a caller that a slow [Remote] must not hold up. Once the
 // replica is loaded, it does not wait for the writes of others that are being fetched.
-func (m *Mirror[R]) AtHand(ctx context.Context, read func(R) error) (behind bool, err error) {
-	return m.followed(ctx, !m.Glimpse(func(R) {}), read)
+func (m *Mirror[R]) Cached(ctx context.Context, read func(R) error) (behind bool, err error) {
+	return m.followed(ctx, !m.Peek(func(R) {}), read)
 }
 
 func (m *Mirror[R]) followed(ctx context.Context, notified bool, read func(R) error) (behind bool, err error) {
@@ -80,9 +80,9 @@ func (m *Mirror[R]) followed(ctx context.Context, notified bool, read func(R) er
 	return behind, read(m.replica)
 }
 
-// Glimpse calls read on the replica as it is, and reports whether that was ever loaded.
+// Peek calls read on the replica as it is, and reports whether that was ever loaded.
 // It never waits.
-func (m *Mirror[R]) Glimpse(read func(R)) (loaded bool) {
+func (m *Mirror[R]) Peek(read func(R)) (loaded bool) {
 	m.Follow()
 	m.mu.RLock()
 	defer m.mu.RUnlock()
@@ -94,7 +94,7 @@ func (m *Mirror[R]) Glimpse(read func(R)) (loaded bool) {
 func (m *Mirror[R]) Close() { m.follower.close() }
 
 // Follow has the mirror of a [Remote] keep itself in step from now on, as Recent and
-// Glimpse do. For another store it does nothing.
+// Peek do. For another store it does nothing.
 func (m *Mirror[R]) Follow() {
 	if remote, ok := RemoteOf(m.store); ok {
 		m.follower.started.Do(func() { m.follower.begin(remote, m.zone, m.Pace, m.advance) })

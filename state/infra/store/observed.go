@@ -33,7 +33,7 @@ func (o *Observed) Update(ctx context.Context, zones []Zone, write func(Tx) erro
 func (o *Observed) Changes(ctx context.Context, zone Zone, after Cursor) (Batch, error) {
 	batch, err := o.Store.Changes(ctx, zone, after)
 	if _, remote := RemoteOf(o); remote {
-		// Its mirrors fetch whatever changes, so Look can skip it.
+		// Its mirrors fetch whatever changes, so Poll can skip it.
 		if err == nil && batch.Next != after {
 			o.changed()
 		}
@@ -43,12 +43,12 @@ func (o *Observed) Changes(ctx context.Context, zone Zone, after Cursor) (Batch,
 	return batch, err
 }
 
-// Follow has [Observed.Look] check a small zone whose feed nobody reads.
+// Follow has [Observed.Poll] check a small zone whose feed nobody reads.
 func (o *Observed) Follow(zone Zone) { o.read.LoadOrStore(zone, Cursor{}) }
 
-// Look calls changed if a zone whose feed is followed has moved on since the last look.
+// Poll calls changed if a zone whose feed is followed has moved on since the last poll.
 // That is how the commits of other processes are noticed.
-func (o *Observed) Look(ctx context.Context) {
+func (o *Observed) Poll(ctx context.Context) {
 	for zone, cursor := range o.read.Range {
 		// A store that is down is for the next reader to report.
 		if batch, err := o.Store.Changes(ctx, zone.(Zone), cursor.(Cursor)); err == nil && batch.Next != cursor {

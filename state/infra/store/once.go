@@ -32,7 +32,7 @@ func Once[R any](ctx context.Context, s Store, key protocol.WriteKey, zones []Zo
 	if !uncertain {
 		return result, err
 	}
-	for start := time.Now(); time.Since(start) < Patience && ctx.Err() == nil; time.Sleep(Patience / 20) {
+	for start := time.Now(); time.Since(start) < LockTimeout && ctx.Err() == nil; time.Sleep(LockTimeout / 20) {
 		if result, err = attempt(ctx, s, key, zones, write); err == nil || ctx.Err() == nil && protocol.AsRefusal(err).Code != protocol.StoreUnavailable {
 			return result, err
 		}

@@ -25,8 +25,8 @@ const (
 	// Format is the version of the records that this build reads and writes. A store
 	// of a newer one is refused untouched.
 	Format = 1
-	// Patience is the longest that a transaction waits for its locks.
-	Patience = 2 * time.Second
+	// LockTimeout is the longest that a transaction waits for its locks.
+	LockTimeout = 2 * time.Second
 	// LongestName bounds the bytes of a key and of a zone. Neither may be empty.
 	LongestName = 2000
 )

@@ -89,7 +89,7 @@ func (d *Directory) Resolve(ctx context.Context, loc registry.Location, writing 
 	}
 	var found lookupResult
 	look := func(known records) error {
-		d.teams.Glimpse(func(teams records) { found = find(id, known, teams) })
+		d.teams.Peek(func(teams records) { found = find(id, known, teams) })
 		return nil
 	}
 	d.mirror.Follow() // so that the two are fetched together

@@ -29,7 +29,7 @@ import (
 )
 
 const (
-	gitPatience = 10 * time.Second
+	gitTimeout = 10 * time.Second
 	// maxClones bounds a chain of clones of clones, which can be a ring.
 	maxClones = 8
 )
@@ -63,7 +63,7 @@ type repository struct {
 
 // identify reads the identity of the checkout at loc. It runs git.
 func identify(ctx context.Context, loc registry.Location) (*identity, error) {
-	ctx, cancel := context.WithTimeout(ctx, gitPatience)
+	ctx, cancel := context.WithTimeout(ctx, gitTimeout)
 	defer cancel()
 	id := &identity{}
 	for id.key == "" {

@@ -12,11 +12,11 @@ const PAGE = 100;
 export const title = () => "Agents";
 
 export async function load({ from }, ask) {
-  const [roster, { runs }] = await Promise.all([orRefusal(ask("agent_list", { limit: PAGE, offset: whole(from) })), ask("agent_runs", { limit: 1000 })]);
-  return { roster, runs };
+  const [agents, { runs }] = await Promise.all([orRefusal(ask("agent_list", { limit: PAGE, offset: whole(from) })), ask("agent_runs", { limit: 1000 })]);
+  return { agents, runs };
 }
 
-export function draw({ roster, runs }) {
+export function draw({ agents, runs }) {
   const open = runs.filter((run) => !hasEnded(run));
   const row = ({ uid, name, created_at_ms: created }) => [
     uid,
@@ -26,12 +26,12 @@ export function draw({ roster, runs }) {
     open.filter((run) => run.agent === name).length,
   ];
   return [
-    heading(title(), `${count(roster.total ?? 0, "agent")} · ${count(open.length, "open run")}`),
-    roster.refusal ? refused(roster.refusal) : panel("Identities", null,
-      roster.total
-        ? table(["Name", "UID", "Created", "#Open runs"], roster.agents.map(row))
+    heading(title(), `${count(agents.total ?? 0, "agent")} · ${count(open.length, "open run")}`),
+    agents.refusal ? refused(agents.refusal) : panel("Identities", null,
+      agents.total
+        ? table(["Name", "UID", "Created", "#Open runs"], agents.agents.map(row))
         : empty("No agents yet", "An agent has a name, its own memory, and a bundle of settings for its program.", command("roost agent create reviewer --provider codex")),
-      pager(roster.offset ?? 0, roster.agents.length, roster.total, PAGE)),
+      pager(agents.offset ?? 0, agents.agents.length, agents.total, PAGE)),
     runsPanel(runs),
   ];
 }

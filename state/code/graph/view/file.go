@@ -66,9 +66,9 @@ func isSecondary(file string, text []byte) bool {
 	return occurrence.IsGenerated(text)
 }
 
-// Glue reports whether a file of code is a script, such as one that builds or deploys, in a
+// IsAuxiliaryScript reports whether a file of code is a script, such as one that builds or deploys, in a
 // project that has more definitions in another language.
-func (s *Snapshot) Glue(f *File) bool {
+func (s *Snapshot) IsAuxiliaryScript(f *File) bool {
 	if _, ok := s.view.pool.languages[f.language].(lang.Scripting); !ok {
 		return false
 	}

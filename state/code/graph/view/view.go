@@ -63,7 +63,7 @@ type View struct {
 func (p *Pool) NewView(cfg files.Config) *View {
 	ctx, stop := context.WithCancel(context.Background())
 	v := &View{
-		pool: p, root: cfg.Root, location: cfg.Place, checkout: files.Open(cfg),
+		pool: p, root: cfg.Root, location: cfg.Location, checkout: files.Open(cfg),
 		wake: make(chan struct{}, 1), stop: stop, stopped: make(chan struct{}), opened: make(chan struct{}), queued: make(chan struct{}),
 	}
 	v.snapshot = &Snapshot{view: v, trees: make([]*Tree, len(p.languages))}

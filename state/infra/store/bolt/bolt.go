@@ -111,7 +111,7 @@ func (s *Store) Close() error {
 	}
 	defer s.side.close()
 	// Whoever holds the turn for longer is only queueing, and will find the store closed.
-	ctx, cancel := context.WithTimeout(context.Background(), store.Patience)
+	ctx, cancel := context.WithTimeout(context.Background(), store.LockTimeout)
 	defer cancel()
 	select {
 	case s.turn <- struct{}{}:

@@ -13,14 +13,14 @@ import (
 )
 
 // Check opens the store at path as a transaction would, and checks every record and page. It
-// makes and changes no file. After [store.Patience] of waiting it gives [context.DeadlineExceeded].
+// makes and changes no file. After [store.LockTimeout] of waiting it gives [context.DeadlineExceeded].
 func Check(ctx context.Context, path string) error {
 	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
 		return err
 	}
 	defer unlock(file)
-	ctx, cancel := context.WithTimeout(ctx, store.Patience)
+	ctx, cancel := context.WithTimeout(ctx, store.LockTimeout)
 	defer cancel()
 	for errors.Is(flock(file, syscall.LOCK_SH|syscall.LOCK_NB), syscall.EWOULDBLOCK) {
 		if time.Sleep(time.Millisecond); ctx.Err() != nil {

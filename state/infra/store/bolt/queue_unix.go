@@ -14,7 +14,7 @@ import (
 )
 
 var (
-	errBusy   = fmt.Errorf("another transaction has held it for over %v; try again", store.Patience)
+	errBusy   = fmt.Errorf("another transaction has held it for over %v; try again", store.LockTimeout)
 	errClosed = errors.New("its owner is ending")
 )
 
@@ -23,7 +23,7 @@ func (s *Store) acquire(ctx context.Context) (*os.File, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	ctx, cancel := context.WithTimeoutCause(ctx, store.Patience, errBusy)
+	ctx, cancel := context.WithTimeoutCause(ctx, store.LockTimeout, errBusy)
 	defer cancel()
 	select {
 	case s.turn <- struct{}{}:

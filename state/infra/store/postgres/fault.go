@@ -44,7 +44,7 @@ func (s *Store) explain(err error) error {
 	cause := strings.Join(strings.Fields(err.Error()), " ")
 	switch {
 	case hasCode(err, lockNotAvailable):
-		cause = fmt.Sprintf("another transaction has held it for over %v; try again", store.Patience)
+		cause = fmt.Sprintf("another transaction has held it for over %v; try again", store.LockTimeout)
 	case hasCode(err, invalidPassword):
 		cause = "its password is wrong or missing; put it in ~/.pgpass or in the URL, and run `roost restart`"
 	case errors.Is(err, context.DeadlineExceeded), pgconn.Timeout(err):

@@ -70,7 +70,7 @@ func (s *Store) session() error {
 // compare moves from the channels that are listened to, to those that are wanted, and then
 // asks for their marks. In that order no commit falls between the two.
 func (s *Store) compare(conn *pgx.Conn, listening, wanted map[string]store.Zone) error {
-	ctx, cancel := context.WithTimeout(s.life, store.Patience)
+	ctx, cancel := context.WithTimeout(s.life, store.LockTimeout)
 	defer cancel()
 	var moves strings.Builder
 	var names [][]byte

@@ -24,7 +24,7 @@ import (
 
 const (
 	// roundTripTimeout is the longest wait for an answer. It leaves a wait for a lock time to end.
-	roundTripTimeout = store.Patience + time.Second
+	roundTripTimeout = store.LockTimeout + time.Second
 	// slowestLink, in bytes a second, lengthens that for a large write.
 	slowestLink = 256 << 10
 	// idleTransactionTimeout is when the server ends a transaction whose client has gone silent, as a
@@ -114,7 +114,7 @@ func (s *Store) Close() error {
 	}()
 	select {
 	case <-closed:
-	case <-time.After(store.Patience): // pgx would wait far longer on a server that hangs
+	case <-time.After(store.LockTimeout): // pgx would wait far longer on a server that hangs
 	}
 	return nil
 }

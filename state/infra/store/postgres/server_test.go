@@ -88,7 +88,7 @@ func TestWhatIsAtHandWaitsForNoFetchAndAFailedOneIsRepeated(t *testing.T) {
 	outcome := <-fetching
 	patient, cancel := context.WithTimeout(t.Context(), 30*time.Second)
 	defer cancel()
-	_, err := mirror.AtHand(patient, func(v values) error {
+	_, err := mirror.Cached(patient, func(v values) error {
 		if !strings.HasPrefix(fmt.Sprint(v), "map[a:1") {
 			t.Errorf("got %v", v)
 		}

@@ -42,7 +42,7 @@ func (s *Store) Update(ctx context.Context, zones []store.Zone, write func(store
 	slices.Sort(locks)
 	begin := func(b *pgx.Batch) {
 		b.Queue("BEGIN ISOLATION LEVEL READ COMMITTED")
-		b.Queue(settingsQuery, fmt.Sprint(store.Patience.Milliseconds()))
+		b.Queue(settingsQuery, fmt.Sprint(store.LockTimeout.Milliseconds()))
 		b.Queue("SELECT pg_advisory_xact_lock_shared(" + schemaLock + ")")
 		b.Queue("SELECT pg_advisory_xact_lock(id) FROM unnest($1::bigint[]) id", locks)
 	}

@@ -181,7 +181,7 @@ func nesting(s *suite) {
 		inner.Wait()
 		s.unavailable(errs[0])
 		s.unavailable(errs[1])
-		if waited := time.Since(start); waited < store.Patience || waited > 3*store.Patience {
+		if waited := time.Since(start); waited < store.LockTimeout || waited > 3*store.LockTimeout {
 			s.Errorf("it waited %v", waited)
 		}
 		hasty, cancel := context.WithCancel(s.Context())

@@ -27,8 +27,8 @@ func jsonOf(value any) string {
 	return string(data)
 }
 
-// A launchpad is the user's client of an owner that serves one repository.
-type launchpad struct {
+// A launchClient is the user's client of an owner that serves one repository.
+type launchClient struct {
 	*process
 	repo string
 	// temp is where the owner makes the folders of runs.
@@ -36,9 +36,9 @@ type launchpad struct {
 	ownerCmd *exec.Cmd
 }
 
-// newLaunchpad starts an owner, as if from a stranger's run, and a client. Both have more variables.
-func newLaunchpad(m *machine, env ...string) *launchpad {
-	l := &launchpad{repo: m.repo("the, repo")}
+// newLaunchClient starts an owner, as if from a stranger's run, and a client. Both have more variables.
+func newLaunchClient(m *machine, env ...string) *launchClient {
+	l := &launchClient{repo: m.repo("the, repo")}
 	var err error
 	l.temp, err = os.MkdirTemp("", "t") //nolint:usetesting // the test's own is too long for a socket
 	must(m, err)
@@ -89,11 +89,11 @@ func (m *machine) put(path, content string) {
 }
 
 // provide makes entry the provider "mine".
-func (l *launchpad) provide(entry fields) {
+func (l *launchClient) provide(entry fields) {
 	l.put(filepath.Join(l.home, ".roost", "providers.json"), jsonOf(fields{"mine": entry}))
 }
 
-func (l *launchpad) tool(name string, arguments fields, result any) {
+func (l *launchClient) tool(name string, arguments fields, result any) {
 	l.Helper()
 	outcome := l.call(name, jsonOf(arguments))
 	if outcome.Refused {
@@ -102,8 +102,8 @@ func (l *launchpad) tool(name string, arguments fields, result any) {
 	must(l, json.Unmarshal(outcome.Structured, result))
 }
 
-// hire creates the agent ada, and returns its UID.
-func (l *launchpad) hire(provider string, bundle fields) string {
+// createAda creates the agent ada, and returns its UID.
+func (l *launchClient) createAda(provider string, bundle fields) string {
 	var agent protocol.Agent
 	l.tool("agent_create", fields{"name": "ada", "provider": provider}, &agent)
 	if bundle != nil {
@@ -113,24 +113,24 @@ func (l *launchpad) hire(provider string, bundle fields) string {
 	return agent.UID
 }
 
-func (l *launchpad) runTool(name string, arguments fields) (run protocol.Run) {
+func (l *launchClient) runTool(name string, arguments fields) (run protocol.Run) {
 	l.Helper()
 	l.tool(name, arguments, &run)
 	return run
 }
 
-func (l *launchpad) launch(arguments fields) string {
+func (l *launchClient) launch(arguments fields) string {
 	l.Helper()
 	return l.runTool("agent_launch", arguments).ID
 }
 
-func (l *launchpad) stopRun(id string) protocol.Run {
+func (l *launchClient) stopRun(id string) protocol.Run {
 	l.Helper()
 	return l.runTool("agent_stop", fields{"run_id": id})
 }
 
 // turn gives a run a prompt, and returns the events that follow as "kind: text" lines.
-func (l *launchpad) turn(id, prompt string) string {
+func (l *launchClient) turn(id, prompt string) string {
 	l.Helper()
 	before := l.runTool("agent_prompt", fields{"run_id": id, "text": prompt}).Total
 	var run protocol.Run
@@ -150,7 +150,7 @@ func (l *launchpad) turn(id, prompt string) string {
 }
 
 // token returns the one that a puppet has, by way of a file, since no event shows it.
-func (l *launchpad) token(id string) string {
+func (l *launchClient) token(id string) string {
 	l.Helper()
 	l.mentions(l.turn(id, "sh echo $ROOST_AGENT_TOKEN | tee token"), "[token]")
 	token, err := os.ReadFile(filepath.Join(l.repo, "token"))
@@ -159,7 +159,7 @@ func (l *launchpad) token(id string) string {
 }
 
 // accepts reports whether an owner takes a token.
-func (l *launchpad) accepts(token string) bool {
+func (l *launchClient) accepts(token string) bool {
 	l.Helper()
 	cmd := l.command(l.repo, l.program, "status")
 	cmd.Env = append(cmd.Env, "ROOST_AGENT_TOKEN="+token)
@@ -171,7 +171,7 @@ func (l *launchpad) accepts(token string) bool {
 }
 
 // counts returns the counters of launches and the gauges that are not zero.
-func (l *launchpad) counts() map[string]int64 {
+func (l *launchClient) counts() map[string]int64 {
 	var metrics protocol.Metrics
 	l.tool("metrics", fields{}, &metrics)
 	maps.Copy(metrics.Counters, metrics.Gauges)
@@ -183,8 +183,8 @@ func (l *launchpad) counts() map[string]int64 {
 }
 
 // expectCounts waits, since clients register and leave in their own time. It adds the
-// launchpad's own client to what is wanted.
-func (l *launchpad) expectCounts(want map[string]int64) {
+// launchClient's own client to what is wanted.
+func (l *launchClient) expectCounts(want map[string]int64) {
 	l.Helper()
 	want = maps.Clone(want)
 	want["live.unidentified"]++
@@ -202,7 +202,7 @@ func (l *launchpad) expectCounts(want map[string]int64) {
 
 // hang starts a turn that never ends, and returns a function that says whether the
 // child that it started is gone. A lock tells that across containers.
-func (l *launchpad) hang(id string) (gone func() bool) {
+func (l *launchClient) hang(id string) (gone func() bool) {
 	l.runTool("agent_prompt", fields{"run_id": id, "text": "hang"})
 	gone = func() bool {
 		lock := flock.New(filepath.Join(l.repo, "held"))
@@ -215,7 +215,7 @@ func (l *launchpad) hang(id string) (gone func() bool) {
 	return gone
 }
 
-func (l *launchpad) lacks(text string, parts ...string) {
+func (l *launchClient) lacks(text string, parts ...string) {
 	l.Helper()
 	for _, part := range parts {
 		if strings.Contains(text, part) {
@@ -224,7 +224,7 @@ func (l *launchpad) lacks(text string, parts ...string) {
 	}
 }
 
-func (l *launchpad) expectNoFolders() {
+func (l *launchClient) expectNoFolders() {
 	l.Helper()
 	if left, _ := filepath.Glob(filepath.Join(l.temp, "roost-*")); len(left) > 0 {
 		l.Errorf("%v are left", left)
