@@ -209,7 +209,7 @@ func (d *dependents) subclasses(ctx context.Context) error {
 }
 
 func (d *dependents) implementations(ctx context.Context, of Symbol) error {
-	found, err := d.tree.Resolver().Implementations(ctx, of.Lang())
+	found, err := d.tree.Implementations(ctx, of)
 	slices.SortFunc(found, func(a, b lang.Symbol) int { return strings.Compare(a.ID(), b.ID()) })
 	for _, symbol := range found {
 		d.add(d.tree.Symbol(symbol), false)

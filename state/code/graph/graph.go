@@ -50,9 +50,9 @@ func (p *Pool) NewView(cfg files.Config) *View { return &View{p.Pool.NewView(cfg
 // A View keeps the snapshot of one checkout up to date.
 type View struct{ *view.View }
 
-// Query calls ask with a snapshot that has every write made before now; see [view.View.Query].
+// Query calls ask with a snapshot that has every write made before now; see [view.View.WithSnapshot].
 func (v *View) Query(ctx context.Context, ask func(*Snapshot) error) error {
-	return v.View.Query(ctx, func(s *view.Snapshot) error { return ask(snapshotOf(s)) })
+	return v.WithSnapshot(ctx, func(s *view.Snapshot) error { return ask(snapshotOf(s)) })
 }
 
 // Early is [view.View.Early].

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/roost/roost/protocol"
+	"github.com/roost/roost/state/code/graph/view"
 	"github.com/roost/roost/state/code/lang"
 )
 
@@ -34,8 +35,9 @@ func (s *Snapshot) Qualifier(f *File) string {
 
 // SameModule reports whether a file at other would be in the module of source file f.
 func (s *Snapshot) SameModule(f *File, other string) bool {
-	resolver := s.TreeOf(f).Resolver()
-	return path.Ext(other) == path.Ext(f.Path) && resolver.Module(&f.File) == resolver.Module(&lang.File{Path: other})
+	return path.Ext(other) == path.Ext(f.Path) && view.Ask(s.TreeOf(f), f, func(r lang.Resolver) bool {
+		return r.Module(&f.File) == r.Module(&lang.File{Path: other})
+	})
 }
 
 // Importers returns the imports of a source file's module. The caller must not

@@ -171,7 +171,7 @@ func (w *walk) follow(ctx context.Context, from Symbol) error {
 }
 
 func (w *walk) implementations(ctx context.Context, of Symbol) error {
-	found, err := w.Resolver().Implementations(ctx, of.Lang())
+	found, err := w.Implementations(ctx, of)
 	for _, implementation := range found {
 		other := w.Symbol(implementation)
 		w.Edges = append(w.Edges, Edge{Position: Position{File: other.File, At: int(other.Def.At)}, Of: of, other: other, Likely: implementation.Likely})
@@ -227,11 +227,9 @@ func targetSymbols(t *view.Tree, in *File, target *lang.Target) []Symbol {
 		return nil
 	}
 	symbols := []Symbol{t.Symbol(named)}
-	if builds, ok := t.Resolver().(lang.Builds); ok {
-		for _, variant := range builds.Variants(named) {
-			if builds.Together(&in.File, variant.File) {
-				symbols = append(symbols, t.Symbol(variant))
-			}
+	for _, variant := range t.Variants(symbols[0]) {
+		if t.Together(in, variant.File) {
+			symbols = append(symbols, t.Symbol(variant))
 		}
 	}
 	return symbols

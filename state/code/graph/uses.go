@@ -149,7 +149,7 @@ func (w *walk) addUnresolved(f *File, sites []lang.Site) {
 // filesNaming returns the positions of the files that have a name by which a
 // definition may be used: its own, or an alias of that, or an alias of an alias.
 func filesNaming(t *view.Tree, of Symbol) []int {
-	spellings := append([]string{of.Def.Name}, t.Resolver().Spellings(of.Lang())...)
+	spellings := append([]string{of.Def.Name}, t.Spellings(of)...)
 	var positions []int
 	for i := 0; i < len(spellings); i++ {
 		found := t.Positions(spellings[i])
@@ -187,15 +187,11 @@ func (m *targetMatcher) is(in *File, target *lang.Target) bool {
 	if target.Path == m.of.File.Path {
 		return true
 	}
-	builds, ok := m.Resolver().(lang.Builds)
-	if !ok {
-		return false
-	}
 	if !m.asked {
-		m.variants, m.asked = builds.Variants(m.of.Lang()), true
+		m.variants, m.asked = m.Variants(m.of), true
 	}
 	return slices.ContainsFunc(m.variants, func(v lang.Symbol) bool { return v.File.Path == target.Path }) &&
-		builds.Together(&in.File, &m.of.File.File)
+		m.Together(in, &m.of.File.File)
 }
 
 func (m *targetMatcher) reach(ctx context.Context, target *lang.Target) (lang.Reachability, error) {
@@ -204,7 +200,7 @@ func (m *targetMatcher) reach(ctx context.Context, target *lang.Target) (lang.Re
 	}
 	if m.dispatch == nil {
 		var err error
-		if m.dispatch, err = m.Resolver().Dispatch(ctx, m.of.Lang()); err != nil {
+		if m.dispatch, err = m.Dispatch(ctx, m.of); err != nil {
 			return lang.Apart, err
 		}
 	}

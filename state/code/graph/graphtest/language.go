@@ -114,3 +114,10 @@ func (r *resolver) Qualifier(f *lang.File) string {
 }
 
 func (r *resolver) Imports(f *lang.File) []lang.Import { r.hook("Imports", f.Path); return nil }
+
+func (r *resolver) Spellings(s lang.Symbol) []string { r.hook("Spellings", s.File.Path); return nil }
+
+func (r *resolver) Implementations(_ context.Context, s lang.Symbol) ([]lang.Symbol, error) {
+	r.hook("Implementations", s.File.Path)
+	return nil, nil
+}

@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/state/code/graph"
 	"github.com/roost/roost/state/code/graph/graphtest"
 	"github.com/roost/roost/state/infra/bug"
@@ -51,6 +52,29 @@ func TestAPanicCostsOneFile(t *testing.T) {
 				t.Errorf("status still names %+v", skipped)
 			}
 		})
+	}
+}
+
+func TestAPanicAboutOneSymbolCostsItsFile(t *testing.T) {
+	for method, relation := range map[string]protocol.Relation{"Spellings": protocol.Callers, "Implementations": protocol.Implementations} {
+		bug.Expect(t, "in "+method)
+		c := graphtest.NewCheckout(t, graphtest.NewPool(t, func(in, _ string) {
+			if in == method {
+				panic("in " + method)
+			}
+		}), threeCallers)
+		check(t, c.Query(t.Context(), func(s *graph.Snapshot) error {
+			target, err := s.Find("target.toy#target")
+			check(t, err)
+			trace, err := s.Trace(t.Context(), target, relation, 1)
+			if err == nil && !slices.Equal(trace.Unparsed, []string{"target.toy"}) {
+				t.Errorf("%s: the answer admits to missing %q", method, trace.Unparsed)
+			}
+			return err
+		}))
+		if skipped := c.Settle().Skipped; len(skipped) != 1 || skipped[0].Path != "target.toy" {
+			t.Errorf("%s: status names %+v", method, skipped)
+		}
 	}
 }
 

@@ -97,16 +97,6 @@ func Ask[T any](t *Tree, f *File, question func(lang.Resolver) T) (answer T) {
 	return answer
 }
 
-// Module is that of [lang.Resolver].
-func (t *Tree) Module(f *File) string {
-	return Ask(t, f, func(r lang.Resolver) string { return r.Module(&f.File) })
-}
-
-// Qualifier is that of [lang.Resolver].
-func (t *Tree) Qualifier(f *File) string {
-	return Ask(t, f, func(r lang.Resolver) string { return r.Qualifier(&f.File) })
-}
-
 // faulty returns, sorted by path, the files on which the resolver has panicked so far.
 func (t *Tree) faulty() (files []*File) {
 	for f := range t.faults.Range {
@@ -116,7 +106,7 @@ func (t *Tree) faulty() (files []*File) {
 	return files
 }
 
-// Resolver is for questions within a query, which a panic fails as a whole.
+// Resolver is for finding out which interfaces the resolver has. Call its methods through [Ask].
 func (t *Tree) Resolver() lang.Resolver { return t.state.Load().resolver }
 
 // Importers returns the import sites of each module. The caller must not change them.

@@ -38,7 +38,7 @@ func (s *Snapshot) File(path string) *File {
 }
 
 // Text returns the text of a file that was read. The caller must not change it,
-// and must return any error to [View.Query].
+// and must return any error to [View.WithSnapshot].
 func (s *Snapshot) Text(f *File) (Text, error) { return s.view.text(f) }
 
 // Skim is [Snapshot.Text] for a pass over many files, which would only push the texts

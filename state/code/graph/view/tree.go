@@ -192,18 +192,5 @@ func (t *Tree) Defining(name string, kinds ...lang.Kind) (symbols []lang.Symbol)
 	return symbols
 }
 
-// Definitions returns what a declaration stands for, or else the symbol itself.
-func (t *Tree) Definitions(of Symbol) (symbols []Symbol) {
-	if _, ok := t.Resolver().(lang.Declarations); ok && of.Def != nil {
-		for _, definition := range Ask(t, of.File, func(r lang.Resolver) []lang.Symbol { return r.(lang.Declarations).Definitions(of.Lang()) }) {
-			symbols = append(symbols, t.Symbol(definition))
-		}
-	}
-	if symbols == nil {
-		return []Symbol{of}
-	}
-	return symbols
-}
-
 // Symbol reverses [Symbol.Lang].
 func (t *Tree) Symbol(s lang.Symbol) Symbol { return Symbol{t.Lookup(s.File), s.Def} }

@@ -95,9 +95,9 @@ func (v *View) Root() string { return v.root }
 // Location returns the checkout that the view shows. Without git it is the declared root.
 func (v *View) Location() registry.Location { return v.location }
 
-// Query calls ask with a snapshot that has every write made before now. It calls
+// WithSnapshot calls ask with a snapshot that has every write made before now. It calls
 // it again, with a newer one, if a file that ask needed has changed since.
-func (v *View) Query(ctx context.Context, ask func(*Snapshot) error) error {
+func (v *View) WithSnapshot(ctx context.Context, ask func(*Snapshot) error) error {
 	var err error
 	for range maxAttempts {
 		var s *Snapshot

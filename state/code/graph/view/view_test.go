@@ -18,7 +18,7 @@ func check(t *testing.T, err error) {
 }
 
 func snapshotOf(t *testing.T, c graphtest.Checkout) (snapshot *view.Snapshot) {
-	check(t, c.View.View.Query(t.Context(), func(s *view.Snapshot) error { snapshot = s; return nil }))
+	check(t, c.WithSnapshot(t.Context(), func(s *view.Snapshot) error { snapshot = s; return nil }))
 	return snapshot
 }
 
