@@ -64,6 +64,7 @@ func rootCommand() *cobra.Command {
 		coverageCommand,
 		indexingCommand,
 		locateCommand,
+		trialCommand,
 		agentsCommand,
 		runsCommand,
 		notesCommand,

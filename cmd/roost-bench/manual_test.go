@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -11,8 +12,9 @@ import (
 // The benchmarks take too long to run as examples, so their command lines are only parsed.
 func TestTheManualNamesRealBenchmarksAndFlags(t *testing.T) {
 	paths, _ := filepath.Glob("../../docs/*.md")
+	below, _ := filepath.Glob("../../docs/*/*.md")
 	mention, found := regexp.MustCompile("roost-bench ([a-z-][^`#\n]*?) *(?:[`#\n]|-->)"), 0
-	for _, path := range append(paths, "../../README.md") {
+	for _, path := range slices.Concat(paths, below, []string{"../../README.md"}) {
 		page, err := os.ReadFile(path)
 		if err != nil {
 			t.Fatal(err)

@@ -29,6 +29,11 @@ var (
 	hunk       = regexp.MustCompile(`(?m)^@@ -(\d+)(?:,(\d+))? `)
 )
 
+// isEditedSource reports whether a file is code that people edit, and no test.
+func isEditedSource(file string) bool {
+	return sourceFile.MatchString(file) && !notEdited.MatchString(file)
+}
+
 func git(ctx context.Context, repository string, args ...string) (string, error) {
 	out, err := process.Command{Args: append([]string{"git", "-c", "core.quotePath=false"}, args...), Dir: repository}.Output(ctx)
 	return string(out), err
@@ -48,7 +53,7 @@ func drawCommits(ctx context.Context, repository string, count int, seed uint64)
 		author, subject, edits := fields[1], fields[2], strings.Split(strings.TrimSpace(fields[4]), "\n")
 		q := question{Query: strings.TrimSpace(subject + "\n\n" + trailer.ReplaceAllString(fields[3], "")), commit: fields[0]}
 		for _, edit := range edits {
-			if file, modified := strings.CutPrefix(edit, "M\t"); modified && sourceFile.MatchString(file) && !notEdited.MatchString(file) {
+			if file, modified := strings.CutPrefix(edit, "M\t"); modified && isEditedSource(file) {
 				q.Files = append(q.Files, file)
 			}
 		}

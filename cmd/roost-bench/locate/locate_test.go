@@ -1,6 +1,7 @@
 package locate
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -81,5 +82,24 @@ func TestACommitIsAskedAtItsParent(t *testing.T) {
 	s.addShown(changed, "a.py\n1\tfirst_of_all = 1\n3\tthird_of_all = 3\n4\tfourth_of_all = 4")
 	if s.addShown(changed, "b.py\n1\tfirst_of_all = 1"); s.shown != 100 || s.commits != 2 {
 		t.Errorf("got %+v", s)
+	}
+}
+
+func TestATrialCountsCallsBytesAndTheLastAnswer(t *testing.T) {
+	trial := Trial{Dir: t.TempDir()}
+	if err := os.MkdirAll(trial.sandbox("1").Checkout, 0o750); err != nil {
+		t.Fatal(err)
+	}
+	for _, line := range []string{"echo four", "echo no >&2; false"} {
+		if _, err := trial.Shell(t.Context(), "grep", "1", line); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if err := errors.Join(trial.Answer("grep", "1", []string{"b.go"}), trial.Answer("grep", "1", []string{"a.go", "a.go", "a_test.go", "c.go"})); err != nil {
+		t.Fatal(err)
+	}
+	got, err := effort{}.with(question{Files: []string{"a.go", "b.go"}}, filepath.Join(trial.Dir, "1", "grep.jsonl"))
+	if want := (effort{changes: 1, calls: 2, bytes: 8, wanted: 2, named: 2, right: 1}); err != nil || got != want {
+		t.Errorf("got %+v, %v", got, err)
 	}
 }

@@ -1,5 +1,6 @@
 // Package locate measures how well a search in words finds the right code, on real bug
 // reports, on commits' messages, and on doc comments that are hidden from the index.
+// A [Trial] measures what finding it costs a model.
 package locate
 
 import (

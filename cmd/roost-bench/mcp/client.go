@@ -32,7 +32,16 @@ type Result struct {
 	Refused bool
 	// Elapsed runs from the request's first byte to the reply's last.
 	Elapsed time.Duration
-	tools   []string
+	tools   []tool
+	// instructions are those of the answer to initialize.
+	instructions string
+}
+
+// A tool is one entry of tools/list.
+type tool struct {
+	Name        string          `json:"name"`
+	Description string          `json:"description"`
+	InputSchema json.RawMessage `json:"inputSchema"`
 }
 
 // A Client is one initialised connection.
@@ -41,6 +50,8 @@ type Client struct {
 	in     *bufio.Reader
 	root   string
 	lastID int
+	// instructions are what the server wants a model to be told.
+	instructions string
 }
 
 type outgoing struct {
@@ -59,7 +70,8 @@ type incoming struct {
 		Content           []struct{ Text string }
 		StructuredContent json.RawMessage
 		IsError           bool
-		Tools             []struct{ Name string }
+		Tools             []tool
+		Instructions      string
 	}
 }
 
@@ -77,6 +89,7 @@ func Connect(stream io.ReadWriter, root string) (*Client, error) {
 	if opening.Refused {
 		return nil, fmt.Errorf("initialize: %s", opening.Text)
 	}
+	c.instructions = opening.instructions
 	return c, c.send(outgoing{Method: "notifications/initialized"})
 }
 
@@ -102,12 +115,25 @@ func (c *Client) Decode(call Call, value any) error {
 }
 
 // Tools returns the names of those that the server lists.
-func (c *Client) Tools() ([]string, error) {
+func (c *Client) Tools() (names []string, err error) {
 	result, err := c.request("tools/list", Object{})
 	if err == nil && len(result.tools) == 0 {
 		err = fmt.Errorf("tools/list gave no tool: %s", result.Text)
 	}
-	return result.tools, err
+	for _, tool := range result.tools {
+		names = append(names, tool.Name)
+	}
+	return names, err
+}
+
+// Describe returns the server's instructions, and its tools as JSON.
+func (c *Client) Describe() (string, error) {
+	result, err := c.request("tools/list", Object{})
+	if err != nil {
+		return "", err
+	}
+	tools, err := json.Marshal(result.tools)
+	return fmt.Sprintf("%s\n\n%s\n", c.instructions, tools), err
 }
 
 // ReadReply reads the answer to a call that was made in some other way.
@@ -167,12 +193,9 @@ func (m incoming) result(elapsed time.Duration) Result {
 	if m.Error != nil {
 		return Result{Text: m.Error.Message, Refused: true, Elapsed: elapsed}
 	}
-	r := Result{Structured: m.Result.StructuredContent, Refused: m.Result.IsError, Elapsed: elapsed}
+	r := Result{Structured: m.Result.StructuredContent, Refused: m.Result.IsError, Elapsed: elapsed, tools: m.Result.Tools, instructions: m.Result.Instructions}
 	for _, part := range m.Result.Content {
 		r.Text += part.Text + "\n"
-	}
-	for _, tool := range m.Result.Tools {
-		r.tools = append(r.tools, tool.Name)
 	}
 	return r
 }

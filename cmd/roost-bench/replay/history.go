@@ -39,21 +39,7 @@ func clone(ctx context.Context, sandbox work.Sandbox, repository string, options
 	drawn := sample.Shuffled(history, options.Seed)
 	drawn = drawn[:min(len(drawn), options.Commits)]
 	commits := slices.DeleteFunc(history, func(commit string) bool { return !slices.Contains(drawn, commit) })
-	return commits, replaceMissingBlobs(ctx, sandbox, commits)
-}
-
-// replaceMissingBlobs lets an empty file stand in for each one that the repository lacks,
-// as a clone with --filter=blob:limit does. git could otherwise not check the commits out.
-func replaceMissingBlobs(ctx context.Context, sandbox work.Sandbox, commits []string) error {
-	missing, err := sandbox.GitOutput(ctx, append([]string{"rev-list", "--objects", "--no-walk", "--quiet", "--missing=print"}, commits...)...)
-	if err != nil {
-		return err
-	}
-	empty, err := sandbox.GitOutput(ctx, "hash-object", "-w", "--stdin")
-	for blob := range strings.FieldsSeq(missing) {
-		err = errors.Join(err, sandbox.Git(ctx, "update-ref", "refs/replace/"+strings.TrimPrefix(blob, "?"), strings.TrimSpace(empty)))
-	}
-	return err
+	return commits, work.ReplaceMissingBlobs(ctx, sandbox.Checkout, commits...)
 }
 
 func checkOut(ctx context.Context, sandbox work.Sandbox, commit string) error {
