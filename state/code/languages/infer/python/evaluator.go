@@ -192,6 +192,9 @@ func (e *evaluator) parameter(n ref) set {
 	if declared := n.kid(0); declared.id != 0 {
 		return e.eval(declared)
 	}
+	if provided := e.requested(n.kid(2)); len(provided) > 0 {
+		return provided
+	}
 	passed := set{{kind: parameter, at: n}}
 	for _, fallback := range e.eval(n.kid(1)) {
 		if fallback.kind == class || fallback.kind == instance || fallback.kind == function {

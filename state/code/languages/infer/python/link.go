@@ -18,11 +18,38 @@ type linker struct {
 // LinkSite implements [infer.SiteLinker]. A name that may mean something unknown is also unresolved.
 func (l *linker) LinkSite() {
 	n := ref{l.current, l.Site.Node}
+	if n.op() == ir.Request {
+		l.linkRequest(n)
+		return
+	}
 	denoted := l.denote(n)
+	switch l.Site.Access {
+	case ir.Implicit:
+		l.linkSpecial(denoted)
+		return
+	case ir.Raise:
+		if l.Site.Access = ir.Load; slices.ContainsFunc(l.load(denoted), isClass) {
+			l.Site.Access = ir.Invoke
+		}
+	}
 	l.linkAll(denoted, false, 0)
 	if len(denoted) == 0 || slices.ContainsFunc(denoted, value.isUnknown) {
 		if name := spelling(n, 0); name != "" {
 			l.Add(lang.Target{Name: name}, l.use(false), false)
+		}
+	}
+}
+
+func isClass(v value) bool { return v.kind == class }
+
+// linkSpecial links a statement to the special methods that it runs. Nearly every loop is over
+// something unknown, so those are not counted as unresolved.
+func (l *linker) linkSpecial(denoted set) {
+	likely := l.ambiguous(denoted)
+	for _, v := range denoted {
+		if v.kind == function && v.bound != nil && v.bound.receiver.kind == instance {
+			v.likely = v.likely || likely
+			l.linkTo(v, v.code(), lang.Call)
 		}
 	}
 }

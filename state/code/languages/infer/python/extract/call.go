@@ -22,6 +22,8 @@ func (w *walker) call(n node) ir.ID {
 	}
 	kids := w.arguments(list, callee, name)
 	w.inAnnotation = was
+	w.patchTargets(function, list, kids[1:])
+	w.requestByName(name, list)
 
 	if function.Kind() == kAttribute && (name == "extend" || name == "append") {
 		w.noteExports(function.Nth(0), list)

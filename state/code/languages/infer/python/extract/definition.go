@@ -15,6 +15,7 @@ type decoration struct {
 	overload       bool
 	contextManager bool
 	dataclass      bool
+	pytest         pytestUse
 
 	// For "@x.setter": the property x, and which of its accessors this is.
 	property ir.ID
@@ -67,12 +68,14 @@ func (w *walker) decorators(whole node) decoration {
 		if w.accessor(n, &d) {
 			continue
 		}
+		var arguments node
 		if n.Kind() == kCall {
 			w.value(n)
-			n = n.Nth(0)
+			n, arguments = n.Nth(0), n.Nth(1)
 		} else {
 			w.expression(n, ir.Invoke)
 		}
+		w.pytestDecorator(n, arguments, &d.pytest)
 		name := strings.ToLower(w.text(lastName(n)))
 		switch {
 		case strings.HasSuffix(name, "property"):
@@ -228,7 +231,12 @@ func (w *walker) function(n node, def uint32, owner *scope, d decoration) ir.ID 
 	for _, p := range parameters {
 		kids = append(kids, p.node)
 	}
-	return w.Numbered(ir.Function, def, kids...)
+	id := w.Numbered(ir.Function, def, kids...)
+	w.injectFixtures(n, id, owner, d.pytest, parameters)
+	if d.pytest.fixture {
+		w.provideFixture(n, id, owner, d.pytest)
+	}
+	return id
 }
 
 func (w *walker) lambda(n node) ir.ID {
@@ -245,6 +253,8 @@ func (w *walker) lambda(n node) ir.ID {
 
 type parameter struct {
 	name     string
+	at       uint32
+	optional bool
 	node     ir.ID // its Parameter; zero for *, *args and **kwargs
 	value    ir.ID
 	declared ir.ID
@@ -262,11 +272,11 @@ func (w *walker) parameters(list node) []parameter {
 				p.declared = w.Add(ir.Instance, w.annotation(annotation))
 			}
 			fallback = w.value(n.Child(fValue))
-			n = n.Nth(0)
+			p.optional, n = n.Child(fValue) != nil, n.Nth(0)
 		}
 		switch {
 		case n.Kind() == kIdentifier:
-			p.name = w.text(n)
+			p.name, p.at = w.text(n), n.Start()
 			p.node = w.Named(ir.Parameter, p.name, p.declared, fallback)
 			p.value = p.node
 		case strings.HasPrefix(w.text(n), "**"):

@@ -225,11 +225,11 @@ func (w *walker) comprehension(n node) ir.ID {
 		for clause := range n.Children() {
 			switch clause.Kind() {
 			case kForClause:
-				iterable := w.value(clause.Child(fRight))
+				element := w.iterate(clause)
 				if w.scope == outer { // the first iterable belongs to the scope around
 					w.enter(comprehensionScope, "")
 				}
-				w.assign(clause.Child(fLeft), assignment{value: w.Add(ir.Element, iterable)})
+				w.assign(clause.Child(fLeft), assignment{value: element})
 			case kIfClause:
 				w.operands(clause, ir.Inspect)
 				w.assume(clause.Nth(0), true)

@@ -18,6 +18,8 @@ type pending struct {
 	classes      []*scope
 	stars        []ir.ID
 	exports      exports
+	fixtures     map[string][]ir.ID
+	plugins      []ir.ID
 }
 
 // A remoteAssignment binds a name that is declared global or nonlocal.
@@ -68,7 +70,7 @@ func (w *walker) finish() ir.ID {
 		slices.Sort(w.exports.names)
 		all = w.Table(slices.Compact(w.exports.names), func(string) ir.ID { return 0 })
 	}
-	return w.Add(ir.File, w.scopeTable(w.module), w.Add(ir.Tuple, w.stars...), all, classes)
+	return w.Add(ir.File, w.scopeTable(w.module), w.Add(ir.Tuple, w.stars...), all, classes, w.fixtureTable(), w.Add(ir.Tuple, w.plugins...))
 }
 
 // owner finds the variable that name means in code that runs in scope s.
@@ -171,7 +173,7 @@ func (w *walker) finishName(n nameSite) {
 	case d.Op == ir.Global && len(w.stars) == 0 && ir.IsBuiltin(d.Text), d.Op == ir.Module:
 	case !w.isLocal(n.Node, 0):
 		w.Use(n.name, n.At, n.Node, n.Access)
-	case n.Access == ir.Invoke:
+	case n.Access == ir.Invoke, n.Access == ir.Raise:
 		w.Sites = append(w.Sites, n.Site)
 	}
 }

@@ -36,7 +36,7 @@ func (w *walker) statement(n node) {
 	case kIf:
 		w.ifChain(slices.Concat([]node{n}, children(n, kElif), children(n, kElse)))
 	case kFor:
-		element := w.Add(ir.Element, w.value(n.Child(fRight)))
+		element := w.iterate(n)
 		w.loop(n, func() {
 			w.assign(n.Child(fLeft), assignment{value: element})
 			w.statements(n.Child(fBody))
@@ -63,7 +63,7 @@ func (w *walker) statement(n node) {
 		w.scope.returns = append(w.scope.returns, result)
 		w.dead = true
 	case kRaise:
-		w.operands(n, ir.Load)
+		w.operands(n, ir.Raise)
 		w.dead = true
 	case kJump:
 		w.dead = true
@@ -171,12 +171,41 @@ func (w *walker) with(n node) {
 		}
 		for item := range part.Children() {
 			if item = bare(item); item.Kind() == kAs {
-				w.assign(item.Child(fAlias), assignment{value: w.Add(ir.Enter, w.value(item.Nth(0)))})
+				w.assign(item.Child(fAlias), assignment{value: w.Add(ir.Enter, w.manager(n, item.Nth(0)))})
 			} else {
-				w.value(item)
+				w.manager(n, item)
 			}
 		}
 	}
+}
+
+// manager walks a context manager of a with statement.
+func (w *walker) manager(statement, n node) ir.ID {
+	manager := w.value(n)
+	w.special(statement, manager, "enter")
+	w.special(statement, manager, "exit")
+	return manager
+}
+
+// iterate walks the iterable of a for statement or clause, and returns its element.
+func (w *walker) iterate(loop node) ir.ID {
+	iterable := w.value(loop.Child(fRight))
+	w.special(loop, w.Add(ir.Call, w.special(loop, iterable, "iter")), "next")
+	return w.Add(ir.Element, iterable)
+}
+
+// special records that a statement calls a special method of an object, or its async form.
+func (w *walker) special(statement node, object ir.ID, stem string) ir.ID {
+	if op := w.Node(object).Op; op == ir.Unknown || op == ir.Builtin || op == ir.Tuple {
+		return 0
+	}
+	name := "__" + stem + "__"
+	if statement.Find(kAsync) != nil {
+		name = "__a" + stem + "__"
+	}
+	method := w.attributeNode(object, name)
+	w.Use(name, statement.Start(), method, ir.Implicit)
+	return method
 }
 
 func (w *walker) delete(target node) {
@@ -220,6 +249,7 @@ func (w *walker) assignment(n, statement node) assignment {
 	}
 	w.assign(left, a)
 	w.noteExports(left, right)
+	w.notePlugins(left, right)
 	return a
 }
 

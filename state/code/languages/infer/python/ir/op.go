@@ -37,7 +37,7 @@ const Item = compact.FirstNumbered
 
 // The ops with kids alone.
 const (
-	File        Op = iota + compact.FirstPlain // (Table, Tuple of star imports, Table of __all__, Tuple of every class)
+	File        Op = iota + compact.FirstPlain // see its kids
 	None                                       //
 	Local                                      // (value): a variable that is no definition
 	Property                                   // (getter, setter, deleter)
@@ -58,6 +58,7 @@ const (
 	Assigned                                   // (declared, value): the more telling of the two
 	Narrow                                     // (value, type): after isinstance held
 	Exclude                                    // (value, type): after isinstance failed
+	Fixture                                    // (Function, what it provides, None if it is autouse): one of pytest's
 )
 
 // The ops with a text.
@@ -68,19 +69,25 @@ const (
 	Attribute                                // (object)
 	Keyword                                  // (value): an argument
 	Argument                                 // (callee): the field that a keyword argument sets
-	Parameter                                // (declared, default)
+	Parameter                                // (declared, default, Request)
 	TypeVar                                  // (bound)
 	Builtin                                  // (type arguments...): an object of the named built-in type
 	Operator                                 // (left, right): the text is the special method
+	Request                                  // (Class around it, requester): of a fixture, by a Function that is one, by a test (None), or by a string
 )
 
 // The kids of a [File].
 const (
-	FileTable = iota
-	FileStars
-	FileAll
-	FileClasses
+	FileTable    = iota // Table
+	FileStars           // Tuple of star imports
+	FileAll             // Table of __all__
+	FileClasses         // Tuple of every class
+	FileFixtures        // Table, by qualified name, of a Tuple with the Fixture; under [Autouse], with a Keyword that names each
+	FilePlugins         // Tuple of the Module nodes in pytest_plugins
 )
+
+// Autouse is the name by which a test requests every fixture that needs no request. No name is spelt so.
+const Autouse = "autouse fixtures"
 
 // The kids of a [Class].
 const (
@@ -92,10 +99,12 @@ const (
 
 // The accesses. The first three are in the order of a [Property]'s kids.
 const (
-	Load    Access = iota // takes its value
-	Store                 // assigns to it
-	Delete                // deletes it
-	Invoke                // calls it
-	Inspect               // takes an attribute of it, or tests it
-	Name                  // imports, exports or annotates with it
+	Load     Access = iota // takes its value
+	Store                  // assigns to it
+	Delete                 // deletes it
+	Invoke                 // calls it
+	Inspect                // takes an attribute of it, or tests it
+	Name                   // imports, exports or annotates with it
+	Implicit               // has Python or pytest call it, though the code does not name it
+	Raise                  // raises it, which calls it if it is a class
 )

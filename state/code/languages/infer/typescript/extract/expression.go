@@ -200,6 +200,9 @@ func (w *walker) call(n node, p destination) id {
 			return value
 		}
 	}
+	if module, ok := w.mockedModule(n); ok {
+		return module
+	}
 	callee := n.Child(calleeField)
 	switch method := w.lastName(callee); {
 	case w.isRequire(n):
@@ -262,6 +265,7 @@ func (w *walker) invoke(op compact.Op, callee id, n node, p destination) id {
 	}
 	w.Node(invocation).Kids = kids
 	w.inherit(n.Child(calleeField), arguments, kids[ir.CallArguments:])
+	w.spy(n.Child(calleeField), arguments, kids[ir.CallArguments:])
 	w.registerGlobally(n.Child(calleeField), arguments)
 	w.push(n.Child(calleeField), kids[ir.CallArguments:])
 	w.registerStore(n.Child(calleeField), arguments, kids[ir.CallArguments:])
