@@ -26,9 +26,10 @@ type Change struct {
 // A Dependent is a definition that a change may affect.
 type Dependent struct {
 	ID string `json:"id"`
-	// Path and Line are the site of the first step of Chain.
+	// Path and Line are the site of the first step of Chain, and Text is its line of code.
 	Path string `json:"path"`
 	Line int    `json:"line"`
+	Text string `json:"text"`
 	// Chain leads from what it depends on directly to the change.
 	Chain     []string  `json:"chain"`
 	Certainty Certainty `json:"certainty"`
@@ -78,18 +79,32 @@ type Impact struct {
 	ChangedTotal  int         `json:"changed_total"`
 	Affected      []Dependent `json:"affected"`
 	AffectedTotal int         `json:"affected_total"`
-	// GuessedTotal counts the further dependents that only guesses reach. They are
-	// not listed, but their tests are.
+	// GuessedTotal counts the dependents that only guesses reach, other than the few that
+	// Affected ends with. They are not listed, but their tests are.
 	GuessedTotal int `json:"guessed_total,omitempty"`
 	// Unfollowed counts the dependents at which the walk ended, in a checkout too large to
 	// walk whole. Then there may be more dependents and tests.
 	Unfollowed int         `json:"unfollowed,omitempty"`
 	Tests      []Dependent `json:"tests"`
 	TestsTotal int         `json:"tests_total"`
+	// TestsGuessed counts the tests that only guesses reach, which come last.
+	TestsGuessed int `json:"tests_guessed,omitempty"`
+	// TestsUnknown says why there may be tests besides. It is always set if none was found.
+	TestsUnknown string `json:"tests_unknown,omitempty"`
+	// Ends are the first of the EndsTotal changed or affected definitions that no code names.
+	// A test that reaches one through a framework may not be selected.
+	Ends      []string `json:"ends,omitempty"`
+	EndsTotal int      `json:"ends_total,omitempty"`
 	// Commands run all of the tests. With Wide they run other tests too, since the
-	// exact ones would be too long; there are none if even those would be.
-	Commands      []string  `json:"commands"`
-	Wide          bool      `json:"wide,omitempty"`
+	// exact ones would be too long; there are none if even those would be. In both cases
+	// NearestCommands run just the first NearestTests.
+	Commands        []string `json:"commands"`
+	Wide            bool     `json:"wide,omitempty"`
+	NearestCommands []string `json:"nearest_commands,omitempty"`
+	NearestTests    int      `json:"nearest_tests,omitempty"`
+	// Unrun are the first of the UnrunTotal tests for which there is no command.
+	Unrun         []string  `json:"unrun,omitempty"`
+	UnrunTotal    int       `json:"unrun_total,omitempty"`
 	Overlaps      []Overlap `json:"overlaps"`
 	OverlapsTotal int       `json:"overlaps_total"`
 	// Untraced are the first few changed files whose effects cannot be followed,

@@ -10,15 +10,23 @@ import (
 	"github.com/roost/roost/state/code/impact"
 )
 
-func describeSteps(reach *impact.Affected, steps []*impact.Step, p page, bytes int) ([]protocol.Dependent, error) {
+// A rowForm says whether the row of a dependent ends with its line of code.
+type rowForm bool
+
+const (
+	withCode    rowForm = true
+	withoutCode rowForm = false
+)
+
+func describeSteps(reach *impact.Affected, steps []*impact.Step, p page, bytes int, form rowForm) ([]protocol.Dependent, error) {
 	described, err := reach.Describe(window(p, steps, bytes/rowOverhead))
 	pathSize := pathSizes()
-	return share(page{Limit: p.Limit}, described, bytes, func(d protocol.Dependent) int { return pathSize(d.Path) + len(dependentText(d, "")) }), err
+	return share(page{Limit: p.Limit}, described, bytes, func(d protocol.Dependent) int { return pathSize(d.Path) + len(dependentText(d, "", form)) }), err
 }
 
-// dependentText returns "path:line Name → Next → Changed", with the middle of a long
+// dependentText returns "path:line Name → Next → Changed: code", with the middle of a long
 // chain left out. path is empty for a row that follows another of its file.
-func dependentText(d protocol.Dependent, path string) string {
+func dependentText(d protocol.Dependent, path string, form rowForm) string {
 	const longest = 4
 	row := fmt.Sprintf("%s:%d", path, d.Line)
 	if d.ID != d.Path {
@@ -31,6 +39,9 @@ func dependentText(d protocol.Dependent, path string) string {
 	for _, id := range chain {
 		row += " → " + id[strings.LastIndexByte(id, '#')+1:]
 	}
+	if row = oneLine(row); form == withCode {
+		row += ": " + d.Text
+	}
 	var marks []string
 	if d.Dangling {
 		marks = append(marks, "uses what was removed")
@@ -41,25 +52,19 @@ func dependentText(d protocol.Dependent, path string) string {
 		marks = append(marks, "likely")
 	}
 	if d.Via != "" {
-		marks = append(marks, "via "+d.Via)
+		marks = append(marks, "via "+oneLine(d.Via))
 	}
 	if marks != nil {
 		row += "  [" + strings.Join(marks, ", ") + "]"
 	}
-	return oneLine(row) + "\n"
+	return row + "\n"
 }
 
-func writeDependents(b *strings.Builder, title string, list []protocol.Dependent, offset, total int) {
-	fmt.Fprintf(b, "%s: %d\n", title, total)
-	writeDependentRows(b, list)
-	writeRest(b, offset, len(list), total)
-}
-
-func writeDependentRows(b *strings.Builder, list []protocol.Dependent) {
+func writeDependentRows(b *strings.Builder, list []protocol.Dependent, form rowForm) {
 	for _, group := range byFile(list, func(d protocol.Dependent) string { return d.Path }) {
-		b.WriteString(dependentText(group[0], group[0].Path))
+		b.WriteString(dependentText(group[0], group[0].Path, form))
 		for _, d := range group[1:] {
-			b.WriteString(dependentText(d, ""))
+			b.WriteString(dependentText(d, "", form))
 		}
 	}
 }

@@ -14,9 +14,7 @@ import (
 // The bytes of the budget that each part of an impact may take.
 const (
 	changedShare  = 2000
-	affectedShare = 1900
-	testsShare    = 900
-	commandsShare = 1400
+	affectedShare = 2200
 	overlapsShare = 600
 )
 
@@ -144,21 +142,11 @@ func (of subject) describe(p page, result *protocol.Impact) (err error) {
 	if result.Changed = of.changes; result.BaseReason != "" {
 		result.Changed = share(p, of.changes, changedShare, changeSizes())
 	}
-	if result.Affected, err = describeSteps(of.reach, of.reach.Affected, p, affectedShare); err != nil {
+	if result.Affected, err = describeSteps(of.reach, of.reach.Affected, p, affectedShare, withCode); err != nil || len(of.changes) == 0 {
+		result.Tests, result.Commands = []protocol.Dependent{}, []string{}
 		return err
 	}
-	if result.Tests, err = describeSteps(of.reach, of.reach.Tests, p, testsShare); err != nil {
-		return err
-	}
-	commands, err := of.reach.Commands(false)
-	fits := func() bool { return p.Limit > 0 || len(strings.Join(commands, "\n")) <= commandsShare }
-	if result.Wide = !fits(); result.Wide {
-		commands, err = of.reach.Commands(true)
-	}
-	if result.Commands = []string{}; fits() {
-		result.Commands = append(result.Commands, commands...)
-	}
-	return err
+	return describeTests(of.reach, p, result)
 }
 
 func impactText(r protocol.Impact) string {
@@ -177,22 +165,16 @@ func impactText(r protocol.Impact) string {
 		b.WriteString(overlapText(o) + "\n")
 	}
 	writeRest(&b, r.Offset, len(r.Overlaps), r.OverlapsTotal)
-	writeDependents(&b, "affected", r.Affected, r.Offset, r.AffectedTotal)
+	fmt.Fprintf(&b, "affected: %d\n", r.AffectedTotal)
+	writeDependentRows(&b, r.Affected, withCode)
+	writeRest(&b, r.Offset, len(r.Affected), r.AffectedTotal)
 	if r.GuessedTotal > 0 {
-		fmt.Fprintf(&b, "%d more only by further guesses, which count for the tests\n", r.GuessedTotal)
+		fmt.Fprintf(&b, "%d more only by guesses, which count for the tests; trace lists a name's unresolved uses\n", r.GuessedTotal)
 	}
 	if r.Unfollowed > 0 {
 		fmt.Fprintf(&b, "%d were not followed further, since the checkout is too large, so dependents and tests may be missing; ask about one to go on from it\n", r.Unfollowed)
 	}
-	writeDependents(&b, "tests", r.Tests, r.Offset, r.TestsTotal)
-	for _, command := range r.Commands {
-		b.WriteString("run: " + oneLine(command) + "\n")
-	}
-	if r.Wide && len(r.Commands) == 0 {
-		b.WriteString("run the whole suite, or pass a limit for the exact command\n")
-	} else if r.Wide {
-		b.WriteString("that runs whole files or packages; a limit gives the exact command\n")
-	}
+	writeTests(&b, r)
 	if r.UntracedTotal > 0 {
 		fmt.Fprintf(&b, "not followed, since not parsed or only in part: %s\n", someOf(r.Untraced, r.UntracedTotal))
 	}

@@ -99,7 +99,7 @@ func orientTo(ctx context.Context, s *graph.Snapshot, task search.Query) (protoc
 		return result, err
 	}
 	result.TestsTotal = len(reach.Tests)
-	result.Tests, err = describeSteps(reach, reach.Tests, page{}, testsShare)
+	result.Tests, err = describeSteps(reach, reach.Tests, page{}, testsShare, withoutCode)
 	return result, err
 }
 
@@ -190,8 +190,7 @@ func writeBriefing(b *strings.Builder, o protocol.Orientation) {
 	if o.TestsTotal > 0 {
 		fmt.Fprintf(b, "nearest tests: %d; impact gives all of a symbol's, with a command\n", o.TestsTotal)
 	}
-	proven := slices.DeleteFunc(slices.Clone(o.Tests), func(d protocol.Dependent) bool { return d.Guessed })
-	writeDependentRows(b, first(proven, shownTests))
+	writeDependentRows(b, first(o.Tests, shownTests), withoutCode)
 }
 
 func writeAreas(b *strings.Builder, o protocol.Orientation) {

@@ -12,13 +12,13 @@ import (
 func TestDependentsComeNearestFirstWithTheirChains(t *testing.T) {
 	d := newRepository(t, shop)
 	d.says(`impact {"symbol": "clean"}`, `affected: 3
-db/db.go:14 Open → clean
-app/app.go:6 start → Open → clean
-app/app.go:13 main → start → Open → clean
+db/db.go:14 Open → clean: return &DB{name: clean(name)}
+app/app.go:6 start → Open → clean: return db.Open("shop")
+:13 main → start → Open → clean: func main() { stop(start()) }
 tests: 3
 db/db_test.go:8 TestOpen → Open → clean
 `, "run: go test ./app -run '^(TestStart|TestStop)$'\nrun: go test ./db -run '^(TestOpen)$'\n")
-	d.says(`impact {"symbol": "DB.Close"}`, "app/app.go:9 stop → DB.Close  [likely, via db/db.go#Closer.Close]", "TestStop")
+	d.says(`impact {"symbol": "DB.Close"}`, "app/app.go:9 stop → DB.Close: func stop(c db.Closer) { c.Close() }  [likely, via db/db.go#Closer.Close]", "TestStop")
 	d.says(`impact {"symbol": "clean", "limit": 1, "offset": 1}`, "affected: 3\napp/app.go:6 start", "1 more; pass offset=2")
 	d.says(`impact {"symbol": "README.md"}`, "bad-argument")
 }
@@ -34,28 +34,28 @@ def submit(form): form.save()
 from lib import submit
 def test_submit(): submit(None)
 `)
-	d.says(`impact {"symbol": "save"}`, "lib.py:4 submit → Session.save  [guessed]")
-	d.says(`impact {"symbol": "write"}`, "affected: 1\nlib.py:3 Session.save → write\n2 more only by further guesses",
+	d.says(`impact {"symbol": "save"}`, "lib.py:4 submit → Session.save: def submit(form): form.save()  [guessed]")
+	d.says(`impact {"symbol": "write"}`, "affected: 1\nlib.py:3 Session.save → write: def save(self): write()\n2 more only by guesses",
 		"test_submit → submit → Session.save → write  [guessed]")
 }
 
 func TestANewSignatureAffectsImplementationsAndOverrides(t *testing.T) {
 	d := newRepository(t, shop+zoo)
-	d.says(`impact {"symbol": "Closer.Close"}`, "db/db.go:19 DB.Close → Closer.Close\n")
+	d.says(`impact {"symbol": "Closer.Close"}`, "db/db.go:19 DB.Close → Closer.Close: func (d *DB) Close() error { return nil }\n")
 	d.edit("zoo/animals.py", `return ""`, `return "?"`)
 	if text := d.says("impact", "Animal.speak → Animal.sound"); strings.Contains(text, "Dog.sound") {
 		t.Errorf("a change to a body affects an override:\n%s", text)
 	}
 	d.edit("zoo/animals.py", "sound(self)", "sound(self, loud)")
 	d.edit("db/db.go", "interface{ Close() error }", "interface{ Close(force bool) error }")
-	d.says("impact", "Dog.sound → Animal.sound\n", "DB.Close → Closer.Close  [guessed]")
+	d.says("impact", "Dog.sound → Animal.sound: def sound(self):\n", "DB.Close → Closer.Close: func (d *DB) Close() error { return nil }  [guessed]")
 }
 
 func TestAUseOfWhatWasRemovedIsNamed(t *testing.T) {
 	d := newRepository(t, shop+zoo)
 	d.edit("db/db.go", "func Open(", "func Connect(")
 	d.edit("zoo/animals.py", "def feed(", "def nourish(")
-	d.says("impact", "app/app.go:6 start → Open  [uses what was removed]", "tests/conftest.py:8 meal → feed  [uses what was removed]", "TestStart")
+	d.says("impact", `app/app.go:6 start → Open: return db.Open("shop")  [uses what was removed]`, "tests/conftest.py:3 → feed: from zoo.animals import feed  [uses what was removed]\n:8 meal → feed: return feed(None)  [uses what was removed]", "TestStart")
 }
 
 func TestGoCodeThatRunsUnnamedSelectsItsTests(t *testing.T) {

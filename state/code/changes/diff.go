@@ -15,6 +15,8 @@ type diff struct {
 	provisional bool
 	// edits has the code that is new or changed, by qualified name.
 	edits map[string]edit
+	// unused are the names of the imports that the file has lost and never used, unless all of it has changed anyway.
+	unused []string
 	// fresh remembers [diff.isFresh] by offset. Its tracker's lock guards it.
 	fresh map[uint32]bool
 }
@@ -63,11 +65,12 @@ func compareVersions(before, after version) *diff {
 
 // compareLoose adds the change to the code outside any definition. Imports come and go
 // with the definitions that need them, so they count only if one takes another's
-// place, or if nothing else has changed.
+// place, or if nothing else has changed. One that the file does not use may go.
 func (d *diff) compareLoose(before, after version, oldCode, code string) {
 	oldImports, oldRest := before.loose(oldCode)
 	imports, rest := after.loose(code)
-	gained, lost := exceeds(imports, oldImports), exceeds(oldImports, imports)
+	gained := slices.ContainsFunc(imports, func(entry string) bool { return !slices.Contains(oldImports, entry) })
+	lost, unused := lostImports(before, after, oldImports, imports)
 	c := Change{Path: after.path, Kind: protocol.BodyChanged}
 	switch {
 	case before.facts == nil:
@@ -78,15 +81,11 @@ func (d *diff) compareLoose(before, after version, oldCode, code string) {
 		d.edits[""] = edit{oldRest, rest}
 	case gained && lost, (gained || lost) && len(d.changes) == 0:
 	default:
+		d.unused = unused
 		return
 	}
 	// A file that comes or goes is told by its definitions, if it has any.
 	if c.Kind == protocol.BodyChanged || len(d.changes) == 0 {
 		d.changes = slices.Insert(d.changes, 0, c)
 	}
-}
-
-// exceeds reports whether some has an entry that others lacks.
-func exceeds(some, others []string) bool {
-	return slices.ContainsFunc(some, func(entry string) bool { return !slices.Contains(others, entry) })
 }

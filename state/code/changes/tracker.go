@@ -76,6 +76,11 @@ func (t *Tracker) Since(ctx context.Context, s *graph.Snapshot, commit string) (
 	set := &Set{}
 	for _, v := range slices.SortedFunc(maps.Keys(diffs), func(a, b versions) int { return strings.Compare(a.path, b.path) }) {
 		d := diffs[v]
+		if missed, err := missesImport(ctx, s, s.File(v.path), d.unused); err != nil {
+			return nil, err
+		} else if missed {
+			set.Changes = append(set.Changes, Change{Path: v.path, Kind: protocol.BodyChanged})
+		}
 		set.Changes = append(set.Changes, d.changes...)
 		if d.provisional {
 			t.packs = packs

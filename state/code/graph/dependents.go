@@ -2,11 +2,14 @@ package graph
 
 import (
 	"bytes"
+	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/roost/roost/protocol"
+	"github.com/roost/roost/state/code/filetype"
 	"github.com/roost/roost/state/code/graph/view"
 	"github.com/roost/roost/state/code/lang"
 )
@@ -20,9 +23,11 @@ type Dependent struct {
 	// Via is the id of the method that a dynamic use names.
 	Via    string
 	Likely bool
-	// Guessed marks one that only has a use of the right name, or only has the type
-	// whose member the other is.
+	// Guessed marks one that only has a use of the right name, or is Assumed.
 	Guessed bool
+	// Assumed marks one that does not name the other at all: its type, the file that
+	// registers it with a framework, or the test class that is named after it.
+	Assumed bool
 }
 
 // runtime returns what the language of a file knows of how code starts, or nil.
@@ -45,27 +50,48 @@ func (s *Snapshot) Entry(symbol Symbol) (entry lang.Entry, err error) {
 	return entry, err
 }
 
-// TestCommands returns the shell commands that run some tests, or with wide the
-// whole files or packages that have them.
-func (s *Snapshot) TestCommands(tests []Symbol, wide bool) ([]string, error) {
-	var commands []string
+// KnowsTests reports whether a file is code in a language whose tests can be told.
+func (s *Snapshot) KnowsTests(f *File) bool { return s.runtime(f) != nil }
+
+// TestCommands returns the shell commands that run some tests, or with wide the whole files
+// or packages that have them, and the tests that no command runs. The keys of causes are
+// the tests, and each value is the changed code that it was selected for.
+func (s *Snapshot) TestCommands(causes map[Symbol]Symbol, wide bool) (commands []string, omitted []Symbol, err error) {
+	var unread error
+	texts := map[*File]string{}
+	checkout := func(path string) (string, bool) {
+		f := s.File(path)
+		if _, read := texts[f]; f != nil && f.Unread() == nil && !read {
+			text, err := s.Text(f)
+			texts[f], unread = string(text), cmp.Or(unread, err)
+		}
+		return texts[f], f != nil
+	}
+	tests := slices.SortedFunc(maps.Keys(causes), func(a, b Symbol) int { return strings.Compare(a.ID(), b.ID()) })
 	for t := range s.Trees() {
-		var own []lang.Symbol
+		run := lang.TestRun{Checkout: checkout, Causes: map[lang.Symbol]lang.Symbol{}, Wide: wide}
 		for _, test := range tests {
-			if s.TreeOf(test.File) == t {
-				own = append(own, test.Lang())
+			if s.TreeOf(test.File) != t {
+				continue
+			}
+			run.Tests = append(run.Tests, test.Lang())
+			if cause := causes[test]; cause.File.IsCode() && s.TreeOf(cause.File) == t {
+				run.Causes[test.Lang()] = cause.Lang()
 			}
 		}
-		if own == nil {
+		if run.Tests == nil {
 			continue
 		}
-		more, err := t.Resolver().(lang.Runtime).TestCommands(own, wide) // only a Runtime has tests
+		plan, err := t.Resolver().(lang.Runtime).TestCommands(run) // only a Runtime has tests
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
-		commands = append(commands, more...)
+		commands = append(commands, plan.Commands...)
+		for _, test := range plan.Omitted {
+			omitted = append(omitted, t.Symbol(test))
+		}
 	}
-	return commands, nil
+	return commands, omitted, unread
 }
 
 // Owner returns the type that has a member, which need not exist any more.
@@ -132,7 +158,8 @@ func (d *dependents) add(symbol Symbol, likely bool) {
 }
 
 func (d *dependents) guess(symbol Symbol) {
-	d.found = append(d.found, Dependent{Symbol: symbol, At: int(symbol.Def.At), Likely: true, Guessed: true})
+	at := cmp.Or(symbol.Def, d.of.Def).At
+	d.found = append(d.found, Dependent{Symbol: symbol, At: int(at), Likely: true, Guessed: true, Assumed: true})
 }
 
 func (d *dependents) users(ctx context.Context) error {
@@ -153,7 +180,7 @@ func (d *dependents) users(ctx context.Context) error {
 	}
 	slices.SortFunc(w.candidates, compareCandidates)
 	for _, c := range w.candidates {
-		if c.isPlausible(d.of.Def.Name) {
+		if c.isPlausible(d.of.Def.Name) && !filetype.IsGenerated(c.File.Path, nil) {
 			d.addUse(Edge{Position: c.Position, Likely: true}, use, true)
 		}
 	}
@@ -164,8 +191,8 @@ func (d *dependents) addUse(e Edge, use lang.Use, guessed bool) {
 	if e.Value {
 		use = lang.Value
 	}
-	user := Dependent{e.File.Holder(e.At), e.At, e.Via, e.Likely, guessed}
-	if user.Def != nil || !e.File.IsCode() {
+	user := Dependent{Symbol: e.File.Holder(e.At), At: e.At, Via: e.Via, Likely: e.Likely, Guessed: guessed}
+	if user.Def != nil || d.runtime(e.File) == nil {
 		d.found = append(d.found, user)
 	}
 	if runtime := d.runtime(e.File); runtime != nil && runtime.RunsOnLoad(user.Lang(), lang.Site{At: uint32(e.At), Use: use}) {
@@ -189,12 +216,52 @@ func (d *dependents) implicitCallers(ctx context.Context) error {
 		d.add(Symbol{File: d.of.File}, false)
 	case entry == lang.Injected:
 		return d.injected()
+	case entry == lang.Registered:
+		d.guess(Symbol{File: d.of.File})
+	case entry == lang.SetUp:
+		return d.suites(ctx)
+	case kind.IsType() && entry != lang.Test:
+		return d.namesakeTests()
 	case entry == lang.Test && kind == lang.Method:
 		return d.subclasses(ctx)
 	// A method that nothing names is there for reflection or for someone else's code.
 	case entry == lang.Implicit, kind == lang.Field, kind == lang.Method && !d.used:
 		if owner, ok := d.Owner(d.of.File.Path, d.of.Def.Qualified); ok {
 			d.guess(owner)
+		}
+	}
+	return nil
+}
+
+// suites adds the classes whose tests a set-up method runs for.
+func (d *dependents) suites(ctx context.Context) error {
+	// Kotlin has those that run once in a companion object.
+	owner, ok := d.Owner(d.of.File.Path, strings.Replace(d.of.Def.Qualified, ".Companion.", ".", 1))
+	if !ok {
+		return nil
+	}
+	entry, err := d.Entry(owner)
+	if err != nil {
+		return err
+	}
+	if entry == lang.Test {
+		d.add(owner, false)
+	} else if !d.used {
+		d.guess(owner)
+	}
+	return d.implementations(ctx, owner)
+}
+
+// namesakeTests adds the test classes that are named after a type. A framework finds their
+// subject by that name, as Rails does, or they reach it over HTTP.
+func (d *dependents) namesakeTests() error {
+	for _, suffix := range []string{"Test", "Tests"} {
+		for _, class := range slices.SortedFunc(d.Defining(d.of.Def.Name+suffix), Symbol.Compare) {
+			if entry, err := d.Entry(class); err != nil {
+				return err
+			} else if entry == lang.Test && d.TreeOf(class.File) == d.tree {
+				d.guess(class)
+			}
 		}
 	}
 	return nil
@@ -223,14 +290,14 @@ func (s *Snapshot) Implementers(ctx context.Context, of Symbol) ([]Dependent, er
 	if of.Def == nil || of.Def.Kind != lang.Method {
 		return nil, nil
 	}
-	d := dependents{Snapshot: s, tree: s.TreeOf(of.File)}
+	d := dependents{Snapshot: s, tree: s.TreeOf(of.File), of: of}
 	if err := d.implementations(ctx, of); err != nil || d.found != nil {
 		return d.found, err
 	}
 	if owner, ok := s.Owner(of.File.Path, of.Def.Qualified); ok && owner.Def.Kind == lang.Interface {
 		for _, other := range slices.SortedFunc(s.Defining(of.Def.Name), Symbol.Compare) {
 			if other.Def.Kind == lang.Method && s.TreeOf(other.File) == d.tree {
-				d.guess(other)
+				d.found = append(d.found, Dependent{Symbol: other, At: int(other.Def.At), Likely: true, Guessed: true})
 			}
 		}
 	}
@@ -264,12 +331,16 @@ func (d *dependents) ofFileLoad() error {
 			continue
 		}
 		symbol := Symbol{File: f, Def: &f.Facts.Defs[i]}
-		if entry, err := d.Entry(symbol); err != nil {
+		entry, err := d.Entry(symbol)
+		if err != nil {
 			return err
-		} else if entry == lang.Test {
+		}
+		if entry == lang.Test {
 			d.add(symbol, false)
 		}
-		covered = def.End
+		if entry == lang.Test || def.Kind != lang.Module { // a module may hold tests
+			covered = def.End
+		}
 	}
 	if runtime := d.runtime(f); runtime != nil {
 		var files []*lang.File

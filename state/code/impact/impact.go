@@ -2,9 +2,9 @@
 // on it and to the tests among that.
 //
 // It walks breadth first, in an order that depends on the snapshot alone. Guesses
-// multiply, since every use of a name like save may be any save. So past the first
-// step they wait until all else is found, and then serve only to select tests, where
-// too many is better than too few.
+// multiply, since every use of a name like save may be any save. So they wait
+// until all that is known is found. Then they are counted, and serve to select tests,
+// where too many is better than too few.
 //
 // Where a language's links do not fit in memory, each file that is asked about is read
 // from the disk, and a kernel's would take minutes. There the walk has an allowance.
@@ -14,12 +14,14 @@ package impact
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/state/code/changes"
 	"github.com/roost/roost/state/code/graph"
 	"github.com/roost/roost/state/code/lang"
+	"github.com/roost/roost/state/code/occurrence"
 )
 
 // Unlimited is the depth of a walk that goes on while it finds anything.
@@ -28,10 +30,14 @@ const Unlimited = -1
 // allowance is how many files' links a walk may read from the disk.
 const allowance = 2000
 
-// An Affected is what depends on a change, nearest first.
+// fewGuesses is how many guessed users a changed definition may have for them to be listed.
+// Where a name is that rare, they probably do mean the definition.
+const fewGuesses = 5
+
+// An Affected is what depends on a change: what is known, nearest first, and then guesses.
 type Affected struct {
 	Affected, Tests []*Step
-	// Guessed counts the other dependents, which only further guesses reach.
+	// Guessed counts the other dependents, which only guesses reach.
 	Guessed int
 	// Unfollowed counts the symbols whose dependents were not looked for, for want of allowance.
 	Unfollowed int
@@ -39,10 +45,14 @@ type Affected struct {
 	snapshot *graph.Snapshot
 	seen     map[graph.Symbol]bool
 	frontier []*Step
+	// ends are the known steps that nothing names, other than tests and programs.
+	ends []*Step
 	// guesses wait for the frontier to run out. From then on, guessing is set.
 	guesses  []*Step
 	guessing bool
 	spent    int // of the allowance
+	// requested has the extensions of the request handlers that the walk has come to.
+	requested map[string]bool
 }
 
 // A Step is one dependent, and how the walk came to it.
@@ -55,10 +65,12 @@ type Step struct {
 	dangling bool
 	// contract is set for a change that its implementations may have to follow.
 	contract bool
+	// rare is set for a guess that is one of few.
+	rare bool
 }
 
 func newReach(s *graph.Snapshot) *Affected {
-	return &Affected{snapshot: s, seen: map[graph.Symbol]bool{}}
+	return &Affected{snapshot: s, seen: map[graph.Symbol]bool{}, requested: map[string]bool{}}
 }
 
 // OfSymbols returns what depends on some symbols within depth steps. A type stands
@@ -145,13 +157,13 @@ func (r *Affected) startRemoved(ctx context.Context, c changes.Change) error {
 		r.add(step)
 	}
 	if owner, ok := r.snapshot.Owner(c.Path, c.Qualified); ok {
-		r.add(&Step{Dependent: graph.Dependent{Symbol: owner, At: int(owner.Def.At), Likely: true, Guessed: true}, lost: c.ID()})
+		r.guesses = append(r.guesses, &Step{Dependent: graph.Dependent{Symbol: owner, At: int(owner.Def.At), Likely: true, Guessed: true, Assumed: true}, lost: c.ID()})
 	}
 	return nil
 }
 
 func (r *Affected) walk(ctx context.Context, depth int) error {
-	for ; len(r.frontier) > 0; depth-- {
+	for ; len(r.frontier) > 0 || depth < 0 && r.startGuessing(); depth-- {
 		steps := r.frontier
 		r.frontier = nil
 		entries, next := make([]lang.Entry, len(steps)), make([][]graph.Dependent, len(steps))
@@ -174,20 +186,50 @@ func (r *Affected) walk(ctx context.Context, depth int) error {
 			switch {
 			case entries[i] == lang.Test:
 				r.Tests = append(r.Tests, step)
-			case r.guessing:
+			case r.guessing && !step.rare:
 				r.Guessed++
 			case !step.changed() && !step.dangling:
 				r.Affected = append(r.Affected, step)
 			}
-		}
-		if r.advance(steps, next); len(r.frontier) == 0 && depth < 0 && !r.guessing {
-			r.guessing = true
-			for _, guess := range r.guesses {
-				r.add(guess)
+			names := func(d graph.Dependent) bool { return !d.Assumed && d.Symbol != step.Symbol }
+			if !r.guessing && followed[i] && entries[i] != lang.Test && entries[i] != lang.Program && !slices.ContainsFunc(next[i], names) {
+				r.ends = append(r.ends, step)
+			}
+			if depth < 0 && followed[i] {
+				requesters, err := r.requesters(step)
+				if err != nil {
+					return err
+				}
+				next[i] = append(next[i], requesters...)
 			}
 		}
+		r.advance(steps, next)
 	}
 	return nil
+}
+
+// startGuessing makes the guesses that have waited the frontier, and reports whether there are any.
+func (r *Affected) startGuessing() bool {
+	direct := map[*Step][]*Step{}
+	for _, guess := range r.guesses {
+		if guess.on != nil && guess.on.changed() && !guess.Assumed && !r.seen[guess.Symbol] {
+			direct[guess.on] = append(direct[guess.on], guess)
+		}
+		r.add(guess)
+	}
+	for _, guesses := range direct {
+		for _, guess := range guesses {
+			guess.rare = len(guesses) <= fewGuesses && r.isPlausible(guess)
+		}
+	}
+	r.guesses, r.guessing = nil, true
+	return len(r.frontier) > 0
+}
+
+// isPlausible reports whether a guess is worth a row. In another language's code, a name of
+// one word is most often that language's own.
+func (r *Affected) isPlausible(guess *Step) bool {
+	return !guess.File.IsCode() || r.snapshot.TreeOf(guess.File) == r.snapshot.TreeOf(guess.on.File) || occurrence.Compound(guess.on.Def.Name)
 }
 
 // afford reports whether a step is to be followed, and charges for it. One that is too
@@ -218,7 +260,7 @@ func (r *Affected) advance(steps []*Step, next [][]graph.Dependent) {
 	for _, likely := range []bool{false, true} {
 		for i, on := range steps {
 			for _, d := range next[i] {
-				waits := d.Guessed && !on.changed() && !r.guessing
+				waits := d.Guessed && !r.guessing
 				d.Likely, d.Guessed = d.Likely || on.Likely, d.Guessed || on.Guessed
 				switch {
 				case d.Likely != likely || r.seen[d.Symbol] || on.spares(d):
@@ -239,16 +281,6 @@ func (s *Step) spares(d graph.Dependent) bool {
 		d.Def.Kind == lang.Method && d.Def.Qualified == s.Def.Qualified+"."+d.Def.Name
 }
 
-// Commands returns the shell commands that run the tests, or with wide the whole
-// files or packages that have them.
-func (r *Affected) Commands(wide bool) ([]string, error) {
-	tests := make([]graph.Symbol, len(r.Tests))
-	for i, test := range r.Tests {
-		tests[i] = test.Symbol
-	}
-	return r.snapshot.TestCommands(tests, wide)
-}
-
 // Describe returns some of the steps as a tool shows them.
 func (r *Affected) Describe(steps []*Step) ([]protocol.Dependent, error) {
 	described := make([]protocol.Dependent, len(steps))
@@ -258,7 +290,7 @@ func (r *Affected) Describe(steps []*Step) ([]protocol.Dependent, error) {
 			return nil, err
 		}
 		described[i] = protocol.Dependent{
-			ID: step.ID(), Path: site.Path, Line: site.Line, Chain: step.chain(), Certainty: protocol.Exact, Via: step.Via,
+			ID: step.ID(), Path: site.Path, Line: site.Line, Text: site.Text, Chain: step.chain(), Certainty: protocol.Exact, Via: step.Via,
 			Guessed: step.Guessed, Dangling: step.dangling,
 		}
 		if step.Likely {

@@ -9,6 +9,9 @@ type Structure interface {
 	// Loose splits the tokens that a file has outside its definitions into what it
 	// imports, one entry each, and the rest.
 	Loose(tokens []string) (imports, rest []string)
+	// Binds returns the one name that an entry of Loose brings into the file. It is "" if
+	// the import may matter to a file that does not have such a name, as a wildcard may.
+	Binds(entry string) string
 	// Preamble returns the comment in which a file describes its package, or "".
 	Preamble(path string, src []byte) string
 }
@@ -24,9 +27,8 @@ type Runtime interface {
 	// LoadedWith returns the files that cannot be loaded without f, though they do
 	// not import it, and whether the importers of f's module load f too.
 	LoadedWith(f *File) (files []*File, imported bool)
-	// TestCommands returns the shell commands, for the checkout's root, that run
-	// some tests. With wide they run the whole files or packages that have them.
-	TestCommands(tests []Symbol, wide bool) ([]string, error)
+	// TestCommands returns the shell commands that run some tests.
+	TestCommands(run TestRun) (TestPlan, error)
 }
 
 // An Entry is what may start a definition, besides the code that names it.
@@ -34,10 +36,12 @@ type Entry uint8
 
 // The entries.
 const (
-	ByName   Entry = iota // nothing else
-	Program               // a person, as a program
-	Test                  // a test runner; a class stands for all of its tests
-	OnLoad                // the loading of its file
-	Implicit              // the language or a library, through a value of its type, as with toString
-	Injected              // a test runner, for the functions that have a parameter of its name
+	ByName     Entry = iota // nothing else
+	Program                 // a person, as a program
+	Test                    // a test runner; a class stands for all of its tests
+	OnLoad                  // the loading of its file
+	Implicit                // the language or a library, through a value of its type, as with toString
+	Injected                // a test runner, for the functions that have a parameter of its name
+	SetUp                   // a test runner, for each test class that has or inherits it: a set-up method, or an abstract class's test
+	Registered              // a framework, with which a decorator may register it when its file is loaded
 )

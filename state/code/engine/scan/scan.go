@@ -26,6 +26,14 @@ func Word(code, also string) (n int) {
 	return n
 }
 
+// LastName returns the last of some tokens that spaces part, if it is a name, and else "".
+func LastName(tokens string) string {
+	if last := tokens[strings.LastIndexAny(tokens, ` \`)+1:]; Word(last, "$") == len(last) {
+		return last
+	}
+	return ""
+}
+
 // Operator measures the first of operators that code starts with, or else one byte.
 func Operator(code string, operators ...string) int {
 	for _, operator := range operators {

@@ -27,7 +27,6 @@ type jvm struct {
 
 func (jvm) Name() string { return "jvm" }
 
-// Role makes a file Java's configuration if it is no source of either.
 func (l jvm) Role(path string) lang.Role { return l.Member(path).Role(path) }
 
 // Member implements [lang.Family].

@@ -19,7 +19,9 @@ type resolver struct {
 	answers infer.Memo[infer.Lookup, *lookupResult]
 	groups  infer.Memo[groupKey, *group]
 	lists   infer.Memo[ref, []ref] // the children of each long List
-	headers *headers               // nil but under [Headers]
+	// testOffsets has the sorted offsets of the tests in each file.
+	testOffsets infer.Memo[*unit, []uint32]
+	headers     *headers // nil but under [Headers]
 	// peer is the resolver of the other language of the [JVM], which shares units. The tag tells their lookups apart.
 	peer *resolver
 	tag  string
@@ -129,37 +131,4 @@ func (r *resolver) declaration(s lang.Symbol) ref {
 		}
 	}
 	return ref{}
-}
-
-// Entry implements [lang.Runtime].
-func (r *resolver) Entry(s lang.Symbol) (lang.Entry, error) {
-	switch n := r.declaration(s); {
-	case n.is(ir.Program):
-		return lang.Program, nil
-	case n.is(ir.Test):
-		return lang.Test, nil
-	case n.is(ir.Overrides):
-		return lang.Implicit, nil
-	}
-	return lang.ByName, nil
-}
-
-// RunsOnLoad implements [lang.Runtime]. Compiled code runs nothing by being imported.
-func (*resolver) RunsOnLoad(lang.Symbol, lang.Site) bool { return false }
-
-// LoadedWith implements [lang.Runtime].
-func (*resolver) LoadedWith(*lang.File) ([]*lang.File, bool) { return nil, true }
-
-// TestCommands implements [lang.Runtime].
-func (r *resolver) TestCommands(tests []lang.Symbol, wide bool) ([]string, error) {
-	var cases []TestCase
-	for _, s := range tests {
-		if r.of(s.File).rules.TestCommands != nil {
-			cases = append(cases, TestCase{s, r.Qualifier(s.File)})
-		}
-	}
-	if cases == nil {
-		return nil, nil
-	}
-	return r.rules.TestCommands(r.tree, cases, wide)
 }

@@ -34,8 +34,11 @@ type Rules struct {
 	FromPeer func(name, argument string) string
 	// Locator returns how the [ir.File] nodes of a tree are found.
 	Locator func(lang.Tree) Locator
-	// TestCommands is as [lang.Runtime] has it.
-	TestCommands func(tree lang.Tree, tests []TestCase, wide bool) ([]string, error)
+	// TestCommands is as [lang.Runtime] has it, for the run's tests in the order of their files and
+	// offsets. A language that marks any [ir.Test] must have it.
+	TestCommands func(tree lang.Tree, run lang.TestRun, tests []TestCase) lang.TestPlan
+	// Suites is nil if no class or file stands for tests.
+	Suites *Suites
 
 	Lookup
 	Conversions
@@ -109,11 +112,4 @@ type Locator interface {
 	Locate(from, text string) (files []*lang.File, namespace string)
 	// Qualifier is as [lang.Resolver] has it. With "" it is the file's first namespace.
 	Qualifier(f *lang.File) string
-}
-
-// A TestCase is a test to run.
-type TestCase struct {
-	lang.Symbol
-	// Qualifier is that of its file.
-	Qualifier string
 }

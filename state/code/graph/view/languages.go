@@ -95,6 +95,11 @@ func (t tolerantStructure) Loose(tokens []string) (imports, rest []string) {
 	return imports, rest
 }
 
+func (t tolerantStructure) Binds(entry string) (name string) {
+	t.snapshot.tolerate(t.path, func() { name = t.structure.Binds(entry) })
+	return name
+}
+
 func (t tolerantStructure) Preamble(path string, src []byte) (preamble string) {
 	t.snapshot.tolerate(t.path, func() { preamble = t.structure.Preamble(path, src) })
 	return preamble

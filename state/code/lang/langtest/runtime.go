@@ -7,10 +7,10 @@ import (
 )
 
 // Entries returns the ids of the definitions in tree that have an entry, and the
-// commands that run its tests one by one and then by the file.
+// commands that run its test functions one by one and then by the file.
 func Entries(t testing.TB, language lang.Language, tree *Tree) (entries map[string]lang.Entry, commands []string) {
 	t.Helper()
-	runtime, entries := language.Resolver(tree).(lang.Runtime), map[string]lang.Entry{}
+	runtime, entries := language.Resolver(readable{tree}).(lang.Runtime), map[string]lang.Entry{}
 	var tests []lang.Symbol
 	for _, f := range tree.Sources() {
 		for i := range f.Facts.Defs {
@@ -22,17 +22,28 @@ func Entries(t testing.TB, language lang.Language, tree *Tree) (entries map[stri
 			if entry != lang.ByName {
 				entries[s.ID()] = entry
 			}
-			if entry == lang.Test {
+			if entry == lang.Test && s.Def.Kind.Callable() {
 				tests = append(tests, s)
 			}
 		}
 	}
 	for _, wide := range []bool{false, true} {
-		some, err := runtime.TestCommands(tests, wide)
+		plan, err := runtime.TestCommands(lang.TestRun{Checkout: tree.Checkout, Tests: tests, Wide: wide})
 		if err != nil {
 			t.Fatal(err)
 		}
-		commands = append(commands, some...)
+		commands = append(commands, plan.Commands...)
 	}
 	return entries, commands
+}
+
+// A readable is a tree that also gives the text of its source files, which a [lang.Runtime] may read.
+type readable struct{ *Tree }
+
+func (t readable) Read(f *lang.File) ([]byte, error) { return []byte(t.sources[f.Path]), nil }
+
+// Checkout is the tree's [lang.Checkout].
+func (t *Tree) Checkout(path string) (string, bool) {
+	text, ok := t.sources[path]
+	return text, ok
 }

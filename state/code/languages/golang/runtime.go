@@ -1,14 +1,14 @@
 package golang
 
 import (
+	"cmp"
+	"go/build/constraint"
 	"maps"
 	"path"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
-
-	"al.essio.dev/pkg/shellescape"
 
 	"github.com/roost/roost/state/code/lang"
 )
@@ -65,33 +65,62 @@ func (r *resolver) LoadedWith(f *lang.File) (files []*lang.File, imported bool) 
 	return files, !strings.HasSuffix(f.Path, "_test.go")
 }
 
-// TestCommands implements [lang.Runtime]. Packages that run whole share a command.
-func (r *resolver) TestCommands(tests []lang.Symbol, wide bool) ([]string, error) {
-	names := map[string][]string{} // by folder
-	for _, test := range tests {
-		dir := path.Dir(test.File.Path)
-		names[dir] = append(names[dir], test.Def.Name)
+// TestCommands implements [lang.Runtime]. Packages that run whole with the same tags share a command.
+func (r *resolver) TestCommands(run lang.TestRun) (plan lang.TestPlan, _ error) {
+	type build struct{ dir, tags string }
+	compare := func(a, b build) int { return cmp.Or(strings.Compare(a.dir, b.dir), strings.Compare(a.tags, b.tags)) }
+	names := map[build][]string{}
+	for _, test := range run.Tests {
+		if tags, ok := testTags(test.File, run.Causes[test].File); ok {
+			b := build{path.Dir(test.File.Path), tags}
+			names[b] = append(names[b], test.Def.Name)
+		} else {
+			plan.Omitted = append(plan.Omitted, test)
+		}
 	}
-	var commands []string
-	whole := map[string][]string{} // by module
-	for _, dir := range slices.Sorted(maps.Keys(names)) {
-		module, pkg := ".", "./"+dir
-		if m := r.folder(dir).module; m != nil && m.dir != "." {
-			module, pkg = "./"+m.dir, "."+dir[len(m.dir):]
-		} else if dir == "." {
+	whole := map[build][]string{} // by module
+	for _, b := range slices.SortedFunc(maps.Keys(names), compare) {
+		module, pkg := ".", "./"+b.dir
+		if m := r.folder(b.dir).module; m != nil && m.dir != "." {
+			module, pkg = "./"+m.dir, "."+b.dir[len(m.dir):]
+		} else if b.dir == "." {
 			pkg = "."
 		}
-		if wide || len(names[dir]) == r.countTests(dir) {
-			whole[module] = append(whole[module], pkg)
+		if run.Wide || len(names[b]) == r.countTests(b.dir) {
+			whole[build{module, b.tags}] = append(whole[build{module, b.tags}], pkg)
 			continue
 		}
-		slices.Sort(names[dir])
-		commands = append(commands, goTest(module, pkg, "-run", "^("+strings.Join(slices.Compact(names[dir]), "|")+")$"))
+		slices.Sort(names[b])
+		plan.Add("", goTest(module, b.tags, pkg, "-run", "^("+strings.Join(slices.Compact(names[b]), "|")+")$")...)
 	}
-	for _, module := range slices.Sorted(maps.Keys(whole)) {
-		commands = append(commands, goTest(module, whole[module]...))
+	for _, b := range slices.SortedFunc(maps.Keys(whole), compare) {
+		plan.Add("", goTest(b.dir, b.tags, whole[b]...)...)
 	}
-	return commands, nil
+	return plan, nil
+}
+
+// testTags returns the tags with which this machine builds a test's file, and if it can
+// also the changed file, which may be nil. It reports false if no tags would do.
+func testTags(test, changed *lang.File) (string, bool) {
+	constraintOf := func(f *lang.File) constraint.Expr {
+		return and(headerOf(f).constraint, nameConstraint(path.Base(f.Path)))
+	}
+	wanted := []constraint.Expr{constraintOf(test)}
+	if changed != nil {
+		wanted = slices.Insert(wanted, 0, and(wanted[0], constraintOf(changed)))
+	}
+	for _, c := range wanted {
+		p, ok := solve(c)
+		tags := strings.Fields(p.flipped)
+		// The toolchain sets these itself.
+		fixed := func(tag string) bool {
+			return tag == "gc" || tag == "cgo" || tag == "race" || strings.HasPrefix(tag, "go1.")
+		}
+		if host := hostPlatform(); ok && p.os == host.os && p.arch == host.arch && !slices.ContainsFunc(tags, fixed) {
+			return strings.Join(tags, ","), true
+		}
+	}
+	return "", false
 }
 
 func (r *resolver) countTests(dir string) (n int) {
@@ -105,9 +134,13 @@ func (r *resolver) countTests(dir string) (n int) {
 	return n
 }
 
-func goTest(module string, args ...string) string {
+func goTest(module, tags string, args ...string) []string {
+	words := []string{"go", "test"}
 	if module != "." {
-		args = append([]string{"-C", module}, args...)
+		words = append(words, "-C", module)
 	}
-	return "go test " + shellescape.QuoteCommand(args)
+	if tags != "" {
+		words = append(words, "-tags", tags)
+	}
+	return append(words, args...)
 }

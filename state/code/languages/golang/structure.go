@@ -75,6 +75,9 @@ func (*language) Loose(tokens []string) (imports, rest []string) {
 	return imports, rest
 }
 
+// Binds implements [lang.Structure]. A path does not tell its package's name.
+func (*language) Binds(string) string { return "" }
+
 // Preamble implements [lang.Structure].
 func (*language) Preamble(_ string, src []byte) string {
 	file, _ := parser.ParseFile(token.NewFileSet(), "", src, parser.PackageClauseOnly|parser.ParseComments)

@@ -15,6 +15,8 @@ type Layout struct {
 	// Imports are the words that start an import, which a semicolon ends. A directive
 	// such as "#include" ends with its line.
 	Imports []string
+	// ImportsNames says that an import which ends in a name does nothing but bring in that name.
+	ImportsNames bool
 	// Directives says that a line which starts with "#" ends a token of its own.
 	Directives bool
 	// HashComments says that "#" starts a comment too, unless "[" follows.
@@ -130,6 +132,14 @@ func (l Layout) Loose(tokens []string) (imports, rest []string) {
 		imports, tokens = append(imports, strings.Join(tokens[1:end], " ")), tokens[end+1:]
 	}
 	return imports, rest
+}
+
+// Binds implements [lang.Structure].
+func (l Layout) Binds(entry string) string {
+	if !l.ImportsNames || strings.Contains(entry, ",") {
+		return ""
+	}
+	return scan.LastName(entry)
 }
 
 // Preamble implements [lang.Structure]: the first "/**" comment of a file, or its "//!" lines.

@@ -8,8 +8,7 @@ import (
 	"strings"
 	"sync"
 
-	"al.essio.dev/pkg/shellescape"
-
+	"github.com/roost/roost/state/code/engine/compact"
 	"github.com/roost/roost/state/code/lang"
 	"github.com/roost/roost/state/code/languages/infer/python/ir"
 )
@@ -19,8 +18,12 @@ var (
 	// classHook and moduleHook are the names that pytest and unittest call.
 	classHook  = lazily(`(?i)^(async)?(setup|teardown)_?(class|method|testdata)?$`)
 	moduleHook = lazily(`(?i)^((setup|teardown)_?(module|function)|pytest_.*|load_tests|__getattr__)$`)
+	decorator  = lazily(`(?m)^\s*@(?:\w+\.)*(\w+)`)
 	mainGuard  = lazily(`(?m)^if __name__ == ["']__main__["']`)
 )
+
+// wrappers are the decorators of the standard library that keep no hold of a function.
+const wrappers = " overload wraps cache lru_cache contextmanager asynccontextmanager singledispatch deprecated final no_type_check "
 
 // lazily compiles a pattern when it is first used, which spares every launch.
 func lazily(pattern string) func() *regexp.Regexp {
@@ -56,6 +59,8 @@ func functionEntry(s lang.Symbol, decorators []byte) lang.Entry {
 		return lang.Injected
 	case strings.HasPrefix(s.Def.Name, "test") && testFile().MatchString(s.File.Path):
 		return lang.Test
+	case slices.ContainsFunc(decorator().FindAllSubmatch(decorators, -1), func(m [][]byte) bool { return !compact.Listed(wrappers, string(m[1])) }):
+		return lang.Registered
 	}
 	return lang.ByName
 }
@@ -137,55 +142,4 @@ func (r *resolver) LoadedWith(f *lang.File) (files []*lang.File, imported bool) 
 		}
 	}
 	return files, true
-}
-
-// TestCommands implements [lang.Runtime]. pytest also runs the tests of unittest.
-func (r *resolver) TestCommands(tests []lang.Symbol, wide bool) ([]string, error) {
-	chosen := map[lang.Symbol]bool{}
-	var files []*lang.File
-	for _, test := range tests {
-		chosen[test], files = true, append(files, test.File)
-	}
-	slices.SortFunc(files, func(a, b *lang.File) int { return strings.Compare(a.Path, b.Path) })
-	var args []string
-	for _, f := range slices.Compact(files) {
-		nodes, all, err := r.testNodes(f, chosen)
-		if err != nil {
-			return nil, err
-		}
-		file := f.Path
-		if strings.IndexAny(file, "-@") == 0 { // or pytest would read it as options
-			file = "./" + file
-		}
-		if wide || all {
-			nodes = []string{""}
-		}
-		for _, node := range nodes {
-			args = append(args, file+node)
-		}
-	}
-	return []string{"python -m pytest " + shellescape.QuoteCommand(args)}, nil
-}
-
-// testNodes returns pytest's names for the chosen tests of a file, and whether the
-// file has no others.
-func (r *resolver) testNodes(f *lang.File, chosen map[lang.Symbol]bool) (nodes []string, all bool, err error) {
-	all = true
-	var covered uint32
-	for i := range f.Facts.Defs {
-		s := lang.Symbol{File: f, Def: &f.Facts.Defs[i]}
-		switch {
-		case s.Def.At < covered:
-		case chosen[s]:
-			name, _, _ := strings.Cut(s.Def.Qualified, "~")
-			nodes, covered = append(nodes, "::"+strings.ReplaceAll(name, ".", "::")), s.Def.End
-		case all:
-			entry, err := r.Entry(s)
-			if err != nil {
-				return nil, false, err
-			}
-			all = entry != lang.Test
-		}
-	}
-	return slices.Compact(nodes), all, nil
 }

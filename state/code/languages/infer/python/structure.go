@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/roost/roost/state/code/engine/scan"
 	"github.com/roost/roost/state/code/lang"
 )
 
@@ -53,6 +54,14 @@ func (language) Loose(tokens []string) (imports, rest []string) {
 		}
 	}
 	return imports, rest
+}
+
+// Binds implements [lang.Structure]. "import a.b" loads more than the name that it binds.
+func (language) Binds(entry string) string {
+	if strings.HasPrefix(entry, "from __future__ ") || !strings.HasPrefix(entry, "from ") && strings.Contains(entry, ".") && !strings.Contains(entry, " as ") {
+		return ""
+	}
+	return scan.LastName(entry)
 }
 
 var docstring = lazily(`(?s)\A(?:\s*#[^\n]*\n)*\s*[rRuU]?(?:"""(.*?)"""|'''(.*?)''')`)

@@ -55,9 +55,9 @@ func TestTestCommands(t *testing.T) {
 			tests = append(tests, lang.Symbol{File: f})
 		}
 	}
-	got, err := runtime.TestCommands(tests, false)
+	got, err := runtime.TestCommands(lang.TestRun{Checkout: tree.Checkout, Tests: tests})
 	want := []string{"node --test ./test/a.js", "(cd ./web/ && npx --no -- vitest run './src/b c.spec.ts')"}
-	if err != nil || !slices.Equal(got, want) {
-		t.Errorf("commands %q, error %v", got, err)
+	if err != nil || !slices.Equal(got.Commands, want) {
+		t.Errorf("commands %q, error %v", got.Commands, err)
 	}
 }

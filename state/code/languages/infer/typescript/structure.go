@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/roost/roost/state/code/engine/scan"
 	"github.com/roost/roost/state/code/lang"
 	"github.com/roost/roost/state/code/languages/infer/typescript/locate"
 )
@@ -53,6 +54,14 @@ func (*language) Loose(tokens []string) (imports, rest []string) {
 		tokens = tokens[end+1:]
 	}
 	return imports, rest
+}
+
+// Binds implements [lang.Structure]. JSX may be compiled to calls of React or h.
+func (*language) Binds(entry string) string {
+	if name := scan.LastName(entry); name != "React" && name != "h" {
+		return name
+	}
+	return ""
 }
 
 // Preamble implements [lang.Structure]: the opening comment of an index file, if a tag

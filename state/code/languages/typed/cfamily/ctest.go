@@ -1,7 +1,6 @@
 package cfamily
 
 import (
-	"bytes"
 	"path"
 	"regexp"
 	"slices"
@@ -23,29 +22,19 @@ const (
 
 // testCommands runs a CMake project's tests. CTest knows them by name only where the project
 // has it discover them, so otherwise all are run.
-func testCommands(tree lang.Tree, tests []typed.TestCase, wide bool) ([]string, error) {
-	if tree.File(cmakeFile) == nil || len(tests) == 0 {
-		return nil, nil
+func testCommands(_ lang.Tree, run lang.TestRun, tests []typed.TestCase) lang.TestPlan {
+	if !run.Has(cmakeFile) {
+		return lang.TestPlan{Omitted: run.Tests}
 	}
 	var patterns []string
 	for _, test := range tests {
-		if named, err := discovers(tree, test.File.Path); err != nil || !named || wide {
-			return []string{build}, err
+		if folder, _ := run.Nearest(test.File.Path, cmakeFile); run.Wide || !strings.Contains(run.Text(folder+cmakeFile), "_discover_tests(") {
+			return lang.TestPlan{Commands: []string{build}}
 		}
 		patterns = append(patterns, testPattern(test.Def))
 	}
 	slices.Sort(patterns)
-	return []string{build + " -R " + shellescape.Quote(strings.Join(slices.Compact(patterns), "|"))}, nil
-}
-
-// discovers reports whether the nearest CMake file above a test's gives CTest each case.
-func discovers(tree lang.Tree, file string) (bool, error) {
-	folder := infer.Parent(file)
-	for tree.File(folder+cmakeFile) == nil {
-		folder = infer.Parent(folder)
-	}
-	src, err := tree.Read(tree.File(folder + cmakeFile))
-	return bytes.Contains(src, []byte("_discover_tests(")), err
+	return lang.TestPlan{Commands: []string{build + " -R " + shellescape.Quote(strings.Join(slices.Compact(patterns), "|"))}}
 }
 
 // testPattern matches the name of a GoogleTest case with any parameters, or the words of a title.

@@ -48,7 +48,7 @@ const indexer = "[]"
 // New returns the language of C# files.
 func New() lang.Language {
 	return typed.New(typed.Rules{
-		Name: "csharp", CREndsLine: true, Role: role, Grammar: loadGrammar, Lower: lower, Prelude: prelude, TestCommands: testCommands,
+		Name: "csharp", CREndsLine: true, Role: role, Grammar: loadGrammar, Lower: lower, Prelude: prelude, TestCommands: testCommands, Suites: suites(),
 		Parse: func(g *treesitter.Grammar, _ string, src []byte) (treesitter.Tree, error) {
 			return g.Parse(withoutDirectives(src))
 		},

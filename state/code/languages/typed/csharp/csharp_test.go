@@ -34,6 +34,7 @@ func TestRuntime(t *testing.T) {
 		"Program.cs": "class P { static void Main() {} public override string ToString() => null; }",
 	}))
 	want := map[string]lang.Entry{
+		"t/in/A.cs#A": lang.Test, "t/in/A.cs#A.In": lang.Test,
 		"t/in/A.cs#A.One": lang.Test, "t/in/A.cs#A.In.Two": lang.Test, "Program.cs#P.Main": lang.Program, "Program.cs#P.ToString": lang.Implicit,
 	}
 	wantCommands := []string{

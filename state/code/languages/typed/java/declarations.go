@@ -7,6 +7,7 @@ import (
 	"github.com/roost/roost/state/code/engine/compact"
 	"github.com/roost/roost/state/code/engine/typed/ir"
 	"github.com/roost/roost/state/code/lang"
+	"github.com/roost/roost/state/code/languages/typed/junit"
 )
 
 type id = ir.ID
@@ -76,8 +77,6 @@ func (l *lowerer) importDeclaration(n node) {
 	}
 }
 
-const testAnnotations = " Test ParameterizedTest RepeatedTest TestFactory TestTemplate Theory "
-
 // decl describes a declaration by its modifiers and annotations.
 func (l *lowerer) decl(n, name node, kind lang.Kind) ir.Decl {
 	d := ir.Decl{Name: l.Word(name), Node: n, Kind: kind}
@@ -91,7 +90,7 @@ func (l *lowerer) decl(n, name node, kind lang.Kind) ir.Decl {
 			d.Flags |= ir.Closed
 		case word == "Override":
 			d.Flags |= ir.Overrides
-		case compact.Listed(testAnnotations, word):
+		case compact.Listed(junit.TestAnnotations, word):
 			d.Flags |= ir.Test
 		}
 	}

@@ -24,6 +24,7 @@ import (
 	"github.com/roost/roost/state/code/engine/typed"
 	"github.com/roost/roost/state/code/engine/typed/braces"
 	"github.com/roost/roost/state/code/lang"
+	"github.com/roost/roost/state/code/languages/typed/junit"
 )
 
 //go:embed prelude.java.txt
@@ -39,8 +40,8 @@ const (
 // Rules describes the language of Java files.
 func Rules() typed.Rules {
 	return typed.Rules{
-		Name: "java", CREndsLine: true, Role: role, Grammar: loadGrammar, Lower: lower, Prelude: prelude, TestCommands: testCommands,
-		Layout:      braces.Layout{Imports: []string{"import"}, PreambleFiles: []string{"package-info.java"}},
+		Name: "java", CREndsLine: true, Role: role, Grammar: loadGrammar, Lower: lower, Prelude: prelude, TestCommands: junit.Commands, Suites: junit.Suites(),
+		Layout:      braces.Layout{Imports: []string{"import"}, ImportsNames: true, PreambleFiles: []string{"package-info.java"}},
 		Lookup:      typed.Lookup{Implicit: []string{"java.lang"}, Root: objectType, Overloads: true, InheritsOverloads: true, MethodsApart: true},
 		Conversions: typed.Conversions{Array: arrayOf, Converts: converts, Boxed: boxed, Arithmetic: arithmetic},
 		FromPeer:    fromKotlin,
@@ -48,11 +49,8 @@ func Rules() typed.Rules {
 }
 
 func role(path string) lang.Role {
-	switch {
-	case strings.HasSuffix(path, ".java"):
+	if strings.HasSuffix(path, ".java") {
 		return lang.Source
-	case isBuildFile(path):
-		return lang.Config
 	}
 	return lang.Unrelated
 }

@@ -37,11 +37,12 @@ func TestRuntime(t *testing.T) {
 	}))
 	want := map[string]lang.Entry{
 		"a/ATest.java#ATest.one": lang.Test, "a/ATest.java#ATest.In.two": lang.Test, "b/BTest.java#BTest.testOld": lang.Test,
+		"a/ATest.java#ATest": lang.Test, "a/ATest.java#ATest.In": lang.Test, "b/BTest.java#BTest": lang.Test,
 		"Main.java#Main.main": lang.Program, "Main.java#Main.toString": lang.Implicit,
 	}
 	wantCommands := []string{
-		"mvn test '-Dtest=p.ATest#one,p.ATest$In#two' -f ./a/pom.xml", "./gradlew -p ./b/ test --tests BTest.testOld",
-		"mvn test '-Dtest=p.ATest,p.ATest$In' -f ./a/pom.xml", "./gradlew -p ./b/ test --tests BTest",
+		"(cd ./a/ && mvn test '-Dtest=p.ATest#one,p.ATest$In#two')", "./gradlew -p ./b/ test --tests BTest.testOld",
+		"(cd ./a/ && mvn test '-Dtest=p.ATest,p.ATest$In')", "./gradlew -p ./b/ test --tests BTest",
 	}
 	if !maps.Equal(entries, want) {
 		t.Errorf("entries %v, want %v", entries, want)

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/roost/roost/state/code/engine/compact"
 	"github.com/roost/roost/state/code/engine/typed/ir"
 	"github.com/roost/roost/state/code/lang"
+	"github.com/roost/roost/state/code/languages/typed/junit"
 )
 
 type id = ir.ID
@@ -70,6 +72,17 @@ func (l *lowerer) has(n node, modifier string) bool {
 	return false
 }
 
+// isTest reports whether a function has a test's annotation, by its simple or its full name.
+func (l *lowerer) isTest(n node) bool {
+	for m := range n.Find(modifiers).Children() {
+		name, _, _ := strings.Cut(l.Text(m), "(")
+		if name, ok := strings.CutPrefix(name, "@"); ok && compact.Listed(junit.TestAnnotations, ir.Last(name)) {
+			return true
+		}
+	}
+	return false
+}
+
 // decl describes a declaration by its modifiers.
 func (l *lowerer) decl(n, name node, kind lang.Kind) ir.Decl {
 	d := ir.Decl{Name: l.word(name), Node: n, Kind: kind}
@@ -84,7 +97,7 @@ func (l *lowerer) decl(n, name node, kind lang.Kind) ir.Decl {
 	case isMember && (l.has(n, "open") || l.has(n, "abstract") || l.class.Find(interfaceToken) != nil):
 		d.Flags = ir.Virtual
 	}
-	if l.has(n, "@Test") || l.has(n, "@ParameterizedTest") {
+	if kind.Callable() && l.isTest(n) {
 		d.Flags |= ir.Test
 	}
 	if l.has(n, "expect") || l.has(n, "actual") {

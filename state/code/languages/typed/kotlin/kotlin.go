@@ -26,6 +26,7 @@ import (
 	"github.com/roost/roost/state/code/engine/typed/braces"
 	"github.com/roost/roost/state/code/engine/typed/ir"
 	"github.com/roost/roost/state/code/lang"
+	"github.com/roost/roost/state/code/languages/typed/junit"
 )
 
 //go:embed prelude.kt.txt
@@ -35,6 +36,7 @@ var prelude string
 func Rules() typed.Rules {
 	return typed.Rules{
 		Name: "kotlin", CREndsLine: true, Role: role, Grammar: loadGrammar, Parse: newParse(), Lower: lower, Prelude: prelude,
+		TestCommands: junit.Commands, Suites: junit.Suites(),
 		Layout: layout{braces.Layout{OptionalSemicolons: true, NestedComments: true, Literal: backticked}},
 		Lookup: typed.Lookup{
 			Model: typed.Receivers, Implicit: []string{"kotlin"}, Root: "kotlin.Any", Overloads: true, InheritsOverloads: true, ImplicitParameter: true,
@@ -44,7 +46,7 @@ func Rules() typed.Rules {
 	}
 }
 
-// role leaves Gradle's build scripts to Java, for which they say how tests are run.
+// role leaves out Gradle's build scripts, whose names are all Gradle's own.
 func role(file string) lang.Role {
 	if ext := path.Ext(file); ext == ".kt" || ext == ".kts" && path.Base(file) != "build.gradle.kts" {
 		return lang.Source
@@ -81,6 +83,17 @@ func (l layout) Signature(kind lang.Kind, tokens []string) string {
 		kind = lang.Var
 	}
 	return l.Layout.Signature(kind, tokens)
+}
+
+// operators are the functions that code calls without naming them.
+const operators = " plus minus times div rem rangeTo rangeUntil contains get set invoke compareTo iterator next hasNext inc dec not unaryPlus unaryMinus" +
+	" plusAssign minusAssign timesAssign divAssign remAssign getValue setValue provideDelegate assign "
+
+func (layout) Binds(entry string) string {
+	if name := scan.LastName(entry); !compact.Listed(operators, name) && !strings.HasPrefix(name, "component") {
+		return name
+	}
+	return ""
 }
 
 func (layout) Loose(tokens []string) (imports, rest []string) {

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"strings"
 
+	"github.com/roost/roost/state/code/engine/compact"
 	"github.com/roost/roost/state/code/engine/typed/ir"
 	"github.com/roost/roost/state/code/lang"
 )
@@ -123,7 +124,7 @@ func (l *lowerer) function(n node) {
 		}
 	case strings.HasPrefix(d.Key, "__"): // the language calls these
 		d.Flags = ir.Virtual | ir.Overrides
-	case l.class.isTest && strings.HasPrefix(d.Key, "test"):
+	case l.class.isTest && (strings.HasPrefix(d.Key, "test") || isMarkedTest(l.Source[compact.CommentStart(l.Source, n.Start()):d.Name.At])):
 		d.Flags = ir.Virtual | ir.Test
 	default:
 		d.Flags = ir.Virtual

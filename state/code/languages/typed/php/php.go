@@ -29,8 +29,8 @@ import (
 // New returns the language of .php and .phtml files.
 func New() lang.Language {
 	return typed.New(typed.Rules{
-		Name: "php", CREndsLine: true, Role: role, Grammar: loadGrammar, Lower: lower,
-		Layout:  braces.Layout{Imports: []string{"use", "require", "require_once", "include", "include_once"}, HashComments: true, Literal: literal},
+		Name: "php", CREndsLine: true, Role: role, Grammar: loadGrammar, Lower: lower, TestCommands: testCommands, Suites: suites(),
+		Layout:  braces.Layout{Imports: []string{"use", "require", "require_once", "include", "include_once"}, ImportsNames: true, HashComments: true, Literal: literal},
 		Locator: func(tree lang.Tree) typed.Locator { return locator{tree} },
 		Lookup:  typed.Lookup{MethodsApart: true, ExplicitSelf: true, Loads: true},
 	})

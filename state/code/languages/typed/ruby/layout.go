@@ -75,6 +75,8 @@ func (layout) Loose(tokens []string) (imports, rest []string) {
 	return imports, rest
 }
 
+func (layout) Binds(string) string { return "" }
+
 func (layout) Preamble(string, []byte) string { return "" }
 
 // commentStart returns where the comment lines directly above an offset begin, or that offset.

@@ -34,6 +34,7 @@ func New() lang.Language {
 	grammar := sync.OnceValue(loadGrammar)
 	return typed.New(typed.Rules{
 		Name: "ruby", Role: role, Grammar: grammar, Lower: lower, Layout: layout{grammar}, Locator: newLocator,
+		TestCommands: testCommands, Suites: suites(),
 		Parse: func(g *treesitter.Grammar, _ string, src []byte) (treesitter.Tree, error) {
 			plain, _ := withoutHeredocs(src)
 			return g.Parse(plain)

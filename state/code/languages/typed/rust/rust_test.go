@@ -40,8 +40,8 @@ func TestTestCommands(t *testing.T) {
 		"cargo test --bin=app -- --exact starts",
 	}
 	for _, wide := range []bool{false, true} {
-		if got, err := runtime.TestCommands(entries[lang.Test], wide); err != nil || !slices.Equal(got, want) {
-			t.Errorf("wide %v: got %q, %v; want %q", wide, got, err, want)
+		if got, err := runtime.TestCommands(lang.TestRun{Checkout: tree.Checkout, Tests: entries[lang.Test], Wide: wide}); err != nil || !slices.Equal(got.Commands, want) {
+			t.Errorf("wide %v: got %q, %v; want %q", wide, got.Commands, err, want)
 		}
 		for i := range want {
 			want[i], _, _ = strings.Cut(want[i], " -- ")
