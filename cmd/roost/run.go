@@ -60,10 +60,9 @@ func runCommand(opts *options) *cobra.Command {
 
 // runInTerminal returns when the program has ended, with its status if that is not 0.
 func runInTerminal(plan protocol.TerminalPlan, dir string, args []string) error {
-	program := exec.Command(plan.Command[0], slices.Concat(plan.Command[1:], args)...) //nolint:noctx // the person ends it
-	program.Dir, program.Stdin, program.Stdout, program.Stderr = dir, os.Stdin, os.Stdout, os.Stderr
 	store := protocol.StoreKind(child.Getenv(plan.Env, protocol.StoreVariable))
-	program.Env = append(launch.WithoutStore(launch.Scrub(program.Environ()), store), plan.Env...)
+	command := child.Command{Args: slices.Concat(plan.Command, args), Dir: dir}
+	command.Env = append(launch.WithoutStore(launch.Scrub((&exec.Cmd{Dir: dir}).Environ()), store), plan.Env...) // with PWD
 
 	// The terminal's keys signal the program too, and it decides what they mean.
 	signal.Notify(make(chan os.Signal, 1), os.Interrupt, syscall.SIGQUIT)
@@ -75,27 +74,27 @@ func runInTerminal(plan protocol.TerminalPlan, dir string, args []string) error 
 		return protocol.Refuse(protocol.LaunchFailed, "the run %s was stopped before its program started", plan.RunID)
 	}
 	modes, _ := term.GetState(int(os.Stdin.Fd())) // nil without a terminal
-	tree, err := child.StartTree(program, true)
+	program, err := child.StartForeground(command)
 	if err != nil {
 		return protocol.Refuse(protocol.LaunchFailed, "the agent's program did not start: %v; install it, or see to its entry in providers.json", err)
 	}
-	for {
+	exited := make(chan int)
+	go func() { exited <- program.Wait() }()
+	for stopped := false; ; {
 		select {
 		case ending := <-endings:
 			if ending == syscall.SIGHUP {
-				_ = program.Process.Signal(ending) // it may have ended already
-				continue
+				program.HangUp()
+			} else {
+				program.Stop()
+				stopped = true
 			}
-			tree.Terminate()
-			if tree.Kill(); modes != nil {
+		case status := <-exited:
+			if stopped && modes != nil {
 				_ = term.Restore(int(os.Stdin.Fd()), modes) // which a killed program could not
 			}
-		case <-tree.Exited():
-			switch status := tree.Status(); {
-			case status.Signaled():
-				return exitStatus(128 + status.Signal()) // as a shell reports it
-			case status.ExitStatus() != 0:
-				return exitStatus(status.ExitStatus())
+			if status != 0 {
+				return exitStatus(status)
 			}
 			return nil
 		}

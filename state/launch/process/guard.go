@@ -9,7 +9,6 @@ import (
 	"os"
 	"os/exec"
 	"os/signal"
-	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -20,7 +19,7 @@ import (
 const guardName = "roost-guard"
 
 // A guard is this program run again, as the parent of one other. It ends that program's
-// [Tree] when the program exits or its own input ends, as it does when this process dies.
+// [tree] when the program exits or its own input ends, as it does when this process dies.
 // It prints two lines: the program's pid or why there is none, and then how it ended.
 type guard struct {
 	cmd *exec.Cmd
@@ -37,19 +36,20 @@ func init() { //nolint:gochecknoinits // see above
 		n, _ := strconv.Atoi(os.Args[1])
 		runGuard(os.Args[2:2+n], os.Args[2+n:])
 		os.Exit(0)
+	} else if len(os.Args) > 1 && os.Args[0] == foregroundName {
+		runForegroundGuard(os.Args[1:])
+		os.Exit(0)
 	}
 }
 
-// startGuard returns once the command has started, with stdio as its first three files.
-func startGuard(c Command, stdio ...*os.File) (*guard, error) {
+// startGuard returns once the command has started, with stdio as its first three files. args
+// and attr are the guard's own.
+func startGuard(c Command, args []string, attr *syscall.SysProcAttr, stdio ...*os.File) (*guard, error) {
 	path, err := self()
 	if err != nil {
 		return nil, err
 	}
-	g := &guard{cmd: &exec.Cmd{
-		Path: path, Args: slices.Concat([]string{guardName, strconv.Itoa(len(c.Cleanup))}, c.Cleanup, c.Args),
-		Dir: c.Dir, Env: c.Env, ExtraFiles: stdio, SysProcAttr: &syscall.SysProcAttr{Setpgid: true},
-	}}
+	g := &guard{cmd: &exec.Cmd{Path: path, Args: args, Dir: c.Dir, Env: c.Env, ExtraFiles: stdio, SysProcAttr: attr}}
 	lifeline, inErr := g.cmd.StdinPipe()
 	reports, outErr := g.cmd.StdoutPipe()
 	if err = errors.Join(inErr, outErr); err == nil {
@@ -82,8 +82,9 @@ func (g *guard) wait() string {
 	return status
 }
 
-// runGuard is the guard's own side.
-func runGuard(cleanup, args []string) {
+// startGuarded starts a guard's program on the files that the guard was given for it, and
+// prints the guard's first line. It returns nil if the program did not start.
+func startGuarded(cmd *exec.Cmd, whole bool) *tree {
 	// Signals that are caught, unlike those that are ignored, are as usual in the program.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP, syscall.SIGINT, syscall.SIGTERM, syscall.SIGPIPE)
 	var stdio []*os.File
@@ -91,26 +92,43 @@ func runGuard(cleanup, args []string) {
 		syscall.CloseOnExec(fd)
 		stdio = append(stdio, os.NewFile(uintptr(fd), "pipe"))
 	}
-	cmd := exec.Command(args[0], args[1:]...) //nolint:noctx // the tree ends it
-	cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.SysProcAttr = stdio[0], stdio[1], stdio[2], &syscall.SysProcAttr{Setpgid: true}
-	// What a container's engine leaves running may serve other containers too.
-	tree, err := StartTree(cmd, len(cleanup) == 0)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = stdio[0], stdio[1], stdio[2]
+	t, err := startTree(cmd, whole)
 	if closeAll(stdio...); err != nil {
 		fmt.Fprintln(os.Stdout, err)
-		return
+		return nil
 	}
 	fmt.Fprintln(os.Stdout, cmd.Process.Pid)
+	return t
+}
 
-	stop := make(chan struct{})
+// terminateOnceInputEnds waits for the program to exit or the guard's input to end, and reports
+// whether it was the input.
+func (t *tree) terminateOnceInputEnds() bool {
+	ended := make(chan struct{})
 	go func() {
 		_, _ = io.Copy(io.Discard, os.Stdin)
-		close(stop)
+		close(ended)
 	}()
 	select {
-	case <-tree.Exited():
-	case <-stop:
-		tree.Terminate()
+	case <-t.exited:
+		return false
+	case <-ended:
+		t.Terminate()
+		return true
 	}
+}
+
+// runGuard is the guard's own side.
+func runGuard(cleanup, args []string) {
+	cmd := exec.Command(args[0], args[1:]...) //nolint:noctx // the tree ends it
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	// What a container's engine leaves running may serve other containers too.
+	tree := startGuarded(cmd, len(cleanup) == 0)
+	if tree == nil {
+		return
+	}
+	tree.terminateOnceInputEnds()
 	if len(cleanup) > 0 {
 		ctx, cancel := context.WithTimeout(context.Background(), 10*grace)
 		defer cancel()

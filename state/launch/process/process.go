@@ -17,7 +17,10 @@ import (
 	"errors"
 	"io"
 	"os"
+	"slices"
+	"strconv"
 	"sync"
+	"syscall"
 	"time"
 )
 
@@ -75,7 +78,8 @@ func Start(ctx context.Context, c Command) (*Process, error) {
 	var g *guard
 	err := errors.Join(inErr, outErr, errErr)
 	if err == nil {
-		g, err = startGuard(c, childIn, childOut, childErr)
+		args := slices.Concat([]string{guardName, strconv.Itoa(len(c.Cleanup))}, c.Cleanup, c.Args)
+		g, err = startGuard(c, args, &syscall.SysProcAttr{Setpgid: true}, childIn, childOut, childErr)
 	}
 	if err != nil {
 		closeAll(stdin, stdout, stderr)

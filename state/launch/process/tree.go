@@ -7,9 +7,9 @@ import (
 	"time"
 )
 
-// A Tree is a program and all that descends from it. It reaps every child of this process,
+// A tree is a program and all that descends from it. It reaps every child of this process,
 // so it is for a process that exists to run that one program.
-type Tree struct {
+type tree struct {
 	cmd *exec.Cmd
 	// whole is set if the tree reaches beyond the program's process group.
 	whole  bool
@@ -18,19 +18,19 @@ type Tree struct {
 	exited, childless chan struct{}
 }
 
-// StartTree starts a command, which must not be waited for. If whole is set, this process
+// startTree starts a command, which must not be waited for. If whole is set, this process
 // adopts the descendants that lose their parent, so that none of them can be missed.
-func StartTree(cmd *exec.Cmd, whole bool) (*Tree, error) {
+func startTree(cmd *exec.Cmd, whole bool) (*tree, error) {
 	whole = whole && adoptOrphans()
 	if err := cmd.Start(); err != nil {
 		return nil, err
 	}
-	t := &Tree{cmd: cmd, whole: whole, exited: make(chan struct{}), childless: make(chan struct{})}
+	t := &tree{cmd: cmd, whole: whole, exited: make(chan struct{}), childless: make(chan struct{})}
 	go t.reap()
 	return t, nil
 }
 
-func (t *Tree) reap() {
+func (t *tree) reap() {
 	defer close(t.childless)
 	for root := t.cmd.Process.Pid; ; {
 		var status syscall.WaitStatus
@@ -44,17 +44,14 @@ func (t *Tree) reap() {
 	}
 }
 
-// Exited is closed when the program itself has ended.
-func (t *Tree) Exited() <-chan struct{} { return t.exited }
-
 // Status waits for the program to end, and says how it did.
-func (t *Tree) Status() syscall.WaitStatus {
+func (t *tree) Status() syscall.WaitStatus {
 	<-t.exited
 	return t.status
 }
 
 // Terminate asks every process to end, and waits a while for the program to.
-func (t *Tree) Terminate() {
+func (t *tree) Terminate() {
 	t.signal(syscall.SIGTERM, syscall.SIGCONT) // a suspended process acts on no signal until it runs again
 	select {
 	case <-t.exited:
@@ -64,7 +61,7 @@ func (t *Tree) Terminate() {
 
 // Kill ends every process. It goes on until none is left, since one may start another while
 // they are listed, and gives up only on what it may not signal.
-func (t *Tree) Kill() {
+func (t *tree) Kill() {
 	for giveUp := time.After(grace); !t.signal(syscall.SIGKILL); {
 		select {
 		case <-t.childless:
@@ -78,7 +75,7 @@ func (t *Tree) Kill() {
 
 // signal sends signals to each process once, and reports whether another pass would find
 // none that this one missed. Sending fails only where a process is gone or is another user's.
-func (t *Tree) signal(signals ...syscall.Signal) (complete bool) {
+func (t *tree) signal(signals ...syscall.Signal) (complete bool) {
 	targets, complete := []int{t.cmd.Process.Pid}, true
 	if t.whole {
 		select {
