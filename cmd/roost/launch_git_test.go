@@ -68,3 +68,14 @@ func TestWhatTheUserStagesBesideAContainerStays(t *testing.T) {
 	r.mentions(r.turn(id, "sh git status --short"), "A  mine")
 	r.mentions(r.run(r.repo, "git", "status", "--short"), "A  mine")
 }
+
+func TestAContainerCommitsWithBorrowedObjectsAndHasNoCredentials(t *testing.T) {
+	r := newRide(t, way{"container", "bubblewrap"})
+	r.run(r.repo, "sh", "-ec", `git clone -q --bare --no-local . "$0"; rm -r .git/objects/??; echo "$0/objects" >.git/objects/info/alternates
+		git remote add origin https://me:hunter2@example.org/app.git; git config http.https://example.org/.extraHeader "Authorization: hunter2"`, filepath.Join(r.root, "lender.git"))
+	run := r.runTool("agent_launch", fields{"agent": "ada", "worktree": true})
+	seen := r.turn(run.ID, "sh "+committing+"commit --allow-empty -m inside; git config --list")
+	r.mentions(seen, "https://example.org/app.git")
+	r.lacks(seen, "hunter2")
+	r.mentions(r.run(run.Workspace, "git", "log", "--format=%s"), "inside\nfirst\n")
+}

@@ -26,7 +26,7 @@ func (rs *Runs) Stop(id string) (protocol.Run, error) {
 	return r.view(), nil
 }
 
-// StopAgent stops the runs of an agent that was deleted, and returns when they have ended.
+// StopAgent stops the runs of an agent that is being deleted, and returns when they have ended.
 func (rs *Runs) StopAgent(uid string) {
 	rs.mu.Lock()
 	runs := slices.Collect(maps.Values(rs.byID))

@@ -86,7 +86,7 @@ func New(ctx context.Context, cfg Config) (Driver, error) {
 		if err != nil {
 			return Driver{}, fmt.Errorf("copy the git directory: %w", err)
 		}
-		d.git, d.repository = copied, gitMounts(copied)
+		d.git, d.repository = copied, gitMounts(ctx, copied)
 	}
 	return d, os.Mkdir(d.home(), 0o700)
 }

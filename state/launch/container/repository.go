@@ -32,7 +32,7 @@ func isCanonical(path string) bool {
 
 // gitMounts puts a copy in the place of a checkout's repository, and shows of the repository
 // only what the copy lacks. What is a mount point cannot be swapped for something else.
-func gitMounts(c *gitcopy.Copy) []mount {
+func gitMounts(ctx context.Context, c *gitcopy.Copy) []mount {
 	checkout := c.Checkout
 	mounts := []mount{{c.Dir, checkout.CommonDir, true}, {filepath.Join(checkout.CommonDir, "objects"), gitcopy.Objects, false}}
 	add := func(writable bool, elements ...string) {
@@ -42,6 +42,9 @@ func gitMounts(c *gitcopy.Copy) []mount {
 	if checkout.GitDir != checkout.CommonDir {
 		add(false, checkout.Root, ".git")
 		add(false, checkout.GitDir, "info")
+	}
+	for _, folder := range c.Alternates(ctx) {
+		add(false, folder)
 	}
 	add(false, checkout.CommonDir, "info")
 	add(false, checkout.CommonDir, "hooks")

@@ -1,8 +1,8 @@
 // Package gitcopy gives a container a git directory of its own, in place of the one that
 // every worktree of a repository shares.
 //
-// The copy has the repository's refs and configuration and the checkout's index, and
-// borrows the repository's objects read-only. So whatever git does in it, such as prune,
+// The copy has the repository's refs, its configuration without credentials and the checkout's
+// index, and borrows the repository's objects read-only. So whatever git does in it, such as prune,
 // gc or branch -D, changes nothing outside. [Copy.Sync] brings back the objects, the
 // checkout's own branch, HEAD and index, and new branches and tags. Commits on any other
 // branch are kept under a new name, and no deletion is brought back.
@@ -56,9 +56,14 @@ func New(ctx context.Context, checkout registry.Location, runFolder, runID strin
 	}
 	// A split index needs the shared one, until git next writes it.
 	shared, _ := fs.Glob(os.DirFS(checkout.CommonDir), c.own("sharedindex.*"))
-	for _, name := range append(shared, "config", "shallow", c.own("config.worktree")) {
+	for _, name := range append(shared, "shallow") {
 		if text, err := readRegular(os.OpenFile, filepath.Join(checkout.CommonDir, name)); err == nil {
 			files[name] = string(text)
+		}
+	}
+	for _, name := range []string{"config", c.own("config.worktree")} {
+		if text, err := readRegular(os.OpenFile, filepath.Join(checkout.CommonDir, name)); err == nil {
+			files[name] = withoutCredentials(string(text))
 		}
 	}
 	for name, text := range files {

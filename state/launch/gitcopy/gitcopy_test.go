@@ -49,3 +49,19 @@ func TestADamagedCopyLeavesTheRepositoryAsItWas(t *testing.T) {
 		})
 	}
 }
+
+func TestAConfigurationLosesOnlyItsCredentials(t *testing.T) {
+	for config, want := range map[string]string{
+		"\turl = https://me:p@ss@example.org/a@b.git\n":       "\turl = https://example.org/a@b.git\n",
+		"[url \"https://token@example.org/\"]\n":              "[url \"https://example.org/\"]\n",
+		"\tproxy = socks5://me:pass@example.org:1080\n":       "\tproxy = socks5://me@example.org:1080\n",
+		"\turl = ssh://git@example.org:22/a.git\n":            "\turl = ssh://git@example.org:22/a.git\n",
+		"[http] extraHeader = Authorization: x\r\n[core]\r\n": "[http]\n[core]\r\n",
+		"\thelper = \"!echo \\\npassword=x\"\n\tbare = false": "\t\n\tbare = false",
+		"\tsmtpPass = x\n\temail = me@example.org\n":          "\t\n\temail = me@example.org\n",
+	} {
+		if got := withoutCredentials(config); got != want {
+			t.Errorf("%q became %q, want %q", config, got, want)
+		}
+	}
+}

@@ -17,6 +17,21 @@ import (
 	"github.com/google/renameio/v2"
 )
 
+// Alternates returns the object folders of other repositories that this one borrows from, as
+// after `git clone --reference`. A container must see them where they are.
+func (c *Copy) Alternates(ctx context.Context) (folders []string) {
+	out, _ := c.git(ctx, "-c", "core.quotePath=false", "count-objects", "--verbose") // git inside then names what it lacks
+	for line := range strings.Lines(out) {
+		// Git takes any folder for one, and an earlier run may have written the list.
+		if folder, ok := strings.CutPrefix(strings.TrimSuffix(line, "\n"), "alternate: "); ok && filepath.Base(folder) == "objects" {
+			if _, err := os.Stat(filepath.Join(folder, "pack")); err == nil {
+				folders = append(folders, folder)
+			}
+		}
+	}
+	return folders
+}
+
 // importObjects adds the copy's objects to the repository, and replaces none. One that is
 // damaged is left out, and git then refuses a ref to it.
 func (c *Copy) importObjects(ctx context.Context, inside *os.Root) error {
