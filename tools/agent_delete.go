@@ -19,9 +19,14 @@ func agentDeleteTool() Tool {
 }
 
 func agentDelete(ctx context.Context, req request, args anAgent) (protocol.Agent, error) {
+	// What it has just written to its memory can be recorded, and so purged, only while it exists.
+	if agent, err := req.Agents.Resolve(ctx, args.Agent); err == nil {
+		req.Runs.StopAgent(agent.UID)
+		req.Folders.CatchUp(ctx, agent.UID, "")
+	}
 	deleted, err := req.Agents.Delete(ctx, req.Caller.WriteKey, args.Agent)
 	if err == nil {
-		req.Runs.StopAgent(deleted.UID)
+		req.Runs.StopAgent(deleted.UID) // any that started meanwhile
 		req.Folders.Drop(ctx, deleted.UID)
 	}
 	return deleted, err

@@ -85,6 +85,35 @@ func TestStoppingARunInATerminalEndsItsProgram(t *testing.T) {
 	r.mentions(fmt.Sprint(p.cmd.Wait()), "exit status 137")
 }
 
+func TestAKilledRunInATerminalTakesItsProgramAlong(t *testing.T) {
+	r := newRide(t, way{path: "subprocess"})
+	r.provide(fields{"path": "subprocess", "command": []string{"sh", "-c", `echo $$; exec sleep 300`}})
+	p := r.start(r.repo, "run", "ada")
+	pid, err := strconv.ParseInt(strings.TrimSpace(p.line()), 10, 64)
+	must(t, err)
+	must(t, p.cmd.Process.Kill())
+	r.eventually("the program is gone", func() bool { return !registry.Alive(pid) })
+}
+
+func TestWhatADeletedAgentHadJustWrittenCanBePurged(t *testing.T) {
+	for _, channel := range []string{"default", "other"} {
+		t.Run(channel, func(t *testing.T) {
+			r := newRide(t, way{path: "subprocess"})
+			r.provide(fields{"path": "subprocess", "command": []string{"sh"}, "memory_dir": "{home}/memory"})
+			r.turn(r.ada(), "echo last words >$ROOST_RUN_MEMORY_DIR/last.md")
+			r.run(r.repo, r.program, "agent", "delete", "ada", "--channel", channel)
+			var left protocol.Notes
+			if r.tool("memory_review", fields{"agent": "ada"}, &left); len(left.Notes) != 1 {
+				t.Fatalf("got %+v", left)
+			}
+			r.run(r.repo, r.program, "memory", "purge", left.Notes[0].ID)
+			if _, err := os.Stat(r.home + "/memory/last.md"); err == nil {
+				t.Error("the file stays")
+			}
+		})
+	}
+}
+
 func TestAnOwnerThatARunStartedOutlivesIt(t *testing.T) {
 	r := newLaunchCase(t, launchPath{path: "subprocess"})
 	id := r.ada()

@@ -43,7 +43,7 @@ func (sy *Syncer) Enter(ctx context.Context, l Launch) RunFolder {
 	done := sy.start(func() {
 		ctx, cancel := context.WithTimeout(sy.life, syncLimit)
 		defer cancel()
-		sy.catchUp(ctx, l.Agent, at.dir)
+		sy.CatchUp(ctx, l.Agent, at.dir)
 		report, err := sy.sync(ctx, l.Agent, at.dir, l.Agent)
 		notices = append(report.notices(at.dir, err), sy.offer(ctx, l.Agent, at.offered)...)
 	})
@@ -58,10 +58,10 @@ func (sy *Syncer) Enter(ctx context.Context, l Launch) RunFolder {
 	return entered
 }
 
-// catchUp syncs the other folders in which an agent is running, since what it has just
-// written there is still waiting for its quiet seconds. It leaves the launch's own folder
+// CatchUp syncs the folders besides dir in which an agent is running, since what it has just
+// written there is still waiting for its quiet seconds. It leaves a launch's own folder
 // half of the budget.
-func (sy *Syncer) catchUp(ctx context.Context, uid, dir string) {
+func (sy *Syncer) CatchUp(ctx context.Context, uid, dir string) {
 	ctx, cancel := context.WithTimeout(ctx, launchBudget/2)
 	defer cancel()
 	known, _ := sy.known(ctx, uid) // the launch's own sync reports a fault of the store
