@@ -18,6 +18,8 @@ type Copied struct {
 	Left int `json:"left"`
 	// Differing names each that was kept or overwritten, as its zone and its key.
 	Differing []string `json:"differing,omitempty"`
+	// Withheld are the ids of notes that were not uploaded, since some version holds a secret.
+	Withheld []string `json:"withheld,omitempty"`
 	// Renamed are the agents whose names others had.
 	Renamed []Renamed `json:"renamed,omitempty"`
 }

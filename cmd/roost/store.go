@@ -88,6 +88,9 @@ func copiedText(done protocol.Copied, differing protocol.OnDiffering) string {
 	for _, record := range done.Differing {
 		rows = append(rows, fate+record)
 	}
+	for _, id := range done.Withheld {
+		rows = append(rows, fmt.Sprintf("not copied, since a version of it holds a secret: %s; save its text without that as a new note, and run `roost memory purge %[1]s`", id))
+	}
 	for _, agent := range done.Renamed {
 		rows = append(rows, fmt.Sprintf("two agents were named %s, so the one with the uid %s is now %s", agent.Was, agent.UID, agent.Name))
 	}

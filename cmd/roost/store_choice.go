@@ -22,7 +22,7 @@ type choice struct {
 // apply limits a job to the parts that the flags name. With no flag it asks a person about each
 // part, and where there is none it lists them in a refusal.
 func (c choice) apply(cmd *cobra.Command, s settings, job *transfer.Job) (err error) {
-	if c.all || c.only == nil && !job.Uploads() {
+	if c.only == nil && !job.Uploads() {
 		return nil
 	}
 	folders := append([]string{s.workspace}, s.Runtime.Roots().Resolved()...)
@@ -31,6 +31,9 @@ func (c choice) apply(cmd *cobra.Command, s settings, job *transfer.Job) (err er
 	}
 	if job.Inventory, err = transfer.TakeInventory(cmd.Context(), job.From, folders, s.Home); err != nil {
 		return err
+	}
+	if job.All = c.all; c.all {
+		return nil
 	}
 	var listing strings.Builder
 	for _, part := range job.Inventory.Parts {

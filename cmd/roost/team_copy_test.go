@@ -10,6 +10,8 @@ import (
 
 	"github.com/roost/roost/cmd/roost-bench/cluster/clustertest"
 	"github.com/roost/roost/protocol"
+	"github.com/roost/roost/state/infra/store"
+	"github.com/roost/roost/state/infra/store/bolt"
 )
 
 func TestAStoreIsCopiedToATeamAndBack(t *testing.T) {
@@ -200,4 +202,38 @@ func TestACopyNeverMixesTwoHistoriesOfANote(t *testing.T) {
 		}
 		m.omits(each.roost("remember", "Ada's fourth."), id)
 	}
+}
+
+func TestWhatTheFirstReleaseLetIntoNotesStaysOnTheMachine(t *testing.T) {
+	m := newMachine(t)
+	db, origin := clustertest.New(t), m.repo("origin")
+	url, ada := db.URL("postgres"), m.join("a", "ada", "embedded", origin)
+	m.put(ada.clone+"/conf.yaml", "host: committed\n")
+	m.run(ada.clone, "sh", "-ec", "git add conf.yaml; "+committing+"commit -m conf")
+	ada.roost("remember", "New.", "--about", "Callee")
+	ada.roost("stop")
+	embedded := bolt.New(ada.storeFile())
+	zones, err := embedded.Zones(t.Context(), "notes:project:")
+	must(t, err)
+	for id, version := range map[string]fields{
+		"naaaaaaaaaaa": {"text": "Safe.", "anchors": []fields{{"path": "conf.yaml", "kind": "file", "code": "host: committed\n"}}},
+		"nbbbbbbbbbbb": {"text": "Redacted.", "anchors": []fields{{"path": "conf.yaml", "kind": "file", "code": "password: hunter2\n", "clues": []string{"hunter2"}}}},
+		"nccccccccccc": {"text": "Withheld: ghp_" + strings.Repeat("a1", 18)},
+	} {
+		version["version"] = 1
+		must(t, embedded.Update(t.Context(), zones, func(tx store.Tx) error { return store.PutJSON(tx, zones[0], id, version) }))
+	}
+	must(t, embedded.Close())
+
+	m.mentions(ada.roost("store", "copy", "embedded", url, "--all"), "holds a secret: nccccccccccc")
+	for text, want := range map[string]int{"New.": 1, "host: committed": 1, "Redacted.": 1, "hunter2": 0, "ghp_": 0} {
+		var n int
+		must(t, db.Exec(t.Context(), "postgres", "SELECT count(*) FROM roost.records WHERE position('"+text+"' IN value) > 0", &n))
+		if n != want {
+			t.Errorf("%d records in the database have %q", n, text)
+		}
+	}
+	// The two forms of a note are no conflict, in either direction.
+	m.mentions(ada.roost("store", "copy", "embedded", url, "--only", "."), " 0 added")
+	ada.roost("store", "copy", url, "embedded")
 }

@@ -82,11 +82,11 @@ func (ab *anchorBuilder) add(ctx context.Context, target anchor.Target, mentione
 	if slices.ContainsFunc(ab.anchors, func(a *anchor.Anchor) bool { return a.ID() == target.ID() && ab.inProject(a) }) {
 		return nil
 	}
-	a, err := ab.finder.Anchor(ctx, target, ab.policy)
+	a, err := ab.finder.Anchor(ctx, target, mentioned, ab.policy)
 	if err != nil {
 		return err
 	}
-	if a.Mentioned = mentioned; ab.scope != protocol.ProjectScope {
+	if ab.scope != protocol.ProjectScope {
 		a.Project = string(ab.keys[0])
 	}
 	ab.anchors = append(ab.anchors, a)

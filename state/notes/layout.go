@@ -1,10 +1,16 @@
 package notes
 
 import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
 	"strings"
 
 	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/state/infra/store"
+	"github.com/roost/roost/state/notes/anchor"
+	"github.com/roost/roost/state/secret"
 )
 
 // Layout is the [store.Layout] in which a note and its history are one unit. Every other record
@@ -38,6 +44,32 @@ func (Layout) Unit(r store.Record) (name string, index bool) {
 	return id, false
 }
 
+// Equivalent implements [store.Layout]. A version is the same with and without its anchors' text.
+func (Layout) Equivalent(r store.Record, other []byte) bool {
+	none := func(string, *anchor.Anchor) bool { return false }
+	return bytes.Equal(Redact(r, none), Redact(store.Record{Address: r.Address, Value: other}, none))
+}
+
+// Redact returns a record's value without the text of each anchor that may not keep it. project is
+// the key of the anchor's project.
+func Redact(r store.Record, mayKeep func(project string, a *anchor.Anchor) bool) []byte {
+	stored, _ := Inspect(r)
+	if stored.Version == nil {
+		return r.Value
+	}
+	changed := false
+	for i, a := range stored.Anchors {
+		if a != nil && a.Code != "" && !mayKeep(cmp.Or(a.Project, stored.Owner), a) {
+			stored.Anchors[i], changed = a.WithoutCode(nil), true
+		}
+	}
+	if !changed {
+		return r.Value
+	}
+	value, _ := json.Marshal(stored.Version) // it was just decoded
+	return value
+}
+
 // A Stored is what one record of a store has of a note.
 type Stored struct {
 	Scope protocol.Scope
@@ -46,6 +78,14 @@ type Stored struct {
 	// Version is nil if the record holds none. Latest is set if it is the note's last.
 	*Version
 	Latest bool
+}
+
+// CheckSecrets returns a [secret.Found] if the version's words hold a secret, as one of roost 0.1.0 can.
+func (s Stored) CheckSecrets(ctx context.Context, scanner secret.Scanner) error {
+	if s.Version == nil {
+		return nil
+	}
+	return s.checkSecrets(ctx, scanner)
 }
 
 // Inspect reports whether a record is of a note, and what it has.

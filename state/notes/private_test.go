@@ -67,6 +67,16 @@ func TestOfAFileThatIsNoCodeNothingUncommittedIsKept(t *testing.T) {
 	}
 }
 
+func TestOfAMentionedSourceFileNothingUncommittedIsKept(t *testing.T) {
+	d := newFixture(t, "-- run.sh --\necho one\n").commit()
+	d.writeFile("env.sh", "export PASSWORD=hunter2\n")
+	id := d.remember("source `env.sh` before `run.sh`")
+	d.write("-- env.sh --\nexport PASSWORD=\n-- run.sh --\necho two\n")
+	if shown := d.shows(); strings.Contains(shown+d.stored(), "hunter2") || !strings.Contains(shown, "-echo one") || d.note(id).Anchors[0].Freshness != protocol.Changed {
+		t.Errorf("got %s", shown)
+	}
+}
+
 func TestWhatIsCommittedStillGivesADiff(t *testing.T) {
 	d := newFixture(t, settings).commit()
 	d.write(strings.NewReplacer("Ask.", "Use hunter2.", "example.org\n", "example.org\r\n").Replace(settings))

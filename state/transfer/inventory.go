@@ -14,6 +14,7 @@ import (
 	"github.com/roost/roost/state/infra/store"
 	"github.com/roost/roost/state/notes"
 	"github.com/roost/roost/state/notes/project"
+	"github.com/roost/roost/state/secret"
 	"github.com/roost/roost/state/team"
 )
 
@@ -67,6 +68,11 @@ type Inventory struct {
 	Parts []Part
 	// names has the part of each project key, also of earlier ones, and of each folder that has a mailbox.
 	names map[string]string
+	// checkouts has one of each project that has any, by the name of its part.
+	checkouts map[string]registry.Location
+	// allowed remembers what git was asked.
+	allowed map[anchoredText]bool
+	secrets secret.Scanner
 }
 
 const (
@@ -86,7 +92,7 @@ func TakeInventory(ctx context.Context, s store.Store, folders []string, home st
 			folders = append(slices.Clip(folders), folder)
 		}
 	}
-	inv := &Inventory{names: map[string]string{}}
+	inv := &Inventory{names: map[string]string{}, checkouts: map[string]registry.Location{}, allowed: map[anchoredText]bool{}, secrets: secret.Sources{}.Scanner()}
 	known, parts := inv.identify(ctx, project.NewDirectory(s, true), folders, home), map[string]*Part{}
 	for _, zone := range zones {
 		records, err := store.Load(ctx, s, []store.Zone{zone})
@@ -98,6 +104,7 @@ func TakeInventory(ctx context.Context, s store.Store, folders []string, home st
 				continue
 			}
 			r := store.Record{Address: at, Value: value}
+			r.Value = inv.redact(ctx, r)
 			for _, name := range inv.partsOf(r) {
 				parts[name] = cmp.Or(parts[name], known[name], &Part{Name: name})
 				parts[name].count(r)
@@ -128,6 +135,7 @@ func (inv *Inventory) identify(ctx context.Context, projects *project.Directory,
 		remote, err := projects.Address(ctx, location)
 		if err == nil && known[name] == nil {
 			known[name] = &Part{Name: name, Folder: location.Main, Remote: remote}
+			inv.checkouts[name] = location
 		}
 		inv.names[folder], inv.names[name] = name, name
 		// An earlier key that is another checkout's present one is a project of its own.

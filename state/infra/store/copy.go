@@ -25,6 +25,8 @@ type Copy struct {
 	Layout Layout
 	// Leave picks records that stay behind, each with all of its unit. It may be nil.
 	Leave func(Record) bool
+	// Rewrite returns what is to be copied in place of a record's value. It may be nil.
+	Rewrite func(Record) []byte
 	// Differing says what becomes of a unit that To has in another form, or that only one of
 	// the two has deleted. A store remembers its last thousand deletions in a zone, or more.
 	Differing protocol.OnDiffering
@@ -52,13 +54,16 @@ type Layout interface {
 	// Unit names a record's unit within its group. An index record goes with its unit, but
 	// is no reason for that to differ.
 	Unit(Record) (name string, index bool)
+	// Equivalent reports whether other bytes are a form of the same record, so that neither replaces the other.
+	Equivalent(r Record, other []byte) bool
 }
 
 // separate is the layout in which each record is a unit.
 type separate struct{}
 
-func (separate) Group(zone Zone) []Zone       { return []Zone{zone} }
-func (separate) Unit(r Record) (string, bool) { return r.Key, false }
+func (separate) Group(zone Zone) []Zone         { return []Zone{zone} }
+func (separate) Unit(r Record) (string, bool)   { return r.Key, false }
+func (separate) Equivalent(Record, []byte) bool { return false }
 
 // Run compares, copies, and then reads the copy back. If records differ and no
 // resolution was chosen, it writes nothing, and lists them in a refusal.

@@ -31,6 +31,16 @@ func (c Copy) compare(ctx context.Context, zones []Zone) (p plan, err error) {
 	if p.target, err = Load(ctx, c.To, zones); err != nil {
 		return p, err
 	}
+	for at, value := range p.source {
+		r, there := Record{at, value}, p.target[at]
+		switch {
+		case value == nil || identical(value, there):
+		case there != nil && c.Layout.Equivalent(r, there):
+			p.source[at] = there
+		case c.Rewrite != nil:
+			p.source[at] = c.Rewrite(r)
+		}
+	}
 	units := c.units(p)
 	for _, name := range slices.Sorted(maps.Keys(units)) {
 		if u := units[name]; u.inSource {

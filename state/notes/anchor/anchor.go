@@ -83,21 +83,21 @@ func (a *Anchor) Same(b *Anchor) bool {
 	return a.ID() == b.ID() && a.Code == b.Code && a.Digest == b.Digest && a.Mentioned == b.Mentioned && a.Project == b.Project
 }
 
-// Anchor records a target as it is now.
-func (f *Finder) Anchor(ctx context.Context, t Target, policy Policy) (*Anchor, error) {
+// Anchor records a target as it is now. See [Anchor.Mentioned].
+func (f *Finder) Anchor(ctx context.Context, t Target, mentioned bool, policy Policy) (*Anchor, error) {
 	if t.File == nil {
-		return &Anchor{Path: t.Folder, Kind: folderKind}, nil
+		return &Anchor{Path: t.Folder, Kind: folderKind, Mentioned: mentioned}, nil
 	}
 	code, err := codeOf(f.Snapshot, t.Symbol)
 	if err != nil {
 		return nil, err
 	}
-	a := &Anchor{Path: t.File.Path, Kind: kindOf(t.Symbol), File: hex(t.File.Hash)}
+	a := &Anchor{Path: t.File.Path, Kind: kindOf(t.Symbol), Mentioned: mentioned, File: hex(t.File.Hash)}
 	if t.Def != nil {
 		a.Name = t.Def.Qualified
 	}
 	tokens := f.Tokens(a.Path, code)
-	if len(code) > maxCode || !policy.mayKeep(ctx, t.File, code) {
+	if len(code) > maxCode || !policy.mayKeep(ctx, t.File, a, code) {
 		a.Digest = digest(tokens)
 	} else {
 		a.Code, a.Clues = code, clues(code, tokens, nameParts(a.Name))

@@ -14,7 +14,8 @@ import (
 const versionsSearched = 64
 
 // A Policy decides which text an anchor may keep and show: source code, and of any other
-// file, such as configuration or prose, only what is committed. Neither may hold a secret.
+// file, such as configuration or prose, only what is committed. Neither may hold a secret. A whole
+// file that a note merely mentions counts as no code, since it may be one such as env.sh or settings.py.
 type Policy struct {
 	// History is that of the anchor's checkout, or zero if that is not at hand.
 	History git.History
@@ -35,8 +36,10 @@ func (p Policy) committed(ctx context.Context, path, text string, versions int) 
 	return false
 }
 
-func (p Policy) mayKeep(ctx context.Context, f *graph.File, code string) bool {
-	return p.Secrets.Check(ctx, "", code) == nil && (f.IsCode() || p.committed(ctx, f.Path, code, 1))
+func (a *Anchor) isMentionedFile() bool { return a.Mentioned && a.Name == "" }
+
+func (p Policy) mayKeep(ctx context.Context, f *graph.File, a *Anchor, code string) bool {
+	return p.Secrets.Check(ctx, "", code) == nil && (f.IsCode() && !a.isMentionedFile() || p.committed(ctx, f.Path, code, 1))
 }
 
 // MayShow reports whether the anchor's text may appear in a diff or an export. Only one that
@@ -48,7 +51,7 @@ func (p Policy) MayShow(ctx context.Context, s *graph.Snapshot, a *Anchor) bool 
 		return true
 	case p.Secrets.Check(ctx, "", a.Code) != nil:
 		return false
-	case a.Vetted || a.Name != "" && !isProse || s != nil && s.IsSource(a.Path) && !isProse || a.foundCommitted.Load():
+	case a.Vetted || a.Name != "" && !isProse || s != nil && s.IsSource(a.Path) && !isProse && !a.isMentionedFile() || a.foundCommitted.Load():
 		return true
 	}
 	a.foundCommitted.Store(p.committed(ctx, a.Path, a.Code, versionsSearched))
