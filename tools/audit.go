@@ -17,7 +17,7 @@ type auditArguments struct {
 func auditTool() Tool {
 	return Tool{
 		Name:        "audit",
-		Description: "List organizations' bindings, launches, refusals and service calls, newest first.",
+		Description: "List organizations' bindings, launches, service calls, changes to notes, messages and refusals, newest first.",
 		Example:     "roost audit acme",
 		handler:     handle(audit, auditText),
 	}
