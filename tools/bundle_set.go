@@ -33,6 +33,11 @@ func bundleSet(ctx context.Context, req request, args bundleSetArguments) (proto
 	if args == (bundleSetArguments{anAgent: args.anAgent}) {
 		return protocol.Bundle{}, protocol.Refuse(protocol.BadArgument, "bundle_set needs a field to set: provider, model, instructions, context_files, skills, permissions or memory")
 	}
+	if args.Instructions != nil {
+		if err := req.Secrets.Scanner().Check(ctx, "the instructions", *args.Instructions); err != nil {
+			return protocol.Bundle{}, err
+		}
+	}
 	return req.Agents.EditBundle(ctx, req.Caller.WriteKey, args.Agent, func(b *protocol.Bundle) {
 		setIfGiven(&b.Provider, args.Provider)
 		setIfGiven(&b.Model, args.Model)

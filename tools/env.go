@@ -10,6 +10,7 @@ import (
 	"github.com/roost/roost/state/notes"
 	"github.com/roost/roost/state/org"
 	"github.com/roost/roost/state/peers"
+	"github.com/roost/roost/state/secret"
 )
 
 // An Env holds the parts of an owner that tools work on. The tools that read only
@@ -26,6 +27,8 @@ type Env struct {
 	Editors  *Editors
 	Roots    *registry.Follower
 	Registry registry.Registry
+	// Secrets are what no bundle may hold.
+	Secrets secret.Sources
 	// StoreFault says why a team's store is out of reach, and never waits. It may be nil.
 	StoreFault func() error
 	// Self is the owner's own entry in the registry.

@@ -63,7 +63,7 @@ func (o *Owner) openRecords() {
 	if o.cfg.Store.IsTeam() {
 		agentsCfg.Local = s.local
 	}
-	o.env.Agents = agents.New(agentsCfg)
+	o.env.Agents, o.env.Secrets = agents.New(agentsCfg), o.secrets()
 	o.env.Notes = notes.Open(notes.Config{Store: s.shared, Secrets: o.secrets(), ReadOnly: o.cfg.ReadOnly, Now: s.now, Log: o.cfg.Log})
 	o.env.Folders = folders.Open(folders.Config{
 		Store: s.shared, Agents: o.env.Agents, Notes: o.env.Notes, Requests: o.requests, Secrets: o.secrets(),

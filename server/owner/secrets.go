@@ -9,8 +9,8 @@ import (
 	"github.com/roost/roost/state/secret"
 )
 
-// secrets returns the sources of what no note or message may hold. They are first asked
-// once the owner's parts are open.
+// secrets returns the sources of what no note, message or bundle may hold. They are first
+// asked once the owner's parts are open.
 func (o *Owner) secrets() secret.Sources {
 	return secret.Sources{
 		Credentials: func() []string { return o.env.Orgs.Secrets() },
