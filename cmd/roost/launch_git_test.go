@@ -70,7 +70,7 @@ func TestWhatTheUserStagesBesideAContainerStays(t *testing.T) {
 }
 
 func TestAContainerCommitsWithBorrowedObjectsAndHasNoCredentials(t *testing.T) {
-	r := newRide(t, way{"container", "bubblewrap"})
+	r := newLaunchCase(t, launchPath{"container", "bubblewrap"})
 	r.run(r.repo, "sh", "-ec", `git clone -q --bare --no-local . "$0"; rm -r .git/objects/??; echo "$0/objects" >.git/objects/info/alternates
 		git remote add origin https://me:hunter2@example.org/app.git; git config http.https://example.org/.extraHeader "Authorization: hunter2"`, filepath.Join(r.root, "lender.git"))
 	run := r.runTool("agent_launch", fields{"agent": "ada", "worktree": true})

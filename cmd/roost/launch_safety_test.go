@@ -86,7 +86,7 @@ func TestStoppingARunInATerminalEndsItsProgram(t *testing.T) {
 }
 
 func TestAKilledRunInATerminalTakesItsProgramAlong(t *testing.T) {
-	r := newRide(t, way{path: "subprocess"})
+	r := newLaunchCase(t, launchPath{path: "subprocess"})
 	r.provide(fields{"path": "subprocess", "command": []string{"sh", "-c", `echo $$; exec sleep 300`}})
 	p := r.start(r.repo, "run", "ada")
 	pid, err := strconv.ParseInt(strings.TrimSpace(p.line()), 10, 64)
@@ -98,7 +98,7 @@ func TestAKilledRunInATerminalTakesItsProgramAlong(t *testing.T) {
 func TestWhatADeletedAgentHadJustWrittenCanBePurged(t *testing.T) {
 	for _, channel := range []string{"default", "other"} {
 		t.Run(channel, func(t *testing.T) {
-			r := newRide(t, way{path: "subprocess"})
+			r := newLaunchCase(t, launchPath{path: "subprocess"})
 			r.provide(fields{"path": "subprocess", "command": []string{"sh"}, "memory_dir": "{home}/memory"})
 			r.turn(r.ada(), "echo last words >$ROOST_RUN_MEMORY_DIR/last.md")
 			r.run(r.repo, r.program, "agent", "delete", "ada", "--channel", channel)
