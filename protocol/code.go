@@ -43,6 +43,9 @@ type Hits struct {
 	Offset int   `json:"offset,omitempty"`
 	// Mode is how the query was read, which matters when the caller left it to roost.
 	Mode string `json:"mode"`
+	// Inexact is set if the query is a name or code that the checkout lacks, so that the hits
+	// only share words with it.
+	Inexact bool `json:"inexact,omitempty"`
 	// Skipped counts the files in scope that were too large or could not be read.
 	Skipped int `json:"skipped,omitempty"`
 	// Unread counts the files that have yet to be searched, while a large checkout is
@@ -177,6 +180,8 @@ type Trace struct {
 	// UnresolvedSites has a page of them.
 	Unresolved      int   `json:"unresolved"`
 	UnresolvedSites []Hit `json:"unresolved_sites,omitempty"`
+	// UnresolvedLeftOut names the first files of those that follow the page.
+	UnresolvedLeftOut []FileCount `json:"unresolved_left_out,omitempty"`
 	// External names the first of the ExternalTotal callees outside the checkout.
 	External      []string `json:"external,omitempty"`
 	ExternalTotal int      `json:"external_total,omitempty"`

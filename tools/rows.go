@@ -75,6 +75,8 @@ func nameIn(path, id string) string {
 // the first row of a file has the path. A row with source has that below it, in place of the code.
 func writeRows(b *strings.Builder, rows []row, indent string) {
 	for _, group := range byFile(rows, func(r row) string { return r.Path }) {
+		// Two uses in one line read the same.
+		group = slices.CompactFunc(group, func(a, b row) bool { return a.Line == b.Line && a.ID == b.ID && slices.Equal(a.marks, b.marks) })
 		if slices.ContainsFunc(group, func(r row) bool { return r.Source != "" && r.EndLine == 0 }) {
 			writeInContext(b, group, indent)
 			continue

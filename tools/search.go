@@ -72,6 +72,9 @@ func fitHits(hits *protocol.Hits, bytes int) {
 
 func hitsText(hits protocol.Hits) string {
 	var b strings.Builder
+	if hits.Inexact {
+		b.WriteString("nothing has that name or text; these have some of its words:\n")
+	}
 	writeRows(&b, hitRows(hits.Hits), "")
 	if hits.Total == 0 {
 		b.WriteString("no matches\n")

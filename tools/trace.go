@@ -108,19 +108,20 @@ func (t tracer) addEdges(ctx context.Context, symbol graph.Symbol) error {
 	}
 	size := hitSizes()
 	result.Edges = within(args.budget(args.page), result.Edges, func(e protocol.Edge) int { return size(edgeHit(e)) + len(e.Via) + len(e.Of) })
-	result.LeftOut = leftOut(nil, countFiles(edges[min(args.Offset, len(edges)):][len(result.Edges):]))
+	result.LeftOut = leftOut(nil, countFiles(edges[min(args.Offset, len(edges)):][len(result.Edges):], func(e graph.Edge) *graph.File { return e.File }))
 	return t.addUnresolved(trace.Unresolved)
 }
 
-// countFiles counts the edges in each of their first files.
-func countFiles(edges []graph.Edge) (files []protocol.FileCount) {
+// countFiles counts the sites in each of their first files.
+func countFiles[T any](sites []T, fileOf func(T) *graph.File) (files []protocol.FileCount) {
 	const most = 100
 	index := map[*graph.File]int{}
-	for _, e := range edges {
-		if i, ok := index[e.File]; ok {
+	for _, site := range sites {
+		f := fileOf(site)
+		if i, ok := index[f]; ok {
 			files[i].Count++
 		} else if len(files) < most {
-			index[e.File], files = len(files), append(files, protocol.FileCount{Path: e.File.Path, Count: 1})
+			index[f], files = len(files), append(files, protocol.FileCount{Path: f.Path, Count: 1})
 		}
 	}
 	return files
@@ -139,6 +140,7 @@ func (t tracer) addUnresolved(sites []graph.Position) error {
 		hits = append(hits, hit)
 	}
 	t.result.UnresolvedSites = within(t.args.budget(t.args.page)/4, hits, hitSizes())
+	t.result.UnresolvedLeftOut = leftOut(nil, countFiles(sites[len(t.result.UnresolvedSites):], func(p graph.Position) *graph.File { return p.File }))
 	return nil
 }
 
@@ -223,6 +225,7 @@ func traceText(t protocol.Trace) string {
 		}
 		b.WriteByte('\n')
 		writeRows(&b, hitRows(t.UnresolvedSites), "  ")
+		writeLeftOut(&b, t.UnresolvedLeftOut, t.Unresolved-len(t.UnresolvedSites))
 	}
 	if len(t.Unparsed) > 0 {
 		fmt.Fprintf(&b, "partial: some files could not be parsed whole, such as %s; status says why\n", strings.Join(t.Unparsed, ", "))

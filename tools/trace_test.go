@@ -44,6 +44,14 @@ func TestTraceListsUnresolvedSitesUpToTheLimit(t *testing.T) {
 	if trace := value[protocol.Trace](c, `trace {"symbol":"DB.Close","limit":30}`); trace.Unresolved != 40 || len(trace.UnresolvedSites) != 30 {
 		t.Errorf("%d of %d sites", len(trace.UnresolvedSites), trace.Unresolved)
 	}
+	c.says(`trace {"symbol":"DB.Close","limit":30}`, "\n  in lost.go (")
+}
+
+func TestTraceShowsALineWithTwoUsesOnce(t *testing.T) {
+	c := newCheckout(t, "-- a.py --\ndef one(): pass\ndef two(): return one() + one()\n")
+	if got := c.text(`trace {"symbol":"one"}`); got != "callers of a.py#one: 2\na.py:2 two: def two(): return one() + one()\n" {
+		t.Errorf("got %q", got)
+	}
 }
 
 func TestTraceFollowsHistoryAcrossMovesAndRenames(t *testing.T) {

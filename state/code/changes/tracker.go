@@ -105,14 +105,14 @@ func (t *Tracker) Since(ctx context.Context, s *graph.Snapshot, commit string) (
 // compare returns the diff of each file that is not the same on both sides.
 func (t *Tracker) compare(ctx context.Context, s *graph.Snapshot) (map[versions]*diff, error) {
 	diffs := map[versions]*diff{}
-	var unread []versions
+	var unread, retried []versions
 	var reader files.Reader
 	omitted := sync.OnceValues(func() (map[string]bool, error) { return t.history.Omitted(ctx) })
 	for before, after := range t.pairs(s) {
 		v := versionsOf(before, after)
 		if diffs[v] = t.diffs[v]; diffs[v] != nil {
 			if diffs[v].provisional {
-				unread = append(unread, v)
+				retried = append(retried, v)
 			}
 			continue
 		}
@@ -135,6 +135,9 @@ func (t *Tracker) compare(ctx context.Context, s *graph.Snapshot) (map[versions]
 			diffs[v] = postponed(v)
 		}
 		return diffs, nil
+	}
+	if len(unread)+len(retried) <= mostCompared { // or else only the latest edits are compared
+		unread = append(unread, retried...)
 	}
 	for some := range slices.Chunk(unread, batch) {
 		read, err := t.read(ctx, s, some)

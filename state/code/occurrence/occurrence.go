@@ -16,6 +16,7 @@ import (
 	"sort"
 
 	"github.com/roost/roost/state/code/engine/lexer"
+	"github.com/roost/roost/state/code/filetype"
 	"github.com/roost/roost/state/code/lang"
 )
 
@@ -63,7 +64,7 @@ func (t Table) Find(key lang.NameKey) iter.Seq2[int, Kind] {
 
 // InText returns the table of a file that is not parsed.
 func InText(syntax *lexer.Syntax, text []byte) Table {
-	if IsGenerated(text) {
+	if filetype.SaysGenerated(text) {
 		return ""
 	}
 	s := scanner{syntax: syntax, text: text}
@@ -72,7 +73,7 @@ func InText(syntax *lexer.Syntax, text []byte) Table {
 
 // AddTo gives the facts of a source file their table, and adds its keys to their names.
 func AddTo(facts *lang.Facts, syntax *lexer.Syntax, text []byte) {
-	if syntax == nil || IsGenerated(text) {
+	if syntax == nil || filetype.SaysGenerated(text) {
 		return
 	}
 	s := scanner{syntax: syntax, text: text, facts: facts}
@@ -83,12 +84,6 @@ func AddTo(facts *lang.Facts, syntax *lexer.Syntax, text []byte) {
 	}
 	slices.Sort(facts.Names)
 	facts.Names = slices.Compact(facts.Names)
-}
-
-// IsGenerated reports whether a file says that a program wrote it. Such a file has no occurrences.
-func IsGenerated(text []byte) bool {
-	head := text[:min(len(text), 1<<10)]
-	return bytes.Contains(head, []byte("DO NOT EDIT")) || bytes.Contains(head, []byte("@generated"))
 }
 
 // Compound reports whether a name could not be a word of a sentence: it joins several

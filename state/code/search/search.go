@@ -81,12 +81,13 @@ func Run(ctx context.Context, s *graph.Snapshot, q Query) (protocol.Hits, error)
 		err := p.addLocated(symbol)
 		return p.hits, err
 	}
-	for _, mode := range q.readings() {
+	for i, mode := range q.readings() {
 		switch p.start(mode); mode {
 		case Symbol:
 			err = p.addNamed(ctx)
 		case Auto:
 			err = p.addRanked(ctx)
+			p.hits.Inexact = i > 0 && p.hits.Total > 0
 		default:
 			err = p.addLines(ctx, mode)
 		}

@@ -8,9 +8,9 @@ import (
 	"sync/atomic"
 
 	"github.com/roost/roost/state/code/files"
+	"github.com/roost/roost/state/code/filetype"
 	"github.com/roost/roost/state/code/graph/content"
 	"github.com/roost/roost/state/code/lang"
-	"github.com/roost/roost/state/code/occurrence"
 	"github.com/roost/roost/state/code/trigram"
 )
 
@@ -63,7 +63,7 @@ func isSecondary(file string, text []byte) bool {
 		slices.ContainsFunc([]string{"_test.", ".test.", ".spec.", ".min."}, func(mark string) bool { return strings.Contains(name, mark) }) {
 		return true
 	}
-	return occurrence.IsGenerated(text)
+	return filetype.SaysGenerated(text)
 }
 
 // IsAuxiliaryScript reports whether a file of code is a script, such as one that builds or deploys, in a
