@@ -16,15 +16,15 @@ func (t Tool) Admits(trust protocol.Trust) bool {
 	case protocol.AsUser:
 		return true
 	case protocol.AsAgent, protocol.AsAnonymous:
-		return t.Everyday
+		return t.Everyday || t.ForHooks
 	default:
-		return t.Everyday && t.CodeOnly
+		return (t.Everyday || t.ForHooks) && t.CodeOnly
 	}
 }
 
 // authorize refuses a caller that may not use the tool, or not from where it is.
 func (t Tool) authorize(req request) error {
-	if limit := req.Caller.Tools; limit != nil && !slices.Contains(limit, t.Name) {
+	if limit := req.Caller.Tools; limit != nil && !t.ForHooks && !slices.Contains(limit, t.Name) {
 		return protocol.Refuse(protocol.Forbidden, "%s is not among the tools of this agent's role, which are: %s", t.Name, strings.Join(limit, ", "))
 	}
 	switch admitted := t.Admits(req.Caller.Trust); {

@@ -11,6 +11,7 @@ import (
 	"github.com/roost/roost/state/org"
 	"github.com/roost/roost/state/peers"
 	"github.com/roost/roost/state/secret"
+	"github.com/roost/roost/state/sessions"
 )
 
 // An Env holds the parts of an owner that tools work on. The tools that read only
@@ -25,6 +26,7 @@ type Env struct {
 	Folders  *folders.Syncer
 	Peers    *peers.Tracker
 	Editors  *Editors
+	Sessions *sessions.Table
 	Roots    *registry.Follower
 	Registry registry.Registry
 	// Secrets are what no bundle may hold.

@@ -25,7 +25,7 @@ func All() []Tool {
 		agentLaunchTool(), agentRunsTool(), agentPromptTool(), agentOutputTool(), agentStopTool(),
 		memoryReviewTool(), memoryHistoryTool(), memoryRestoreTool(), memoryPurgeTool(), memoryFoldersTool(), memoryReleaseTool(), memoryAdoptTool(),
 		exportTool(), importTool(),
-		editorSymbolsTool(), editorOutlineTool(), editorLocateTool(), editorTraceTool(), editorMarksTool(),
+		editorSymbolsTool(), editorOutlineTool(), editorLocateTool(), editorTraceTool(), editorMarksTool(), sessionNewsTool(),
 		orgListTool(), orgViewTool(), orgResolveTool(), credentialBindTool(), credentialRevokeTool(), auditTool(),
 	}
 }
@@ -39,6 +39,9 @@ type Tool struct {
 	// Everyday tools are listed by default, and are all that an agent may call. The rest
 	// are the user's, and listed only with --tools all.
 	Everyday bool
+	// ForHooks marks a tool that a client calls for its agent. It is not listed by default, and is
+	// open to every agent whatever its role, so it must itself keep to the role's tools.
+	ForHooks bool
 	// CodeOnly marks a tool that only reads code. It works without the store, and is open
 	// to an agent that has lost its token.
 	CodeOnly bool

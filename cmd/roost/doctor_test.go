@@ -96,7 +96,19 @@ func TestTheDoctorsCommandMendsEachFault(t *testing.T) {
 		"missing root":  {"configuration", "is gone", "", func(m *machine, repo string) { write(roots, `["`+repo+`/gone"]`)(m, repo) }},
 		"not installed": {"clients", "no entry", "", write(".cursor/mcp.json", "{}")},
 		"moved program": {"clients", "cannot start", "", write(".claude.json", `{"mcpServers": {"roost": {"command": "/gone/roost"}}}`)},
-		"no variables":  {"clients", "ROOST_AGENT_TOKEN", "", write(".codex/config.toml", "[mcp_servers.roost]\ncommand = 'roost'\n")},
+		"no variables": {"clients", "ROOST_AGENT_TOKEN", "", func(m *machine, repo string) {
+			config := "[mcp_servers.roost]\ncommand = 'roost'\n"
+			// No command can trust the hooks for the user, so they have done it before.
+			for _, event := range []string{"session_start", "subagent_start", "post_tool_use", "stop", "subagent_stop"} {
+				config += fmt.Sprintf("[hooks.state.%q]\ntrusted_hash = 'sha256:0'\n", m.home+"/.codex/hooks.json:"+event+":0:0")
+			}
+			write(".codex/config.toml", config)(m, repo)
+		}},
+		"no hooks": {"hooks", "no hooks", "", func(m *machine, repo string) { m.run(repo, m.program, "install", "gemini", "--no-hooks") }},
+		"moved hook": {"hooks", "cannot start", "", func(m *machine, repo string) {
+			m.run(repo, m.program, "install", "claude")
+			write(".claude/settings.json", `{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "/gone/roost hook claude"}]}]}}`)(m, repo)
+		}},
 		"switched off":  {"clients", "enabled", `{"context_servers": {"roost": {"command": "roost"}}}`, write(".config/zed/settings.json", `{"context_servers": {"roost": {"enabled": false}}}`)},
 		"not allowed":   {"clients", "mcp.allowed", `{"mcpServers": {"roost": {"command": "wrapper"}}}`, write(".gemini/settings.json", `{"mcp": {"allowed": ["a"]}, "mcpServers": {"roost": {"command": "wrapper"}}}`)},
 		"client's file": {"clients", "line 1", `{"context_servers": {"roost": {"command": "roost"}}}`, write(".config/zed/settings.json", "{,")},

@@ -16,13 +16,21 @@ import (
 )
 
 func installCommand(opts *options) *cobra.Command {
-	return setupCommand(opts, addEntries, &cobra.Command{
+	var noHooks bool
+	add := func(in install.Installer, ctx context.Context, names []string) ([]install.Change, error) {
+		in.NoHooks = noHooks
+		return addEntries(in, ctx, names)
+	}
+	cmd := setupCommand(opts, add, &cobra.Command{
 		Use:   "install [CLIENT...] [-- FLAGS]",
 		Short: "Add roost to the configuration of MCP clients",
 		Long: `Add roost to the configuration of the named clients, or else of all that are present.
-Nothing but roost's own entry changes. FLAGS are for roost when a client starts it.`,
+Claude Code, Codex and Gemini CLI also get roost's hooks, which tell an agent what its edits broke.
+Nothing but roost's own entries change. FLAGS are for roost when a client starts it.`,
 		Example: "  roost install\n  roost install claude vscode --project --dry-run\n  roost install codex -- --channel dev",
 	})
+	cmd.Flags().BoolVar(&noHooks, "no-hooks", false, "set up the server alone, and take out roost's hooks if they are there")
+	return cmd
 }
 
 func uninstallCommand(opts *options) *cobra.Command {
@@ -110,13 +118,18 @@ func (s settings) installer() install.Installer {
 
 func showChanges(cmd *cobra.Command, format protocol.Format, changes []install.Change, dryRun bool) (failed error) {
 	var rows []string
-	for _, c := range changes {
+	show := func(c install.Change, text string) {
 		if c.Action == install.Failed {
 			failed = fmt.Errorf("%s: %s was left alone, since %s", c.Client, c.File, c.Error)
 			complain(cmd.ErrOrStderr(), failed.Error())
-			continue
+			return
 		}
-		rows = append(rows, strings.TrimSuffix(fmt.Sprintf("%s: %s\n%s", c.Client, changeText(c), c.Diff), "\n"))
+		rows = append(rows, strings.TrimSuffix(fmt.Sprintf("%s: %s\n%s", c.Client, text, c.Diff), "\n"))
+	}
+	for _, c := range changes {
+		if show(c, changeText(c)); c.Hooks != nil {
+			show(*c.Hooks, hooksText(*c.Hooks))
+		}
 	}
 	if len(changes) == 0 {
 		rows = append(rows, "no client has a configuration file")
@@ -143,4 +156,19 @@ func changeText(c install.Change) string {
 		install.Removed:   "removed roost from %s",
 		install.Restored:  "put back the entry that %s had before; uninstall again to remove that too",
 	}[c.Action], c.File)
+}
+
+func hooksText(c install.Change) string {
+	text := fmt.Sprintf(map[install.Action]string{
+		install.Added:     "added hooks to %s",
+		install.Updated:   "updated the hooks in %s",
+		install.Unchanged: "the hooks are already in %s",
+		install.Kept:      "kept your own hooks for roost in %s",
+		install.Removed:   "removed the hooks from %s",
+		install.Restored:  "put back the hooks that %s had before; uninstall again to remove those too",
+	}[c.Action], c.File)
+	if c.Client == "codex" && (c.Action == install.Added || c.Action == install.Updated) {
+		text += "; Codex skips them until you trust them, with /hooks"
+	}
+	return text
 }

@@ -98,7 +98,9 @@ func (p *page) tool(tool tools.Tool) {
 	if tool.Writes {
 		notes += " May write."
 	}
-	if !tool.Everyday {
+	if tool.ForHooks {
+		notes += " Open to agents, but listed only with `--tools all`."
+	} else if !tool.Everyday {
 		notes += " Only for the user's own client, and listed only with `--tools all`."
 	}
 	p.paragraph("Result: %s.%s", codes(tool.ResultFields()...), notes)

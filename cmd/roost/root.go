@@ -65,7 +65,7 @@ It exits with 0 on success, 1 on a refusal or a failure, and 2 on a mistake in t
 
 	addTools(root, declared, &opts, commandLine)
 	root.AddCommand(lspCommand(&opts, declared), runCommand(&opts), confirmCommand(&opts), uiCommand(&opts), stopCommand(&opts), restartCommand(&opts), storeCommand(&opts), versionCommand(&opts))
-	root.AddCommand(installCommand(&opts), uninstallCommand(&opts), doctorCommand(&opts), completionCommand())
+	root.AddCommand(hookCommand(&opts, declared), installCommand(&opts), uninstallCommand(&opts), doctorCommand(&opts), completionCommand())
 	root.InitDefaultHelpCmd()
 	help, _, _ := root.Find([]string{"help"}) // it was just added
 	help.Example = "  roost help trace"

@@ -9,15 +9,17 @@ import (
 	"github.com/roost/roost/state/infra/registry"
 )
 
-func (d Doctor) clients(context.Context) (findings []Finding) {
+// setups yields how each client stands, with the command that sets it up again.
+func (d Doctor) setups(yield func(s install.Setup, fix string) bool) {
 	var inProject []install.Setup
 	project := d.Clients
 	if project.Project = registry.Around(d.Workspace, d.Home).Root; !registry.TooBroad(project.Project, d.Home) {
 		inProject = slices.DeleteFunc(project.Inspect(), func(s install.Setup) bool { return !s.Installed && s.Broken == nil })
 	}
 	for _, s := range d.Clients.Inspect() {
-		if s.Installed || s.Broken != nil || !slices.ContainsFunc(inProject, func(p install.Setup) bool { return p.Client == s.Client }) {
-			findings = append(findings, d.client(s, d.roost("install", s.Client)))
+		matters := s.Installed || s.Broken != nil || !slices.ContainsFunc(inProject, func(p install.Setup) bool { return p.Client == s.Client })
+		if matters && !yield(s, d.roost("install", s.Client)) {
+			return
 		}
 	}
 	for _, s := range inProject {
@@ -25,6 +27,14 @@ func (d Doctor) clients(context.Context) (findings []Finding) {
 		if s.Missing == "roost" { // which is all that a project's file can say
 			fix = "export PATH=" + command(filepath.Dir(d.Program)) + `:"$PATH"`
 		}
+		if !yield(s, fix) {
+			return
+		}
+	}
+}
+
+func (d Doctor) clients(context.Context) (findings []Finding) {
+	for s, fix := range d.setups {
 		findings = append(findings, d.client(s, fix))
 	}
 	return orElse(findings, "no MCP client was found")

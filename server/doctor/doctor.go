@@ -55,7 +55,7 @@ func (d Doctor) Examine(ctx context.Context) (all []Finding) {
 		run  func(context.Context) []Finding
 	}{
 		{"git", d.git}, {"registry", d.registry}, {"owner", d.owner}, {"permissions", d.permissions}, {"watches", d.watches},
-		{"stores", d.stores}, {"configuration", d.configuration}, {"clients", d.clients},
+		{"stores", d.stores}, {"configuration", d.configuration}, {"clients", d.clients}, {"hooks", d.hooks},
 	} {
 		for _, finding := range check.run(ctx) {
 			finding.Check = check.name

@@ -32,6 +32,8 @@ type client struct {
 	kind string
 	// commandIsList is set where the program and its arguments are one list.
 	commandIsList bool
+	// hooks is the name of the file that has its hooks, in its folder or in a project's .NAME.
+	hooks string
 	// forward returns what an entry lacks for roost's variables to reach it. It is nil
 	// for a client that passes on its environment.
 	forward func(entry table) []setting
@@ -53,16 +55,16 @@ func clients() []client {
 		user: func(m Machine) []string {
 			return []string{filepath.Join(claude(m), ".config.json"), filepath.Join(m.folder(protocol.ClaudeConfigVariable, ""), ".claude.json")}
 		},
-		syntax: jsonSyntax{}, key: "mcpServers", kind: "stdio",
+		syntax: jsonSyntax{}, key: "mcpServers", kind: "stdio", hooks: "settings.json",
 	}, {
 		name: "codex", program: "codex", folder: codex, user: in(codex, "config.toml"), project: []string{".codex/config.toml"},
-		syntax: tomlSyntax{}, key: "mcp_servers", forward: forwardByName,
+		syntax: tomlSyntax{}, key: "mcp_servers", forward: forwardByName, hooks: "hooks.json",
 	}, {
 		name: "cursor", program: "cursor", folder: cursor, user: in(cursor, "mcp.json"), project: []string{".cursor/mcp.json"},
 		syntax: jsonSyntax{}, key: "mcpServers", kind: "stdio",
 	}, {
 		name: "gemini", program: "gemini", folder: gemini, user: in(gemini, "settings.json"), project: []string{".gemini/settings.json"},
-		syntax: jsonSyntax{}, key: "mcpServers", forward: forwardByExpansion,
+		syntax: jsonSyntax{}, key: "mcpServers", forward: forwardByExpansion, hooks: "settings.json",
 	}, {
 		name: "opencode", program: "opencode", folder: opencode, user: in(opencode, "opencode.jsonc", "opencode.json"), project: []string{"opencode.jsonc", "opencode.json"},
 		syntax: jsonSyntax{}, key: "mcp", kind: "local", commandIsList: true,

@@ -42,6 +42,19 @@ type splice struct {
 
 func (s splice) apply(text string) string { return text[:s.At] + s.New + text[s.At+len(s.Old):] }
 
+// A part is roost's share of a file: the entry for its server, or its hooks.
+type part interface {
+	// source is the file's text, without its byte order mark.
+	source() string
+	installed() bool
+	// hasTable reports whether the file has the table that the part goes in.
+	hasTable() bool
+	// without returns the text without the part. With tidy, a table that this leaves empty goes too.
+	without(tidy bool) (string, error)
+	// sameBesidesEntry reports whether text says all that the file does about other things.
+	sameBesidesEntry(text string) bool
+}
+
 // A document is the text of a client's file, without its byte order mark.
 type document struct {
 	syntax syntax
@@ -87,8 +100,12 @@ func (d document) entry() table {
 	return entry
 }
 
-// without returns the text without roost's entry. With tidy, a table of servers that
-// this leaves empty goes too.
+func (d document) source() string { return d.text }
+
+func (d document) installed() bool { return d.entry() != nil }
+
+func (d document) hasTable() bool { return d.root[d.key] != nil }
+
 func (d document) without(tidy bool) (string, error) {
 	text, err := d.syntax.remove(d.text, d.path())
 	if err != nil || !tidy || len(d.servers()) > 1 {
@@ -101,7 +118,6 @@ func (d document) without(tidy bool) (string, error) {
 	return tidied, err
 }
 
-// sameBesidesEntry reports whether text says all that the document does about other things.
 func (d document) sameBesidesEntry(text string) bool {
 	root, err := d.syntax.decode(text)
 	return err == nil && d.rest() == document{key: d.key, root: root}.rest()

@@ -112,12 +112,15 @@ func isRoost(command, program string) bool {
 	return command == name || filepath.IsAbs(command) && !strings.Contains(command, "${") && (base == name || base == filepath.Base(program))
 }
 
+// placeVariables are those that say where the owner is. None holds a secret.
+func placeVariables() []string {
+	return []string{"ROOST_HOME", "ROOST_CHANNEL", "ROOST_RUNTIME_DIR", "ROOST_REGISTRY_DIR"}
+}
+
 // variables are those that say which owner to use and who is calling.
 func variables() []string {
-	return []string{
-		"ROOST_HOME", "ROOST_CHANNEL", "ROOST_RUNTIME_DIR", "ROOST_REGISTRY_DIR", protocol.StoreVariable, protocol.IsolatedVariable,
-		protocol.AgentUIDVariable, protocol.AgentTokenVariable, protocol.RunVariable, protocol.SocketVariable,
-	}
+	return append(placeVariables(), protocol.StoreVariable, protocol.IsolatedVariable,
+		protocol.AgentUIDVariable, protocol.AgentTokenVariable, protocol.RunVariable, protocol.SocketVariable)
 }
 
 func (c client) forwarding(entry table) []setting {

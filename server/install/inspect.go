@@ -15,6 +15,8 @@ type Setup struct {
 	Off string
 	// Unforwarded is true if the entry lets the client withhold some of roost's variables.
 	Unforwarded bool
+	// Hooks is nil unless the client has hooks, and an entry that they could go with.
+	Hooks *HookSetup
 }
 
 // Inspect describes each client that is present. It changes nothing.
@@ -30,6 +32,7 @@ func (in Installer) Inspect() (setups []Setup) {
 			if in.find(program) == "" {
 				s.Missing = program
 			}
+			s.Hooks = in.inspectHooks(c, d.entry())
 		}
 		setups = append(setups, s)
 	}

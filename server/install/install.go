@@ -32,6 +32,8 @@ type Installer struct {
 	Program string
 	// Args are for roost when a client starts it. With none, an entry keeps those that it has.
 	Args []string
+	// NoHooks has an install leave the clients without roost's hooks.
+	NoHooks bool
 	// DryRun works out each change and makes none.
 	DryRun bool
 }
@@ -60,6 +62,8 @@ type Change struct {
 	// Diff is given by a dry run.
 	Diff  string `json:"diff,omitempty"`
 	Error string `json:"error,omitempty"`
+	// Hooks is the outcome for the client's hooks, if it has or had roost's.
+	Hooks *Change `json:"hooks,omitempty"`
 }
 
 // Install sets up the named clients, or else all that are present. One that fails
@@ -72,56 +76,77 @@ func (in Installer) Install(ctx context.Context, names []string) ([]Change, erro
 	if err != nil {
 		return nil, err
 	}
-	return in.each(ctx, chosen, in.add)
+	return in.each(ctx, chosen, func(j *journal, c client) Change {
+		change, server := in.changeEntry(j, c, in.add)
+		if change.Action != Failed && change.Action != Kept {
+			change.Hooks = in.installHooks(j, c, server)
+		}
+		return change
+	})
 }
 
 // Uninstall takes roost out of the named clients, or else out of all that may have it.
 func (in Installer) Uninstall(ctx context.Context, names []string) ([]Change, error) {
-	chosen, err := choose(names, func(c client) bool { return exists(in.file(c)) })
+	chosen, err := choose(names, func(c client) bool { return exists(in.file(c)) || exists(in.hookFile(c)) })
 	if err != nil {
 		return nil, err
 	}
-	return in.each(ctx, chosen, in.removeEntry)
+	return in.each(ctx, chosen, func(j *journal, c client) Change {
+		hooks := in.uninstallHooks(j, c) // first, since they may be the later edit of the same file
+		change, _ := in.changeEntry(j, c, in.removeEntry)
+		change.Hooks = hooks
+		return change
+	})
 }
 
-// An edit returns a document's new text, and brings its undo record up to date.
-type edit func(c client, d document, r *undoRecord) (string, Action, error)
-
-func (in Installer) each(ctx context.Context, chosen []client, e edit) ([]Change, error) {
+func (in Installer) each(ctx context.Context, chosen []client, do func(*journal, client) Change) ([]Change, error) {
 	j, err := openJournal(ctx, in.RoostHome, in.DryRun)
 	if err != nil {
 		return nil, err
 	}
 	changes := []Change{}
 	for _, c := range chosen {
-		change := Change{Client: c.name, File: in.file(c)}
-		if err := in.apply(j, c, e, &change); err != nil {
-			change.Action, change.Error = Failed, err.Error()
-		}
-		changes = append(changes, change)
+		changes = append(changes, do(j, c))
 	}
 	return changes, j.close()
 }
 
-func (in Installer) apply(j *journal, c client, e edit, change *Change) error {
+// An edit returns a file's new text, and brings its undo record up to date.
+type edit func(*undoRecord) (string, Action, error)
+
+// changeEntry edits the entry for the server, and also returns that as it was.
+func (in Installer) changeEntry(j *journal, c client, e func(client, document, *undoRecord) (string, Action, error)) (Change, table) {
+	change := Change{Client: c.name, File: in.file(c)}
 	f, d, err := c.open(change.File)
-	if err != nil {
-		return err
+	if err == nil {
+		err = in.apply(j, f.target, f, d, func(r *undoRecord) (string, Action, error) { return e(c, d, r) }, &change)
 	}
-	old := j.Files[f.target]
+	return change.orFailed(err), d.entry()
+}
+
+func (c Change) orFailed(err error) Change {
+	if err != nil {
+		c.Action, c.Error = Failed, err.Error()
+	}
+	return c
+}
+
+// apply makes an edit of one part of a file, whose undo record the journal has under key.
+func (in Installer) apply(j *journal, key string, f file, d part, e edit, change *Change) error {
+	old := j.Files[key]
 	r := old
-	if d.entry() == nil { // whatever was installed before is gone
+	if !d.installed() { // whatever was installed before is gone
 		r = undoRecord{Created: !f.exists()}
 	}
-	text, action, err := e(c, d, &r)
+	text, action, err := e(&r)
 	if change.Action = action; err != nil {
 		return err
 	}
-	if text == d.text {
+	if text == d.source() {
 		if !in.DryRun && action == Restored {
-			delete(j.Files, f.target)
-		} else if !in.DryRun && action == Unchanged && d.entry() != nil {
-			j.put(f.target, r)
+			delete(j.Files, key)
+		} else if !in.DryRun && action == Unchanged && d.installed() {
+			j.put(key, r)
 		}
 		return nil
 	}
@@ -129,7 +154,7 @@ func (in Installer) apply(j *journal, c client, e edit, change *Change) error {
 		return errors.New("it is laid out in a way that roost cannot edit safely; change it by hand")
 	}
 	if in.DryRun {
-		change.Diff = udiff.Unified(change.File, change.File, d.text, text)
+		change.Diff = udiff.Unified(change.File, change.File, d.source(), text)
 		return nil
 	}
 	if action == Removed || action == Restored {
@@ -139,18 +164,18 @@ func (in Installer) apply(j *journal, c client, e edit, change *Change) error {
 			err = f.write(text, 0)
 		}
 		if err == nil {
-			delete(j.Files, f.target)
+			delete(j.Files, key)
 		}
 		return err
 	}
 	// The undo record comes first: one for an edit that never happened does no harm.
-	j.Files[f.target] = r
+	j.Files[key] = r
 	fileMode, folderMode := in.modes()
 	if err = errors.Join(j.makeFolder(filepath.Dir(f.target), folderMode), j.save()); err == nil {
 		err = f.write(text, fileMode)
 	}
 	if err != nil {
-		j.put(f.target, old)
+		j.put(key, old)
 		return fmt.Errorf("it cannot be written: %w", err)
 	}
 	return nil
@@ -165,41 +190,24 @@ func (in Installer) modes() (file, folder fs.FileMode) {
 }
 
 func (in Installer) add(c client, d document, r *undoRecord) (string, Action, error) {
-	if len(r.Splices) == 0 {
-		r.Original, r.HadEntry, r.HadServers = digest(d.text), d.entry() != nil, d.root[d.key] != nil
-	}
 	settings, action := in.settings(c, d)
-	if action == Unchanged && len(r.Splices) == 0 {
-		r.Splices = []splice{{}} // the entry was there first, so undoing this run must leave it
-	}
+	r.begin(d, action)
 	text := d.text
 	for _, s := range settings {
 		made, err := d.syntax.set(text, append(d.path(), s.keys...), s.value)
 		if err != nil {
 			return "", Failed, err
 		}
-		text, r.Splices = made.apply(text), append(r.Splices, made)
+		text = r.apply(made, text)
 	}
 	return text, action, nil
 }
 
 func (in Installer) removeEntry(_ client, d document, r *undoRecord) (string, Action, error) {
-	if d.entry() == nil {
-		return d.text, Unchanged, nil
-	}
-	if len(r.Splices) == 0 && !isRoost(programOf(d.entry()), in.Program) {
+	if d.installed() && len(r.Splices) == 0 && !isRoost(programOf(d.entry()), in.Program) {
 		return d.text, Kept, nil
 	}
-	undone, ok := r.undo(d.text)
-	if ok && r.HadEntry && d.sameBesidesEntry(undone) {
-		return undone, Restored, nil
-	}
-	text, err := d.without(len(r.Splices) > 0 && !r.HadServers)
-	// After other edits the commas may have moved, so undoing is trusted only for the spacing.
-	if ok && (digest(undone) == r.Original || squeeze(undone) == squeeze(text) && d.sameBesidesEntry(undone)) {
-		return undone, Removed, nil
-	}
-	return text, Removed, err
+	return r.takeOut(d)
 }
 
 // file returns the client's file that has roost's entry, or else the first that exists,

@@ -31,6 +31,40 @@ type undoRecord struct {
 
 func digest(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(text))) }
 
+// begin notes how a file stands before its first edit.
+func (r *undoRecord) begin(d part, action Action) {
+	if len(r.Splices) > 0 {
+		return
+	}
+	r.Original, r.HadEntry, r.HadServers = digest(d.source()), d.installed(), d.hasTable()
+	if action == Unchanged {
+		r.Splices = []splice{{}} // the entry was there first, so undoing this run must leave it
+	}
+}
+
+// apply makes a splice, and keeps it.
+func (r *undoRecord) apply(s splice, text string) string {
+	r.Splices = append(r.Splices, s)
+	return s.apply(text)
+}
+
+// takeOut returns a file's text without roost's part, or with the one that it had before.
+func (r *undoRecord) takeOut(d part) (string, Action, error) {
+	if !d.installed() {
+		return d.source(), Unchanged, nil
+	}
+	undone, ok := r.undo(d.source())
+	if ok && r.HadEntry && d.sameBesidesEntry(undone) {
+		return undone, Restored, nil
+	}
+	text, err := d.without(len(r.Splices) > 0 && !r.HadServers)
+	// After other edits the commas may have moved, so undoing is trusted only for the spacing.
+	if ok && (digest(undone) == r.Original || squeeze(undone) == squeeze(text) && d.sameBesidesEntry(undone)) {
+		return undone, Removed, nil
+	}
+	return text, Removed, err
+}
+
 // undo takes the splices back, if each is where it was put or else in just one place.
 func (r undoRecord) undo(text string) (_ string, ok bool) {
 	for _, s := range slices.Backward(r.Splices) {

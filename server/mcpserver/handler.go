@@ -83,7 +83,7 @@ func (h Handler) Server() *server.MCPServer {
 func (h Handler) withinLimit(ctx context.Context, tool tools.Tool) bool {
 	if h.Limit != nil {
 		if limit := h.Limit(ctx); limit != nil {
-			return slices.Contains(limit, tool.Name)
+			return tool.ForHooks || slices.Contains(limit, tool.Name)
 		}
 	}
 	return tool.Name != protocol.ServiceCall

@@ -28,6 +28,7 @@ import (
 	"github.com/roost/roost/state/code"
 	"github.com/roost/roost/state/infra/registry"
 	"github.com/roost/roost/state/infra/store/postgres"
+	"github.com/roost/roost/state/sessions"
 	"github.com/roost/roost/tools"
 )
 
@@ -106,7 +107,7 @@ func Start(ctx context.Context, cfg Config) (*Owner, error) {
 var errIdle = errors.New("it has been idle")
 
 func (o *Owner) open() (err error) {
-	o.env = tools.Env{Editors: new(tools.Editors), Registry: o.cfg.Registry, Home: o.cfg.Home, Ballast: o.cfg.Ballast, Self: o.describe()}
+	o.env = tools.Env{Editors: new(tools.Editors), Sessions: new(sessions.Table), Registry: o.cfg.Registry, Home: o.cfg.Home, Ballast: o.cfg.Ballast, Self: o.describe()}
 	o.openRecords()
 	if o.cfg.HTTP {
 		if o.tcp, err = listen(o); err != nil {

@@ -159,6 +159,13 @@ func (w *Workspaces) View(dir string) (*graph.View, error) {
 	return v.View, nil
 }
 
+// Opening reports whether the checkout at root is being read for the first time. It opens no view.
+func (w *Workspaces) Opening(root string) bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.views[root] != nil && w.views[root].Opening()
+}
+
 func (w *Workspaces) isHomeOrRoot(dir string) bool {
 	return dir == w.cfg.Home || dir == filepath.Dir(dir)
 }

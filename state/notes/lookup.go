@@ -99,3 +99,22 @@ func (l *Lookup) On(s *graph.Snapshot, most int, shown ...graph.Symbol) (protoco
 	notes, err := ranking{matches}.page(ch, 0, most)
 	return protocol.Annotations{Notes: notes, NotesTotal: len(matches), NotesBehind: l.anchored.behind}, err
 }
+
+// Stale returns the first few notes whose code has changed or is gone, of those about the files
+// that edited picks by path. Its only errors are the snapshot's.
+func (l *Lookup) Stale(s *graph.Snapshot, most int, edited func(path string) bool) ([]protocol.Note, error) {
+	if !l.await() {
+		return nil, nil
+	}
+	ch := checker{l.anchored.access, anchor.NewFinder(s)}
+	matches, err := ch.matching(l.anchored.lists, func(a *anchor.Anchor) bool { return a.MayBeStale(s) && edited(a.Path) }, func(_ *anchor.Anchor, found anchor.Finding) float32 {
+		if found.Freshness == protocol.Fresh {
+			return 0
+		}
+		return theCode
+	})
+	if err != nil {
+		return nil, err
+	}
+	return ranking{matches}.page(ch, 0, most)
+}

@@ -110,7 +110,9 @@ func (t *Tracker) markWatched(w *worktree) {
 }
 
 // Take returns the listener's news, which it will not get again.
-func (l Listener) Take() (news News) {
+func (l Listener) Take() News { return l.take(l.wants) }
+
+func (l Listener) take(wanted func(Message) bool) (news News) {
 	w := l.worktree
 	if w == nil {
 		return news
@@ -124,7 +126,7 @@ func (l Listener) Take() (news News) {
 	if fresh := w.takeUnreported(l.self); fresh != nil && !l.editor {
 		news.Overlaps = t.overview(w, p.state).behind(l.wall).describe(fresh)
 	}
-	if news.Messages, news.Waiting = p.mail.take(l.wants); news.Messages != nil {
+	if news.Messages, news.Waiting = p.mail.take(wanted); news.Messages != nil {
 		t.mailDue.Raise()
 	}
 	return news
@@ -170,7 +172,9 @@ func (w *worktree) setOverlaps(now []overlap) {
 	for _, o := range now {
 		lasting[o] = true
 	}
-	for _, told := range w.reported {
-		maps.DeleteFunc(told, func(o overlap, _ bool) bool { return !lasting[o] })
+	for to, told := range w.reported {
+		if maps.DeleteFunc(told, func(o overlap, _ bool) bool { return !lasting[o] }); len(told) == 0 {
+			delete(w.reported, to)
+		}
 	}
 }

@@ -64,6 +64,9 @@ func (f *fixture) codeProbes() []probe {
 		{tool: "editor_locate", arguments: with(append(atName, "explain", true)...), shows: s.Name},
 		{tool: "editor_trace", arguments: with(atName...), shows: s.Path},
 		{tool: "editor_marks", arguments: with("path", s.Path), shows: "note"},
+		{tool: protocol.SessionNewsTool, shows: "note", arguments: func() mcp.Object {
+			return mcp.Object{"session": f.unique("session"), "after": protocol.ReadStep, "paths": []string{s.Path}}
+		}},
 	}
 }
 

@@ -46,7 +46,7 @@ func (p *planner) claude() {
 			// With --print nobody is asked to trust the repository's hooks and servers.
 			"--setting-sources=user", "--strict-mcp-config")
 	}
-	settings := object{"permissions": object{"allow": allow, "ask": ask}}
+	settings := object{"permissions": object{"allow": allow, "ask": ask}, "hooks": p.hooks(nil)}
 	if p.Memory != "" {
 		settings["autoMemoryDirectory"] = p.Memory
 	}

@@ -20,6 +20,7 @@ func (p *planner) codex() error {
 	set(server+"env_vars", p.Server.Variables)
 	set(server+"default_tools_approval_mode", "approve")
 	set(server+"required", true) // or the first turn may begin without it
+	p.codexHooks()
 	if p.Model != "" {
 		set("model", p.Model)
 	}

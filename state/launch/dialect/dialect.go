@@ -134,9 +134,14 @@ func (p *planner) grants(permission protocol.Permission) bool {
 
 // servers is the value of mcpServers, for programs that expand ${NAME}.
 func (p *planner) servers() object {
+	return object{driver.ServerName: object{"command": p.Server.Command, "args": p.Server.Args, "env": p.expansions()}}
+}
+
+// expansions names each of roost's variables for such a program.
+func (p *planner) expansions() object {
 	env := object{}
 	for _, name := range p.Server.Variables {
 		env[name] = "${" + name + "}"
 	}
-	return object{driver.ServerName: object{"command": p.Server.Command, "args": p.Server.Args, "env": env}}
+	return env
 }

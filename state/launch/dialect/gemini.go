@@ -86,6 +86,7 @@ func (p *planner) geminiHome() error {
 	}
 	maps.Copy(servers, p.servers())
 	settings["mcpServers"] = servers
+	p.addGeminiHooks(settings)
 
 	p.file(own+settingsFile, encode(settings))
 	p.file(own+contextFile, string(context)+"\n\n"+p.Instructions)

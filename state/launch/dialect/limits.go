@@ -90,7 +90,6 @@ func (p *planner) codexLimits(set func(key string, value any)) error {
 	}
 
 	// A server can be turned off only if Codex loads it, which for a repository's is unknown.
-	users := cmp.Or(process.Getenv(slices.Concat(p.HostEnv, p.Provider.Environ()), "CODEX_HOME"), filepath.Join(p.Home, ".codex"))
 	for _, dir := range p.folders() {
 		if servers, ok := codexServers(filepath.Join(dir, ".codex")); !ok || len(servers) > 0 {
 			return p.unenforceable("the repository's .codex/config.toml may give it other MCP servers")
@@ -99,7 +98,7 @@ func (p *planner) codexLimits(set func(key string, value any)) error {
 	if p.Provider.Path == provider.Container {
 		return nil // it has a home of its own
 	}
-	servers, ok := codexServers(users)
+	servers, ok := codexServers(p.codexHome())
 	if !ok || slices.ContainsFunc(servers, func(name string) bool { return strings.ContainsAny(name, ".=") }) {
 		return p.unenforceable("the MCP servers in your config.toml cannot be read, or not be turned off by name")
 	}
@@ -107,6 +106,10 @@ func (p *planner) codexLimits(set func(key string, value any)) error {
 		set("mcp_servers."+name+".enabled", false)
 	}
 	return nil
+}
+
+func (p *planner) codexHome() string {
+	return cmp.Or(process.Getenv(slices.Concat(p.HostEnv, p.Provider.Environ()), "CODEX_HOME"), filepath.Join(p.Home, ".codex"))
 }
 
 // codexServers returns the MCP servers, other than roost, in the settings in a folder.

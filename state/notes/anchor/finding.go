@@ -66,6 +66,15 @@ func (a *Anchor) home(s *graph.Snapshot) (graph.Symbol, bool) {
 	return graph.Symbol{}, false
 }
 
+// MayBeStale rules out, without reading any file, the anchors whose file or folder is as it was.
+func (a *Anchor) MayBeStale(s *graph.Snapshot) bool {
+	if a.IsFolder() {
+		return !s.HasFolder(a.Path)
+	}
+	home, ok := a.home(s)
+	return !ok || hex(home.File.Hash) != a.File
+}
+
 // MayConcern rules out, without reading any file, most of the anchors that
 // [Anchor.Find] would place neither within a target nor around it.
 func (a *Anchor) MayConcern(s *graph.Snapshot, t Target) bool {
