@@ -97,7 +97,7 @@ func problemMarker(t *testing.T, found markers, e edge, words []string) {
 		case endsComment(word):
 		case isCause:
 			e.ID = cause
-		case word == "suspected":
+		case word == "suspected", word == "doubtful":
 			proof = word
 		case word == "unjudged":
 			q, proof = unjudged, word

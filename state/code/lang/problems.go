@@ -54,12 +54,16 @@ const (
 	// or this file's links to Name were exact there, and what they led to is gone.
 	// Otherwise it counts as unjudged.
 	Suspected
+	// Doubtful is Suspected where a library may well supply the name, as to a class that
+	// extends one of its own. Removing an override breaks nothing, so it is reported only if
+	// the definition was renamed.
+	Doubtful
 	// Unjudged is no problem, but a site that may have one: a call with spread arguments, say.
 	// It is only counted. A use that is unresolved or likely counts so without being listed.
 	Unjudged
 )
 
-func (p Proof) String() string { return [...]string{"proven", "suspected", "unjudged"}[p] }
+func (p Proof) String() string { return [...]string{"proven", "suspected", "doubtful", "unjudged"}[p] }
 
 // SortProblems puts problems in the order of their file, and drops those that repeat.
 func SortProblems(problems []Problem) []Problem {
@@ -70,10 +74,19 @@ func SortProblems(problems []Problem) []Problem {
 	return slices.Compact(problems)
 }
 
+// encodeProblems writes each distinct problem once, and then by its number.
 func encodeProblems(e *Encoder, problems []Problem) {
 	e.Len(len(problems))
-	for _, p := range problems {
+	first := map[Problem]int{}
+	for i, p := range problems {
 		e.Uint(p.At)
+		p.At = 0
+		if earlier, seen := first[p]; seen {
+			e.Len(earlier)
+			continue
+		}
+		first[p] = i
+		e.Len(i)
 		e.Uint(uint32(p.Kind)<<2 | uint32(p.Proof))
 		e.Text(p.Name)
 		e.Text(p.Message)
@@ -88,8 +101,13 @@ func decodeProblems(d *Decoder) []Problem {
 	}
 	problems := make([]Problem, n)
 	for i := range problems {
-		at, packed := d.Uint(), d.Uint()
-		problems[i] = Problem{At: at, Kind: ProblemKind(packed >> 2), Proof: Proof(packed & 3), Name: d.Text(), Message: d.Text(), Cause: d.Text()}
+		at, first := d.Uint(), d.Len()
+		if first == i {
+			packed := d.Uint()
+			problems[i] = Problem{Kind: ProblemKind(packed >> 2), Proof: Proof(packed & 3), Name: d.Text(), Message: d.Text(), Cause: d.Text()}
+		}
+		problems[i] = problems[first]
+		problems[i].At = at
 	}
 	return problems
 }

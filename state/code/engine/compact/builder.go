@@ -23,6 +23,8 @@ type Draft struct {
 type Builder struct {
 	// Sites are the uses of names. Imports are the nodes of import statements.
 	Sites, Imports []Site
+	// Checks are the places that can have a problem and need no link, such as a call's arguments.
+	Checks []Site
 
 	nodes []Draft
 	kids  []ID // one allocation backs many nodes' Kids
@@ -68,7 +70,7 @@ func (b *Builder) Node(id ID) *Draft { return &b.nodes[id] }
 
 // encode returns the IR of the file at root, whose finished definitions are
 // defs. It keeps only the nodes that root or a site leads to.
-func (b *Builder) encode(root ID, defs []lang.Def) string {
+func (b *Builder) encode(root ID, defs []lang.Def, broken bool) string {
 	e := encoder{
 		nodes:     b.nodes,
 		positions: make([]uint32, len(b.nodes)),
@@ -81,7 +83,10 @@ func (b *Builder) encode(root ID, defs []lang.Def) string {
 	}
 	e.layOut(root)
 	surface := e.surface(defs)
-	sites, imports := e.sites(b.Sites), e.sites(b.Imports)
+	if broken { // what it seems to lack may be in the part that was not read
+		surface++
+	}
+	sites, imports, checks := e.sites(b.Sites), e.sites(b.Imports), e.sites(b.Checks)
 
 	width := 2
 	if slices.Max(e.words) > math.MaxUint16 {
@@ -95,6 +100,7 @@ func (b *Builder) encode(root ID, defs []lang.Def) string {
 	out.Text(string(e.text))
 	out.Text(sites)
 	out.Text(imports)
+	out.Text(checks)
 	return out.String()
 }
 

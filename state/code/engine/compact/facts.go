@@ -38,13 +38,17 @@ func (l *FactsBuilder) line(at uint32) uint32 {
 	return uint32(line)
 }
 
-// BrokenAt records the file's first syntax error.
+// BrokenAt records the file's first syntax error, which may yet be a gap in the grammar.
 func (l *FactsBuilder) BrokenAt(at uint32) {
 	if l.source != nil {
 		at, _ = l.source.Start(at)
 	}
 	l.Facts.Problem = fmt.Sprintf("syntax error on line %d", l.line(at))
+	l.Facts.Problems = []lang.Problem{{At: at, Kind: lang.Syntax, Proof: lang.Unjudged}}
 }
+
+// Check records a place that can have a problem.
+func (l *FactsBuilder) Check(at uint32, id ID) { l.Checks = append(l.Checks, Site{At: at, Node: id}) }
 
 // Define records d, which needs no Qualified and no Line. It returns the number by
 // which a [Draft] refers to it.
@@ -97,6 +101,6 @@ func (l *FactsBuilder) Close(root ID) *lang.Facts {
 	f := l.Facts
 	f.Finish()
 	f.Names, f.Defs = slices.Clone(f.Names), slices.Clone(f.Defs) // drop the spare capacity
-	f.Private = l.encode(root, f.Defs)
+	f.Private = l.encode(root, f.Defs, f.Problem != "")
 	return f
 }

@@ -30,8 +30,8 @@ type IR struct {
 	// no offsets, so most edits inside a function leave it as it was.
 	Surface uint64
 
-	wide                        bool
-	words, text, sites, imports string
+	wide                                bool
+	words, text, sites, imports, checks string
 }
 
 // Open returns the IR in encoded, in constant time.
@@ -44,6 +44,7 @@ func Open(encoded string) *IR {
 		text:    d.Text(),
 		sites:   d.Text(),
 		imports: d.Text(),
+		checks:  d.Text(),
 	}
 }
 
@@ -96,6 +97,9 @@ func (s *IR) Sites() iter.Seq[Site] { return decodeSites(s.sites) }
 
 // Imports yields the nodes of import statements in source order.
 func (s *IR) Imports() iter.Seq[Site] { return decodeSites(s.imports) }
+
+// Checks yields the places that are looked at only for problems, in source order.
+func (s *IR) Checks() iter.Seq[Site] { return decodeSites(s.checks) }
 
 func decodeSites(encoded string) iter.Seq[Site] {
 	return func(yield func(Site) bool) {

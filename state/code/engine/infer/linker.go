@@ -15,6 +15,8 @@ const MaxAliases = 8
 type SiteLinker interface {
 	// LinkSite gives targets to the [Linker]'s current site.
 	LinkSite()
+	// Check records the file's problems, once all its sites are linked.
+	Check(*Report)
 	Refill()        // from its [Solver]
 	Inputs() string // from its [Record]
 }
@@ -32,7 +34,13 @@ func ResolveEach(ctx context.Context, files []*lang.File, newLinker func(*lang.F
 			language.Refill()
 			language.LinkSite()
 		}
-		links[i] = &lang.Links{Uses: l.sites.Uses(), Inputs: language.Inputs()}
+		var report Report
+		parsed := f.Facts.Problem == ""
+		if parsed {
+			language.Check(&report)
+		}
+		links[i] = &lang.Links{Uses: l.sites.Uses(), Checked: parsed, Inputs: language.Inputs()}
+		links[i].Problems = compact.Open(f.Facts.Private).Unexcused(report.Problems())
 	}
 	return links, nil
 }

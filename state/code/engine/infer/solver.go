@@ -26,6 +26,8 @@ const (
 // A Solver computes results of type S that may depend on each other, and on themselves.
 type Solver[S any] struct {
 	depth, steps int
+	// Limited says that a limit has been reached, so that some result may be incomplete.
+	Limited bool
 	// cycle is the depth of the outermost result that has met itself. Those computed
 	// under it are provisional, since they saw only part of its value.
 	cycle       int
@@ -49,7 +51,9 @@ func (s *Solver[S]) Refill() { s.steps = min(max(s.steps, 0)+refillSteps, stepsP
 // Exhausted spends a step, and reports whether a limit has been reached.
 func (s *Solver[S]) Exhausted() bool {
 	s.steps--
-	return s.steps < 0 || s.depth >= maxDepth
+	exhausted := s.steps < 0 || s.depth >= maxDepth
+	s.Limited = s.Limited || exhausted
+	return exhausted
 }
 
 // Descend counts a level of recursion that does not go through Solve, until Ascend.

@@ -325,8 +325,8 @@ func (e *evaluator) given(n ref) value {
 	return signature.arg(index).guessedIf(signature.likely)
 }
 
-// arity returns how many parameters a lambda has, or -1 for any other closure.
-func arity(n ref) int {
+// lambdaArity returns how many parameters a lambda has, or -1 for any other closure.
+func lambdaArity(n ref) int {
 	if n.op() == ir.Lambda {
 		return n.len() - 2
 	}

@@ -174,8 +174,8 @@ func (e *evaluator) fitClosure(n ref, to value) Fit {
 		if c := e.chooseReferred(n, value{kind: function, args: make([]value, len(signature.args))}); c.best == nil && len(c.all) > 0 && !c.all[0].decl.unit.isPrelude() {
 			return Never
 		}
-	case e.rules.ImplicitParameter && arity(n) == 0 && len(signature.args) == 2:
-	case arity(n) != len(signature.args)-1:
+	case e.rules.ImplicitParameter && lambdaArity(n) == 0 && len(signature.args) == 2:
+	case lambdaArity(n) != len(signature.args)-1:
 		return Never
 	case givesNothing(n) != (signature.arg(0).fullName() == ir.Void):
 		return Converted // an expression may be a statement, and a block may only throw

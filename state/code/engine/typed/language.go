@@ -3,6 +3,7 @@ package typed
 import (
 	"sync"
 
+	"github.com/roost/roost/state/code/engine/malformed"
 	"github.com/roost/roost/state/code/engine/treesitter"
 	"github.com/roost/roost/state/code/engine/typed/ir"
 	"github.com/roost/roost/state/code/lang"
@@ -46,6 +47,14 @@ func (l *language) Extract(src []byte) (*lang.Facts, error) { return l.ExtractDi
 
 // ExtractDialect implements [lang.Dialects].
 func (l *language) ExtractDialect(dialect string, src []byte) (*lang.Facts, error) {
+	facts, err := l.extract(dialect, src)
+	if err == nil && l.rules.Malformed != nil {
+		malformed.Prove(facts, src, func(at uint32) string { return l.rules.Malformed(dialect, src, at) })
+	}
+	return facts, err
+}
+
+func (l *language) extract(dialect string, src []byte) (*lang.Facts, error) {
 	if l.rules.Extract != nil {
 		return l.rules.Extract(dialect, src)
 	}

@@ -77,11 +77,14 @@ func (r *resolver) locate(q infer.Lookup) *lookupResult {
 	return a
 }
 
+// ownNamespace is the fingerprint of one that the checkout declares.
+const ownNamespace = 1
+
 // findNamespace says only whether a namespace exists, so that what its files hold
 // is no input of those that name it.
 func (r *resolver) findNamespace(key string) *lookupResult {
 	if len(r.tree.Mentioning(key)) > 0 {
-		return &lookupResult{namespace: key, fingerprint: 1}
+		return &lookupResult{namespace: key, fingerprint: ownNamespace}
 	}
 	if _, ok := slices.BinarySearch(r.prelude().file.Facts.Names, lang.KeyOf(key)); ok {
 		return &lookupResult{namespace: key, fingerprint: 2}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/roost/roost/state/code/engine/typed/ir"
+	"github.com/roost/roost/state/code/lang"
 )
 
 // receivers is the [Receivers] model.
@@ -42,7 +43,10 @@ func (e receivers) inType(scope ref, q query) ([]referent, bool) {
 		return nil, false
 	}
 	on := e.eval(scope)
-	found := e.model.declaredMember(on, q)
+	// A class does not inherit the types that are nested in an interface.
+	found := slices.DeleteFunc(e.model.declaredMember(on, q), func(m referent) bool {
+		return m.depth > 0 && m.decl.op() == ir.Type && m.decl.owner().symbol().Def != nil && m.decl.owner().symbol().Def.Kind == lang.Interface
+	})
 	if len(found) == 0 || q.want == wantCallee && found[0].decl.op() == ir.Function {
 		for _, m := range e.inCompanion(on, q) {
 			m.depth += maxLineage

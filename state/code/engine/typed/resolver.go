@@ -51,6 +51,7 @@ func (r *resolver) Resolve(ctx context.Context, files []*lang.File) ([]*lang.Lin
 			included = e.includeSet.input()
 		}
 		links[i] = &lang.Links{Uses: e.link().Uses()}
+		links[i].Problems, links[i].Checked = e.problems()
 		links[i].Inputs = included + e.lookups.Inputs()
 	}
 	return links, nil

@@ -42,6 +42,7 @@ type Rules struct {
 
 	Lookup
 	Conversions
+	Checks
 }
 
 // Lookup is how a language finds what a name means. The zero value has one referent for

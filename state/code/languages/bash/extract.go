@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/roost/roost/state/code/engine/compact"
+	"github.com/roost/roost/state/code/engine/malformed"
 	"github.com/roost/roost/state/code/engine/treesitter"
 	"github.com/roost/roost/state/code/lang"
 )
@@ -26,6 +27,7 @@ func (l language) Extract(src []byte) (*lang.Facts, error) {
 	w := walker{FactsBuilder: compact.NewFactsBuilder(src, len(tree.Root)/4), src: text, values: map[string]string{}, defined: map[string]bool{}}
 	if tree.Broken {
 		w.BrokenAt(tree.BrokenAt)
+		malformed.Prove(w.Facts, src, func(uint32) string { return malformed.Unclosed(l.grammar(), []byte(text), "fi", "done", "esac", "}") })
 	}
 	w.children(tree.Root)
 	return w.Close(w.Add(compact.Table)), nil

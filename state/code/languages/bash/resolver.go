@@ -50,6 +50,7 @@ func (r *resolver) Resolve(ctx context.Context, files []*lang.File) ([]*lang.Lin
 			return nil, err
 		}
 		links[i] = &lang.Links{Uses: r.scripts().link(f).Uses(), Inputs: r.scripts().digest}
+		links[i].Problems, links[i].Checked = r.scripts().problems(f, links[i].Uses)
 	}
 	return links, nil
 }

@@ -22,6 +22,7 @@ import (
 	"path"
 
 	"github.com/roost/roost/state/code/engine/compact"
+	"github.com/roost/roost/state/code/engine/malformed"
 	"github.com/roost/roost/state/code/engine/typed"
 	"github.com/roost/roost/state/code/engine/typed/braces"
 	"github.com/roost/roost/state/code/lang"
@@ -78,6 +79,9 @@ func New() lang.Language {
 		TestCommands: testCommands,
 		Lookup:       typed.Lookup{Model: typed.Headers, Overloads: true},
 		Conversions:  typed.Conversions{Converts: converts},
+		Checks: typed.Checks{Malformed: func(_ string, src []byte, at uint32) string { // the dialects share their tokens
+			return braces.Layout{Directives: true, Literal: plain.RawString}.Witness(malformed.Rules{})("", src, at)
+		}},
 	})
 }
 

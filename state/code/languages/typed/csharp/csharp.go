@@ -59,6 +59,7 @@ func New() lang.Language {
 			Root:     objectType, Overloads: true, InheritsOverloads: true, NearestOverloads: true, GenericArity: true, Variants: true,
 		},
 		Conversions: typed.Conversions{Array: arrayOf, Converts: converts, Boxed: boxed, Prefers: prefersSigned, Arithmetic: arithmetic},
+		Checks:      checks(),
 	})
 }
 

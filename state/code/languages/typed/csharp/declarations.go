@@ -174,6 +174,7 @@ func (l *lowerer) typeDeclaration(n node, kind lang.Kind) {
 		d.Flags |= ir.ByValue | ir.Closed
 	}
 	l.BeginType(d)
+	l.checkType(n, d)
 	l.typeParameters(n)
 	switch n.Kind() {
 	case enumDeclaration:
@@ -183,7 +184,9 @@ func (l *lowerer) typeDeclaration(n node, kind lang.Kind) {
 	default:
 		for b := range n.Find(baseList).Children() {
 			if isType(b) {
-				l.Base(l.typ(b))
+				base := l.typ(b)
+				l.Base(base)
+				l.inherit(b, base)
 			}
 		}
 	}

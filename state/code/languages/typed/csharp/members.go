@@ -41,7 +41,7 @@ func (l *lowerer) function(n node) {
 	if d.Name.Text == "Deconstruct" && d.Kind == lang.Method && !static {
 		l.deconstruction(parameters)
 	}
-	l.BeginFunction(d)
+	l.checkMember(n, d, l.BeginFunction(d))
 	l.attributes(n)
 	l.typeParameters(n)
 	t := l.typ(n.Child(typeField))
@@ -122,7 +122,7 @@ func (l *lowerer) property(n node) {
 	if first := n.Find(accessors).Nth(0); d.Flags&ir.Virtual != 0 || n.Find(arrow) != nil || first.Child(bodyField) != nil {
 		d.Flags |= ir.Computed
 	}
-	l.BeginVariable(d)
+	l.checkMember(n, d, l.BeginVariable(d))
 	l.attributes(n)
 	t := l.typ(n.Child(typeField))
 	l.Result(t)

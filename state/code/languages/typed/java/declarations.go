@@ -109,16 +109,21 @@ func (l *lowerer) typeDeclaration(n node, kind lang.Kind) {
 		l.Base(l.Apply(l.Path("java.lang.Enum"), self))
 	}
 	l.bases(n)
+	l.checkType(n, d.Name)
 	l.members(n, n.Child(bodyField))
 	l.End()
 }
 
 func (l *lowerer) bases(n node) {
+	isSuperclass := strings.HasPrefix(l.Text(n), "extends") // an interface has its bases in a list
 	for child := range n.Children() {
 		if child.Kind() == bases {
 			l.bases(child)
 		} else if isType(child) {
-			l.Base(l.typ(child))
+			base := l.typ(child)
+			if l.Base(base); isSuperclass {
+				l.Inherit(base)
+			}
 		}
 	}
 }
@@ -217,6 +222,9 @@ func (l *lowerer) method(n node) {
 		}
 	}
 	decl := l.BeginFunction(d)
+	if l.isRequired(n) {
+		l.Require(decl)
+	}
 	l.typeParameters(n)
 	result := l.declaredType(n.Child(typeField), n)
 	l.Result(result)
@@ -296,6 +304,7 @@ func (l *lowerer) anonymous(n node, base id) id {
 	}
 	l.BeginType(ir.Decl{Node: body})
 	l.Base(base)
+	l.Concrete(n.Start())
 	l.members(body, body)
 	return l.End()
 }

@@ -45,6 +45,7 @@ func Rules() typed.Rules {
 		Lookup:      typed.Lookup{Implicit: []string{"java.lang"}, Root: objectType, Overloads: true, InheritsOverloads: true, MethodsApart: true},
 		Conversions: typed.Conversions{Array: arrayOf, Converts: converts, Boxed: boxed, Arithmetic: arithmetic},
 		FromPeer:    fromKotlin,
+		Checks:      checks(),
 	}
 }
 

@@ -120,6 +120,7 @@ func (l *lowerer) typeDeclaration(n node) id {
 	self := l.BeginType(d)
 	l.lower(n.Find(modifiers))
 	l.typeParameters(n)
+	l.checkType(n, d.Name)
 	l.members(n, self, d.Name)
 	l.End()
 	if n.Kind() == companion {
@@ -137,9 +138,11 @@ func (l *lowerer) members(n node, self id, name ir.Word) {
 		case made != nil:
 			base := l.typeIn(made)
 			l.Base(base)
+			l.Inherit(base)
 			calls = append(calls, func() { l.construct(made, l.Add(ir.Super, base, self), made.Find(arguments)) })
 		case by != nil:
 			l.Base(l.typeIn(by))
+			l.Inherit(0) // the delegate implements it
 			calls = append(calls, func() { l.lower(by.Last()) })
 		default:
 			l.Base(l.typeIn(specifier))
@@ -281,7 +284,7 @@ func (l *lowerer) function(n node) {
 	if l.jvmNamesOf(n) != nil {
 		d.Flags |= ir.Renamed
 	}
-	l.BeginFunction(d)
+	l.checkMember(n, l.BeginFunction(d), body != nil)
 	l.lower(n.Find(modifiers))
 	l.typeParameters(n)
 	receiver := l.typ(extended)
@@ -338,7 +341,7 @@ func (l *lowerer) property(n node) {
 	if extended != nil {
 		d.Flags |= ir.Extending
 	}
-	l.BeginVariable(d)
+	l.checkMember(n, l.BeginVariable(d), n.Find(accessor) != nil)
 	l.lower(n.Find(modifiers))
 	l.typeParameters(n)
 	l.Result(l.typeIn(variable))

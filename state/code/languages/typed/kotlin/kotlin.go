@@ -43,6 +43,7 @@ func Rules() typed.Rules {
 		},
 		Conversions: typed.Conversions{Array: "kotlin.Array", Converts: converts},
 		FromPeer:    fromJava,
+		Checks:      checks(),
 	}
 }
 

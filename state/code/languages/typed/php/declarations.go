@@ -57,6 +57,7 @@ func (l *lowerer) classDeclaration(n node, kind lang.Kind) id {
 	outer, body := l.class, n.Child(bodyField)
 	l.class = class{isTrait: n.Find(traitToken) != nil, isTest: strings.Contains(l.Text(n.Find(baseClause)), "Test"), untyped: map[string]id{}}
 	l.BeginType(ir.Decl{Name: l.Word(n.Child(nameField)), Node: n, Kind: kind})
+	l.checkClass(n)
 	l.attributes(n)
 	for member := range body.Children() { // a trait's methods come before the parent's
 		if member.Kind() == traitUse {
@@ -76,7 +77,9 @@ func (l *lowerer) bases(clause node) (base id) {
 	for name := range clause.Children() {
 		if isName(name) {
 			base = l.typ(name)
-			l.Base(base)
+			if l.Base(base); clause.Kind() != interfaceClause {
+				l.Inherit(base)
+			}
 		}
 	}
 	return base
@@ -131,7 +134,10 @@ func (l *lowerer) function(n node) {
 	}
 	outer := l.variables
 	l.variables = ir.Variables{}
-	l.BeginFunction(d)
+	if decl := l.BeginFunction(d); n.Kind() == method && n.Child(bodyField) == nil {
+		l.Require(decl)
+	}
+	l.Takes(l.takes(n))
 	l.attributes(n)
 	l.parameters(n)
 	l.Result(cmp.Or(l.typ(n.Child(returnField)), l.documented(n, "@return ", "")))

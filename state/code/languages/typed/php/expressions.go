@@ -205,6 +205,7 @@ func (l *lowerer) call(n node, callee id, word ir.Word) id {
 	l.Children(args)
 	call := l.Call(callee, nil, nil)
 	l.Site(word, call, ir.Calls)
+	l.passes(word, call, args)
 	return call
 }
 
@@ -247,5 +248,8 @@ func (l *lowerer) creation(n node) id {
 	}
 	made := l.New(class, nil)
 	l.Site(wordAt(name, cmp.Or(full, ir.Constructor)), made, ir.Calls)
+	if n.Kind() == creation {
+		l.passes(wordAt(name, full), made, n.Find(arguments))
+	}
 	return made
 }

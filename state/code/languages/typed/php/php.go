@@ -33,6 +33,7 @@ func New() lang.Language {
 		Layout:  braces.Layout{Imports: []string{"use", "require", "require_once", "include", "include_once"}, ImportsNames: true, HashComments: true, Literal: literal},
 		Locator: func(tree lang.Tree) typed.Locator { return locator{tree} },
 		Lookup:  typed.Lookup{MethodsApart: true, ExplicitSelf: true, Loads: true},
+		Checks:  checks(),
 	})
 }
 

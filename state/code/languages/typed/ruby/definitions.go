@@ -184,6 +184,9 @@ func (l *lowerer) methodDefinition(n node, word ir.Word, parameters, body node) 
 			l.variables[name] = 0
 		}
 	}
+	if n.Kind() != call && !l.inBlock { // a block may define it on anything
+		l.Takes(l.takes(parameters))
+	}
 	l.parameters(parameters)
 	l.Return(l.Guess(l.lower(body)))
 	l.End()

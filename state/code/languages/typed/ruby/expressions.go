@@ -121,7 +121,9 @@ func (l *lowerer) name(n node, word ir.Word) id {
 	if l.inClassBody() && l.macro(n, word.Text) {
 		return 0
 	}
-	return l.send(l.self, word)
+	result := l.send(l.self, word)
+	l.passes(word, nil)
+	return result
 }
 
 func (l *lowerer) inClassBody() bool { return l.class != nil && l.method == "" && !l.ownerUnknown }
@@ -196,6 +198,7 @@ func (l *lowerer) call(n node) (result id) {
 		return 0
 	default:
 		result = l.send(receiver, word)
+		l.passes(word, args)
 	}
 	for arg := range args.Children() {
 		if arg.Kind() == blockArgument { // &:name calls it on what is not known

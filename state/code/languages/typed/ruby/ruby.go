@@ -40,6 +40,7 @@ func New() lang.Language {
 			return g.Parse(plain)
 		},
 		Lookup: typed.Lookup{Model: typed.Open, ExplicitSelf: true, Loads: true},
+		Checks: checks(grammar),
 	})
 }
 

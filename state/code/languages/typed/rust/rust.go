@@ -23,6 +23,7 @@ import (
 	"sync"
 	"unicode/utf8"
 
+	"github.com/roost/roost/state/code/engine/malformed"
 	"github.com/roost/roost/state/code/engine/scan"
 	"github.com/roost/roost/state/code/engine/treesitter"
 	"github.com/roost/roost/state/code/engine/typed"
@@ -52,6 +53,10 @@ func New() lang.Language {
 		Prelude:      prelude,
 		Locator:      func(tree lang.Tree) typed.Locator { return readModules(tree) },
 		TestCommands: testCommands,
+		Checks: typed.Checks{
+			Malformed:       braces.Layout{NestedComments: true, Literal: literal}.Witness(malformed.Rules{Operators: " = == != ", Terminators: true}),
+			CountsArguments: true, StrictOverrides: true,
+		},
 		Lookup: typed.Lookup{
 			Implicit: []string{
 				"std.option", "std.result", "std.vec", "std.string", "std.boxed", "std.clone", "std.default", "std.convert", "std.iter",

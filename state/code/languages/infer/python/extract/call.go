@@ -24,6 +24,7 @@ func (w *walker) call(n node) ir.ID {
 	w.inAnnotation = was
 	w.patchTargets(function, list, kids[1:])
 	w.requestByName(name, list)
+	w.checkCall(function, list, callee)
 
 	if function.Kind() == kAttribute && (name == "extend" || name == "append") {
 		w.noteExports(function.Nth(0), list)
@@ -88,10 +89,12 @@ func (w *walker) builtinCall(call node, name string, arguments []ir.ID) ir.ID {
 		w.noteTypeTest(call, list.Nth(0), arguments[1])
 	case name == "getattr":
 		if attribute, at := w.nameInString(list.Nth(1)); attribute != "" {
+			w.Check(at, w.Named(ir.Probes, attribute))
 			return w.Union(append(arguments[2:], w.member(arguments[0], attribute, at, ir.Load))...)
 		}
 	case name == "hasattr", name == "setattr", name == "delattr":
 		if attribute, at := w.nameInString(list.Nth(1)); attribute != "" {
+			w.Check(at, w.Named(ir.Probes, attribute))
 			w.member(arguments[0], attribute, at, ir.Name)
 		}
 	}

@@ -3,6 +3,7 @@ package extract
 import (
 	"strings"
 
+	"github.com/roost/roost/state/code/engine/compact"
 	"github.com/roost/roost/state/code/lang"
 	"github.com/roost/roost/state/code/languages/infer/python/ir"
 )
@@ -16,6 +17,9 @@ type decoration struct {
 	contextManager bool
 	dataclass      bool
 	pytest         pytestUse
+	abstract       bool
+	// opaque says that it may take other arguments, or have other members, than it declares.
+	opaque bool
 
 	// For "@x.setter": the property x, and which of its accessors this is.
 	property ir.ID
@@ -34,7 +38,7 @@ func (w *walker) definition(n, whole node) {
 	w.typeParameters(n.Child(fTypeParameters))
 	var id ir.ID
 	if n.Kind() == kClass {
-		id = w.class(n, w.define(owner, name, whole, lang.Class), d)
+		id = w.class(n, whole, w.define(owner, name, whole, lang.Class), d)
 	} else {
 		kind := lang.Function
 		if owner.kind == classScope {
@@ -44,6 +48,9 @@ func (w *walker) definition(n, whole node) {
 	}
 	w.scope = owner
 
+	if d.abstract {
+		owner.abstract = append(owner.abstract, w.text(name))
+	}
 	v := owner.variable(w.text(name))
 	if v.overloads != 0 {
 		w.Node(v.overloads).Kids = append(w.Node(v.overloads).Kids, id)
@@ -77,6 +84,7 @@ func (w *walker) decorators(whole node) decoration {
 		}
 		w.pytestDecorator(n, arguments, &d.pytest)
 		name := strings.ToLower(w.text(lastName(n)))
+		d.abstract, d.opaque = d.abstract || strings.HasPrefix(name, "abstract"), d.opaque || !compact.Listed(transparent, name)
 		switch {
 		case strings.HasSuffix(name, "property"):
 			d.wrapper, d.classLevel = ir.Property, d.classLevel || strings.HasPrefix(name, "class")
@@ -170,7 +178,7 @@ func (w *walker) typeAlias(n node) {
 	w.bind(owner, w.text(name), w.Numbered(ir.Variable, w.define(owner, name, n, lang.Type), value))
 }
 
-func (w *walker) class(n node, def uint32, d decoration) ir.ID {
+func (w *walker) class(n, whole node, def uint32, d decoration) ir.ID {
 	var bases []ir.ID
 	var meta ir.ID
 	for argument := range n.Child(fSuperclasses).Children() {
@@ -180,7 +188,7 @@ func (w *walker) class(n node, def uint32, d decoration) ir.ID {
 			meta = value
 		}
 	}
-	id := w.Numbered(ir.Class, def, 0, w.Add(ir.Tuple, bases...), meta, w.Add(ir.Tuple, w.scope.typeVars...))
+	id := w.Numbered(ir.Class, def, 0, w.Add(ir.Tuple, bases...), meta, w.Add(ir.Tuple, w.scope.typeVars...), 0, 0)
 
 	s := w.enter(classScope, w.text(n.Child(fName)))
 	s.class, s.self, s.selfClass = id, w.Add(ir.Self, id), w.Add(ir.SelfClass, id)
@@ -189,8 +197,9 @@ func (w *walker) class(n node, def uint32, d decoration) ir.ID {
 	w.statements(n.Child(fBody))
 	w.dead = wasDead
 	if d.dataclass && s.variables["__init__"] == nil { // the generated one hides any that is inherited
-		w.bind(s, "__init__", w.Add(ir.Local, 0))
+		w.bind(s, "__init__", w.Add(ir.Local, 0, w.takesFields(n, whole)))
 	}
+	w.describeClass(s, d)
 	return id
 }
 
@@ -230,6 +239,9 @@ func (w *walker) function(n node, def uint32, owner *scope, d decoration) ir.ID 
 	kids := []ir.ID{result}
 	for _, p := range parameters {
 		kids = append(kids, p.node)
+	}
+	if !d.opaque {
+		kids = append(kids, w.takes(n.Child(fParameters)))
 	}
 	id := w.Numbered(ir.Function, def, kids...)
 	w.injectFixtures(n, id, owner, d.pytest, parameters)

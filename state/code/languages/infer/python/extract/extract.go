@@ -15,9 +15,11 @@ import (
 	"sync"
 
 	"github.com/roost/roost/state/code/engine/compact"
+	"github.com/roost/roost/state/code/engine/malformed"
 	"github.com/roost/roost/state/code/engine/treesitter"
 	"github.com/roost/roost/state/code/lang"
 	"github.com/roost/roost/state/code/languages/infer/python/ir"
+	"github.com/roost/roost/state/code/languages/infer/python/layout"
 )
 
 // An Extractor extracts the facts of Python files.
@@ -44,11 +46,15 @@ func (e *Extractor) Extract(src []byte) (*lang.Facts, error) {
 	}
 	w.none = w.Add(ir.None)
 	w.module = w.enter(moduleScope, "")
+	w.checkAligned(parsed.root, 0)
 	w.statements(parsed.root)
 	if w.budget < 0 {
 		return nil, errors.New("too many branches to follow")
 	}
-	return w.Close(w.finish()), nil
+	w.excuseLines()
+	facts := w.Close(w.finish())
+	malformed.Prove(facts, src, func(uint32) string { return layout.Fault(string(src)) })
+	return facts, nil
 }
 
 // A walker extracts one file.

@@ -70,7 +70,7 @@ func (w *walker) finish() ir.ID {
 		slices.Sort(w.exports.names)
 		all = w.Table(slices.Compact(w.exports.names), func(string) ir.ID { return 0 })
 	}
-	return w.Add(ir.File, w.scopeTable(w.module), w.Add(ir.Tuple, w.stars...), all, classes, w.fixtureTable(), w.Add(ir.Tuple, w.plugins...))
+	return w.Add(ir.File, w.scopeTable(w.module), w.Add(ir.Tuple, w.stars...), all, classes, w.fixtureTable(), w.Add(ir.Tuple, w.plugins...), w.openness())
 }
 
 // owner finds the variable that name means in code that runs in scope s.

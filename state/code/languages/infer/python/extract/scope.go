@@ -33,10 +33,11 @@ type scope struct {
 	// refined holds what a frame has learned about a placeholder or an attribute.
 	refined map[ir.ID]*variable
 
-	class, self, selfClass ir.ID   // of a class
-	receiver               ir.ID   // of a method: its class's self or selfClass
-	returns, yields        []ir.ID // of a function
-	typeVars               []ir.ID // of a list of type parameters
+	class, self, selfClass ir.ID    // of a class
+	abstract               []string // of a class: its abstract methods
+	receiver               ir.ID    // of a method: its class's self or selfClass
+	returns, yields        []ir.ID  // of a function
+	typeVars               []ir.ID  // of a list of type parameters
 }
 
 // A variable is a name in a scope, or an expression that flow has refined.
@@ -209,6 +210,7 @@ func (w *walker) assignName(s *scope, name node, a assignment) {
 		w.bind(s, text, w.Add(ir.Local, w.asDeclared(v, a.value)))
 	case v.code != 0: // f = wrap(f) decorates f, and defines nothing new
 		w.Use(text, name.Start(), v.code, ir.Store)
+		w.obscure(v.code)
 		w.bind(s, text, v.code)
 	default:
 		w.bind(s, text, w.definedVariable(s, v, name, a))

@@ -8,6 +8,7 @@ import (
 )
 
 func (w *walker) statements(parent node) {
+	w.checkIndentation(parent)
 	for n := range parent.Children() {
 		w.statement(n)
 	}
@@ -114,6 +115,7 @@ func (w *walker) loopElse(loop node) {
 }
 
 func (w *walker) try(n node) {
+	w.excuseTry(n)
 	var attempted []change
 	mark := len(w.history)
 	w.fork(func() {
@@ -164,6 +166,7 @@ func (w *walker) bindCaught(name node, class ir.ID) {
 }
 
 func (w *walker) with(n node) {
+	w.excuseWith(n)
 	for part := range n.Children() {
 		if part.Kind() == kBlock {
 			w.statements(part)

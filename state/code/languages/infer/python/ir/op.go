@@ -76,6 +76,18 @@ const (
 	Request                                  // (Class around it, requester): of a fixture, by a Function that is one, by a test (None), or by a string
 )
 
+// The ops that serve only to find problems, numbered from the end of their range. Each has a text.
+const (
+	// Takes is the last kid of a Function that no decorator may have changed, or the second of
+	// the Local that stands for a generated constructor. Its text is the parameters.
+	Takes  = compact.Entry - 1 - iota
+	Passes // (callee): a call, whose text is its arguments
+	Probes // a test of whether something has an attribute of that name
+)
+
+// Dynamic is the name in the table of a module or a class that may have any other too.
+const Dynamic = "__getattr__"
+
 // The kids of a [File].
 const (
 	FileTable    = iota // Table
@@ -84,6 +96,7 @@ const (
 	FileClasses         // Tuple of every class
 	FileFixtures        // Table, by qualified name, of a Tuple with the Fixture; under [Autouse], with a Keyword that names each
 	FilePlugins         // Tuple of the Module nodes in pytest_plugins
+	FileOpen            // None, if its code may give it names that it does not bind
 )
 
 // Autouse is the name by which a test requests every fixture that needs no request. No name is spelt so.
@@ -95,6 +108,8 @@ const (
 	ClassBases
 	ClassMeta
 	ClassParameters
+	ClassAbstract // Table of its abstract methods
+	ClassOpen     // None, if a decorator may have changed it
 )
 
 // The accesses. The first three are in the order of a [Property]'s kids.

@@ -44,7 +44,7 @@ func Strip(code string) []string {
 
 // appendLine appends a logical line as if each statement had a line of its own.
 func appendLine(tokens, line []string) []string {
-	inHeader := among(line[0], "async", "class", "def", "elif", "else", "except", "finally", "for", "if", "try", "while", "with")
+	inHeader := opensBlock(line[0])
 	hasBlock := false
 	from, depth := 0, 0
 	for i, token := range line {
@@ -61,6 +61,10 @@ func appendLine(tokens, line []string) []string {
 		tokens = append(tokens, endOfBlock)
 	}
 	return tokens
+}
+
+func opensBlock(word string) bool {
+	return among(word, "async", "class", "def", "elif", "else", "except", "finally", "for", "if", "try", "while", "with")
 }
 
 // A bracket is one that is open: where it is in the output, and its own commas.

@@ -103,6 +103,7 @@ func (w *walker) componentCall(n node) (value id, ok bool) {
 	case "withDefaults":
 		value = w.expression(argument, destination{})
 		if defaults := n.Child(argumentsField).Nth(1); defaults != nil {
+			defer w.forgiveLiterals(len(w.Checks))
 			w.expression(defaults, destination{expected: value})
 		}
 	case "defineExpose":

@@ -108,10 +108,12 @@ func (w *walker) wrapped(n node, p destination, walk func(node, destination) id)
 		head, tail = tail, first(head)
 	}
 	p.expected = w.typeOf(tail)
-	value := walk(head, p)
 	if n.Kind() == satisfies {
-		return value
+		return walk(head, p)
 	}
+	checks := len(w.Checks)
+	walk(head, p)
+	w.forgiveLiterals(checks)
 	return p.expected
 }
 
@@ -264,6 +266,7 @@ func (w *walker) invoke(op compact.Op, callee id, n node, p destination) id {
 		}
 	}
 	w.Node(invocation).Kids = kids
+	w.checkCall(n, callee)
 	w.inherit(n.Child(calleeField), arguments, kids[ir.CallArguments:])
 	w.spy(n.Child(calleeField), arguments, kids[ir.CallArguments:])
 	w.registerGlobally(n.Child(calleeField), arguments)
@@ -295,6 +298,7 @@ func (w *walker) element(n node) {
 	if tag.Kind() == member || tag.Kind() == identifier && !unicode.IsLower(initial) {
 		types := w.list(w.types(n.Child(typeArgumentsField)))
 		props = w.Numbered(ir.Argument, 0, w.Add(ir.Render, w.access(tag, ir.Invoke), types, 0))
+		w.checkFilled(n, w.text(tag), props)
 	}
 	for item := range n.Children() {
 		switch {

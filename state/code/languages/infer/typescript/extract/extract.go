@@ -17,6 +17,7 @@ import (
 	grammars "github.com/tree-sitter/tree-sitter-typescript/bindings/go"
 
 	"github.com/roost/roost/state/code/engine/compact"
+	"github.com/roost/roost/state/code/engine/malformed"
 	"github.com/roost/roost/state/code/engine/treesitter"
 	"github.com/roost/roost/state/code/lang"
 	"github.com/roost/roost/state/code/languages/infer/typescript/component"
@@ -92,7 +93,14 @@ func (e *Extractor) extract(dialect string, src []byte, translated *componentFil
 	if w.statements(tree.Root); translated != nil {
 		w.endComponent()
 	}
-	return w.Close(w.finish()), nil
+	w.excuseLines()
+	facts := w.Close(w.finish())
+	host := src
+	if translated != nil {
+		host = translated.Host
+	}
+	malformed.Prove(facts, host, func(uint32) string { return syntaxFault(src, tree.BrokenAt, jsx) })
+	return facts, nil
 }
 
 // A walker extracts one file.

@@ -148,6 +148,6 @@ func (w *walker) finishShape(s *shape) {
 		}
 		s.statics = nil
 	}
-	kids := []id{w.table(s.members), w.table(s.statics), s.parameters, w.list(s.bases), w.list(s.contracts), s.parent}
+	kids := []id{w.table(s.members), w.table(s.statics), s.parameters, w.list(s.bases), w.list(s.contracts), s.parent, w.table(s.required)}
 	w.Node(s.node).Kids = kids
 }

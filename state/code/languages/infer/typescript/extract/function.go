@@ -166,7 +166,7 @@ func (w *walker) parameters(list node, kids []id, p destination) (_ []id, requir
 			continue
 		}
 		value := add(target, declared, fallback)
-		if item.Kind() == parameter && fallback == nil && target.Kind() != rest {
+		if item.Kind() == parameter && fallback == nil && target.Kind() != rest && !w.mayBeVoid(item.Child(typeField)) {
 			required = uint32(len(kids) - ir.SignatureParameters)
 		}
 		if own, s := w.nameOf(target), p.this.shape; s != nil && item.Find(modifier) != nil && own.isWord() {

@@ -17,6 +17,8 @@ type module struct {
 	whole                 []id
 	// isModule is false for a script, whose declarations are global.
 	isModule bool
+	// hasExport and assignsExports say that it exports by a statement, and as CommonJS does.
+	hasExport, assignsExports bool
 	// ambient is set in a declaration file, and within "declare".
 	ambient bool
 }
@@ -51,7 +53,10 @@ func (w *walker) require(specifier node, text string) id {
 }
 
 // ownModule returns "module.exports".
-func (w *walker) ownModule() id { return w.Add(ir.Require, w.share(ir.Module, "", 0)) }
+func (w *walker) ownModule() id {
+	w.assignsExports = true
+	return w.Add(ir.Require, w.share(ir.Module, "", 0))
+}
 
 // from returns an export of a module, which this file calls local.
 func (w *walker) from(m id, exported, local name) id {
@@ -115,7 +120,7 @@ func (w *walker) export(text string, declaration id) {
 }
 
 func (w *walker) exportStatement(n node) {
-	w.isModule = w.isModule || w.scope == w.top
+	w.isModule, w.hasExport = w.isModule || w.scope == w.top, w.hasExport || w.scope == w.top
 	keyword, declaration := n.Find(defaultToken), n.Child(declarationField)
 	w.decorators(n)
 	switch {
@@ -205,5 +210,5 @@ func (w *walker) finishModule(shapes id) id {
 		whole = w.Union(w.whole...)
 	}
 	return w.Add(ir.File, w.table(w.exports), w.list(w.stars), whole, shapes,
-		w.table(w.globals), w.table(w.defaults), w.list(w.defaultImports))
+		w.table(w.globals), w.table(w.defaults), w.list(w.defaultImports), w.dialect())
 }

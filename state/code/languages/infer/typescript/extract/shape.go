@@ -13,6 +13,7 @@ type shape struct {
 	node               id
 	prefix             string // of its members' definitions
 	members, statics   members
+	required           members
 	parameters, parent id
 	bases, contracts   []id
 	// inHierarchy says that it has definitions which may implement or be overridden.
@@ -54,6 +55,7 @@ func (w *walker) class(n node, own name, whole span) *shape {
 	}
 	s.contracts = w.types(n.Find(heritage).Find(implements))
 	w.documentedHeritage(comment, s)
+	w.checkClass(n, own, s)
 	w.members(n.Child(bodyField), s, instance, true)
 	return s
 }
@@ -92,6 +94,7 @@ func (w *walker) members(body node, s *shape, instance receiver, defines bool) {
 			table, w.frame.this = s.statics, receiver{value: s.node, super: s.parent}
 		}
 		w.member(item, whole, table, defines)
+		w.noteRequired(item, s)
 	}
 }
 
@@ -166,6 +169,7 @@ func (w *walker) object(n node, p destination) id {
 		s.contracts = []id{p.expected}
 	}
 	w.objectMembers(n, s, p)
+	w.checkFilled(n, "", p.expected)
 	return s.node
 }
 

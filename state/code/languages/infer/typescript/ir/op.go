@@ -30,6 +30,21 @@ const (
 	Wrap                                                  // (Call, name): a call whose result runs what the name means; 1 if that is certain
 )
 
+// The ops of what is only checked for problems, numbered from the end of their range.
+const (
+	Passes   = compact.Entry - 1 - iota // (callee): a call, whose text is its arguments as package arity writes them
+	Fills                               // (type, Table): an object literal or an element, with the names that it sets; "" for an object
+	Sets                                // (type): one of those names
+	Concrete                            // (Class): one that is not abstract
+	Dialect                             // what is known of a file, as a word for each thing
+)
+
+// The words of a [Dialect].
+const (
+	Untyped = "untyped" // it is JavaScript
+	Closed  = "closed"  // its exports are all declared, as an ES module's are
+)
+
 // The ops with kids alone.
 const (
 	File        compact.Op = iota + compact.FirstPlain // see its kids
@@ -85,6 +100,7 @@ const (
 	FileGlobals               // Table
 	FileDefaults              // Table of the names that the default export has here
 	FileDefaultImports        // List of Entry: a name given here to the default export of a Module
+	FileDialect               // Dialect
 )
 
 // The kids of a shape.
@@ -95,6 +111,7 @@ const (
 	ShapeBases             // List of the types whose members it has
 	ShapeContracts         // List of the types that it implements
 	ShapeParent            // the class whose statics it has
+	ShapeRequired          // Table of the members that are abstract, or in a type are not optional
 	ShapeKids
 )
 

@@ -2,6 +2,7 @@ package locate
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/roost/roost/state/code/engine/compact"
 	"github.com/roost/roost/state/code/engine/infer"
@@ -9,7 +10,7 @@ import (
 	"github.com/roost/roost/state/code/languages/infer/typescript/ir"
 )
 
-// The names under which a scope has an "export *" of a module that is not in the checkout,
+// The names under which a scope has an "export *" of a module whose exports are not all known,
 // and so may have any name. No export is spelt so.
 const (
 	missingStar = "* from a missing module"
@@ -29,6 +30,17 @@ func (l *Locator) export(f *lang.File, name string) Resolution {
 		}
 	}
 	return Resolution{}
+}
+
+// IsClosed reports whether the files of a module show all that it exports.
+func IsClosed(files []*lang.File) bool {
+	return len(files) > 0 && !slices.ContainsFunc(files, func(f *lang.File) bool { return !Is(f, ir.Closed) })
+}
+
+// Is reports whether a file's [ir.Dialect] has a word.
+func Is(f *lang.File, word string) bool {
+	s := compact.Open(f.Facts.Private)
+	return strings.Contains(s.Text(s.Kid(compact.Root, ir.FileDialect)), word)
 }
 
 // nextExport implements [infer.Origins.Next]. It leaves to the evaluator any step that takes
@@ -75,7 +87,7 @@ func (l *Locator) scopeParts(f *lang.File, included bool) (parts []infer.Part) {
 		}
 		if m.Foreign {
 			parts = append(parts, infer.Part{Name: libraryStar, Index: i})
-		} else if len(m.Files) == 0 {
+		} else if !IsClosed(m.Files) {
 			parts = append(parts, infer.Part{Name: missingStar, Index: i})
 		}
 	}

@@ -161,6 +161,7 @@ func (l *lowerer) call(n node) id {
 	case kPrimitive:
 		return l.typ(callee)
 	case kIdentifier, kQualified, kTemplateName, kField:
+		defer l.passes(len(l.Sites), n.Child(fArguments))
 		return l.invoke(callee, arguments)
 	}
 	return l.opaqueCall(l.walk(callee), len(arguments))

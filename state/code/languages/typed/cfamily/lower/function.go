@@ -35,6 +35,7 @@ func (l *lowerer) function(n, whole, declarator, name, function node) {
 	}
 	result := l.declarator(declarator, l.resultType(n, name)).typ
 	parameters := function.Child(fParameters)
+	l.takes(parameters)
 	var first id
 	for p := range parameters.Children() {
 		if t := l.parameter(p, !l.isC); first == 0 {

@@ -167,12 +167,18 @@ func (l *lowerer) impl(n node, a attributes) {
 		if base := l.typ(trait); base != 0 {
 			l.Base(base)
 		}
+		if !hasMacro(n.Child(fBody)) && !strings.Contains(l.Source[n.Start():trait.Start()], "!") && (a.first == nil || a.conditional) {
+			l.Concrete(trait.Start())
+		}
 	}
 	if a.conditional {
 		o.flags |= ir.Conditional
 	}
 	l.members(n, o)
 }
+
+// hasMacro reports whether a macro may write some of the items in a body.
+func hasMacro(body node) bool { return body.Find(kMacro) != nil || body.Find(kStatement) != nil }
 
 // members lowers and ends the body of a trait or an impl.
 func (l *lowerer) members(n node, o owner) {
@@ -199,7 +205,9 @@ func (l *lowerer) function(n node, a attributes) {
 	case !l.prelude && !strings.HasPrefix(l.Text(n), "pub"):
 		d.Flags |= ir.FileLocal
 	}
-	l.BeginFunction(d)
+	if decl := l.BeginFunction(d); l.owner.flags&ir.Virtual != 0 && n.Child(fBody) == nil && !a.conditional {
+		l.Require(decl)
+	}
 	l.generics(n)
 	for p := range parameters.Children() {
 		switch {
