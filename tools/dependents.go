@@ -32,12 +32,12 @@ func dependentText(d protocol.Dependent, path string, form rowForm) string {
 	if d.ID != d.Path {
 		row += " " + nameIn(d.Path, d.ID)
 	}
-	chain := d.Chain
+	chain := slices.DeleteFunc(slices.Clone(d.Chain), func(id string) bool { return id == d.Path && id != d.Chain[len(d.Chain)-1] })
 	if len(chain) > longest {
 		chain = slices.Concat(chain[:longest/2], []string{fmt.Sprintf("(%d more)", len(chain)-longest/2-1)}, chain[len(chain)-1:])
 	}
 	for _, id := range chain {
-		row += " → " + id[strings.LastIndexByte(id, '#')+1:]
+		row += " → " + shortName(id)
 	}
 	if row = oneLine(row); form == withCode {
 		row += ": " + d.Text
@@ -52,13 +52,16 @@ func dependentText(d protocol.Dependent, path string, form rowForm) string {
 		marks = append(marks, "likely")
 	}
 	if d.Via != "" {
-		marks = append(marks, "via "+oneLine(d.Via))
+		marks = append(marks, "via "+oneLine(shortName(d.Via)))
 	}
 	if marks != nil {
 		row += "  [" + strings.Join(marks, ", ") + "]"
 	}
 	return row + "\n"
 }
+
+// shortName returns an id without its path, unless it is only that.
+func shortName(id string) string { return id[strings.LastIndexByte(id, '#')+1:] }
 
 func writeDependentRows(b *strings.Builder, list []protocol.Dependent, form rowForm) {
 	for _, group := range byFile(list, func(d protocol.Dependent) string { return d.Path }) {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/state/code/impact"
+	"github.com/roost/roost/state/code/lang"
 )
 
 // The bytes of the budget that the tests of an impact may take.
@@ -33,16 +34,17 @@ func describeTests(reach *impact.Affected, p page, result *protocol.Impact) (err
 		return err
 	}
 	fits := func(commands []string) bool { return p.Limit > 0 || len(strings.Join(commands, "\n")) <= commandsShare }
-	commands, unrun, err := reach.Commands(reach.Tests, false)
+	commands, unrun, err := reach.Commands(reach.Tests, lang.JustTests)
 	result.Unrun, result.UnrunTotal = first(unrun, shownEnds), len(unrun)
-	if result.Wide = !fits(commands); result.Wide && err == nil {
-		commands, _, err = reach.Commands(reach.Tests, true)
+	result.Wide = !fits(commands)
+	for breadth := lang.WholeFiles; breadth <= lang.WholeSuites && !fits(commands) && err == nil; breadth++ {
+		commands, _, err = reach.Commands(reach.Tests, breadth)
 	}
 	if result.Commands = []string{}; fits(commands) {
 		result.Commands = append(result.Commands, commands...)
 	}
 	for n := min(known+nearGuesses, len(reach.Tests)-1); result.Wide && n > 0 && err == nil; n /= 2 {
-		if commands, _, err = reach.Commands(reach.Tests[:n], false); len(strings.Join(commands, "\n")) <= nearestShare {
+		if commands, _, err = reach.Commands(reach.Tests[:n], lang.JustTests); len(strings.Join(commands, "\n")) <= nearestShare {
 			result.NearestCommands, result.NearestTests = commands, n
 			break
 		}
@@ -62,7 +64,7 @@ func writeTests(b *strings.Builder, r protocol.Impact) {
 	writeDependentRows(b, r.Tests, withoutCode)
 	writeRest(b, r.Offset, len(r.Tests), r.TestsTotal)
 	for _, command := range r.NearestCommands {
-		fmt.Fprintf(b, "run first, for the nearest %d: %s\n", r.NearestTests, oneLine(command))
+		fmt.Fprintf(b, "run first (the nearest %d): %s\n", r.NearestTests, oneLine(command))
 	}
 	for _, command := range r.Commands {
 		b.WriteString("run: " + oneLine(command) + "\n")
@@ -70,7 +72,7 @@ func writeTests(b *strings.Builder, r protocol.Impact) {
 	if r.Wide && len(r.Commands) == 0 {
 		b.WriteString("run the whole suite, or pass a limit for the exact command\n")
 	} else if r.Wide {
-		b.WriteString("that runs whole files or packages; a limit gives the exact command\n")
+		b.WriteString("that runs whole files, packages or suites; a limit gives the exact command\n")
 	}
 	if r.UnrunTotal > 0 {
 		fmt.Fprintf(b, "no command here runs %s\n", someOf(r.Unrun, r.UnrunTotal))

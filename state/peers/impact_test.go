@@ -18,7 +18,7 @@ app/app.go:6 start → Open → clean: return db.Open("shop")
 tests: 3
 db/db_test.go:8 TestOpen → Open → clean
 `, "run: go test ./app -run '^(TestStart|TestStop)$'\nrun: go test ./db -run '^(TestOpen)$'\n")
-	d.says(`impact {"symbol": "DB.Close"}`, "app/app.go:9 stop → DB.Close: func stop(c db.Closer) { c.Close() }  [likely, via db/db.go#Closer.Close]", "TestStop")
+	d.says(`impact {"symbol": "DB.Close"}`, "app/app.go:9 stop → DB.Close: func stop(c db.Closer) { c.Close() }  [likely, via Closer.Close]", "TestStop")
 	d.says(`impact {"symbol": "clean", "limit": 1, "offset": 1}`, "affected: 3\napp/app.go:6 start", "1 more; pass offset=2")
 	d.says(`impact {"symbol": "README.md"}`, "bad-argument")
 }
@@ -106,7 +106,7 @@ func TestALargeImpactKeepsToItsBudgetAndSaysSo(t *testing.T) {
 	d := newRepository(t, shop)
 	d.write(many)
 	d.edit("db/db.go", "return 1", "return 2")
-	if text := d.says("impact", "more; pass offset=", "run: go test ./db\nthat runs whole files or packages"); len(text) > 6000 {
+	if text := d.says("impact", "more; pass offset=", "run: go test ./db\nthat runs whole files, packages or suites"); len(text) > 6000 {
 		t.Errorf("the text has %d bytes", len(text))
 	}
 	d.says(`impact {"limit": 1}`, "|TestOneOfMany299|")

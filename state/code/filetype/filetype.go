@@ -35,6 +35,16 @@ func IsTest(file string) bool {
 		hasSuffix(stem, "_test", "_unittest", ".test", ".spec", ".cy")
 }
 
+// Subject returns a file's name without its extensions and without what marks it as a test,
+// so that a test and the file that it is named after have the same.
+func Subject(file string) string {
+	name, _, _ := strings.Cut(path.Base(file), ".")
+	for _, mark := range []string{"_test", "_spec", "Test", "Tests"} {
+		name = strings.TrimSuffix(name, mark)
+	}
+	return strings.TrimPrefix(name, "test_")
+}
+
 // IsGenerated reports whether a program wrote a file: a lock file, minified code, or anything
 // whose first lines say so.
 func IsGenerated(file string, text []byte) bool {

@@ -34,7 +34,7 @@ func HandlesRequests(file string) bool {
 // REST Assured, ASP.NET, Playwright and Cypress are called.
 const requestMarks = `client.get(|client.post(|client.put(|client.patch(|client.delete(|client.head(|client.options(|client.generic(|` +
 	` get "| get '| get :| post "| post '| post :| put "| put '| put :| patch "| patch '| patch :| delete "| delete '| delete :| visit |` +
-	`->get(|->post(|->put(|->patch(|->delete(|Json(|->call(|->request(|` +
+	`->get(|->post(|->put(|->patch(|->delete(|getJson(|postJson(|putJson(|patchJson(|deleteJson(|->call(|->request(|` +
 	`MockMvc|WebTestClient|TestRestTemplate|RestAssured|HttpClient|CreateClient(|page.goto(|request.get(|request.post(|cy.visit(|cy.request(`
 
 // FirstRequest returns the offset of what looks like an HTTP request in a test, or -1.

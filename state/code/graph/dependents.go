@@ -53,10 +53,10 @@ func (s *Snapshot) Entry(symbol Symbol) (entry lang.Entry, err error) {
 // KnowsTests reports whether a file is code in a language whose tests can be told.
 func (s *Snapshot) KnowsTests(f *File) bool { return s.runtime(f) != nil }
 
-// TestCommands returns the shell commands that run some tests, or with wide the whole files
-// or packages that have them, and the tests that no command runs. The keys of causes are
-// the tests, and each value is the changed code that it was selected for.
-func (s *Snapshot) TestCommands(causes map[Symbol]Symbol, wide bool) (commands []string, omitted []Symbol, err error) {
+// TestCommands returns the shell commands that run some tests, and the tests that no
+// command runs. The keys of causes are the tests, and each value is the changed code
+// that it was selected for.
+func (s *Snapshot) TestCommands(causes map[Symbol]Symbol, breadth lang.Breadth) (commands []string, omitted []Symbol, err error) {
 	var unread error
 	texts := map[*File]string{}
 	checkout := func(path string) (string, bool) {
@@ -69,7 +69,7 @@ func (s *Snapshot) TestCommands(causes map[Symbol]Symbol, wide bool) (commands [
 	}
 	tests := slices.SortedFunc(maps.Keys(causes), func(a, b Symbol) int { return strings.Compare(a.ID(), b.ID()) })
 	for t := range s.Trees() {
-		run := lang.TestRun{Checkout: checkout, Causes: map[lang.Symbol]lang.Symbol{}, Wide: wide}
+		run := lang.TestRun{Checkout: checkout, Causes: map[lang.Symbol]lang.Symbol{}, Breadth: breadth}
 		for _, test := range tests {
 			if s.TreeOf(test.File) != t {
 				continue

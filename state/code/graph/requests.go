@@ -10,17 +10,20 @@ import (
 	"github.com/roost/roost/state/code/filetype"
 )
 
-// Requesters returns, as guesses, the test files in a handler's language that make HTTP
-// requests. Those that are named like the handler, name it or lie near it come first.
-func (s *Snapshot) Requesters(handler Symbol) ([]Dependent, error) {
+// Requesters returns, as guesses, the test files in the language of host that make HTTP requests.
+// Those that are named like a handler or template, lie near it or name it come first.
+func (s *Snapshot) Requesters(handler Symbol, host *File) ([]Dependent, error) {
 	stem, _, _ := strings.Cut(path.Base(handler.File.Path), ".")
 	subject, name := strings.TrimSuffix(plainName(stem), "controller"), stem
+	if filetype.IsTemplate(handler.File.Path) || slices.Contains([]string{"views", "urls", "route", "page", "+server"}, stem) {
+		subject = plainName(path.Base(path.Dir(handler.File.Path))) // the framework chose the file's name
+	}
 	if handler.Def != nil {
 		name = handler.Def.Name
 	}
 	var found []Dependent
 	ranks := map[*File]int{}
-	for _, f := range s.TreeOf(handler.File).Entries() {
+	for _, f := range s.TreeOf(host).Entries() {
 		if !f.IsCode() || !filetype.IsTest(f.Path) {
 			continue
 		}

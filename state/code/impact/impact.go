@@ -13,12 +13,14 @@
 package impact
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
 
 	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/state/code/changes"
+	"github.com/roost/roost/state/code/filetype"
 	"github.com/roost/roost/state/code/graph"
 	"github.com/roost/roost/state/code/lang"
 	"github.com/roost/roost/state/code/occurrence"
@@ -34,6 +36,19 @@ const allowance = 2000
 // Where a name is that rare, they probably do mean the definition.
 const fewGuesses = 5
 
+// manyGuesses is the most files that may have a guessed use of a name before it is a common one.
+const manyGuesses = 10
+
+// A stage is the weakest kind of step that a walk takes.
+type stage uint8
+
+const (
+	known stage = iota
+	guessing
+	// guessingWildly is for the uses of a common name, of which few can mean any one definition.
+	guessingWildly
+)
+
 // An Affected is what depends on a change: what is known, nearest first, and then guesses.
 type Affected struct {
 	Affected, Tests []*Step
@@ -47,12 +62,14 @@ type Affected struct {
 	frontier []*Step
 	// ends are the known steps that nothing names, other than tests and programs.
 	ends []*Step
-	// guesses wait for the frontier to run out. From then on, guessing is set.
-	guesses  []*Step
-	guessing bool
-	spent    int // of the allowance
+	// waiting has the steps of each later stage, which starts when the frontier runs out.
+	waiting [guessingWildly + 1][]*Step
+	stage   stage
+	spent   int // of the allowance
 	// requested has the extensions of the request handlers that the walk has come to.
 	requested map[string]bool
+	// subjects numbers the [filetype.Subject] of the known steps from 1, nearest first.
+	subjects map[string]int
 }
 
 // A Step is one dependent, and how the walk came to it.
@@ -70,7 +87,7 @@ type Step struct {
 }
 
 func newReach(s *graph.Snapshot) *Affected {
-	return &Affected{snapshot: s, seen: map[graph.Symbol]bool{}, requested: map[string]bool{}}
+	return &Affected{snapshot: s, seen: map[graph.Symbol]bool{}, requested: map[string]bool{}, subjects: map[string]int{}}
 }
 
 // OfSymbols returns what depends on some symbols within depth steps. A type stands
@@ -157,13 +174,13 @@ func (r *Affected) startRemoved(ctx context.Context, c changes.Change) error {
 		r.add(step)
 	}
 	if owner, ok := r.snapshot.Owner(c.Path, c.Qualified); ok {
-		r.guesses = append(r.guesses, &Step{Dependent: graph.Dependent{Symbol: owner, At: int(owner.Def.At), Likely: true, Guessed: true, Assumed: true}, lost: c.ID()})
+		r.waiting[guessing] = append(r.waiting[guessing], &Step{Dependent: graph.Dependent{Symbol: owner, At: int(owner.Def.At), Likely: true, Guessed: true, Assumed: true}, lost: c.ID()})
 	}
 	return nil
 }
 
 func (r *Affected) walk(ctx context.Context, depth int) error {
-	for ; len(r.frontier) > 0 || depth < 0 && r.startGuessing(); depth-- {
+	for ; len(r.frontier) > 0 || depth < 0 && r.nextStage(); depth-- {
 		steps := r.frontier
 		r.frontier = nil
 		entries, next := make([]lang.Entry, len(steps)), make([][]graph.Dependent, len(steps))
@@ -183,16 +200,9 @@ func (r *Affected) walk(ctx context.Context, depth int) error {
 			return err
 		}
 		for i, step := range steps {
-			switch {
-			case entries[i] == lang.Test:
-				r.Tests = append(r.Tests, step)
-			case r.guessing && !step.rare:
-				r.Guessed++
-			case !step.changed() && !step.dangling:
-				r.Affected = append(r.Affected, step)
-			}
+			r.record(step, entries[i])
 			names := func(d graph.Dependent) bool { return !d.Assumed && d.Symbol != step.Symbol }
-			if !r.guessing && followed[i] && entries[i] != lang.Test && entries[i] != lang.Program && !slices.ContainsFunc(next[i], names) {
+			if r.stage == known && followed[i] && entries[i] != lang.Test && entries[i] != lang.Program && !slices.ContainsFunc(next[i], names) {
 				r.ends = append(r.ends, step)
 			}
 			if depth < 0 && followed[i] {
@@ -205,31 +215,57 @@ func (r *Affected) walk(ctx context.Context, depth int) error {
 		}
 		r.advance(steps, next)
 	}
+	r.sortGuessedTests()
 	return nil
 }
 
-// startGuessing makes the guesses that have waited the frontier, and reports whether there are any.
-func (r *Affected) startGuessing() bool {
+// record lists or counts a step.
+func (r *Affected) record(step *Step, entry lang.Entry) {
+	switch {
+	case entry == lang.Test:
+		r.Tests = append(r.Tests, step)
+	case step.loadsTests():
+	case r.stage > known && !step.rare:
+		r.Guessed++
+	case !step.changed() && !step.dangling:
+		r.Affected = append(r.Affected, step)
+	}
+	if r.stage == known {
+		subject := filetype.Subject(step.File.Path)
+		r.subjects[subject] = cmp.Or(r.subjects[subject], len(r.subjects)+1)
+	}
+}
+
+// nextStage makes the guesses that have waited the frontier, and reports whether there are any.
+func (r *Affected) nextStage() bool {
+	for len(r.frontier) == 0 && r.stage < guessingWildly {
+		r.stage++
+		r.admit(r.waiting[r.stage])
+	}
+	return len(r.frontier) > 0
+}
+
+func (r *Affected) admit(guesses []*Step) {
 	direct := map[*Step][]*Step{}
-	for _, guess := range r.guesses {
-		if guess.on != nil && guess.on.changed() && !guess.Assumed && !r.seen[guess.Symbol] {
+	for _, guess := range guesses {
+		if guess.on != nil && guess.on.changed() && r.stage == guessing && !guess.Assumed && !r.seen[guess.Symbol] {
 			direct[guess.on] = append(direct[guess.on], guess)
 		}
 		r.add(guess)
 	}
 	for _, guesses := range direct {
 		for _, guess := range guesses {
-			guess.rare = len(guesses) <= fewGuesses && r.isPlausible(guess)
+			guess.rare = len(guesses) <= fewGuesses
 		}
 	}
-	r.guesses, r.guessing = nil, true
-	return len(r.frontier) > 0
 }
 
-// isPlausible reports whether a guess is worth a row. In another language's code, a name of
-// one word is most often that language's own.
-func (r *Affected) isPlausible(guess *Step) bool {
-	return !guess.File.IsCode() || r.snapshot.TreeOf(guess.File) == r.snapshot.TreeOf(guess.on.File) || occurrence.Compound(guess.on.Def.Name)
+// isStray reports whether d is a guess in another language's code that is not worth following.
+// There a name of one word is most often that language's own, and a guess upon a guess
+// would lead from a server through all of its front end.
+func (r *Affected) isStray(d graph.Dependent, on *Step) bool {
+	return d.Guessed && !d.Assumed && r.snapshot.KnowsTests(d.File) && r.snapshot.TreeOf(d.File) != r.snapshot.TreeOf(on.File) &&
+		(on.Guessed || !occurrence.Compound(on.Def.Name))
 }
 
 // afford reports whether a step is to be followed, and charges for it. One that is too
@@ -255,23 +291,53 @@ func (r *Affected) dependents(ctx context.Context, of *Step) ([]graph.Dependent,
 
 func (s *Step) changed() bool { return s.on == nil && s.lost == "" }
 
+// loadsTests reports whether the step only leads from another file to the tests of its own.
+func (s *Step) loadsTests() bool {
+	return s.Def == nil && s.on != nil && (s.on.Def == nil || s.Assumed) && filetype.IsTest(s.File.Path)
+}
+
 // advance makes the next frontier, in which what is certain comes first.
 func (r *Affected) advance(steps []*Step, next [][]graph.Dependent) {
 	for _, likely := range []bool{false, true} {
 		for i, on := range steps {
+			common := isCommon(next[i])
 			for _, d := range next[i] {
-				waits := d.Guessed && !r.guessing
+				if r.isStray(d, on) {
+					if on.changed() && !likely {
+						r.Guessed++
+					}
+					continue
+				}
+				stage := known
+				if d.Guessed && common && !d.Assumed {
+					stage = guessingWildly
+				} else if d.Guessed {
+					stage = guessing
+				}
 				d.Likely, d.Guessed = d.Likely || on.Likely, d.Guessed || on.Guessed
 				switch {
 				case d.Likely != likely || r.seen[d.Symbol] || on.spares(d):
-				case waits:
-					r.guesses = append(r.guesses, &Step{Dependent: d, on: on})
+				case stage > r.stage:
+					r.waiting[stage] = append(r.waiting[stage], &Step{Dependent: d, on: on})
 				default:
 					r.add(&Step{Dependent: d, on: on})
 				}
 			}
 		}
 	}
+}
+
+// isCommon reports whether many files are among some dependents just for having a name.
+func isCommon(dependents []graph.Dependent) bool {
+	files := map[*graph.File]bool{}
+	for _, d := range dependents {
+		if d.Guessed && !d.Assumed {
+			if files[d.File] = true; len(files) > manyGuesses {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // spares reports whether d is a method of a type that did not change itself. Whoever

@@ -1,12 +1,15 @@
 package impact
 
 import (
+	"cmp"
 	"fmt"
+	"math"
 	"path"
 	"slices"
 
 	"github.com/roost/roost/state/code/filetype"
 	"github.com/roost/roost/state/code/graph"
+	"github.com/roost/roost/state/code/lang"
 )
 
 // KnownTests counts the tests that no guess leads to, which come first.
@@ -17,24 +20,36 @@ func (r *Affected) KnownTests() int {
 	return len(r.Tests)
 }
 
-// requesters returns the tests that may reach a step by a request, if it is the first handler of its kind.
-func (r *Affected) requesters(step *Step) ([]graph.Dependent, error) {
-	ext := path.Ext(step.File.Path)
-	if r.requested[ext] || !step.File.IsCode() || !filetype.HandlesRequests(step.File.Path) || filetype.IsTest(step.File.Path) {
-		return nil, nil
+// sortGuessedTests brings forward the guessed tests that are named after a known step's file.
+func (r *Affected) sortGuessedTests() {
+	guessed, ranks := r.Tests[r.KnownTests():], map[*graph.File]int{}
+	for _, test := range guessed {
+		ranks[test.File] = cmp.Or(r.subjects[filetype.Subject(test.File.Path)], math.MaxInt)
 	}
-	r.requested[ext] = true
-	return r.snapshot.Requesters(step.Symbol)
+	slices.SortStableFunc(guessed, func(a, b *Step) int { return cmp.Compare(ranks[a.File], ranks[b.File]) })
 }
 
-// Commands returns the shell commands that run some of the tests, or with wide the whole
-// files or packages that have them, and the ids of the tests that none of them runs.
-func (r *Affected) Commands(tests []*Step, wide bool) (commands, omitted []string, err error) {
+// requesters returns the tests that may reach a step by a request, if it is the first
+// handler or template of its kind.
+func (r *Affected) requesters(step *Step) ([]graph.Dependent, error) {
+	file, host := step.File.Path, step
+	for host != nil && filetype.IsTemplate(host.File.Path) && !r.snapshot.KnowsTests(host.File) {
+		host = host.on
+	}
+	if host == nil || !host.File.IsCode() || r.requested[path.Ext(file)] || host == step && !filetype.HandlesRequests(file) || filetype.IsTest(file) {
+		return nil, nil
+	}
+	r.requested[path.Ext(file)] = true
+	return r.snapshot.Requesters(step.Symbol, host.File)
+}
+
+// Commands returns the shell commands that run some of the tests, and the ids of those that none runs.
+func (r *Affected) Commands(tests []*Step, breadth lang.Breadth) (commands, omitted []string, err error) {
 	causes := map[graph.Symbol]graph.Symbol{}
 	for _, test := range tests {
 		causes[test.Symbol] = test.origin().Symbol
 	}
-	commands, left, err := r.snapshot.TestCommands(causes, wide)
+	commands, left, err := r.snapshot.TestCommands(causes, breadth)
 	for _, test := range left {
 		omitted = append(omitted, test.ID())
 	}

@@ -12,10 +12,22 @@ type TestRun struct {
 	Tests []Symbol
 	// Causes has, for a test, the changed code that it was selected for, if that is in the
 	// same language. The test's build must have that code too.
-	Causes map[Symbol]Symbol
-	// Wide asks for shorter commands, which run the whole files or packages of the tests.
-	Wide bool
+	Causes  map[Symbol]Symbol
+	Breadth Breadth
 }
+
+// A Breadth says how much a command may run besides the tests that were asked for, so as to be shorter.
+type Breadth uint8
+
+// The breadths, from the narrowest.
+const (
+	JustTests   Breadth = iota
+	WholeFiles          // the tests' files, classes or packages
+	WholeSuites         // all that the tests' projects have
+)
+
+// Wide reports whether the commands may run other tests too.
+func (r TestRun) Wide() bool { return r.Breadth > JustTests }
 
 // A TestPlan is the answer to a [TestRun].
 type TestPlan struct {

@@ -84,21 +84,24 @@ func (r *resolver) suiteEntry(s lang.Symbol, n ref) (lang.Entry, error) {
 		if (n.text() == ir.Constructor || compact.Listed(suites.Methods, s.Def.Name)) && strings.Contains(strings.ToLower(s.File.Path), "test") {
 			return lang.SetUp, nil
 		}
-		head, err := r.head(s)
-		if err != nil || slices.ContainsFunc(head, func(word string) bool { return compact.Listed(suites.Annotations, word) }) {
+		if annotated, err := r.isMarked(s, suites.Annotations); annotated || err != nil {
 			return lang.SetUp, err
 		}
 	}
 	return lang.ByName, nil
 }
 
-// head returns the tokens before a definition's name: its annotations and modifiers.
-func (r *resolver) head(s lang.Symbol) ([]string, error) {
+// isMarked reports whether a definition has one of some annotations or modifiers before its name.
+func (r *resolver) isMarked(s lang.Symbol, marks string) (bool, error) {
 	src, err := r.tree.Read(s.File)
 	if err != nil {
-		return nil, err
+		return false, err
 	}
-	return r.Tokens(string(src[s.Def.Start:s.Def.At])), nil
+	head := string(src[s.Def.Start:s.Def.At])
+	// Tokens leave out comments and strings, but some languages must parse to tell them.
+	return slices.ContainsFunc(strings.Fields(marks), func(mark string) bool {
+		return strings.Contains(head, mark) && slices.Contains(r.Tokens(head), mark)
+	}), nil
 }
 
 // isAbstract reports whether a type's tests run only in the types that inherit them.
@@ -106,8 +109,8 @@ func (r *resolver) isAbstract(class lang.Symbol) (bool, error) {
 	if class.Def == nil {
 		return false, nil
 	}
-	head, err := r.head(class)
-	return class.Def.Kind == lang.Interface || slices.Contains(head, "abstract"), err
+	abstract, err := r.isMarked(class, " abstract ")
+	return class.Def.Kind == lang.Interface || abstract, err
 }
 
 // hasTests reports whether a class encloses or inherits a test.

@@ -27,8 +27,8 @@ func Entries(t testing.TB, language lang.Language, tree *Tree) (entries map[stri
 			}
 		}
 	}
-	for _, wide := range []bool{false, true} {
-		plan, err := runtime.TestCommands(lang.TestRun{Checkout: tree.Checkout, Tests: tests, Wide: wide})
+	for _, breadth := range []lang.Breadth{lang.JustTests, lang.WholeFiles} {
+		plan, err := runtime.TestCommands(lang.TestRun{Checkout: tree.Checkout, Tests: tests, Breadth: breadth})
 		if err != nil {
 			t.Fatal(err)
 		}

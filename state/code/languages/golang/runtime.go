@@ -86,7 +86,10 @@ func (r *resolver) TestCommands(run lang.TestRun) (plan lang.TestPlan, _ error) 
 		} else if b.dir == "." {
 			pkg = "."
 		}
-		if run.Wide || len(names[b]) == r.countTests(b.dir) {
+		if run.Breadth == lang.WholeSuites {
+			pkg = "./..."
+		}
+		if run.Wide() || len(names[b]) == r.countTests(b.dir) {
 			whole[build{module, b.tags}] = append(whole[build{module, b.tags}], pkg)
 			continue
 		}
@@ -94,7 +97,7 @@ func (r *resolver) TestCommands(run lang.TestRun) (plan lang.TestPlan, _ error) 
 		plan.Add("", goTest(module, b.tags, pkg, "-run", "^("+strings.Join(slices.Compact(names[b]), "|")+")$")...)
 	}
 	for _, b := range slices.SortedFunc(maps.Keys(whole), compare) {
-		plan.Add("", goTest(b.dir, b.tags, whole[b]...)...)
+		plan.Add("", goTest(b.dir, b.tags, slices.Compact(whole[b])...)...)
 	}
 	return plan, nil
 }

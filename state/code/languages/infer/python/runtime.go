@@ -74,7 +74,9 @@ func (r *resolver) methodEntry(s lang.Symbol, decorators []byte) lang.Entry {
 	switch {
 	case strings.HasPrefix(name, "test") && r.isSuite(s.File, class):
 		return lang.Test
-	case strings.HasPrefix(name, "test"), classHook().MatchString(name), bytes.Contains(decorators, []byte("fixture")),
+	case classHook().MatchString(name):
+		return lang.SetUp
+	case strings.HasPrefix(name, "test"), bytes.Contains(decorators, []byte("fixture")),
 		strings.HasPrefix(name, "__") && strings.HasSuffix(name, "__"),
 		// A base outside the checkout may call whatever it declares.
 		r.extendsForeign(s.File, class, func(base string) bool { return !addsNoMembers(base) && !isTestCase(base) }):

@@ -18,45 +18,52 @@ func (r *resolver) TestCommands(run lang.TestRun) (plan lang.TestPlan, _ error) 
 		chosen[test], files = true, append(files, test.File)
 	}
 	slices.SortFunc(files, func(a, b *lang.File) int { return strings.Compare(a.Path, b.Path) })
-	var nodes []string
-	labels := map[string][]string{} // by the folder of manage.py
+	labels, nodes := map[string][]string{}, map[string][]string{} // by the folder to run in
 	for _, f := range slices.Compact(files) {
 		names, all, err := r.testNames(f, chosen)
 		if err != nil {
 			return plan, err
 		}
 		// Django's runner collects only classes.
-		root, django := djangoRoot(run.Checkout, f.Path)
+		root, django := testRoot(run.Checkout, f.Path)
 		django = django && !slices.ContainsFunc(names, func(name string) bool { return strings.HasPrefix(name, "test") })
-		if run.Wide || all {
+		if run.Wide() || all {
 			names = []string{""}
 		}
 		for _, name := range names {
 			if django {
-				labels[root] = append(labels[root], djangoLabel(f.Path[len(root):], name, run.Wide))
+				labels[root] = append(labels[root], djangoLabel(f.Path[len(root):], name, run.Breadth))
 			} else {
-				nodes = append(nodes, pytestNode(f.Path, name))
+				nodes[root] = append(nodes[root], pytestNode(f.Path[len(root):], name, run.Breadth))
 			}
 		}
 	}
 	for _, root := range slices.Sorted(maps.Keys(labels)) {
 		plan.Add(root, append([]string{"python", "manage.py", "test"}, slices.Compact(labels[root])...)...)
 	}
-	if nodes != nil {
-		plan.Add("", append([]string{"python", "-m", "pytest"}, nodes...)...)
+	for _, root := range slices.Sorted(maps.Keys(nodes)) {
+		plan.Add(root, append([]string{"python", "-m", "pytest"}, slices.Compact(nodes[root])...)...)
 	}
 	return plan, nil
 }
 
-// djangoLabel returns the dotted name of a test, or with wide that of its package if the runner would find it there.
-func djangoLabel(file, name string, wide bool) string {
-	if folder, base := path.Split(file); wide && folder != "" && strings.HasPrefix(base, "test") {
-		file = path.Clean(folder)
+// djangoLabel returns the dotted name of a test, or of a package in which the runner would find it.
+func djangoLabel(file, name string, breadth lang.Breadth) string {
+	if folder, base := path.Split(file); breadth > lang.JustTests && folder != "" && strings.HasPrefix(base, "test") {
+		if file = path.Clean(folder); breadth == lang.WholeSuites {
+			file, _, _ = strings.Cut(file, "/")
+		}
 	}
 	return strings.TrimSuffix(strings.ReplaceAll(strings.TrimSuffix(file, ".py"), "/", ".")+"."+name, ".")
 }
 
-func pytestNode(file, name string) string {
+func pytestNode(file, name string, breadth lang.Breadth) string {
+	if breadth == lang.WholeSuites && path.Base(file) != "tests.py" { // which pytest takes only by name
+		file = path.Dir(file)
+		if above, _, ok := strings.Cut("/"+file+"/", "/tests/"); ok {
+			file = (above + "/tests")[1:]
+		}
+	}
 	if strings.IndexAny(file, "-@") == 0 { // or pytest would read it as options
 		file = "./" + file
 	}
@@ -66,18 +73,20 @@ func pytestNode(file, name string) string {
 	return file + "::" + strings.ReplaceAll(name, ".", "::")
 }
 
-// djangoRoot returns the folder of the manage.py above a test, unless pytest is set up for it.
-func djangoRoot(c lang.Checkout, file string) (string, bool) {
-	root, ok := c.Nearest(file, "manage.py")
-	if _, configured := c.Nearest(file, "pytest.ini", "pytest.toml", "conftest.py"); !ok || configured || !strings.Contains(c.Text(root+"manage.py"), "django") {
-		return "", false
-	}
-	for name, section := range map[string]string{"pyproject.toml": "[tool.pytest", "setup.cfg": "[tool:pytest]", "tox.ini": "[pytest]"} {
-		if folder, _ := c.Nearest(file, name); strings.Contains(c.Text(folder+name), section) {
-			return "", false
+// testRoot returns the folder from which a test is run, which Python puts on its path, and
+// whether it has Django's manage.py and no sign of pytest.
+func testRoot(c lang.Checkout, file string) (root string, django bool) {
+	configured := false
+	for name, section := range map[string]string{"pytest.ini": "", "pytest.toml": "", "pyproject.toml": "[tool.pytest", "setup.cfg": "[tool:pytest]", "tox.ini": "[pytest]"} {
+		if folder, ok := c.Nearest(file, name); ok && strings.Contains(c.Text(folder+name), section) {
+			root, configured = max(root, folder), true
 		}
 	}
-	return root, true
+	if folder, _ := c.Nearest(file, "manage.py"); !configured && strings.Contains(c.Text(folder+"manage.py"), "django") {
+		_, fixtures := c.Nearest(file, "conftest.py")
+		return folder, !fixtures
+	}
+	return root, false
 }
 
 // testNames returns the qualified names of the chosen tests of a file, and whether the

@@ -114,25 +114,49 @@ type launch struct {
 // TestCommands implements [lang.Runtime], with one command for each package and runner.
 func (r *resolver) TestCommands(run lang.TestRun) (plan lang.TestPlan, _ error) {
 	files := map[launch][]string{}
-	scripts := map[string]map[string]string{}
-	for _, test := range run.Tests {
-		root := r.locator.PackageRoot(infer.Parent(test.File.Path))
-		if _, read := scripts[root]; !read {
+	var read infer.Memo[string, map[string]string]
+	scripts := func(root string) map[string]string {
+		return read.Get(root, func(root string) map[string]string {
 			var manifest struct{ Scripts map[string]string }
 			_ = json.Unmarshal([]byte(run.Text(root+"package.json")), &manifest) // one that is absent or broken has no scripts
-			scripts[root] = manifest.Scripts
-		}
-		l := r.launchOf(run.Checkout, root, scripts[root], test.File.Path)
+			return manifest.Scripts
+		})
+	}
+	for _, test := range run.Tests {
+		root := testRoot(r.locator.PackageRoot(infer.Parent(test.File.Path)), run.Checkout, scripts)
+		l := r.launchOf(run.Checkout, root, scripts(root), test.File.Path)
 		// With "./", no file's name is read as an option.
 		files[l] = append(files[l], "./"+test.File.Path[len(root):])
 	}
 	for _, l := range slices.SortedFunc(maps.Keys(files), func(a, b launch) int {
 		return cmp.Or(strings.Compare(a.root, b.root), strings.Compare(a.command, b.command), strings.Compare(a.script, b.script))
 	}) {
-		slices.Sort(files[l])
-		plan.Add(l.root, l.words(scripts[l.root][l.script], slices.Compact(files[l]))...)
+		own := slices.Compact(slices.Sorted(slices.Values(files[l])))
+		// Without files, a runner takes those of its configuration. Mocha's default leaves out nested folders.
+		if run.Breadth == lang.WholeSuites && l.command != "mocha" {
+			own, l.options = nil, strings.TrimSuffix(strings.TrimSuffix(l.options, "--runTestsByPath"), "--spec")
+		}
+		plan.Add(l.root, l.words(scripts(l.root)[l.script], own)...)
 	}
 	return plan, nil
+}
+
+// testRoot returns the folder from which a package's tests are run. That is its own, unless it
+// leaves them to a workspace whose script starts a runner, with the workspace's configuration.
+func testRoot(root string, c lang.Checkout, scripts func(root string) map[string]string) string {
+	for name := range scripts(root) {
+		if strings.HasPrefix(name, "test") {
+			return root
+		}
+	}
+	if root == "" {
+		return root
+	}
+	outer, _ := c.Nearest(infer.Parent(root), "package.json")
+	if findRunner(func(r runner) bool { return r.startedBy(expand(scripts(outer), "test")) }).command != "" {
+		return outer
+	}
+	return root
 }
 
 // launchOf prefers the runner that the file itself implies, then that of the package's
@@ -224,9 +248,12 @@ func (l launch) words(script string, files []string) []string {
 	if l.command == "" {
 		return words
 	}
-	if l.options == "run" { // too late for a subcommand
+	if l.options == "run" && !slices.Contains(strings.Fields(script), "run") { // too late for a subcommand
 		options = []string{"--run"}
 	}
 	options = slices.DeleteFunc(options, func(option string) bool { return slices.Contains(strings.Fields(script), option) })
-	return slices.Concat(words, []string{"--"}, options, l.arguments(files))
+	if options = append(options, l.arguments(files)...); len(options) > 0 {
+		words = append(words, "--")
+	}
+	return append(words, options...)
 }

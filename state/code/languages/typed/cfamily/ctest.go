@@ -28,7 +28,7 @@ func testCommands(_ lang.Tree, run lang.TestRun, tests []typed.TestCase) lang.Te
 	}
 	var patterns []string
 	for _, test := range tests {
-		if folder, _ := run.Nearest(test.File.Path, cmakeFile); run.Wide || !strings.Contains(run.Text(folder+cmakeFile), "_discover_tests(") {
+		if folder, _ := run.Nearest(test.File.Path, cmakeFile); run.Wide() || !strings.Contains(run.Text(folder+cmakeFile), "_discover_tests(") {
 			return lang.TestPlan{Commands: []string{build}}
 		}
 		patterns = append(patterns, testPattern(test.Def))

@@ -63,6 +63,10 @@ func addProject(plan *lang.TestPlan, run lang.TestRun, project string, tests []t
 	if project != "" {
 		words = append(words, "./"+project[len(root):])
 	}
+	if run.Breadth == lang.WholeSuites {
+		plan.Add(root, words...)
+		return
+	}
 	if bridged {
 		words = append(words, "--")
 	}
@@ -70,7 +74,7 @@ func addProject(plan *lang.TestPlan, run lang.TestRun, project string, tests []t
 	names := func(format func(qualifier, class, method string) string) (list []string) {
 		for _, test := range tests {
 			class, method := test.Names()
-			if run.Wide {
+			if run.Wide() {
 				method = ""
 			}
 			list = append(list, format(test.Qualifier, class, method))

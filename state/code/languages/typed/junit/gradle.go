@@ -61,9 +61,9 @@ func (t gradleTask) add(plan *lang.TestPlan, c lang.Checkout, tests []string) {
 	if t.folder != "" {
 		words = append(words, "-p", "./"+t.folder)
 	}
-	switch words = append(words, t.name); t.name {
-	case allTargetsTask:
-	case deviceTask:
+	switch words = append(words, t.name); {
+	case t.name == allTargetsTask, tests[0] == everyTest:
+	case t.name == deviceTask:
 		words = append(words, "-Pandroid.testInstrumentationRunnerArguments.class="+strings.Join(tests, ","))
 	default:
 		for _, test := range tests {

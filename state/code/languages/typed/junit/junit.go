@@ -15,6 +15,9 @@ import (
 // TestAnnotations mark a method as a test.
 const TestAnnotations = " Test ParameterizedTest RepeatedTest TestFactory TestTemplate Theory "
 
+// everyTest is the filter that Maven and Gradle match any test with.
+const everyTest = "*"
+
 // Suites returns the rules of the test classes.
 func Suites() *typed.Suites {
 	return &typed.Suites{
@@ -31,8 +34,11 @@ func Commands(_ lang.Tree, run lang.TestRun, tests []typed.TestCase) (plan lang.
 		class, method := test.Names()
 		name := ir.Join(test.Qualifier, strings.ReplaceAll(class, ".", "$"))
 		// A Kotlin name in backticks may have what the filters take for separators.
-		if method != "" && !run.Wide && !strings.ContainsAny(method, ",+#!*?%()") {
+		if method != "" && !run.Wide() && !strings.ContainsAny(method, ",+#!*?%()") {
 			name += "#" + method
+		}
+		if run.Breadth == lang.WholeSuites {
+			name = everyTest
 		}
 		folder, _ := run.Nearest(test.File.Path, pomName, "build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts")
 		if task, ok := gradleTaskOf(run.Checkout, folder, test.File.Path); ok {

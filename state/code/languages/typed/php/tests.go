@@ -63,14 +63,14 @@ func testCommands(_ lang.Tree, run lang.TestRun, tests []typed.TestCase) (plan l
 		for _, test := range byProject[root] {
 			file := test.File.Path[len(root):]
 			// A folder is searched only for the suffix, and Pest's tests have no class to filter by.
-			if top, _, nested := strings.Cut(file, "/"); nested && strings.HasSuffix(file, testSuffix) && (test.Def != nil || run.Wide) {
+			if top, _, nested := strings.Cut(file, "/"); nested && strings.HasSuffix(file, testSuffix) && (test.Def != nil || run.Wide()) {
 				file = top
 			}
-			byPath[file] = append(byPath[file], filter(test, run.Wide))
+			byPath[file] = append(byPath[file], filter(test, run.Wide()))
 		}
 		for _, at := range slices.Sorted(maps.Keys(byPath)) {
 			words := []string{runner(run.Checkout, root, byProject[root])}
-			if filters := slices.Compact(byPath[at]); !slices.Contains(filters, "") {
+			if filters := slices.Compact(byPath[at]); !slices.Contains(filters, "") && run.Breadth != lang.WholeSuites {
 				words = append(words, "--filter", `/\b(`+strings.Join(filters, "|")+")/")
 			}
 			plan.Add(root, append(words, "./"+at)...)

@@ -54,8 +54,7 @@ func testCommands(_ lang.Tree, run lang.TestRun, tests []typed.TestCase) (plan l
 	}
 	for _, root := range slices.Sorted(maps.Keys(byProject)) {
 		var bundler, specs, others []string
-		gems := run.Text(root+"Gemfile") + run.Text(root+"gems.rb")
-		if gems != "" {
+		if run.Has(root+"Gemfile") || run.Has(root+"gems.rb") {
 			bundler = []string{"bundle", "exec"}
 		}
 		for _, file := range slices.Compact(byProject[root]) {
@@ -68,12 +67,12 @@ func testCommands(_ lang.Tree, run lang.TestRun, tests []typed.TestCase) (plan l
 			}
 		}
 		if specs != nil {
-			plan.Add(root, slices.Concat(bundler, []string{"rspec"}, paths(specs, run.Wide))...)
+			plan.Add(root, slices.Concat(bundler, []string{"rspec"}, paths(specs, run.Wide()))...)
 		}
 		switch {
 		case others == nil:
 		case run.Has(root + "bin/rails"):
-			plan.Add(root, append([]string{"bin/rails", "test"}, paths(others, run.Wide)...)...)
+			plan.Add(root, append([]string{"bin/rails", "test"}, paths(others, run.Wide())...)...)
 		default: // ruby would run only the first of several files
 			plan.Add(root, slices.Concat(bundler, []string{"ruby", "-Ilib:test:spec", "-e", "require ARGV.shift until ARGV.empty?"}, others)...)
 		}

@@ -39,9 +39,9 @@ func TestTestCommands(t *testing.T) {
 		"cargo test '--manifest-path=my db/Cargo.toml' --test=smoke -- --exact runs",
 		"cargo test --bin=app -- --exact starts",
 	}
-	for _, wide := range []bool{false, true} {
-		if got, err := runtime.TestCommands(lang.TestRun{Checkout: tree.Checkout, Tests: entries[lang.Test], Wide: wide}); err != nil || !slices.Equal(got.Commands, want) {
-			t.Errorf("wide %v: got %q, %v; want %q", wide, got.Commands, err, want)
+	for _, breadth := range []lang.Breadth{lang.JustTests, lang.WholeFiles} {
+		if got, err := runtime.TestCommands(lang.TestRun{Checkout: tree.Checkout, Tests: entries[lang.Test], Breadth: breadth}); err != nil || !slices.Equal(got.Commands, want) {
+			t.Errorf("breadth %v: got %q, %v; want %q", breadth, got.Commands, err, want)
 		}
 		for i := range want {
 			want[i], _, _ = strings.Cut(want[i], " -- ")

@@ -39,7 +39,7 @@ func testCommands(tree lang.Tree, run lang.TestRun, tests []typed.TestCase) (pla
 	}
 	plan.Commands = slices.Sorted(maps.Keys(names))
 	for i, command := range plan.Commands {
-		if !run.Wide {
+		if !run.Wide() {
 			slices.Sort(names[command])
 			plan.Commands[i] += " -- --exact " + shellescape.QuoteCommand(slices.Compact(names[command]))
 		}
