@@ -180,6 +180,10 @@ type Orientation struct {
 	Callers      []Edge    `json:"callers,omitempty"`
 	CallersTotal int       `json:"callers_total,omitempty"`
 	Related      []Related `json:"related,omitempty"`
+	// Matches are the lines outside tests that the grep argument finds, besides the
+	// MatchesShown that are in the source of Symbols.
+	Matches      *Hits `json:"matches,omitempty"`
+	MatchesShown int   `json:"matches_shown,omitempty"`
 	// Tests are the nearest tests of the task's definitions.
 	Tests      []Dependent `json:"tests,omitempty"`
 	TestsTotal int         `json:"tests_total,omitempty"`

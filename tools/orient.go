@@ -21,8 +21,8 @@ const (
 	testedSymbols, testDepth, shownTests = 4, 2, 2
 	// signatureWidth bounds the code in the row of a symbol that has no source.
 	signatureWidth = 100
-	// peersShare is the bytes of the budget for other worktrees.
-	peersShare = 700
+	// The bytes of the budget for other worktrees, and for the lines of grep.
+	peersShare, matchesShare = 700, 2500
 )
 
 func orientTool() Tool {
@@ -38,18 +38,23 @@ func orientTool() Tool {
 
 type orientArguments struct {
 	Task string `json:"task" long:"true" arg:"positional" doc:"Your task, or a whole bug report."`
+	Grep string `json:"grep" doc:"With task: the regex that you would search for next, such as likely|names. Its lines come too."`
 	inWorkspace
 }
 
 func runOrient(ctx context.Context, req request, args orientArguments) (result protocol.Orientation, err error) {
+	task := strings.TrimSpace(args.Task)
+	if task == "" && args.Grep != "" {
+		return result, protocol.Refuse(protocol.BadArgument, "grep goes with a task; search with mode regex finds lines alone")
+	}
 	view, err := req.view(args.Workspace)
 	if err != nil {
 		return result, err
 	}
-	lookup, task := req.lookUpNotes(view), strings.TrimSpace(args.Task)
+	lookup := req.lookUpNotes(view)
 	err = view.Query(ctx, func(s *graph.Snapshot) (err error) {
 		if task != "" {
-			result, err = orientTo(ctx, s, search.Query{Text: task, History: req.history(view)})
+			result, err = orientTo(ctx, s, search.Query{Text: task, History: req.history(view)}, args.Grep)
 		}
 		if task == "" || err == nil && len(result.Symbols) == 0 {
 			result, err = overview.Of(ctx, s)
@@ -80,13 +85,16 @@ func runOrient(ctx context.Context, req request, args orientArguments) (result p
 }
 
 // orientTo returns the briefing for a task, with the nearest tests.
-func orientTo(ctx context.Context, s *graph.Snapshot, task search.Query) (protocol.Orientation, error) {
+func orientTo(ctx context.Context, s *graph.Snapshot, task search.Query, regex string) (protocol.Orientation, error) {
 	result := protocol.Orientation{Areas: []protocol.Area{}}
-	b, err := briefing.For(ctx, s, task)
+	b, err := briefing.For(ctx, s, task, regex)
 	if err != nil {
 		return result, err
 	}
 	result.Symbols, result.Related, result.CallersTotal = b.Rows, b.Related, b.CallersTotal
+	if result.Matches, result.MatchesShown = b.Matches, b.MatchesShown; b.Matches != nil {
+		fitHits(result.Matches, matchesShare)
+	}
 	if result.Callers, err = describeEdges(s, b.Callers, 0); err != nil {
 		return result, err
 	}
@@ -172,6 +180,11 @@ func writeBriefing(b *strings.Builder, o protocol.Orientation) {
 			rows[i].Text = graph.Clip([]byte(rows[i].Text), signatureWidth)
 		}
 		writeRows(b, rows, "")
+	}
+	if o.Matches != nil {
+		fmt.Fprintf(b, "grep, outside tests: %s above, and %d more\n", count(o.MatchesShown, "line"), o.Matches.Total)
+		writeRows(b, hitRows(o.Matches.Hits), "")
+		writeLater(b, *o.Matches, "search lists all")
 	}
 	if len(o.Callers) < o.CallersTotal {
 		fmt.Fprintf(b, "callers of the first: %d of %d; trace lists all\n", len(o.Callers), o.CallersTotal)

@@ -46,6 +46,27 @@ def test_pays():
 	}
 }
 
+func TestOrientTakesTheSearchThatWouldFollow(t *testing.T) {
+	c := newCheckout(t, `
+-- a/login.py --
+def password_page(): pass
+-- b/crypto.py --
+def digest(secret):
+    return bcrypt(secret)
+-- settings.ini --
+hasher = bcrypt
+-- tests/test_crypto.py --
+def test_it(): bcrypt("")
+`)
+	result := value[protocol.Orientation](c, `orient {"task":"store passwords more safely","grep":"bcrypt|argon"}`)
+	if !strings.Contains(hitPaths(result.Symbols), "b/crypto.py") || result.MatchesShown+result.Matches.Total != 2 {
+		t.Errorf("got %+v with %+v", result, result.Matches)
+	}
+	c.says(`orient {"task":"passwords","grep":"argon"}`, "grep, outside tests: 0 lines above, and 0 more\n")
+	c.says(`orient {"task":"passwords","grep":"("}`, "bad-argument: error parsing regexp")
+	c.says(`orient {"grep":"bcrypt"}`, "bad-argument: grep goes with a task")
+}
+
 func TestOrientFindsTemplatesByConvention(t *testing.T) {
 	c := newCheckout(t, `
 -- app/controllers/line_items_controller.rb --

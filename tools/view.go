@@ -19,6 +19,9 @@ const (
 	// and foldReach on each side of one in a definition that is too long to show whole.
 	surroundings, foldReach = 10, 20
 	maxTargets              = 100
+	// wholeFile is the size in bytes up to which a file comes whole. An outline is nearly always
+	// followed by a second call, which costs more than these.
+	wholeFile = 12_000
 )
 
 func viewTool() Tool {
@@ -195,10 +198,10 @@ func (v viewer) file() protocol.Excerpt {
 		}
 	}
 	if len(symbols) == 0 {
-		v.addPage(&result, excerpt.Of(v.Symbol, v.text), budget)
+		v.addPage(&result, excerpt.Of(v.Symbol, v.text), wholeFile*3/2) // with the lines' numbers
 		return result
 	}
-	if len(v.text) <= budget && v.page.Offset == 0 && v.page.size(maxLimit) >= result.EndLine {
+	if len(v.text) <= wholeFile && v.page.Offset == 0 && v.page.size(maxLimit) >= result.EndLine {
 		v.addPage(&result, excerpt.Of(v.Symbol, v.text), maxBytes)
 	}
 	result.Total, result.Offset = len(symbols), v.page.Offset

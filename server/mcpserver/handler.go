@@ -29,7 +29,7 @@ const LargestMessage = 8 << 20
 const serverName = "roost"
 
 const instructions = `roost answers from a code graph of this checkout that has your latest edits. It takes fewer calls than grep and reading files.
-- orient: call first, with your task in its own words. It returns the code to change, its callers, templates and tests, which is often all you need.
+- orient: call first, with your task in its own words and, as grep, the names or text that you expect. It returns the code to change, its callers, templates and tests, and every line of grep, which is often all you need.
 - view: more source. Pass every symbol, file or path:from-to in one call, as targets.
 - search: a name, text or a regex in any file. context adds the lines around.
 - trace: callers (with context, ready to edit), callees, references, history; or how a symbol reaches another (to).

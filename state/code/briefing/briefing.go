@@ -43,14 +43,18 @@ type Briefing struct {
 	Callers      []graph.Edge
 	CallersTotal int
 	Related      []protocol.Related
+	// Matches are the lines of the regular expression, besides the MatchesShown that Rows have.
+	Matches      *protocol.Hits
+	MatchesShown int
 
 	snapshot  *graph.Snapshot
 	relevance *search.Relevance
 }
 
-// For returns the briefing for a task. It has no symbols if nothing matches.
-func For(ctx context.Context, s *graph.Snapshot, task search.Query) (*Briefing, error) {
-	relevance, err := search.Rank(ctx, s, task)
+// For returns the briefing for a task and a regular expression, which may be empty. It has no
+// symbols if nothing matches.
+func For(ctx context.Context, s *graph.Snapshot, task search.Query, regex string) (*Briefing, error) {
+	relevance, err := search.Rank(ctx, s, task, regex)
 	if err != nil {
 		return nil, err
 	}
@@ -61,7 +65,25 @@ func For(ctx context.Context, s *graph.Snapshot, task search.Query) (*Briefing, 
 	if err := b.addCallers(ctx); err != nil {
 		return nil, err
 	}
+	if regex != "" {
+		b.addMatches()
+	}
 	return b, b.addRelated()
+}
+
+// addMatches lists the matching lines that no source shows, those of the likeliest files first.
+func (b *Briefing) addMatches() {
+	matches := b.relevance.Matches
+	rank := map[string]int{}
+	for i, f := range slices.Backward(b.relevance.Findings) {
+		rank[f.File.Path] = len(b.relevance.Findings) - i
+	}
+	listed := len(matches.Hits)
+	matches.Hits = slices.DeleteFunc(matches.Hits, func(h protocol.Hit) bool { return b.shows(b.snapshot.File(h.Path), h.Line) })
+	slices.SortStableFunc(matches.Hits, func(x, y protocol.Hit) int { return rank[y.Path] - rank[x.Path] })
+	b.MatchesShown = listed - len(matches.Hits)
+	matches.Total -= b.MatchesShown
+	b.Matches = &matches
 }
 
 func (b *Briefing) addSymbols() error {
@@ -139,7 +161,7 @@ func (b *Briefing) wanted(symbol graph.Symbol, block excerpt.Block) (spans []exc
 	}
 	var lines []weighed
 	for n := block.First; n <= min(block.Last, block.First+mostWeighed); n++ {
-		if weight := b.relevance.Weight(block.Line(n)); weight > 0 && !b.shows(symbol.File, n) {
+		if weight := b.relevance.Weight(symbol.File, n, block.Line(n)); weight > 0 && !b.shows(symbol.File, n) {
 			lines = append(lines, weighed{n, weight})
 		}
 	}

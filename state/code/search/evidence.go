@@ -171,6 +171,20 @@ func (r *ranking) weighPhrases() error {
 	return nil
 }
 
+// weighMatches credits the definitions that have a match. One says more the fewer files have any.
+func (r *ranking) weighMatches() {
+	worth := 1 / float32(math.Sqrt(float64(len(r.matches))))
+	for f, matches := range r.matches {
+		for _, match := range matches {
+			symbol := graph.Symbol{File: f}
+			if name, isDefinition := strings.CutPrefix(match.ID, f.Path+"#"); isDefinition && f.IsCode() {
+				symbol.Def = f.Facts.Def(name)
+			}
+			r.credit(symbol, grepped, worth/float32(math.Sqrt(float64(len(matches)))))
+		}
+	}
+}
+
 // weighCallees passes credit on from the symbols that the query points at to what
 // they call, since a fault shows in one function and often lies in the next.
 func (r *ranking) weighCallees(ctx context.Context) error {

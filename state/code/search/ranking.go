@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/state/code/graph"
 	"github.com/roost/roost/state/code/history"
 	"github.com/roost/roost/state/code/lang"
@@ -37,6 +38,8 @@ type ranking struct {
 	// described scores files by the subjects of their commits.
 	described map[string]float32
 	weights   *signals
+	// matches are the lines that a regular expression found, if the query came with one.
+	matches map[*graph.File][]protocol.Hit
 
 	keys  []rank.Term // sorted
 	terms []term
@@ -77,9 +80,13 @@ func (s Finding) compare(other Finding) int {
 }
 
 // rankDefinitions returns what a query is about, best first.
-func rankDefinitions(ctx context.Context, s *graph.Snapshot, q Query, in scope) (*ranking, []Finding, error) {
+func rankDefinitions(ctx context.Context, s *graph.Snapshot, q Query, in scope, matches []protocol.Hit) (*ranking, []Finding, error) {
 	query := strings.TrimSpace(cmp.Or(rank.WithoutPrefix(q.Text), q.Text))
-	r := &ranking{Snapshot: s, clues: readClues(query), in: in, history: new(history.Log)}
+	r := &ranking{Snapshot: s, clues: readClues(query), in: in, history: new(history.Log), matches: map[*graph.File][]protocol.Hit{}}
+	for _, match := range matches {
+		f := s.File(match.Path)
+		r.matches[f] = append(r.matches[f], match)
+	}
 	if q.History != nil {
 		r.history = q.History(ctx, s.Tokenizer())
 	}
@@ -99,7 +106,7 @@ func rankDefinitions(ctx context.Context, s *graph.Snapshot, q Query, in scope) 
 
 func (p *pager) addRanked(ctx context.Context) error {
 	const namedFurther = 8 // rows after the page whose files are named
-	r, found, err := rankDefinitions(ctx, p.Snapshot, p.Query, p.in)
+	r, found, err := rankDefinitions(ctx, p.Snapshot, p.Query, p.in, nil)
 	if err != nil {
 		return err
 	}
@@ -176,6 +183,7 @@ func (r *ranking) rankFiles(ctx context.Context, query string) error {
 	r.weighHistory()
 	r.weighNames()
 	r.weighPaths()
+	r.weighMatches()
 	r.keepBest(2 * shortlist)
 	for _, c := range r.candidates {
 		if !c.Secondary() { // a test is in its package, but nothing imports it
@@ -229,7 +237,7 @@ func (r *ranking) definitions(c *candidate) []Finding {
 			continue
 		}
 		var own signals
-		if credited := r.credits[symbol]; credited != nil && (doc > 0 || credited[quoted] > 0) {
+		if credited := r.credits[symbol]; credited != nil && (doc > 0 || credited[quoted]+credited[grepped] > 0) {
 			own = *credited
 		} else if lexical.words == 0 {
 			continue

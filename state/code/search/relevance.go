@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/state/code/graph"
 	"github.com/roost/roost/state/code/rank"
 )
@@ -20,20 +21,29 @@ type Finding struct {
 type Relevance struct {
 	// Findings are best first.
 	Findings []Finding
+	// Matches are the first lines outside tests that the task's regular expression finds.
+	Matches protocol.Hits
 
 	ranking *ranking
 	scratch []rank.Term
 }
 
 // Rank ranks a checkout for a task. One that is only a name, an id or a path puts that first.
-func Rank(ctx context.Context, s *graph.Snapshot, q Query) (*Relevance, error) {
-	const mostNamed = 3
+// The definitions in which regex matches rank higher, unless it is empty.
+func Rank(ctx context.Context, s *graph.Snapshot, q Query, regex string) (_ *Relevance, err error) {
+	const mostNamed, mostMatches = 3, 300
 	if err := CheckSize(q.Text); err != nil {
 		return nil, err
 	}
+	var matches protocol.Hits
+	if regex != "" {
+		if matches, err = Run(ctx, s, Query{Text: regex, Mode: Regex, Tests: ExcludeTests, Limit: mostMatches}); err != nil {
+			return nil, err
+		}
+	}
 	q.Mode = Auto
 	q.Text = q.normalized()
-	r, found, err := rankDefinitions(ctx, s, q, scope{})
+	r, found, err := rankDefinitions(ctx, s, q, scope{}, matches.Hits)
 	if err != nil {
 		return nil, err
 	}
@@ -44,12 +54,17 @@ func Rank(ctx context.Context, s *graph.Snapshot, q Query) (*Relevance, error) {
 			return !named.File.IsCode() || found != nil && !strings.HasSuffix(q.Text, named.Def.Name)
 		}))
 	}
-	return &Relevance{Findings: found, ranking: r}, nil
+	return &Relevance{Findings: found, Matches: matches, ranking: r}, nil
 }
 
-// Weight returns how much of the task one line has: the rarity of its distinct terms.
-func (r *Relevance) Weight(line []byte) (weight float32) {
+// Weight returns how much of the task a numbered line of a file has: the rarity of its distinct
+// terms, and more if it is one of the matches.
+func (r *Relevance) Weight(f *graph.File, number int, line []byte) (weight float32) {
+	const matchWorth = 15 // as much as two rare terms
 	weight, r.scratch = r.ranking.lineWeight(string(line), r.scratch)
+	if slices.ContainsFunc(r.ranking.matches[f], func(match protocol.Hit) bool { return match.Line == number }) {
+		weight += matchWorth
+	}
 	return weight
 }
 

@@ -28,7 +28,8 @@ const (
 	namedModule
 	inFrame // of a stack trace, more the nearer to the innermost
 	quoted
-	called // by a symbol that the query points at
+	grepped // by the regular expression that came with the query
+	called  // by a symbol that the query points at
 	creditedSignals
 )
 
@@ -66,14 +67,14 @@ func weightsFor(terms int, hasHistory bool) *signals {
 	task := signals{
 		fileWords: 1.5, fileTitle: 1, fileNames: 0.6, docWords: 1.9, docTitle: 0.2, titleShare: 0.5,
 		fileName: 0.9, folderName: 1, pathTitle: 0.45, nameShare: 0.35, inTopic: 1.1,
-		namedInTitle: 1, namedInText: 0.9, namedFully: 1.2, namedFile: 2.1, namedModule: 1, inFrame: 1.8, quoted: 1.6, called: 1.5,
+		namedInTitle: 1, namedInText: 0.9, namedFully: 1.2, namedFile: 2.1, namedModule: 1, inFrame: 1.8, quoted: 1.6, grepped: 2.5, called: 1.5,
 		described: 2, folderAlike: 0.6, justChanged: 1.25, oftenChanged: 0.2,
 		central: 0.05, size: 0.33, test: -4.5, secondary: -4, translation: -4, migration: -1.7, template: 0.5, prose: -3, data: -2.6,
 	}
 	report := signals{
 		fileWords: 2.1, fileTitle: 2.9, fileNames: 0.8, docWords: 4.2, docTitle: 1.2, titleShare: 1.3,
 		fileName: 0.1, folderName: 0.6, pathTitle: 1.5,
-		namedInTitle: 0.15, namedFully: 1.3, namedFile: 1.9, namedModule: 0.7, inFrame: 2.1, quoted: 1.5, called: 1.7,
+		namedInTitle: 0.15, namedFully: 1.3, namedFile: 1.9, namedModule: 0.7, inFrame: 2.1, quoted: 1.5, grepped: 2.5, called: 1.7,
 		described: 2, folderAlike: 0.6, justChanged: 1.25, oftenChanged: 0.2,
 		central: 0.25, test: -5, secondary: -4, translation: -4, migration: -2, prose: -4, data: -4,
 	}

@@ -98,7 +98,7 @@ func (r *ranking) weighTerms(query string) {
 		if c.occurrences = occurrences[from:len(occurrences):len(occurrences)]; !r.in.has(f) {
 			continue
 		}
-		if scratch = r.readPath(&c, scratch); len(c.occurrences)+len(c.inPath[0]) > 0 || isProse && r.described[f.Path] > 0 {
+		if scratch = r.readPath(&c, scratch); len(c.occurrences)+len(c.inPath[0])+len(r.matches[f]) > 0 || isProse && r.described[f.Path] > 0 {
 			kept := c
 			r.candidates = append(r.candidates, &kept)
 		}
