@@ -85,7 +85,7 @@ func (c *checker) checkArguments(call ref, passed arity.Arguments) {
 	first, name := chosen.all[0], callee.text()
 	symbol := first.decl.symbol()
 	if chosen.constructed.decl.exists() {
-		if name = ir.Last(chosen.constructed.fullName()); symbol.Def == nil {
+		if name = ir.Last(c.boundOf(chosen.constructed).fullName()); symbol.Def == nil {
 			symbol = chosen.constructed.decl.symbol()
 		}
 	}
@@ -132,12 +132,15 @@ func (c *checker) isOverloadedWidely(m referent) bool {
 	})
 }
 
-// hasImplicitConstructor reports whether a call may mean one that the compiler writes: a struct's, or a copy.
+// hasImplicitConstructor reports whether a call may mean one that is not declared as such: a struct's,
+// a copy, or a class's own "new".
 func (c *checker) hasImplicitConstructor(chosen *choice, passed arity.Arguments) bool {
 	t := chosen.constructed.decl
 	switch count := passed.Positional + len(passed.Keywords); {
 	case !t.exists():
 		return false
+	case c.rules.Model == Open:
+		return slices.ContainsFunc(c.lineage(c.boundOf(chosen.constructed)), func(f supertype) bool { return len(c.membersOf(f, ir.Singleton+"new")) > 0 })
 	case c.headers != nil:
 		return count == 1 || t.inputs().exists()
 	case c.rules.GenericArity:

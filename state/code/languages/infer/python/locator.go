@@ -37,6 +37,8 @@ type location struct {
 	name string
 	// guessed says that nothing shows the location to be on the importer's path.
 	guessed bool
+	// stubbed says that a .pyi file stands beside file, and may declare more.
+	stubbed bool
 	// inside is the lookup that leads to a package's modules.
 	inside lookup
 }
@@ -46,6 +48,9 @@ func (p location) Fingerprint() uint64 {
 	seed := p.surface + uint64(p.kind)<<1
 	if p.guessed {
 		seed++
+	}
+	if p.stubbed {
+		seed = ^seed
 	}
 	if p.file == nil {
 		return seed
@@ -118,7 +123,7 @@ func (l *locator) probe(stem string) location {
 		}
 	}
 	if p.file != nil {
-		p.surface = ir.Open(p.file.Facts.Private).Surface
+		p.surface, p.stubbed = ir.Open(p.file.Facts.Private).Surface, l.tree.File(p.file.Path+"i") != nil
 		return p
 	}
 	files := l.tree.Files()

@@ -138,7 +138,7 @@ func (c *checker) lacksExport(p location, name string) (lang.Symbol, lang.Proof)
 		return owner, lang.Unjudged
 	case dynamic:
 		return owner, lang.Doubtful
-	case hasStars, file.kid(ir.FileOpen).id != 0, p.kind != plain: // a package may have a module that is generated
+	case hasStars, p.stubbed, file.kid(ir.FileOpen).id != 0, p.kind != plain: // a package may have a module that is generated
 		return owner, lang.Suspected
 	}
 	return owner, lang.Proven
