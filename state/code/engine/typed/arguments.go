@@ -166,7 +166,7 @@ func (c *checker) mayHaveOthers(chosen *choice, callee ref) bool {
 		return slices.ContainsFunc(c.lineage(c.boundOf(first.on)), func(f supertype) bool {
 			return f.depth < c.depthOf(first) && c.rules.Model != Traits && (f.as.external() || f.as.likely)
 		})
-	case callee.op() == ir.Name && c.bareProof(callee.child(0), name, ir.Name) != lang.Suspected:
+	case callee.op() == ir.Name && !c.seesAll(callee.child(0), name):
 		return true
 	}
 	return first.on.known() && first.on.kind != namespace && !c.showsAll(first.on, name)

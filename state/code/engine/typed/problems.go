@@ -76,7 +76,7 @@ func (e *evaluator) problems() ([]lang.Problem, bool) {
 	if e.Limited || e.other != nil && e.other.Limited { // what was not found may have been cut off
 		return nil, false
 	}
-	return c.Problems(), true
+	return e.subject.Unexcused(c.Problems()), true
 }
 
 func (c *checker) checkImport(n ref) {
@@ -124,10 +124,27 @@ func (c *checker) checkName(n ref, w want) {
 		c.checkMember(c.eval(n.child(1)), name)
 	case compact.Listed(c.rules.BuiltIn, name):
 	case len(referents) == 0:
-		c.Undefined(c.bareProof(n.child(0), name, op), name, c.importer(n.child(0)))
+		c.undefined(n, name)
 	case c.mayBeOwn(referents[0].value.name):
 		c.Undefined(lang.Suspected, name, "")
 	}
+}
+
+func (c *checker) undefined(n ref, name string) {
+	if n.op() != ir.Name || c.seesAll(n.child(0), name) {
+		c.Undefined(lang.Suspected, name, c.importer(n.child(0)))
+	} else {
+		c.Undefined(c.inheritedProof(), name, "")
+	}
+}
+
+// inheritedProof is that for a name which a library's type may supply. Where an override
+// says that it is one, the loss of any other member is enough.
+func (c *checker) inheritedProof() lang.Proof {
+	if c.rules.StrictOverrides {
+		return lang.Suspected
+	}
+	return lang.Doubtful
 }
 
 // importer returns the file's path if a scope can have a library's name only by an import that spells it.
@@ -167,14 +184,14 @@ func (c *checker) mayBeOwn(full string) bool {
 	return false
 }
 
-// bareProof returns how sure it is that no type around a scope has a name from a library.
-func (c *checker) bareProof(scope ref, name string, op compact.Op) lang.Proof {
-	for ; scope.exists() && op == ir.Name && !c.rules.ExplicitSelf; scope = scope.owner() {
+// seesAll reports whether no type around a scope can have a name from a library.
+func (c *checker) seesAll(scope ref, name string) bool {
+	for ; scope.exists() && !c.rules.ExplicitSelf; scope = scope.owner() {
 		if scope.hasMembers() && !c.showsAll(c.eval(scope), name) {
-			return lang.Doubtful
+			return false
 		}
 	}
-	return lang.Suspected
+	return true
 }
 
 func (c *checker) checkMember(on value, name string) {
@@ -191,8 +208,11 @@ func (c *checker) checkMember(on value, name string) {
 		return
 	}
 	proof := lang.Suspected
-	if on.likely || !c.showsAll(on, name) || c.rules.Model == Open && bounds[0].decl.is(ir.Abstract) { // a module's host may have it
+	switch {
+	case on.likely, c.rules.Model == Open && bounds[0].decl.is(ir.Abstract): // a module's host may have it
 		proof = lang.Doubtful
+	case !c.showsAll(on, name):
+		proof = c.inheritedProof()
 	}
 	if owner := bounds[0].decl.symbol(); owner.Def != nil {
 		c.NoMember(proof, owner, name)

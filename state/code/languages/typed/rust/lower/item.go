@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/roost/roost/state/code/engine/arity"
 	"github.com/roost/roost/state/code/engine/treesitter"
 	"github.com/roost/roost/state/code/engine/typed/ir"
 	"github.com/roost/roost/state/code/lang"
@@ -207,6 +208,9 @@ func (l *lowerer) function(n node, a attributes) {
 	}
 	if decl := l.BeginFunction(d); l.owner.flags&ir.Virtual != 0 && n.Child(fBody) == nil && !a.conditional {
 		l.Require(decl)
+	}
+	if l.inMacro || slices.ContainsFunc(slices.Collect(parameters.Children()), func(p node) bool { return p.Kind() == kAttribute || l.Text(p) == "..." }) {
+		l.Takes(arity.Takes(arity.Rest)) // a macro or a build may give it others
 	}
 	l.generics(n)
 	for p := range parameters.Children() {

@@ -44,6 +44,8 @@ type lowerer struct {
 	inParameters bool
 	// inRule says that the code is a macro's, which defines nothing until it is expanded.
 	inRule bool
+	// inMacro says that the arguments of a macro are being lowered.
+	inMacro bool
 }
 
 // An owner is the trait or the impl whose items are being lowered.

@@ -37,7 +37,10 @@ func (l *lowerer) macro(n node) id {
 	}
 	var first id
 	if !compact.Listed(quoting, name.Text) {
+		outer := l.inMacro
+		l.inMacro = true
 		first = l.arguments(tokens, name.Text == "matches")
+		l.inMacro = outer
 	}
 	value := l.invoke(name, crate, first)
 	switch name.Text {

@@ -22,6 +22,7 @@ func (l *lowerer) macroRules(n node, a attributes) {
 	if l.Mention(MacroKey + d.Name.Text); a.exported {
 		l.Mention(ExportKey + d.Name.Text)
 	}
+	l.Excuse(n.Start(), n.End(), lang.Arguments) // its calls are recorded without them
 	l.BeginFunction(d)
 	first := l.Parameter("", l.TypeParameter("$"), 0)
 	for rule := range n.Children() {
