@@ -175,13 +175,14 @@ func TestAnImportThatNothingNeededMayGo(t *testing.T) {
 		{"b.py", "from a import f\n", "from app import signals\n", ""},
 		{"c.py", "from os import sep\n", "from a import f\n", ""},
 		{"a.ts", "import { x } from './x'\n", "import './polyfill'\n", "export const y = 1\n"},
+		{"A.vue", "import { x } from './x'\n", "import MyCard from './card.vue'\n", "</script>\n<template><my-card/></template>\n"},
 		{"A.java", "import java.util.List;\n", "import java.util.*;\n", "class A { Map<A, A> m; }\n"},
 		{"a.kt", "import java.util.List\n", "import p.getValue\n", "val x by y\n"},
 		{"a.php", "use App\\Old;\n", "use App\\Tax;\n", "function f() { return 'a' . Tax::rate(); }\n"},
 	}
 	archive := "-- app/signals.py --\nprint()\n-- d.py --\nfrom c import f\nf()\n"
 	for _, f := range files {
-		archive += "-- " + f.path + " --\n" + map[string]string{"a.php": "<?php\n"}[f.path] + f.unused + f.needed + f.rest
+		archive += "-- " + f.path + " --\n" + map[string]string{"a.php": "<?php\n", "A.vue": "<script setup>\n"}[f.path] + f.unused + f.needed + f.rest
 	}
 	d := newRepository(t, archive)
 	for _, f := range files {

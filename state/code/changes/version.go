@@ -1,6 +1,7 @@
 package changes
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/zeebo/xxh3"
@@ -62,9 +63,13 @@ func (v version) without(from, to uint32, defs []lang.Def) string {
 // describe returns a change that lacks only its kind, and the part's tokens.
 func (v version) describe(p part) (Change, tokenString) {
 	tokens := v.Tokens(v.path, p.code)
+	structure := v.Structure(v.path)
+	if p.Kind == lang.Component && structure != nil { // it spans its file, whose imports are compared apart
+		_, tokens = structure.Loose(tokens)
+	}
 	joined := joinTokens(tokens)
 	c := Change{Path: v.path, Qualified: p.Qualified, code: xxh3.HashString(string(joined))}
-	if structure := v.Structure(v.path); structure != nil {
+	if structure != nil {
 		c.signature = xxh3.HashString(structure.Signature(p.Kind, tokens))
 	}
 	return c, joined
@@ -75,6 +80,9 @@ func (v version) loose(code string) (imports []string, rest tokenString) {
 	tokens := v.Tokens(v.path, code)
 	if structure := v.Structure(v.path); structure != nil {
 		imports, tokens = structure.Loose(tokens)
+		if v.facts != nil && slices.ContainsFunc(v.facts.Defs, func(def lang.Def) bool { return def.Kind == lang.Component }) {
+			imports, _ = structure.Loose(v.Tokens(v.path, v.text))
+		}
 	}
 	return imports, joinTokens(tokens)
 }
