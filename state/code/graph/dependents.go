@@ -192,7 +192,7 @@ func (d *dependents) addUse(e Edge, use lang.Use, guessed bool) {
 		use = lang.Value
 	}
 	user := Dependent{Symbol: e.File.Holder(e.At), At: e.At, Via: e.Via, Likely: e.Likely, Guessed: guessed}
-	if user.Def != nil || d.runtime(e.File) == nil {
+	if user.Def != nil || d.runtime(e.File) == nil || filetype.IsTemplate(e.File.Path) {
 		d.found = append(d.found, user)
 	}
 	if runtime := d.runtime(e.File); runtime != nil && runtime.RunsOnLoad(user.Lang(), lang.Site{At: uint32(e.At), Use: use}) {

@@ -3,8 +3,10 @@ package graph
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"github.com/roost/roost/protocol"
+	"github.com/roost/roost/state/code/engine/lexer"
 	"github.com/roost/roost/state/code/graph/view"
 	"github.com/roost/roost/state/code/lang"
 	"github.com/roost/roost/state/code/occurrence"
@@ -18,7 +20,7 @@ const linksAtOnce = 2048
 // only the files that have one of its names, so its cost follows the name's
 // frequency and not the size of the checkout.
 func (w *walk) uses(ctx context.Context, of Symbol) error {
-	m := targetMatcher{Tree: w.Tree, of: of}
+	m := targetMatcher{Tree: w.Tree, of: of, isOnly: sync.OnceValue(func() bool { return w.isOnly(of) })}
 	for positions := range slices.Chunk(filesNaming(w.Tree, of), linksAtOnce) {
 		if err := w.usesIn(ctx, positions, &m); err != nil {
 			return err
@@ -37,11 +39,12 @@ func (w *walk) usesIn(ctx context.Context, positions []int, m *targetMatcher) er
 	}
 	for i, position := range positions {
 		f, of := w.Entries()[position], m.of
+		w.addUnresolvedAliases(f, links[i], of)
 		named := links[i].Named(of.Def.Name)
 		for j := range named {
 			uses := &named[j]
 			if uses.Unresolved() {
-				w.addUnresolved(f, uses.Sites)
+				w.guessByName(f, uses.Sites, m)
 				continue
 			}
 			if m.is(f, &uses.Target) {
@@ -146,6 +149,41 @@ func (w *walk) addUnresolved(f *File, sites []lang.Site) {
 	}
 }
 
+// guessByName takes unresolved sites for likely edges, where their language or their file gives
+// no types to go by and the name can mean one definition only.
+func (w *walk) guessByName(f *File, sites []lang.Site, m *targetMatcher) {
+	untyped, ok := w.Resolver().(lang.Untyped)
+	def := m.of.Def
+	byName := ok && untyped.GuessesByName() && def.Kind == lang.Method && occurrence.Compound(def.Name) && (f.Secondary() || !m.of.File.Secondary())
+	if !byName && (!ok || lexer.ForTemplate(f.Path) == nil) || !m.isOnly() {
+		w.addUnresolved(f, sites)
+		return
+	}
+	for _, site := range sites {
+		// A field is not called, and only a symbol names a method without calling it.
+		if site.Likely = true; (site.Use != lang.Mention) == def.Kind.Callable() || lexer.ForLanguage(w.LanguageName()).HasSymbols {
+			w.add(m.of, f, []lang.Site{site}, "")
+		} else {
+			w.addUnresolved(f, []lang.Site{site})
+		}
+	}
+}
+
+// addUnresolvedAliases adds the unresolved uses of the other names that a method's own file gives
+// it, as an Eloquent model does for a scope.
+func (w *walk) addUnresolvedAliases(f *File, links *lang.Links, of Symbol) {
+	for _, alias := range of.File.Facts.Aliases {
+		if of.Def.Kind != lang.Method || alias.Of != of.Def.Name {
+			continue
+		}
+		for _, uses := range links.Named(alias.Name) {
+			if uses.Unresolved() || uses.External() && occurrence.Compound(alias.Name) {
+				w.addUnresolved(f, uses.Sites)
+			}
+		}
+	}
+}
+
 // filesNaming returns the positions of the files that have a name by which a
 // definition may be used: its own, or an alias of that, or an alias of an alias.
 func filesNaming(t *view.Tree, of Symbol) []int {
@@ -177,6 +215,7 @@ type targetMatcher struct {
 	variants []lang.Symbol
 	asked    bool
 	dispatch func(*lang.Target) lang.Reachability
+	isOnly   func() bool
 }
 
 // is reports whether a target names the definition in some build of the file.

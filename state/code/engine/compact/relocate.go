@@ -31,3 +31,12 @@ func (l *FactsBuilder) relocate() {
 		*sites = kept
 	}
 }
+
+// InGlue reports whether an offset of the text being read stands for nothing in its host.
+func (l *FactsBuilder) InGlue(at uint32) bool {
+	if l.source == nil {
+		return false
+	}
+	_, copied := l.source.Start(at)
+	return !copied
+}

@@ -13,7 +13,10 @@
 // A Source belongs to one goroutine.
 package embedded
 
-import "sort"
+import (
+	"bytes"
+	"sort"
+)
 
 // A Source is code that was made from a host file, with a map of its offsets back to the host.
 type Source struct {
@@ -81,4 +84,17 @@ func (s *Source) End(end uint32) uint32 {
 		return uint32(p.host + int(end) - p.code)
 	}
 	return uint32(p.hostEnd)
+}
+
+// Has reports whether the host has a text at an offset.
+func (s *Source) Has(at int, text string) bool {
+	return at+len(text) <= len(s.Host) && string(s.Host[at:at+len(text)]) == text
+}
+
+// Find returns the first offset from at on where the host has a text, or else the host's length.
+func (s *Source) Find(at int, text string) int {
+	if i := bytes.Index(s.Host[min(at, len(s.Host)):], []byte(text)); i >= 0 {
+		return at + i
+	}
+	return len(s.Host)
 }

@@ -61,14 +61,14 @@ func (l *lexer) directiveEnd(at int) int {
 			open = at
 		}
 		if l.has(open, "(") || l.has(open, "{") {
-			return l.bracketEnd(open)
+			return l.BracketEnd(l.text, open)
 		}
 		return next
 	}
 	for {
 		switch {
 		case l.has(next, "(") || l.has(next, "["):
-			next = l.bracketEnd(next)
+			next = l.BracketEnd(l.text, next)
 		case l.has(next, ".") && l.WordEnd(l.text, next+1) > next+1:
 			next = l.WordEnd(l.text, next+1)
 		case l.has(next, "?.") || l.has(next, "!."):
@@ -79,18 +79,30 @@ func (l *lexer) directiveEnd(at int) int {
 	}
 }
 
-// bracketEnd returns the offset after the bracket that closes the one at an offset.
-func (l *lexer) bracketEnd(at int) int {
-	open := l.text[at]
+// BracketEnd returns the offset after the bracket that closes the one at an offset. Those in
+// strings and comments do not count.
+func (s *Syntax) BracketEnd(text []byte, at int) int {
+	open := text[at]
 	closing := ")]}"[bytes.IndexByte([]byte("([{"), open)]
-	for depth := 0; at < len(l.text); at++ {
-		if l.text[at] == open {
+	for depth := 0; at < len(text); at++ {
+		if next := s.LiteralEnd(text, at); next > at {
+			at = next - 1
+		} else if text[at] == open {
 			depth++
-		} else if l.text[at] == closing {
+		} else if text[at] == closing {
 			if depth--; depth == 0 {
 				return at + 1
 			}
 		}
 	}
-	return at
+	return len(text)
+}
+
+// LiteralEnd returns the offset after the string or comment that starts at an offset of code, or at if none does.
+func (s *Syntax) LiteralEnd(text []byte, at int) int {
+	if !s.starts[text[at]] {
+		return at
+	}
+	l := lexer{Syntax: s, text: text, visit: func(Span) {}}
+	return l.literal(at, at, len(text), 0)
 }

@@ -187,3 +187,11 @@ func ForPath(file string) *Syntax {
 func InTemplateFolder(file string) bool {
 	return strings.Contains("/"+file, "/templates/") || strings.Contains("/"+file, "/views/")
 }
+
+// ForTemplate returns the syntax of a file that has a language's code within markup, and nil for any other.
+func ForTemplate(file string) *Syntax {
+	if syntax := ForPath(file); syntax != nil && !syntax.IsData && len(syntax.Hosts) > 0 {
+		return syntax
+	}
+	return nil
+}

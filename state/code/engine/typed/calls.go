@@ -218,7 +218,7 @@ func (e *evaluator) resultOf(c *choice, env bindings) value {
 		return constructed
 	}
 	v := e.substitute(e.evalIn(c.best.decl.value(), c.best.env), e.bindRest(env, c.best.free))
-	v.static, v.direct = false, false
+	v.static, v.direct = v.static && e.rules.Model == Open, false // there a class is a value like any other
 	// However unsure the choice of overload, the result is sure if they all have it.
 	if slices.ContainsFunc(c.ties, func(r *candidate) bool { return !alike(e.eval(r.decl.value()), e.eval(c.best.decl.value()), 0) }) {
 		return value{}

@@ -3,6 +3,7 @@ package typed
 import (
 	"sync"
 
+	"github.com/roost/roost/state/code/engine/embedded"
 	"github.com/roost/roost/state/code/engine/malformed"
 	"github.com/roost/roost/state/code/engine/treesitter"
 	"github.com/roost/roost/state/code/engine/typed/ir"
@@ -32,6 +33,9 @@ func newLanguage(rules Rules) *language {
 func (l *language) Name() string               { return l.rules.Name }
 func (l *language) Role(path string) lang.Role { return l.rules.Role(path) }
 
+// GuessesByName implements [lang.Untyped].
+func (l *language) GuessesByName() bool { return l.rules.ByName }
+
 // CREndsLine implements [lang.LineEnds].
 func (l *language) CREndsLine() bool { return l.rules.CREndsLine }
 
@@ -58,11 +62,22 @@ func (l *language) extract(dialect string, src []byte) (*lang.Facts, error) {
 	if l.rules.Extract != nil {
 		return l.rules.Extract(dialect, src)
 	}
+	var template *embedded.Source
+	if l.rules.Translate != nil {
+		if template = l.rules.Translate(dialect, src); template != nil {
+			src = template.Code
+		}
+	}
 	tree, err := l.parse(dialect, src)
 	if err != nil {
 		return nil, err
 	}
 	w := ir.NewWriter(dialect, src, tree)
+	if template != nil {
+		if w.Relocate(template); tree.Broken {
+			w.BrokenAt(tree.BrokenAt)
+		}
+	}
 	l.rules.Lower(w, tree.Root)
 	return w.Finish(), nil
 }

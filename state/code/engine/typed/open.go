@@ -148,13 +148,20 @@ func (e openClasses) inMixins(f supertype, key string, q query) []referent {
 	return nil
 }
 
-// qualifiedName takes a method of self that no ancestor declares for a top-level function.
+// qualifiedName takes a method of self that no ancestor declares for a top-level function. Where
+// self is only guessed to be a class, as in a block that a macro is given, it may be an instance.
 func (e openClasses) qualifiedName(member ref, on value, q query) []referent {
 	receiver := member.child(1)
 	for receiver.op() == ir.Static || receiver.op() == ir.Guess {
 		receiver = receiver.child(0)
 	}
 	if q.want == wantCallee && receiver.op() == ir.Self && len(e.model.declaredMember(on, q)) == 0 {
+		if one := on; on.static && on.likely {
+			one.static = false
+			if found := e.model.declaredMember(one, q); len(found) > 0 {
+				return found
+			}
+		}
 		if found := e.model.inScope(member.child(0), q); len(found) > 0 {
 			// A library's class may have the name, or one that includes a module.
 			return likelyIf(found, e.libraryAncestor(on) != "" || on.decl.is(ir.Abstract))

@@ -1,6 +1,7 @@
 package typed
 
 import (
+	"github.com/roost/roost/state/code/engine/embedded"
 	"github.com/roost/roost/state/code/engine/treesitter"
 	"github.com/roost/roost/state/code/engine/typed/ir"
 	"github.com/roost/roost/state/code/lang"
@@ -23,6 +24,8 @@ type Rules struct {
 	Dialect func(path string) string
 	// Parse stands in for the grammar's own, to repair source. Offsets must not move.
 	Parse func(g *treesitter.Grammar, dialect string, src []byte) (treesitter.Tree, error)
+	// Translate returns the code in a template, or nil for a dialect that is all code.
+	Translate func(dialect string, src []byte) *embedded.Source
 	// Extract stands in for Grammar and Lower, where more than a repair comes before the parse.
 	Extract func(dialect string, src []byte) (*lang.Facts, error)
 	// IsHeader reports whether a file is meant to be included, under [Headers].
@@ -62,6 +65,8 @@ type Lookup struct {
 	ExplicitSelf bool
 	// Loads says that of declarations with one full name a file means those that it loads.
 	Loads bool
+	// ByName is as [lang.Untyped] has it.
+	ByName bool
 
 	// Overloads says that functions of one name are told apart by their arguments.
 	Overloads bool

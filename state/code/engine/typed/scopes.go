@@ -193,7 +193,10 @@ func (e *evaluator) entries(found []referent, members []ref, template referent, 
 func (e *evaluator) entry(found []referent, n ref, template referent, q query) []referent {
 	switch {
 	case n.op() == ir.Imported:
-		return append(found, e.denote(n, q.want)...)
+		before := len(found)
+		found = append(found, e.denote(n, q.want)...)
+		likelyIf(found[before:], template.likely)
+		return found
 	case n.is(ir.Hidden), e.isJava() && e.inPeer(n) && n.op() == ir.Function && n.is(ir.Renamed),
 		n.is(ir.Private) && n.unit != q.from && !n.owner().is(ir.Partial):
 		return found
@@ -279,6 +282,9 @@ func (e *evaluator) atPath(full string, w want, from *unit) []referent {
 	q := query{name: name, want: w, from: from}
 	if found := e.model.inNamespace(owner, q); len(found) > 0 {
 		return found
+	}
+	if strings.HasPrefix(name, "<") { // a lowerer made it up, so no library has it
+		return nil
 	}
 	if e.namespaceExists(full) {
 		return []referent{{value: value{kind: namespace, name: full}}}

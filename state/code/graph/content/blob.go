@@ -1,6 +1,7 @@
 package content
 
 import (
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -152,12 +153,21 @@ func (s *Store) encodedFacts(key key, text []byte, save bool) (_ string, err err
 			return "", bug.Errorf("the definition %.100q is at %d-%d in a file of %d bytes", def.Qualified, def.Start, def.End, len(text))
 		}
 	}
-	occurrence.AddTo(facts, lexer.ForLanguage(s.languages[key.language].Name()), text)
+	occurrence.AddTo(facts, s.syntaxOf(key), text)
 	encoded := facts.Encode()
 	if save {
 		s.cache.Put(s.cacheKey(key), encoded)
 	}
 	return encoded, nil
+}
+
+// syntaxOf returns the syntax of a content's language, or that of the template which its dialect starts with.
+func (s *Store) syntaxOf(key key) *lexer.Syntax {
+	kind, _, _ := strings.Cut(key.dialect, "/")
+	if syntax := lexer.ForLanguage(kind); syntax != nil && syntax.IsMarkup {
+		return syntax
+	}
+	return lexer.ForLanguage(s.languages[key.language].Name())
 }
 
 func (s *Store) extract(key key, text []byte) (*lang.Facts, error) {

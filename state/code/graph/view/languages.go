@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/roost/roost/state/code/engine/lexer"
 	"github.com/roost/roost/state/code/graph/content"
 	"github.com/roost/roost/state/code/lang"
 	"github.com/roost/roost/state/infra/bug"
@@ -31,9 +32,9 @@ func (s *Snapshot) FactsOf(path string, text []byte) (*lang.Facts, error) {
 }
 
 // Tokens returns what is left of code from a file at path without its comments and
-// its layout. For a file in no known language, that is its lines that are not blank.
+// its layout. For a template, or a file in no known language, that is its lines that are not blank.
 func (s *Snapshot) Tokens(path, code string) (tokens []string) {
-	if i := s.sourceLanguage(path); i != content.Plain {
+	if i := s.sourceLanguage(path); i != content.Plain && lexer.ForTemplate(path) == nil {
 		if tokenizer, ok := lang.At(s.view.pool.languages[i], path).(lang.Tokenizer); ok && s.tolerate(path, func() { tokens = tokenizer.Tokens(code) }) {
 			return tokens
 		}
@@ -48,7 +49,7 @@ func (s *Snapshot) Tokens(path, code string) (tokens []string) {
 
 // Structure returns what the language of a path knows of the parts of code, or nil.
 func (s *Snapshot) Structure(path string) lang.Structure {
-	if i := s.sourceLanguage(path); i != content.Plain {
+	if i := s.sourceLanguage(path); i != content.Plain && lexer.ForTemplate(path) == nil {
 		if structure, ok := lang.At(s.view.pool.languages[i], path).(lang.Structure); ok {
 			return tolerantStructure{structure, s, path}
 		}

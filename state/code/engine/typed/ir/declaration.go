@@ -33,6 +33,9 @@ func (w *Writer) bits(flags Flags) ID {
 // declare adds a declaration to the current scope or block.
 func (w *Writer) declare(op compact.Op, d Decl) ID {
 	f, key := w.top(), cmp.Or(d.Key, d.Name.Text)
+	if w.InGlue(d.Name.At) {
+		d.Name = Word{}
+	}
 	text := key
 	if owner := w.Node(f.scope); op == Type && key != "" && f.node == f.scope {
 		text = Join(owner.Text, key)
@@ -89,7 +92,7 @@ func (w *Writer) enter(f *frame, name string, node ID, public bool) {
 
 func (w *Writer) begin(op compact.Op, d Decl) *frame {
 	f := w.push(w.declare(op, d))
-	if d.Name.Text != "" {
+	if d.Name.Text != "" && !w.InGlue(d.Name.At) {
 		f.prefix += d.Name.Text + "."
 	}
 	return f

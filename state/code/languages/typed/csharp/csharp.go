@@ -45,10 +45,11 @@ const (
 // indexer is the name by which a type knows its indexers.
 const indexer = "[]"
 
-// New returns the language of C# files.
+// New returns the language of C# files, Razor views and Blazor components.
 func New() lang.Language {
 	return typed.New(typed.Rules{
 		Name: "csharp", CREndsLine: true, Role: role, Grammar: loadGrammar, Lower: lower, Prelude: prelude, TestCommands: testCommands, Suites: suites(),
+		Dialect: dialect, Translate: translate, Locator: newLocator,
 		Parse: func(g *treesitter.Grammar, _ string, src []byte) (treesitter.Tree, error) {
 			return g.Parse(withoutDirectives(src))
 		},
@@ -65,7 +66,7 @@ func New() lang.Language {
 
 func role(file string) lang.Role {
 	switch path.Ext(file) {
-	case ".cs":
+	case ".cs", ".cshtml", ".razor":
 		return lang.Source
 	case ".csproj":
 		return lang.Config

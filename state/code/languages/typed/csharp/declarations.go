@@ -7,6 +7,7 @@ import (
 	"github.com/roost/roost/state/code/engine/typed"
 	"github.com/roost/roost/state/code/engine/typed/ir"
 	"github.com/roost/roost/state/code/lang"
+	"github.com/roost/roost/state/code/languages/typed/csharp/razor"
 )
 
 type id = ir.ID
@@ -22,9 +23,13 @@ type lowerer struct {
 }
 
 func lower(w *ir.Writer, root node) {
-	w.BeginNamespace("")
 	l := &lowerer{conditionals: conditionalBounds(w.Source)}
 	l.Walker = ir.Walker{Writer: w, Lower: l.lower, FirstToken: staticToken}
+	if strings.HasPrefix(w.Dialect, razorDialect) {
+		l.beginRazor()
+	} else {
+		w.BeginNamespace("")
+	}
 	l.Children(root)
 }
 
@@ -183,7 +188,9 @@ func (l *lowerer) typeDeclaration(n node, kind lang.Kind) {
 		l.Base(l.Path("System.Delegate"))
 	default:
 		for b := range n.Find(baseList).Children() {
-			if isType(b) {
+			if l.Text(b) == razor.Base {
+				l.Base(l.File(codeBehind))
+			} else if isType(b) {
 				base := l.typ(b)
 				l.Base(base)
 				l.inherit(b, base)

@@ -6,6 +6,7 @@ import (
 	"github.com/roost/roost/state/code/engine/compact"
 	"github.com/roost/roost/state/code/engine/treesitter"
 	"github.com/roost/roost/state/code/engine/typed/ir"
+	"github.com/roost/roost/state/code/languages/typed/csharp/razor"
 )
 
 func (l *lowerer) expression(n node) id {
@@ -157,6 +158,10 @@ func (l *lowerer) invocation(n node) id {
 	case identifier, genericName, memberAccess, conditionalAccess:
 	default:
 		return l.Call(l.lower(callee), nil, l.arguments(list))
+	}
+	if l.Text(callee) == razor.Tag {
+		l.tag(list)
+		return 0
 	}
 	if l.Text(callee) == "nameof" {
 		receiver, name := l.split(list.Nth(0).Last())

@@ -20,6 +20,8 @@ type lowerer struct {
 	aliases   map[alias]string
 	class     class
 	variables ir.Variables
+	// models has the Eloquent model that each value may be a query of.
+	models map[id]id
 }
 
 // A class is the one whose body is being lowered.
@@ -32,7 +34,7 @@ type class struct {
 
 func lower(w *ir.Writer, root node) {
 	w.BeginNamespace("")
-	l := &lowerer{global: w.Depth(), aliases: map[alias]string{}, variables: ir.Variables{}}
+	l := &lowerer{global: w.Depth(), aliases: map[alias]string{}, variables: ir.Variables{}, models: map[id]id{}}
 	l.Walker = ir.Walker{Writer: w, Lower: l.lower}
 	l.Children(root)
 }
@@ -134,15 +136,18 @@ func (l *lowerer) function(n node) {
 	}
 	outer := l.variables
 	l.variables = ir.Variables{}
-	if decl := l.BeginFunction(d); n.Kind() == method && n.Child(bodyField) == nil {
+	decl := l.BeginFunction(d)
+	if n.Kind() == method && n.Child(bodyField) == nil {
 		l.Require(decl)
 	}
 	l.Takes(l.takes(n))
 	l.attributes(n)
 	l.parameters(n)
+	l.scopeQuery(n)
 	l.Result(cmp.Or(l.typ(n.Child(returnField)), l.documented(n, "@return ", "")))
 	l.lower(n.Child(bodyField))
 	l.End()
+	l.magicMembers(n, decl)
 	for p := range n.Child(parametersField).Children() {
 		if p.Kind() == promotedParameter {
 			t, _ := l.classNamed(strings.TrimPrefix(l.Word(p.Child(typeField)).Text, "?"))

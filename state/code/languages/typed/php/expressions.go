@@ -87,6 +87,10 @@ func (l *lowerer) expression(n node) id {
 		}
 	case creation, attribute:
 		return l.creation(n)
+	case array:
+		l.array(n)
+	case text:
+		l.methodInString(n)
 	case argument:
 		for child := range n.Children() {
 			if child.Field() != nameField {
@@ -119,6 +123,9 @@ func (l *lowerer) assign(target node, value id) {
 	switch target.Kind() {
 	case variable:
 		l.Assign(l.variables, l.Text(target), value)
+		if model := l.models[value]; model != 0 {
+			l.models[l.variables[l.Text(target)]] = model
+		}
 	case list, pair:
 		for child := range target.Children() {
 			l.assign(child, 0)
@@ -216,7 +223,8 @@ func (l *lowerer) functionCall(n node) id {
 		return 0
 	}
 	callee, word := l.free(name, functionToken)
-	return l.call(n, callee, word)
+	l.namedCallbacks(word.Text, n.Find(arguments))
+	return l.resolved(word.Text, n.Find(arguments), l.call(n, callee, word))
 }
 
 func (l *lowerer) memberCall(n node, receiver id) id {
@@ -228,7 +236,7 @@ func (l *lowerer) memberCall(n node, receiver id) id {
 	}
 	word := l.Word(name)
 	word.Text = memberKey(word.Text)
-	return l.call(n, l.Select(receiver, word.Text), word)
+	return l.query(n, receiver, word, l.call(n, l.Select(receiver, word.Text), word))
 }
 
 func (l *lowerer) creation(n node) id {

@@ -26,19 +26,20 @@ import (
 	"github.com/roost/roost/state/code/lang"
 )
 
-// New returns the language of .php and .phtml files.
+// New returns the language of .php and .phtml files, and of Blade templates.
 func New() lang.Language {
 	return typed.New(typed.Rules{
 		Name: "php", CREndsLine: true, Role: role, Grammar: loadGrammar, Lower: lower, TestCommands: testCommands, Suites: suites(),
 		Layout:  braces.Layout{Imports: []string{"use", "require", "require_once", "include", "include_once"}, ImportsNames: true, HashComments: true, Literal: literal},
 		Locator: func(tree lang.Tree) typed.Locator { return locator{tree} },
-		Lookup:  typed.Lookup{MethodsApart: true, ExplicitSelf: true, Loads: true},
 		Checks:  checks(),
+		Lookup:  typed.Lookup{MethodsApart: true, ExplicitSelf: true, Loads: true, ByName: true},
+		Dialect: dialect, Translate: translate,
 	})
 }
 
 func role(file string) lang.Role {
-	if ext := path.Ext(file); ext == ".php" && !strings.HasSuffix(file, ".blade.php") || ext == ".phtml" {
+	if ext := path.Ext(file); ext == ".php" || ext == ".phtml" {
 		return lang.Source
 	}
 	return lang.Unrelated

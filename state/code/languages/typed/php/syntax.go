@@ -66,6 +66,7 @@ const (
 	forEach
 	pair
 	list
+	array
 	catchClause
 	label
 	functionToken
@@ -153,6 +154,7 @@ func loadGrammar() *treesitter.Grammar {
 			forEach:              {"foreach_statement"},
 			pair:                 {"pair"},
 			list:                 {"list_literal"},
+			array:                {"array_creation_expression"},
 			catchClause:          {"catch_clause"},
 			label:                {"named_label_statement", "goto_statement"},
 		}),

@@ -17,6 +17,8 @@ type lowerer struct {
 	*ir.Writer
 	context
 	declared []declaration
+	// controller has the instance variables of a template.
+	controller id
 }
 
 // A context is what a class, a method or a block changes for the code within it.
@@ -41,11 +43,15 @@ type class struct {
 	// fields are the values that each instance variable is given, by its key.
 	fields                 map[string][]id
 	moduleFunction, isTest bool
+	isModule, isMailer     bool
 }
 
 func lower(w *ir.Writer, root node) {
 	w.BeginNamespace("")
 	l := &lowerer{Writer: w, context: context{self: ir.Outer, variables: ir.Variables{}}}
+	if _, controller, isTemplate := strings.Cut(w.Dialect, "/"); isTemplate {
+		l.self, l.controller = l.view(), l.Guess(l.Path(controller))
+	}
 	l.children(root)
 }
 
@@ -87,6 +93,7 @@ func (l *lowerer) classBody(n, name, superclass, fields, body node) {
 	l.BeginType(d)
 	l.Body()
 	c := &class{full: ir.Join(owner, word.Text), fields: map[string][]id{}, isTest: strings.Contains(l.Text(superclass), "Test")}
+	c.isModule, c.isMailer = d.Kind == lang.Module, strings.Contains(l.Text(superclass), "Mailer") && !c.isTest && !strings.HasSuffix(l.Text(superclass), "Preview")
 	l.context = context{class: c, self: l.Static(l.Self()), static: true, variables: ir.Variables{}}
 	l.accessors(fields, true, true)
 	l.lower(body)
@@ -98,6 +105,12 @@ func (l *lowerer) classBody(n, name, superclass, fields, body node) {
 	}
 	if superclass != nil {
 		l.Base(base)
+	}
+	if l.Text(superclass) == "ActionView::TestCase" {
+		l.Base(l.view())
+	}
+	if module := l.This(); l.Dialect == helper && c.isModule && strings.HasSuffix(word.Text, "Helper") {
+		l.inViewClass(n, func() { l.Base(module) })
 	}
 	l.EndTo(depth)
 	l.context = outer
@@ -190,7 +203,7 @@ func (l *lowerer) methodDefinition(n node, word ir.Word, parameters, body node) 
 	l.parameters(parameters)
 	l.Return(l.Guess(l.lower(body)))
 	l.End()
-	if l.context = outer; l.class != nil && l.class.moduleFunction && n.Kind() == method {
+	if l.context = outer; l.class != nil && (l.class.moduleFunction || l.class.isMailer && !l.definesStatic) && n.Kind() == method {
 		l.Import(key(word.Text, true), function, ir.Word{})
 	}
 }
@@ -200,7 +213,7 @@ func (l *lowerer) symbolWord(n node) ir.Word {
 	switch word := l.Word(n); {
 	case n.Kind() == symbol && word.Text != "":
 		return ir.Word{Text: word.Text[1:], At: word.At + 1}
-	case n.Kind() == text && n.Nth(0).Kind() == textContent && n.Nth(1) == nil:
+	case (n.Kind() == text || n.Kind() == bareSymbol) && n.Nth(0).Kind() == textContent && n.Nth(1) == nil:
 		return l.Word(n.Nth(0))
 	}
 	return ir.Word{}
@@ -268,9 +281,10 @@ func (l *lowerer) macro(n node, name string) bool {
 		l.class.moduleFunction = before || args == nil
 	case "public", "private", "protected":
 		l.class.moduleFunction = l.class.moduleFunction && args != nil
+		l.namedMethods(name, args)
 		l.children(args)
 	default:
-		return false
+		return l.railsMacro(n, name)
 	}
 	return true
 }

@@ -54,9 +54,9 @@ func (l *lowerer) lower(n node) id {
 			}
 		}
 	case lambda:
-		l.block(n.Child(parametersField), n.Child(bodyField).Child(bodyField), "")
+		l.block(n.Child(parametersField), n.Child(bodyField).Child(bodyField), "", 0)
 	case block:
-		l.block(n.Child(parametersField), n.Child(bodyField), "")
+		l.block(n.Child(parametersField), n.Child(bodyField), "", 0)
 	default:
 		return l.expression(n)
 	}
@@ -72,6 +72,9 @@ func (l *lowerer) expression(n node) id {
 		l.Site(word, value, ir.Load)
 		return value
 	case instanceVariable:
+		if l.controller != 0 {
+			return l.Select(l.controller, l.Word(n).Text)
+		}
 		if l.self != ir.Outer {
 			return l.Select(l.self, l.Word(n).Text)
 		}
@@ -153,8 +156,14 @@ func (l *lowerer) send(receiver id, word ir.Word) id {
 	case compact.Listed(" dup clone freeze tap ", word.Text):
 		l.Invoke(receiver, word, nil, nil)
 		return receiver
+	default:
+		l.enqueue(receiver, word)
 	}
-	return l.Invoke(receiver, word, nil, nil)
+	result := l.Invoke(receiver, word, nil, nil)
+	if word.Text == "helpers" || word.Text == "view_context" {
+		return l.Add(ir.First, result, l.view())
+	}
+	return result
 }
 
 func (l *lowerer) super(n node) id {
@@ -184,10 +193,14 @@ func (l *lowerer) call(n node) (result id) {
 	switch target := l.symbolWord(args.Nth(0)); {
 	case name.Kind() == super:
 		result = l.super(name)
-	case target.Text != "" && compact.Listed(" send __send__ public_send ", word.Text):
+	case target.Text != "" && compact.Listed(" send __send__ public_send try try! ", word.Text):
 		result = l.send(receiver, target)
 	case target.Text != "" && word.Text == "method":
 		l.Reference(receiver, target, target.Text)
+	case target.Text != "" && on != nil && compact.Listed(" respond_to? stub stubs expects ", word.Text):
+		l.Site(target, l.Select(receiver, target.Text), ir.Names)
+	case target.Text != "" && on == nil && (word.Text == "receive" || word.Text == "have_received"): // RSpec's doubles
+		l.Site(target, l.Select(0, target.Text), ir.Names)
 	case on == nil && word.Text == "raise" && (args.Nth(0).Kind() == constant || args.Nth(0).Kind() == scoped):
 		l.send(l.lower(args.Nth(0)), ir.Word{Text: "new", At: args.Nth(0).End() - 1})
 		for arg := range args.Children() {
@@ -201,8 +214,8 @@ func (l *lowerer) call(n node) (result id) {
 		l.passes(word, args)
 	}
 	for arg := range args.Children() {
-		if arg.Kind() == blockArgument { // &:name calls it on what is not known
-			l.send(0, l.symbolWord(arg.Nth(0)))
+		if arg.Kind() == blockArgument { // &:name calls it on each element
+			l.send(l.element(receiver, word.Text), l.symbolWord(arg.Nth(0)))
 		}
 		l.lower(arg)
 	}
@@ -210,7 +223,7 @@ func (l *lowerer) call(n node) (result id) {
 		if on.Kind() == constant && compact.Listed(" Class Module Struct Data ", l.Text(on)) {
 			word.Text = "class_eval"
 		}
-		l.block(body.Child(parametersField), body.Child(bodyField), word.Text)
+		l.block(body.Child(parametersField), body.Child(bodyField), word.Text, l.element(receiver, word.Text))
 	}
 	return result
 }
@@ -227,8 +240,8 @@ func (l *lowerer) require(word ir.Word, args node) {
 }
 
 // block lowers one that is given to a method. It sees the locals around it, but for those
-// that its parameters hide, and its own end with it.
-func (l *lowerer) block(parameters, body node, method string) {
+// that its parameters hide, and its own end with it. Its first parameter is given a value.
+func (l *lowerer) block(parameters, body node, method string, given id) {
 	outer, mark := l.context, len(l.declared)
 	switch l.inBlock = true; {
 	case strings.HasSuffix(method, "_eval") || strings.HasSuffix(method, "_exec") || strings.HasPrefix(method, "define_") || method == "refine":
@@ -237,6 +250,9 @@ func (l *lowerer) block(parameters, body node, method string) {
 		l.self = l.Guess(l.self)
 	}
 	l.parameters(parameters)
+	if first := parameters.Nth(0); first.Kind() == identifier {
+		l.variables[l.Text(first)] = given
+	}
 	l.lower(body)
 	for len(l.declared) > mark {
 		d := l.declared[len(l.declared)-1]

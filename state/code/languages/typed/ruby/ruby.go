@@ -15,6 +15,8 @@
 // node of Cart.new, so the last line is a site whose node is a call of Member("total", that node). The engine
 // finds the constant, looks through every body of Cart and then its bases, and links the site to Priced's total.
 //
+// What Rails makes of names that are written as symbols is in rails.go, and its templates are in views.go.
+//
 // The language is safe for concurrent use.
 package ruby
 
@@ -29,7 +31,7 @@ import (
 	"github.com/roost/roost/state/code/lang"
 )
 
-// New returns the language of Ruby files, Rakefiles and gem specifications.
+// New returns the language of Ruby files, ERB templates, Rakefiles and gem specifications.
 func New() lang.Language {
 	grammar := sync.OnceValue(loadGrammar)
 	return typed.New(typed.Rules{
@@ -39,14 +41,15 @@ func New() lang.Language {
 			plain, _ := withoutHeredocs(src)
 			return g.Parse(plain)
 		},
-		Lookup: typed.Lookup{Model: typed.Open, ExplicitSelf: true, Loads: true},
-		Checks: checks(grammar),
+		Checks:  checks(grammar),
+		Lookup:  typed.Lookup{Model: typed.Open, ExplicitSelf: true, Loads: true, ByName: true},
+		Dialect: dialect, Translate: translate, Prelude: prelude(),
 	})
 }
 
 func role(file string) lang.Role {
 	switch path.Ext(file) {
-	case ".rb", ".rake", ".gemspec", ".ru":
+	case ".rb", ".rake", ".gemspec", ".ru", ".erb", ".rhtml", ".jbuilder", ".builder":
 		return lang.Source
 	}
 	if path.Base(file) == "Rakefile" {

@@ -42,6 +42,7 @@ const (
 	returnStatement
 	pair
 	symbol
+	bareSymbol
 	text
 	textContent
 	literal
@@ -107,6 +108,7 @@ func loadGrammar() *treesitter.Grammar {
 			returnStatement:    {"return"},
 			pair:               {"pair"},
 			symbol:             {"simple_symbol"},
+			bareSymbol:         {"bare_symbol"},
 			text:               {"string"},
 			textContent:        {"string_content"},
 			literal:            {"regex", "subshell", "character", "delimited_symbol", "uninterpreted"},

@@ -16,10 +16,9 @@ import (
 	"bytes"
 	"path"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/roost/roost/state/code/engine/embedded"
+	"github.com/roost/roost/state/code/engine/inflect"
 	"github.com/roost/roost/state/code/lang"
 )
 
@@ -114,28 +113,8 @@ func Name(file string) string {
 	if folder := path.Dir(file); stem == "index" && folder != "." {
 		stem = path.Base(folder)
 	}
-	if name := Pascal(stem); name != "" {
+	if name := inflect.Pascal(stem); name != "" {
 		return name
 	}
 	return "Component"
-}
-
-// Pascal returns a name such as "price-tag" or "priceTag" as "PriceTag".
-func Pascal(name string) string {
-	var b strings.Builder
-	for word := range strings.FieldsFuncSeq(name, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
-		initial, size := utf8.DecodeRuneInString(word)
-		b.WriteRune(unicode.ToUpper(initial))
-		b.WriteString(word[size:])
-	}
-	return b.String()
-}
-
-// Camel returns a name such as "price-tag" or "PriceTag" as "priceTag".
-func Camel(name string) string {
-	if name = Pascal(name); name == "" {
-		return ""
-	}
-	initial, size := utf8.DecodeRuneInString(name)
-	return string(unicode.ToLower(initial)) + name[size:]
 }

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/roost/roost/state/code/engine/compact"
+	"github.com/roost/roost/state/code/engine/inflect"
 )
 
 // vue reads the blocks of a single-file component.
@@ -127,11 +128,11 @@ func (t *translator) vueElement(name span, list []attribute) (closer string) {
 	switch is, _ := t.find(list, "is"); {
 	case !is.isEmpty() && (tag == "component" || t.has(is.from, "vue:")):
 		isComponent = true
-		t.call(Tag, is, Pascal(strings.TrimPrefix(t.text(is), "vue:")))
+		t.call(Tag, is, inflect.Pascal(strings.TrimPrefix(t.text(is), "vue:")))
 	case strings.Contains(tag, "."):
 		isComponent = t.componentTag(name)
 	case isComponent:
-		t.call(Tag, name, Pascal(tag))
+		t.call(Tag, name, inflect.Pascal(tag))
 	}
 	var slot span
 	for _, a := range list {
@@ -151,7 +152,7 @@ func (t *translator) vueAttribute(a attribute, isComponent bool) (isSlot bool) {
 	directive, argument := t.vueDirective(a.name)
 	prop := t.text(argument)
 	if strings.Contains(prop, "-") {
-		prop = Camel(prop)
+		prop = inflect.Camel(prop)
 	}
 	if t.has(argument.from, "[") && t.has(argument.to-1, "]") {
 		t.value(span{argument.from + 1, argument.to - 1})
@@ -183,7 +184,7 @@ func (t *translator) vueAttribute(a attribute, isComponent bool) (isSlot bool) {
 		}
 	default:
 		if !compact.Listed(builtInDirectives, directive) {
-			t.call(Directive, a.name, "v"+Pascal(directive))
+			t.call(Directive, a.name, "v"+inflect.Pascal(directive))
 		}
 	}
 	if !a.value.isEmpty() {

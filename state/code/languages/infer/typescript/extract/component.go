@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/roost/roost/state/code/engine/compact"
+	"github.com/roost/roost/state/code/engine/inflect"
 	"github.com/roost/roost/state/code/lang"
 	"github.com/roost/roost/state/code/languages/infer/typescript/component"
 	"github.com/roost/roost/state/code/languages/infer/typescript/ir"
@@ -146,7 +147,7 @@ func (w *walker) tag(n node) id {
 // <script setup>, in the file's options, as the file itself, and then in the application.
 func (w *walker) registeredUse(n name, access compact.Access) id {
 	c := w.component
-	for _, text := range []string{n.text, component.Camel(n.text)} {
+	for _, text := range []string{n.text, inflect.Camel(n.text)} {
 		// A value that is no component may have the second spelling, as in <user-list :users="userList">.
 		if v := w.top.find(text, valueMeaning); v != nil && c.SeesScript && (text == n.text || w.isImport(v)) {
 			return w.refer(name{text, n.at}, valueMeaning, access)

@@ -4,8 +4,8 @@ import (
 	"cmp"
 
 	"github.com/roost/roost/state/code/engine/compact"
+	"github.com/roost/roost/state/code/engine/inflect"
 	"github.com/roost/roost/state/code/lang"
-	"github.com/roost/roost/state/code/languages/infer/typescript/component"
 	"github.com/roost/roost/state/code/languages/infer/typescript/ir"
 )
 
@@ -156,9 +156,9 @@ func (w *walker) watchers(n node, in destination) {
 // registeredName returns the name by which markup finds a component or a directive.
 func registeredName(text string, isDirective bool) string {
 	if isDirective {
-		return "v" + component.Pascal(text)
+		return "v" + inflect.Pascal(text)
 	}
-	return component.Pascal(text)
+	return inflect.Pascal(text)
 }
 
 // registerLocally walks the "components" or the "directives" of some options.
@@ -202,7 +202,7 @@ func (w *walker) registeredValue(n node, as string) id {
 func (w *walker) globalComponents(body node) {
 	for item := range body.Children() {
 		own, typ := w.nameOf(item.Child(nameField)), last(item.Child(typeField))
-		text := component.Pascal(own.text)
+		text := inflect.Pascal(own.text)
 		value := w.importedType(typ, name{text, own.at})
 		if value == 0 {
 			w.typeOf(typ)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/roost/roost/state/code/engine/compact"
 	"github.com/roost/roost/state/code/engine/infer"
+	"github.com/roost/roost/state/code/engine/inflect"
 	"github.com/roost/roost/state/code/lang"
 	"github.com/roost/roost/state/code/languages/infer/typescript/component"
 	"github.com/roost/roost/state/code/languages/infer/typescript/ir"
@@ -163,7 +164,7 @@ func (s autoScope) importsFrom(file string) bool {
 func defaultName(file string) string {
 	stem, _ := Split(path.Base(file))
 	if strings.ContainsAny(stem, "-_.") {
-		return component.Camel(stem)
+		return inflect.Camel(stem)
 	}
 	return stem
 }
@@ -177,7 +178,7 @@ func componentNames(file string) []string {
 		return nil
 	}
 	own := component.Name(rest)
-	folders, words := splitWords(component.Pascal(path.Dir(rest))), splitWords(own)
+	folders, words := splitWords(inflect.Pascal(path.Dir(rest))), splitWords(own)
 	keep := len(folders)
 	for i := len(folders) - 1; i >= 0; i-- {
 		if tail := folders[i:]; len(tail) <= len(words) && slices.Equal(tail, words[:len(tail)]) {
