@@ -89,7 +89,7 @@ func symbolSubject(ctx context.Context, s *graph.Snapshot, name string) (subject
 	if err != nil {
 		return subject{}, err
 	}
-	if !symbol.File.IsCode() {
+	if !graph.IsTraced(symbol.File) {
 		return subject{}, protocol.Refuse(protocol.BadArgument, "%s is not parsed as code, so nothing is known to depend on it; use search", symbol.File.Path)
 	}
 	of := subject{changes: []protocol.Change{{ID: symbol.ID()}}, symbols: []graph.Symbol{symbol}}

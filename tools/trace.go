@@ -100,7 +100,7 @@ func (t tracer) addEdges(ctx context.Context, symbol graph.Symbol) error {
 	})
 	result.Total, result.Unparsed = len(edges), first(trace.Unparsed, shownUnresolved)
 	result.External, result.ExternalTotal = first(trace.External, shownNames), len(trace.External)
-	if args.Relation == protocol.Importers {
+	if args.Relation == protocol.Importers && symbol.File.IsCode() {
 		result.Symbol = t.Module(symbol.File)
 	}
 	if result.Edges, err = describeEdges(t.Snapshot, window(args.page, edges, usualEdges), args.Context); err != nil {

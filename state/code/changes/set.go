@@ -92,7 +92,7 @@ func (c Change) Describe() protocol.Change {
 func (c Change) Symbol(s *graph.Snapshot) (graph.Symbol, bool) {
 	f := s.File(c.Path)
 	if f == nil || f.Facts == nil {
-		return graph.Symbol{}, false
+		return graph.Symbol{File: f}, f != nil && c.Qualified == "" && graph.IsTraced(f)
 	}
 	symbol := graph.Symbol{File: f, Def: f.Facts.Def(c.Qualified)}
 	return symbol, symbol.Def != nil || c.Qualified == ""

@@ -50,24 +50,30 @@ func readRules(file string, fold bool) (rules, error) {
 		if backslashes := len(pattern) - len(strings.TrimRight(pattern, `\`)); pattern != line && backslashes%2 == 1 {
 			pattern += " "
 		}
-		if pattern == "" || pattern[0] == '#' {
-			continue
-		}
-		r := rule{file: file, line: i + 1, text: pattern, fold: fold}
-		pattern, r.negated = strings.CutPrefix(pattern, "!")
-		pattern, r.dirOnly = strings.CutSuffix(pattern, "/")
-		r.anchored = strings.Contains(pattern, "/")
-		pattern = strings.TrimPrefix(pattern, "/")
-		wild := strings.IndexAny(pattern+"*", `*?[\`)
-		if r.literal = pattern[:wild]; fold {
-			r.literal = lowerASCII(r.literal)
-		}
-		var ok bool
-		if r.glob, ok = compileGlob(pattern[wild:], fold); ok {
+		if r, ok := parseRule(pattern, fold); ok {
+			r.file, r.line = file, i+1
 			parsed = append(parsed, r)
 		}
 	}
 	return parsed, nil
+}
+
+// parseRule returns the rule that a pattern is, unless it is a comment or can match nothing.
+func parseRule(pattern string, fold bool) (r rule, ok bool) {
+	if pattern == "" || pattern[0] == '#' {
+		return r, false
+	}
+	r = rule{text: pattern, fold: fold}
+	pattern, r.negated = strings.CutPrefix(pattern, "!")
+	pattern, r.dirOnly = strings.CutSuffix(pattern, "/")
+	r.anchored = strings.Contains(pattern, "/")
+	pattern = strings.TrimPrefix(pattern, "/")
+	wild := strings.IndexAny(pattern+"*", `*?[\`)
+	if r.literal = pattern[:wild]; fold {
+		r.literal = lowerASCII(r.literal)
+	}
+	r.glob, ok = compileGlob(pattern[wild:], fold)
+	return r, ok
 }
 
 // equal reports whether two readings of one file have the same rules.

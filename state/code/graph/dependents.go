@@ -112,10 +112,14 @@ func ownerName(member string) string { return member[:max(0, strings.LastIndexBy
 // Dependents returns what depends directly on a symbol, with repeats. It errs on the
 // side of too much: a use that could not be resolved counts if its name fits.
 func (s *Snapshot) Dependents(ctx context.Context, of Symbol) ([]Dependent, error) {
-	if !of.File.IsCode() {
+	if !IsTraced(of.File) {
 		return nil, nil
 	}
 	d := dependents{Snapshot: s, tree: s.TreeOf(of.File), of: of}
+	if isTemplate(of) {
+		err := d.ofTemplate(ctx)
+		return d.found, err
+	}
 	if of.Def == nil {
 		err := d.ofFileLoad()
 		return d.found, err

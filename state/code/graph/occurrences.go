@@ -111,7 +111,7 @@ func (w *walk) addCandidates(ctx context.Context, of Symbol) error {
 			if err != nil {
 				return err
 			}
-			if use, ok := templateUse(of, text, c, unique); ok {
+			if use, ok := templateUse(of.Def, text, c, unique); ok {
 				w.add(of, c.File, []lang.Site{{At: uint32(c.At), Use: use, Likely: true}}, "")
 				continue
 			}

@@ -28,16 +28,16 @@ func (w *walk) rendersIn(f *File) bool {
 }
 
 // templateUse judges whether a word in a template's code is written as a use of the symbol would be.
-func templateUse(of Symbol, text Text, c candidate, unique bool) (lang.Use, bool) {
-	before, after := bytes.TrimRight(text[:min(c.At, len(text))], " "), text[min(c.At+len(of.Def.Name), len(text)):]
+func templateUse(def *lang.Def, text Text, c candidate, unique bool) (lang.Use, bool) {
+	before, after := bytes.TrimRight(text[:min(c.At, len(text))], " "), text[min(c.At+len(def.Name), len(text)):]
 	endsWith := func(marks ...string) bool {
 		return slices.ContainsFunc(marks, func(mark string) bool { return bytes.HasSuffix(before, []byte(mark)) })
 	}
-	use, kind := lang.Mention, of.Def.Kind
+	use, kind := lang.Mention, def.Kind
 	if kind.Callable() {
 		use = lang.Call
 	}
-	if owner := lastName(ownerName(of.Def.Qualified)); owner != "" && endsWith(owner+".", owner+"::") {
+	if owner := lastName(ownerName(def.Qualified)); owner != "" && endsWith(owner+".", owner+"::") {
 		return use, true
 	}
 	member := endsWith(".", "->", "::")
@@ -50,6 +50,35 @@ func templateUse(of Symbol, text Text, c candidate, unique bool) (lang.Use, bool
 		return use, member || bytes.HasPrefix(after, []byte("("))
 	}
 	// A bare word is a variable that the template was given, unless it is a tag, a filter or a call.
-	takesArgument := len(after) > 1 && after[0] == ' ' && endsWith("{{", "{{-", "{{#", "(") && (lexer.InWord(after[1]) || bytes.IndexByte([]byte(`."'$(`), after[1]) >= 0)
+	takesArgument := len(after) > 1 && after[0] == ' ' && endsWith("{{", "{{-", "{{#", "{{~", "(") && (lexer.InWord(after[1]) || bytes.IndexByte([]byte(`."'$(`), after[1]) >= 0)
 	return use, kind.Callable() && (endsWith("{%", "|") || bytes.HasPrefix(after, []byte("(")) || takesArgument)
+}
+
+// calledByName gathers the functions that a template which is not parsed calls, as [walk.addCandidates] would find them.
+func (w *walk) calledByName(of Symbol) error {
+	text, err := w.snapshot.Text(of.File)
+	syntax := lexer.ForPath(of.File.Path)
+	if err != nil || syntax == nil {
+		return err
+	}
+	syntax.Scan(text, func(span lexer.Span) {
+		if span.Kind != lexer.Code {
+			return
+		}
+		for start, end := range syntax.Words(text, span) {
+			c := candidate{Position: Position{File: of.File, At: start}}
+			for other := range w.snapshot.Defining(string(text[start:end])) {
+				host := walk{Tree: w.snapshot.TreeOf(other.File)}
+				if !other.Def.Kind.Callable() || !host.rendersIn(of.File) {
+					continue
+				}
+				if _, ok := templateUse(other.Def, text, c, host.isOnly(other)); ok {
+					w.Edges = append(w.Edges, Edge{Position: c.Position, Of: of, other: other, Likely: true})
+				} else {
+					w.Unresolved = append(w.Unresolved, c.Position)
+				}
+			}
+		}
+	})
+	return nil
 }

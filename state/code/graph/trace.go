@@ -49,18 +49,19 @@ type Trace struct {
 
 // Trace follows a relation from a symbol for up to depth steps.
 func (s *Snapshot) Trace(ctx context.Context, from Symbol, relation protocol.Relation, depth int) (*Trace, error) {
-	if !from.File.IsCode() {
+	if !IsTraced(from.File) {
 		return nil, protocol.Refuse(protocol.BadArgument, "%s is not parsed as code, so nothing can be traced from it; use search", from.File.Path)
 	}
-	if from.Def == nil && relation != protocol.Callees && relation != protocol.Importers {
+	if from.Def == nil && !isTemplate(from) && relation != protocol.Callees && relation != protocol.Importers {
 		return nil, protocol.Refuse(protocol.BadArgument, "%s is a file, and %s needs a definition; view lists those that it has", from.File.Path, relation)
 	}
-	w := walk{snapshot: s, Tree: s.TreeOf(from.File), relation: relation}
+	w := walk{snapshot: s, relation: relation}
 	seen := map[Symbol]bool{from: true}
 	frontier := []Symbol{from}
 	for step := 1; step <= depth && len(frontier) > 0; step++ {
 		start := len(w.Edges)
 		for _, symbol := range frontier {
+			w.Tree = s.TreeOf(symbol.File) // a template may lead to another language
 			if err := w.followAll(ctx, symbol); err != nil {
 				return nil, err
 			}
@@ -73,7 +74,7 @@ func (s *Snapshot) Trace(ctx context.Context, from Symbol, relation protocol.Rel
 			if step == depth {
 				continue
 			}
-			if other := edges[i].Other(); !seen[other] && other.File.IsCode() {
+			if other := edges[i].Other(); !seen[other] && IsTraced(other.File) {
 				seen[other], frontier = true, append(frontier, other)
 			}
 		}
@@ -92,7 +93,10 @@ func (s *Snapshot) Trace(ctx context.Context, from Symbol, relation protocol.Rel
 	w.Unresolved = append(w.Unresolved, w.ranked(from)...)
 	slices.Sort(w.External)
 	w.External = slices.Compact(w.External)
-	for _, f := range w.Skipped() {
+	if !from.File.IsCode() {
+		return &w.Trace, nil
+	}
+	for _, f := range s.TreeOf(from.File).Skipped() {
 		if from.Def == nil || f.Unread() != nil || f.MayHave(trigram.QueryOf(from.Def.Name)) {
 			w.Unparsed = append(w.Unparsed, f.Path)
 		}
@@ -128,7 +132,7 @@ func comparePositions(a, b Position) int {
 	return a.At - b.At
 }
 
-// A walk gathers a trace within one language.
+// A walk gathers a trace. Its Tree is that of the symbol being followed, and nil for a template that is not parsed.
 type walk struct {
 	*view.Tree
 	snapshot *Snapshot
@@ -144,6 +148,9 @@ type walk struct {
 
 // followAll follows the relation one step. From a declaration it follows each of its definitions.
 func (w *walk) followAll(ctx context.Context, from Symbol) error {
+	if isTemplate(from) {
+		return w.followTemplate(ctx, from)
+	}
 	if w.relation == protocol.Importers {
 		w.importersOf(from)
 		return ctx.Err()
@@ -207,7 +214,7 @@ func (w *walk) callees(ctx context.Context, of Symbol) error {
 			}
 		}
 	}
-	return nil
+	return w.rendered(of)
 }
 
 // holds reports whether a site is the symbol's own. A type's include its members'.

@@ -20,6 +20,7 @@ const linksAtOnce = 2048
 // only the files that have one of its names, so its cost follows the name's
 // frequency and not the size of the checkout.
 func (w *walk) uses(ctx context.Context, of Symbol) error {
+	start := len(w.Edges)
 	m := targetMatcher{Tree: w.Tree, of: of, isOnly: sync.OnceValue(func() bool { return w.isOnly(of) })}
 	for positions := range slices.Chunk(filesNaming(w.Tree, of), linksAtOnce) {
 		if err := w.usesIn(ctx, positions, &m); err != nil {
@@ -27,6 +28,9 @@ func (w *walk) uses(ctx context.Context, of Symbol) error {
 		}
 	}
 	if err := w.addCandidates(ctx, of); err != nil {
+		return err
+	}
+	if err := w.addRegisteredUses(ctx, of, w.Edges[start:]); err != nil {
 		return err
 	}
 	return w.addUnparsedUses(ctx, of.Def.Name)

@@ -265,7 +265,7 @@ func (r *Affected) admit(guesses []*Step) {
 // would lead from a server through all of its front end.
 func (r *Affected) isStray(d graph.Dependent, on *Step) bool {
 	return d.Guessed && !d.Assumed && r.snapshot.KnowsTests(d.File) && r.snapshot.TreeOf(d.File) != r.snapshot.TreeOf(on.File) &&
-		(on.Guessed || !occurrence.Compound(on.Def.Name))
+		(on.Guessed || on.Def != nil && !occurrence.Compound(on.Def.Name))
 }
 
 // afford reports whether a step is to be followed, and charges for it. One that is too

@@ -124,7 +124,7 @@ func (b *Buffers) over(base *Snapshot) *Snapshot {
 			continue
 		}
 		if o.files[path] == nil {
-			o.files[path] = v.pool.buffer(rel, b.texts[path])
+			o.files[path] = v.buffer(rel, b.texts[path])
 		}
 		if f := o.files[path]; saved == nil || saved.blob != f.blob {
 			differing = append(differing, f)

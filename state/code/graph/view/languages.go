@@ -15,6 +15,7 @@ func (s *Snapshot) sourceLanguage(path string) int {
 	if f := s.File(path); f != nil && f.source && !f.prose {
 		return f.language
 	}
+	path = s.view.readAs(path)
 	return slices.IndexFunc(s.view.pool.languages, func(l lang.Language) bool { return l.Role(path) == lang.Source })
 }
 
@@ -28,7 +29,7 @@ func (s *Snapshot) AsRead(path string, text []byte) []byte {
 
 // FactsOf returns the facts of another version of the source file at path.
 func (s *Snapshot) FactsOf(path string, text []byte) (*lang.Facts, error) {
-	return s.view.pool.store.FactsOf(path, text, s.sourceLanguage(path))
+	return s.view.pool.store.FactsOf(s.view.readAs(path), text, s.sourceLanguage(path))
 }
 
 // Tokens returns what is left of code from a file at path without its comments and

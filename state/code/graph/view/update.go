@@ -24,6 +24,7 @@ const minBulk = 1000
 // update returns the snapshot that follows old. It fails only when ctx ends.
 func (v *View) update(ctx context.Context, old *Snapshot) (*Snapshot, error) {
 	changes, scanErr := v.checkout.Scan(ctx)
+	changes.Touched = append(changes.Touched, v.readAttributes(slices.Concat(changes.Touched, changes.Removed), old.files)...)
 	slices.Sort(changes.Touched)
 	loaded, err := v.loadAll(ctx, slices.Compact(changes.Touched), old.files == nil)
 	if err != nil {
@@ -128,9 +129,9 @@ func (v *View) load(reader *files.Reader, path string, from content.Origin) *Fil
 	}
 	f := &File{File: lang.File{Path: path}, language: content.Plain}
 	f.unread = bug.Guard(func() error {
-		text = v.pool.classify(f, text)
+		text = v.classify(f, text)
 		if err == nil {
-			v.pool.fill(f, text, from)
+			v.fill(f, text, from)
 		}
 		return err
 	})
@@ -141,24 +142,25 @@ func (v *View) load(reader *files.Reader, path string, from content.Origin) *Fil
 }
 
 // buffer returns a file whose text is on no disk.
-func (p *Pool) buffer(path string, text Text) *File {
+func (v *View) buffer(path string, text Text) *File {
 	f := &File{File: lang.File{Path: path}, language: content.Plain}
-	text = p.classify(f, text)
+	text = v.classify(f, text)
 	f.pinned = append(Text{}, text...)
-	p.fill(f, text, content.Unsaved)
+	v.fill(f, text, content.Unsaved)
 	return f
 }
 
 // classify gives a file its language, and returns its text as that language reads it.
-func (p *Pool) classify(f *File, text []byte) []byte {
-	for i, language := range p.languages {
-		if role := roleOf(language, f.Path, text); role != lang.Unrelated {
+func (v *View) classify(f *File, text []byte) []byte {
+	path := v.readAs(f.Path)
+	for i, language := range v.pool.languages {
+		if role := roleOf(language, path, text); role != lang.Unrelated {
 			f.language, f.source, f.prose = i, role != lang.Config, role == lang.Prose
 			f.bodies, _ = language.(lang.Bodies)
 			break
 		}
 	}
-	return p.asRead(f.language, text)
+	return v.pool.asRead(f.language, text)
 }
 
 // asRead returns a text with the line ends that its language has.
@@ -179,12 +181,12 @@ func roleOf(language lang.Language, path string, text []byte) lang.Role {
 	return language.Role(path)
 }
 
-func (p *Pool) fill(f *File, text []byte, from content.Origin) {
+func (v *View) fill(f *File, text []byte, from content.Origin) {
 	language := content.Plain
 	if f.source {
 		language = f.language
 	}
-	f.blob = p.store.Acquire(f.Path, text, language, from)
+	f.blob = v.pool.store.Acquire(v.readAs(f.Path), text, language, from)
 	f.secondary = isSecondary(f.Path, text)
 	f.Hash, f.Facts = f.blob.Hash, f.blob.Facts
 }

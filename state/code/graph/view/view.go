@@ -38,6 +38,9 @@ const (
 
 // A View keeps the snapshot of one checkout up to date.
 type View struct {
+	// attributes are as the last update read them.
+	attributes atomic.Pointer[files.Attributes]
+
 	pool     *Pool
 	root     string
 	location registry.Location
