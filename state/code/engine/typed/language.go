@@ -51,22 +51,23 @@ func (l *language) Extract(src []byte) (*lang.Facts, error) { return l.ExtractDi
 
 // ExtractDialect implements [lang.Dialects].
 func (l *language) ExtractDialect(dialect string, src []byte) (*lang.Facts, error) {
-	facts, err := l.extract(dialect, src)
-	if err == nil && l.rules.Malformed != nil {
+	var template *embedded.Source
+	if l.rules.Translate != nil {
+		template = l.rules.Translate(dialect, src)
+	}
+	facts, err := l.extract(dialect, src, template)
+	if err == nil && l.rules.Malformed != nil && template == nil { // a translation's error may be its own
 		malformed.Prove(facts, src, func(at uint32) string { return l.rules.Malformed(dialect, src, at) })
 	}
 	return facts, err
 }
 
-func (l *language) extract(dialect string, src []byte) (*lang.Facts, error) {
+func (l *language) extract(dialect string, src []byte, template *embedded.Source) (*lang.Facts, error) {
 	if l.rules.Extract != nil {
 		return l.rules.Extract(dialect, src)
 	}
-	var template *embedded.Source
-	if l.rules.Translate != nil {
-		if template = l.rules.Translate(dialect, src); template != nil {
-			src = template.Code
-		}
+	if template != nil {
+		src = template.Code
 	}
 	tree, err := l.parse(dialect, src)
 	if err != nil {

@@ -13,10 +13,7 @@ import (
 
 func checks(grammar func() *treesitter.Grammar) typed.Checks {
 	return typed.Checks{
-		Malformed: func(dialect string, src []byte, _ uint32) string {
-			if dialect != "" {
-				return ""
-			}
+		Malformed: func(_ string, src []byte, _ uint32) string {
 			plain, _ := withoutHeredocs(src)
 			if tree, err := grammar().Parse(slices.Concat([]byte("begin\n"), plain)); err == nil && !tree.Broken {
 				return "end closes nothing"
