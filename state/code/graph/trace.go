@@ -3,6 +3,7 @@ package graph
 import (
 	"cmp"
 	"context"
+	"path"
 	"slices"
 	"strings"
 
@@ -51,6 +52,9 @@ type Trace struct {
 func (s *Snapshot) Trace(ctx context.Context, from Symbol, relation protocol.Relation, depth int) (*Trace, error) {
 	if !IsTraced(from.File) {
 		return nil, protocol.Refuse(protocol.BadArgument, "%s is not parsed as code, so nothing can be traced from it; use search", from.File.Path)
+	}
+	if from.Def == nil && path.Ext(from.File.Path) == ".razor" && relation != protocol.Importers {
+		from = from.File.Around(0) // the component, which is all of its file
 	}
 	if from.Def == nil && !isTemplate(from) && relation != protocol.Callees && relation != protocol.Importers {
 		return nil, protocol.Refuse(protocol.BadArgument, "%s is a file, and %s needs a definition; view lists those that it has", from.File.Path, relation)

@@ -59,7 +59,11 @@ func (w *walk) usesIn(ctx context.Context, positions []int, m *targetMatcher) er
 			if err != nil {
 				return err
 			}
-			if reach == lang.Apart && uses.External() && w.doubtsExternal(of, &uses.Target) {
+			switch {
+			case reach != lang.Apart || !uses.External() || !w.doubtsExternal(of, &uses.Target):
+			case lexer.ForTemplate(f.Path) != nil: // much of its scope is a library's, and is not described
+				w.guessByName(f, uses.Sites, m)
+			default:
 				for _, site := range uses.Sites {
 					w.candidates = append(w.candidates, candidate{Position{File: f, At: int(site.At)}, occurrence.External})
 				}
@@ -181,8 +185,10 @@ func (w *walk) addUnresolvedAliases(f *File, links *lang.Links, of Symbol) {
 			continue
 		}
 		for _, uses := range links.Named(alias.Name) {
-			if uses.Unresolved() || uses.External() && occurrence.Compound(alias.Name) {
-				w.addUnresolved(f, uses.Sites)
+			for _, site := range uses.Sites {
+				if (uses.Unresolved() || uses.External() && occurrence.Compound(alias.Name)) && !accounts(f, links.Named(of.Def.Name), int(site.At)) {
+					w.Unresolved = append(w.Unresolved, Position{File: f, At: int(site.At)})
+				}
 			}
 		}
 	}

@@ -1,6 +1,7 @@
 package php
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/roost/roost/state/code/engine/compact"
@@ -14,10 +15,11 @@ const (
 	toMany = " belongsToMany hasMany hasManyThrough morphMany morphToMany morphedByMany "
 )
 
-// The prefixes of the keys under which a model has a scope, and the model that a relation queries.
+// The prefixes of the keys under which a model has a scope, a relation, and the model that a relation queries.
 const (
-	scopeKey   = "scope:"
-	relatedKey = "related:"
+	scopeKey    = "scope:"
+	relationKey = "relation:"
+	relatedKey  = "related:"
 )
 
 // scopeName returns the name by which a query calls a method, or "" if that is no scope.
@@ -63,6 +65,7 @@ func (l *lowerer) magicMembers(n node, function id) {
 		attribute(name, 0)
 	} else if kind, model := l.relation(n.Child(bodyField)); kind != "" {
 		l.Variable(ir.Decl{Key: relatedKey + name}, model)
+		property(relationKey+name, 0)
 		if compact.Listed(toMany, kind) {
 			model = l.Apply(l.Primitive("array"), model)
 		}
@@ -84,6 +87,7 @@ func (l *lowerer) relation(body node) (kind string, model id) {
 // It returns the result of the call n, which is a record if the call fetches one.
 func (l *lowerer) query(n node, receiver id, word ir.Word, result id) id {
 	model, chained := l.models[receiver]
+	l.namedMethods(word.Text, cmp.Or(model, receiver), n.Find(arguments).Nth(0).Nth(0))
 	switch {
 	case receiver == 0 || result == 0:
 		return result
@@ -109,6 +113,29 @@ func (l *lowerer) query(n node, receiver id, word ir.Word, result id) id {
 	}
 	l.models[result] = l.Node(model).Kids[0]
 	return result
+}
+
+// namedMethods links the strings by which a call names relations of a model, or a method of a mock.
+func (l *lowerer) namedMethods(called string, receiver id, names node) {
+	const relations = " doesntHave load loadCount loadMissing orWhereHas whereDoesntHave whereHas whereRelation withCount withExists withWhereHas "
+	switch word := l.stringWord(names); {
+	case !compact.Listed(relations, called) && !compact.Listed(" has with shouldReceive shouldNotReceive ", called):
+	case names.Kind() == array:
+		for element := range names.Children() {
+			l.namedMethods(called, receiver, element.Nth(0))
+		}
+	case word.Text == "":
+	case strings.HasPrefix(called, "should"):
+		l.Reference(0, word, word.Text)
+	default:
+		word.Text = word.Text[:strings.IndexAny(word.Text+".", ".:")]
+		if receiver == 0 && compact.Listed(relations, called) {
+			l.Reference(0, word, word.Text)
+		} else if receiver != 0 {
+			// Many classes have a method "with" or "has", so the name must be a relation's.
+			l.Site(word, l.Select(l.Guess(receiver), relationKey+word.Text), ir.Implies)
+		}
+	}
 }
 
 // resolved returns the result of a function's call, which is an instance of the class that Laravel's container is asked for.

@@ -198,8 +198,11 @@ func (l *lowerer) call(n node) (result id) {
 	case target.Text != "" && word.Text == "method":
 		l.Reference(receiver, target, target.Text)
 	case target.Text != "" && on != nil && compact.Listed(" respond_to? stub stubs expects ", word.Text):
+		result = l.send(receiver, word)
 		l.Site(target, l.Select(receiver, target.Text), ir.Names)
-	case target.Text != "" && on == nil && (word.Text == "receive" || word.Text == "have_received"): // RSpec's doubles
+	// These name a method of one of RSpec's doubles, or an action in a route or a controller's test.
+	case args.Nth(0).Kind() == symbol && on == nil && compact.Listed(" receive have_received get post put patch delete ", word.Text):
+		result = l.send(receiver, word)
 		l.Site(target, l.Select(0, target.Text), ir.Names)
 	case on == nil && word.Text == "raise" && (args.Nth(0).Kind() == constant || args.Nth(0).Kind() == scoped):
 		l.send(l.lower(args.Nth(0)), ir.Word{Text: "new", At: args.Nth(0).End() - 1})

@@ -144,6 +144,7 @@ func (l *lowerer) railsMacro(n node, name string) bool {
 		return true
 	case compact.Listed(" belongs_to has_one has_many has_and_belongs_to_many ", name):
 		l.association(n, first, strings.HasSuffix(name, "many"))
+		return true
 	case name == "delegate":
 		l.delegate(args)
 	case name == "helper_method":
@@ -193,8 +194,9 @@ func (l *lowerer) association(n node, name ir.Word, many bool) {
 		class.Text = inflect.Pascal(class.Text)
 	}
 	l.beginMethod(n, name)
+	var model id
 	if class.Text != "" {
-		model := ir.Outer
+		model = ir.Outer
 		for part := range strings.SplitSeq(class.Text, "::") {
 			if class.Text = part; part == "" {
 				model = l.Path("")
@@ -205,10 +207,19 @@ func (l *lowerer) association(n node, name ir.Word, many bool) {
 		if written := l.symbolWord(l.option(args, "class_name")); written.Text != "" {
 			class.At += uint32(len(written.Text) - len(class.Text))
 		}
-		if l.Site(class, model, ir.Implies); !many {
-			model = l.New(model, nil)
+		if l.Site(class, model, ir.Implies); many {
+			l.Result(l.Guess(model))
+		} else {
+			l.Result(l.Guess(l.New(model, nil)))
 		}
-		l.Result(l.Guess(model))
+	}
+	for arg := range args.Children() {
+		outer := l.self
+		if arg.Kind() == lambda { // a scope of the other model
+			l.self = l.Guess(model)
+		}
+		l.lower(arg)
+		l.self = outer
 	}
 	l.useSymbols(l.option(args, "through"), runs)
 	l.End()

@@ -120,6 +120,10 @@ func (t *translator) value(attribute string, ofComponent bool, at int) int {
 	case t.Has(from, "@"):
 	case attribute == "asp-for" && isPath, attribute == "asp-validation-for" && isPath:
 		t.expression("Model.", from, end)
+	case attribute == "asp-action" && isPath: // of a controller that is not known
+		t.Write("__controller.")
+		t.Copy(from, end)
+		t.Write("();\n")
 	case attribute[0] == '@' && !strings.Contains(attribute, ":format") && !strings.Contains(attribute, ":event") && attribute != "@formname",
 		ofComponent && (isPath && attribute[0] <= 'Z' || bytes.Contains(written, []byte("=>"))):
 		for end = from; end < len(t.Host) && t.Host[end] != quote; {
