@@ -189,7 +189,7 @@ func (b *Briefing) addCallers(ctx context.Context) error {
 		if symbol.Def == nil || !symbol.File.IsCode() {
 			continue
 		}
-		trace, err := b.snapshot.Trace(ctx, symbol, protocol.Callers, 1)
+		trace, err := b.snapshot.Adjacent(ctx, symbol, protocol.Callers)
 		if err != nil {
 			return err
 		}

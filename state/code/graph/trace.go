@@ -50,6 +50,16 @@ type Trace struct {
 
 // Trace follows a relation from a symbol for up to depth steps.
 func (s *Snapshot) Trace(ctx context.Context, from Symbol, relation protocol.Relation, depth int) (*Trace, error) {
+	return s.trace(ctx, from, relation, depth, true)
+}
+
+// Adjacent is [Snapshot.Trace] for one step, by names alone. It is for weighing many symbols, since it
+// does not follow a function that is passed on to where it is called.
+func (s *Snapshot) Adjacent(ctx context.Context, from Symbol, relation protocol.Relation) (*Trace, error) {
+	return s.trace(ctx, from, relation, 1, false)
+}
+
+func (s *Snapshot) trace(ctx context.Context, from Symbol, relation protocol.Relation, depth int, followsValues bool) (*Trace, error) {
 	if !IsTraced(from.File) {
 		return nil, protocol.Refuse(protocol.BadArgument, "%s is not parsed as code, so nothing can be traced from it; use search", from.File.Path)
 	}
@@ -59,7 +69,7 @@ func (s *Snapshot) Trace(ctx context.Context, from Symbol, relation protocol.Rel
 	if from.Def == nil && !isTemplate(from) && relation != protocol.Callees && relation != protocol.Importers {
 		return nil, protocol.Refuse(protocol.BadArgument, "%s is a file, and %s needs a definition; view lists those that it has", from.File.Path, relation)
 	}
-	w := walk{snapshot: s, relation: relation}
+	w := walk{snapshot: s, relation: relation, followsValues: followsValues}
 	seen := map[Symbol]bool{from: true}
 	frontier := []Symbol{from}
 	for step := 1; step <= depth && len(frontier) > 0; step++ {
@@ -143,6 +153,8 @@ type walk struct {
 	relation protocol.Relation
 	// allDynamic takes every use through a dependency's interface as an edge.
 	allDynamic bool
+	// followsValues adds the calls of functions that were passed, stored or returned.
+	followsValues bool
 	Trace
 	// candidates are the words that may be uses too, though no link says so.
 	candidates []candidate
@@ -198,6 +210,7 @@ func (w *walk) callees(ctx context.Context, of Symbol) error {
 	if of.File.Facts.Problem != "" && !slices.Contains(w.Unparsed, of.File.Path) {
 		w.Unparsed = append(w.Unparsed, of.File.Path)
 	}
+	start := len(w.Edges)
 	for i := range links[0].Uses {
 		uses := &links[0].Uses[i]
 		for _, site := range uses.Sites {
@@ -217,6 +230,9 @@ func (w *walk) callees(ctx context.Context, of Symbol) error {
 				}
 			}
 		}
+	}
+	if err := w.addHeldCallees(ctx, of, start); err != nil {
+		return err
 	}
 	return w.rendered(of)
 }

@@ -21,11 +21,11 @@ const linksAtOnce = 2048
 // frequency and not the size of the checkout.
 func (w *walk) uses(ctx context.Context, of Symbol) error {
 	start := len(w.Edges)
-	m := targetMatcher{Tree: w.Tree, of: of, isOnly: sync.OnceValue(func() bool { return w.isOnly(of) })}
-	for positions := range slices.Chunk(filesNaming(w.Tree, of), linksAtOnce) {
-		if err := w.usesIn(ctx, positions, &m); err != nil {
-			return err
-		}
+	if err := w.linkedUses(ctx, of); err != nil {
+		return err
+	}
+	if err := w.addHeldCallers(ctx, of, start); err != nil {
+		return err
 	}
 	if err := w.addCandidates(ctx, of); err != nil {
 		return err
@@ -34,6 +34,17 @@ func (w *walk) uses(ctx context.Context, of Symbol) error {
 		return err
 	}
 	return w.addUnparsedUses(ctx, of.Def.Name)
+}
+
+// linkedUses gathers the uses that files' links have.
+func (w *walk) linkedUses(ctx context.Context, of Symbol) error {
+	m := targetMatcher{Tree: w.Tree, of: of, isOnly: sync.OnceValue(func() bool { return w.isOnly(of) })}
+	for positions := range slices.Chunk(filesNaming(w.Tree, of), linksAtOnce) {
+		if err := w.usesIn(ctx, positions, &m); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (w *walk) usesIn(ctx context.Context, positions []int, m *targetMatcher) error {

@@ -196,7 +196,7 @@ func (r *ranking) weighCallees(ctx context.Context) error {
 	}
 	slices.SortFunc(pointed, Finding.compare)
 	for _, from := range pointed[:min(len(pointed), followed)] {
-		trace, err := r.Trace(ctx, from.Symbol, protocol.Callees, 1)
+		trace, err := r.Adjacent(ctx, from.Symbol, protocol.Callees)
 		if err != nil {
 			return err
 		}

@@ -79,7 +79,7 @@ func (t Target) Neighbours(ctx context.Context, s *graph.Snapshot) ([]graph.Symb
 	}
 	var symbols []graph.Symbol
 	for _, relation := range []protocol.Relation{protocol.References, protocol.Callees} {
-		trace, err := s.Trace(ctx, t.Symbol, relation, 1)
+		trace, err := s.Adjacent(ctx, t.Symbol, relation)
 		if err != nil {
 			return nil, err
 		}

@@ -25,6 +25,9 @@ type Builder struct {
 	Sites, Imports []Site
 	// Checks are the places that can have a problem and need no link, such as a call's arguments.
 	Checks []Site
+	// Flows are nodes that matter only to where functions go as values: assignments, calls with their
+	// arguments, and calls of local variables. One at a definition's name says that it is handed on there.
+	Flows []Site
 
 	nodes []Draft
 	kids  []ID // one allocation backs many nodes' Kids
@@ -86,7 +89,7 @@ func (b *Builder) encode(root ID, defs []lang.Def, broken bool) string {
 	if broken { // what it seems to lack may be in the part that was not read
 		surface++
 	}
-	sites, imports, checks := e.sites(b.Sites), e.sites(b.Imports), e.sites(b.Checks)
+	sites, imports, checks, flows := e.sites(b.Sites), e.sites(b.Imports), e.sites(b.Checks), e.sites(b.Flows)
 
 	width := 2
 	if slices.Max(e.words) > math.MaxUint16 {
@@ -101,6 +104,7 @@ func (b *Builder) encode(root ID, defs []lang.Def, broken bool) string {
 	out.Text(sites)
 	out.Text(imports)
 	out.Text(checks)
+	out.Text(flows)
 	return out.String()
 }
 

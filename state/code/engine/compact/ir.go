@@ -30,8 +30,8 @@ type IR struct {
 	// no offsets, so most edits inside a function leave it as it was.
 	Surface uint64
 
-	wide                                bool
-	words, text, sites, imports, checks string
+	wide                                       bool
+	words, text, sites, imports, checks, flows string
 }
 
 // Open returns the IR in encoded, in constant time.
@@ -45,6 +45,7 @@ func Open(encoded string) *IR {
 		sites:   d.Text(),
 		imports: d.Text(),
 		checks:  d.Text(),
+		flows:   d.Text(),
 	}
 }
 
@@ -100,6 +101,22 @@ func (s *IR) Imports() iter.Seq[Site] { return decodeSites(s.imports) }
 
 // Checks yields the places that are looked at only for problems, in source order.
 func (s *IR) Checks() iter.Seq[Site] { return decodeSites(s.checks) }
+
+// Flows yields what [Builder.Flows] had, in source order.
+func (s *IR) Flows() iter.Seq[Site] { return decodeSites(s.flows) }
+
+// Nodes yields every node.
+func (s *IR) Nodes() iter.Seq[ID] {
+	end := ID(len(s.words) / 2)
+	if s.wide {
+		end /= 2
+	}
+	return func(yield func(ID) bool) {
+		for id := Root; id < end && yield(id); {
+			id += ID(s.Op(id).headWords()) + ID(s.Len(id))
+		}
+	}
+}
 
 func decodeSites(encoded string) iter.Seq[Site] {
 	return func(yield func(Site) bool) {

@@ -21,7 +21,7 @@ func (l *FactsBuilder) relocate() {
 			n.Number, _ = l.source.Start(n.Number)
 		}
 	}
-	for _, sites := range []*[]Site{&l.Sites, &l.Imports, &l.Checks} {
+	for _, sites := range []*[]Site{&l.Sites, &l.Imports, &l.Checks, &l.Flows} {
 		kept := (*sites)[:0]
 		for _, site := range *sites {
 			if at, ok := l.source.Start(site.At); ok {

@@ -120,20 +120,10 @@ func (v value) isRelative() bool {
 
 // passed returns what a call passes for a Parameter, if that is one of the callee's.
 func (e *evaluator) passed(p ref, c *frame) (set, bool) {
-	code := c.function.code()
-	position, positional := 0, true
-	if f := c.function; f.bound != nil && f.at.op() != ir.Static {
-		if f.bound.receiver.kind == instance || f.at.op() == ir.ClassMethod {
-			position = -1
-		}
-	}
-	for i := 1; code.kid(i) != p; i++ {
-		if i >= code.len() {
-			return nil, false
-		}
-		position, positional = position+1, positional && code.kid(i).id != 0
-	}
+	position, positional, ok := c.position(p)
 	switch {
+	case !ok:
+		return nil, false
 	case position < 0 && c.function.at.op() == ir.ClassMethod:
 		return set{c.function.bound.receiver.as(class)}, true
 	case position < 0:
@@ -141,19 +131,46 @@ func (e *evaluator) passed(p ref, c *frame) (set, bool) {
 	case c.call.unit == nil:
 		return anything(), true
 	}
+	if argument, ok := c.argument(p, position, positional); ok {
+		return e.eval(argument), true
+	}
+	return e.eval(p.kid(ir.ParameterDefault)), true
+}
+
+// position returns where a call has the argument for one of the function's kids, which is -1 for
+// its receiver, and whether it can be given by position at all.
+func (c *frame) position(p ref) (position int, positional, ok bool) {
+	code := c.function.code()
+	if f := c.function; f.bound != nil && f.at.op() != ir.Static {
+		if f.bound.receiver.kind == instance || f.at.op() == ir.ClassMethod {
+			position = -1
+		}
+	}
+	positional = true
+	for i := 1; code.kid(i) != p; i++ {
+		if i >= code.len() {
+			return 0, false, false
+		}
+		position, positional = position+1, positional && code.kid(i).id != 0
+	}
+	return position, positional, true
+}
+
+// argument returns what the call gives for a Parameter. That is no node if a splat may give it.
+func (c *frame) argument(p ref, position int, positional bool) (ref, bool) {
 	for i := 1; i < c.call.len(); i++ {
 		switch argument := c.call.kid(i); {
 		case argument.op() != ir.Keyword:
 			if positional && i-1 == position {
-				return e.eval(argument), true
+				return argument, true
 			}
 		case argument.text() == p.text():
-			return e.eval(argument), true
+			return argument, true
 		case argument.text() == "*":
-			return anything(), true
+			return ref{unit: c.call.unit}, true
 		}
 	}
-	return e.eval(p.kid(1)), true
+	return ref{}, false
 }
 
 // actual returns the instances that a type variable stands for, or nothing.

@@ -123,7 +123,7 @@ func (e *evaluator) eval(n ref) set {
 
 func (e *evaluator) compute(n ref, partial *result) set {
 	switch n.op() {
-	case ir.Variable, ir.Alias, ir.Field, ir.Local, ir.Keyword:
+	case ir.Variable, ir.Alias, ir.Field, ir.Local, ir.Keyword, ir.Holding:
 		return e.eval(n.kid(0))
 	case ir.Union:
 		for i := range n.len() {
@@ -136,6 +136,8 @@ func (e *evaluator) compute(n ref, partial *result) set {
 		return set{value{kind: typeVar, at: n}.withArguments(e.instances(e.eval(n.kid(0))))}
 	case ir.Builtin:
 		return objectOf(n.text(), e.evalKids(n, 0)...)
+	case ir.Text:
+		return objectOf("str")
 	case ir.Tuple:
 		return tupleOf(e.evalKids(n, 0)...)
 	case ir.Instance:
@@ -192,7 +194,7 @@ func (e *evaluator) parameter(n ref) set {
 	if declared := n.kid(0); declared.id != 0 {
 		return e.eval(declared)
 	}
-	if provided := e.requested(n.kid(2)); len(provided) > 0 {
+	if provided := e.requested(n.kid(ir.ParameterRequest)); len(provided) > 0 {
 		return provided
 	}
 	passed := set{{kind: parameter, at: n}}

@@ -50,12 +50,14 @@ func (language) Role(file string) lang.Role {
 
 func (language) Resolver(tree lang.Tree) lang.Resolver {
 	r := &resolver{tree: tree, locator: newLocator(tree)}
+	r.Flowing = infer.NewFlowing(func(f *lang.File, b *infer.FlowBuilder) infer.Tracer { return &tracer{newEvaluator(r.locator, f), b} })
 	r.Hierarchy = infer.Hierarchy[ref]{Tree: tree, Ancestries: r.ancestries}
 	return r
 }
 
 type resolver struct {
 	infer.Hierarchy[ref]
+	*infer.Flowing
 	tree    lang.Tree
 	locator *locator
 	// foreignBases saves working out a class's ancestry again for each of its methods.

@@ -142,7 +142,7 @@ func (e *evaluator) compute(n ref, partial *result) set {
 			partial.Values = partial.Values.grown(e.eval(n.kid(i)))
 		}
 		return partial.Values
-	case ir.Function, ir.Getter, ir.Variable, ir.Alias, ir.Local, ir.Copy, ir.Rest:
+	case ir.Function, ir.Getter, ir.Variable, ir.Alias, ir.Local, ir.Copy, ir.Rest, ir.Holding:
 		return e.eval(n.kid(0))
 	case ir.Setter:
 		return e.eval(n.kid(0)).known()

@@ -85,12 +85,14 @@ func isJavaScript(file string) bool { return strings.Contains(path.Ext(file), "j
 func (l *language) Resolver(tree lang.Tree) lang.Resolver {
 	r := &resolver{language: l, locator: locate.New(tree, &l.documents)}
 	r.Hierarchy = infer.Hierarchy[ref]{Tree: tree, Ancestries: r.ancestries, Renamed: r.renamed}
+	r.Flowing = infer.NewFlowing(func(f *lang.File, b *infer.FlowBuilder) infer.Tracer { return &tracer{r.newEvaluator(f), b} })
 	r.defaultImporters = sync.OnceValue(r.findDefaultImporters)
 	return r
 }
 
 type resolver struct {
 	infer.Hierarchy[ref]
+	*infer.Flowing
 	language         *language
 	locator          *locate.Locator
 	defaultImporters func() map[*lang.File][]defaultImporter

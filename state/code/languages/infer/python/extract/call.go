@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -34,7 +35,11 @@ func (w *walker) call(n node) ir.ID {
 			return id
 		}
 	}
-	return w.Add(ir.Call, kids...)
+	id := w.Add(ir.Call, kids...)
+	if isBuiltin := w.Node(callee).Op == ir.Global && ir.IsBuiltin(name) && w.module.variables[name] == nil; !isBuiltin && slices.ContainsFunc(kids[1:], w.mayHold) {
+		w.Flows = append(w.Flows, ir.Site{At: list.Start(), Node: id})
+	}
+	return id
 }
 
 // arguments walks a call's arguments and returns them after callee. A splat is a
@@ -58,7 +63,11 @@ func (w *walker) arguments(list node, callee ir.ID, name string) []ir.ID {
 			id = w.Named(ir.Keyword, "*", w.value(argument))
 		default:
 			w.inAnnotation = name == "cast" && len(kids) == 1 || name == "TypeVar" && len(kids) > 1
-			id = w.value(argument)
+			if len(kids) == 1 && (name == "get" || name == "pop" || name == "setdefault") {
+				id = w.keyValue(argument)
+			} else {
+				id = w.value(argument)
+			}
 		}
 		w.inAnnotation = false
 		kids = append(kids, id)

@@ -20,6 +20,8 @@ type decoration struct {
 	abstract       bool
 	// opaque says that it may take other arguments, or have other members, than it declares.
 	opaque bool
+	// wrappers are the decorators that may call what they are given.
+	wrappers []ir.ID
 
 	// For "@x.setter": the property x, and which of its accessors this is.
 	property ir.ID
@@ -76,11 +78,12 @@ func (w *walker) decorators(whole node) decoration {
 			continue
 		}
 		var arguments node
+		var wrapper ir.ID
 		if n.Kind() == kCall {
-			w.value(n)
+			wrapper = w.value(n)
 			n, arguments = n.Nth(0), n.Nth(1)
 		} else {
-			w.expression(n, ir.Invoke)
+			wrapper = w.expression(n, ir.Invoke)
 		}
 		w.pytestDecorator(n, arguments, &d.pytest)
 		name := strings.ToLower(w.text(lastName(n)))
@@ -100,6 +103,8 @@ func (w *walker) decorators(whole node) decoration {
 			d.contextManager = true
 		case name == "dataclass":
 			d.dataclass = true
+		default:
+			d.wrappers = append(d.wrappers, wrapper)
 		}
 	}
 	return d
@@ -224,12 +229,8 @@ func (w *walker) function(n node, def uint32, owner *scope, d decoration) ir.ID 
 		w.statements(n.Child(fBody))
 	})
 
-	switch {
-	case annotation != nil:
-	case len(s.yields) > 0:
-		result = w.Named(ir.Builtin, "Iterator", w.Union(s.yields...))
-	default:
-		result = w.Union(s.returns...)
+	if annotation == nil {
+		result = w.returned(s)
 	}
 	if d.contextManager {
 		result = w.Named(ir.Builtin, "ContextManager", w.Add(ir.Element, result))
@@ -244,11 +245,35 @@ func (w *walker) function(n node, def uint32, owner *scope, d decoration) ir.ID 
 		kids = append(kids, w.takes(n.Child(fParameters)))
 	}
 	id := w.Numbered(ir.Function, def, kids...)
+	for _, p := range parameters {
+		if p.node != 0 {
+			w.Node(p.node).Kids = append(w.Node(p.node).Kids, id)
+		} else if p.rest != 0 {
+			w.Node(p.rest).Kids[0] = id
+		}
+	}
+	if annotation != nil {
+		w.move(annotation, id, w.keyed(ir.ResultKey, w.returned(s)))
+	}
+	for _, wrapper := range d.wrappers {
+		w.Flows = append(w.Flows, ir.Site{At: def, Node: w.Add(ir.Call, wrapper, id)})
+	}
 	w.injectFixtures(n, id, owner, d.pytest, parameters)
 	if d.pytest.fixture {
 		w.provideFixture(n, id, owner, d.pytest)
 	}
 	return id
+}
+
+// returned returns what the body of a function gives.
+func (w *walker) returned(function *scope) ir.ID {
+	switch {
+	case len(function.yields) > 0:
+		return w.Named(ir.Builtin, "Iterator", w.Union(function.yields...))
+	case len(function.returns) == 0:
+		return w.none
+	}
+	return w.Union(function.returns...)
 }
 
 func (w *walker) lambda(n node) ir.ID {
@@ -268,6 +293,7 @@ type parameter struct {
 	at       uint32
 	optional bool
 	node     ir.ID // its Parameter; zero for *, *args and **kwargs
+	rest     ir.ID // the Rest of *args
 	value    ir.ID
 	declared ir.ID
 }
@@ -294,7 +320,8 @@ func (w *walker) parameters(list node) []parameter {
 		case strings.HasPrefix(w.text(n), "**"):
 			p = parameter{name: w.text(n.Nth(0)), value: w.Named(ir.Builtin, "dict", w.builtin("str"), p.declared)}
 		case n.Kind() == kSplat:
-			p = parameter{name: w.text(n.Nth(0)), value: w.Named(ir.Builtin, "tuple", p.declared)}
+			rest := w.Add(ir.Rest, 0)
+			p = parameter{name: w.text(n.Nth(0)), rest: rest, value: w.holding(w.Named(ir.Builtin, "tuple", p.declared), rest)}
 		}
 		parameters = append(parameters, p)
 	}

@@ -35,7 +35,7 @@ func (w *walker) expression(n node, access ir.Access) ir.ID {
 	case kCall:
 		return w.call(n)
 	case kSubscript, kGenericType:
-		return w.subscript(n)
+		return w.refinement(w.subscript(n))
 	case kParentheses, kWrapper, kSplat:
 		return w.expression(n.Nth(0), access)
 	case kString, kStrings:
@@ -51,9 +51,9 @@ func (w *walker) expression(n node, access ir.Access) ir.ID {
 	case kTuple:
 		return w.tuple(n)
 	case kList:
-		return w.Named(ir.Builtin, "list", w.anyOf(w.items(n)))
+		return w.sequence("list", w.items(n), n.Find(kSplat) == nil)
 	case kSet:
-		return w.Named(ir.Builtin, "set", w.anyOf(w.items(n)))
+		return w.sequence("set", w.items(n), false)
 	case kDict:
 		return w.dict(n)
 	case kComprehension:
@@ -156,7 +156,7 @@ func (w *walker) subscript(n node) ir.ID {
 	for subscript := range subscripts.Children() {
 		if subscript.Start() != object.Start() {
 			w.inAnnotation = takesType(form, len(kids)-1, was)
-			kids = append(kids, w.value(subscript))
+			kids = append(kids, w.keyValue(subscript))
 		}
 	}
 	w.inAnnotation = was
@@ -166,8 +166,11 @@ func (w *walker) subscript(n node) ir.ID {
 	}
 	if n.Nth(1).Kind() == kNumber && len(kids) == 2 {
 		if index, err := strconv.ParseUint(w.text(n.Nth(1)), 10, 8); err == nil {
-			return w.Numbered(ir.Item, uint32(index), kids[0])
+			return w.item(kids[0], w.text(n.Nth(1)), func() ir.ID { return w.Numbered(ir.Item, uint32(index), kids[0]) })
 		}
+	}
+	if len(kids) == 2 && w.Node(kids[1]).Op == ir.Text {
+		return w.item(kids[0], w.Node(kids[1]).Text, func() ir.ID { return w.Add(ir.Index, kids...) })
 	}
 	return w.Add(ir.Index, kids...)
 }
@@ -200,22 +203,24 @@ func (w *walker) anyOf(items []ir.ID) ir.ID {
 func (w *walker) tuple(n node) ir.ID {
 	items := w.items(n)
 	if len(items) > maxItems || n.Find(kSplat) != nil {
-		return w.Named(ir.Builtin, "tuple", w.anyOf(items))
+		return w.sequence("tuple", items, n.Find(kSplat) == nil)
 	}
 	return w.Add(ir.Tuple, items...)
 }
 
 func (w *walker) dict(n node) ir.ID {
-	var keys, values []ir.ID
+	var keys, values, parts []ir.ID
 	for item := range n.Children() {
 		if item.Kind() == kPair {
 			keys, values = append(keys, w.value(item.Nth(0))), append(values, w.value(item.Nth(1)))
+			parts = append(parts, w.keyed(w.key(item.Nth(0)), values[len(values)-1]))
 		} else {
 			other := w.value(item)
 			keys, values = append(keys, w.Add(ir.Element, other)), append(values, w.Add(ir.Index, other))
+			parts = append(parts, other)
 		}
 	}
-	return w.Named(ir.Builtin, "dict", w.anyOf(keys), w.anyOf(values))
+	return w.holding(w.Named(ir.Builtin, "dict", w.anyOf(keys), w.anyOf(values)), parts...)
 }
 
 func (w *walker) comprehension(n node) ir.ID {

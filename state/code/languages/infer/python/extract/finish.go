@@ -181,7 +181,7 @@ func (w *walker) finishName(n nameSite) {
 // isLocal reports whether id certainly names no definition.
 func (w *walker) isLocal(id ir.ID, depth int) bool {
 	switch d := w.Node(w.origin(id)); d.Op {
-	case ir.Local, ir.Parameter, ir.Self, ir.SelfClass, ir.Builtin, ir.TypeVar:
+	case ir.Local, ir.Parameter, ir.Self, ir.SelfClass, ir.Builtin, ir.Holding, ir.TypeVar:
 		return true
 	case ir.Union:
 		return depth < 3 && len(d.Kids) < 8 &&

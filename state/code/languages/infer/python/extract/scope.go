@@ -238,6 +238,7 @@ func (w *walker) definedVariable(s *scope, v *variable, name node, a assignment)
 	switch {
 	case v.declared != 0 && s.kind == classScope: // instances and subclasses may hold anything declared
 		id = w.Numbered(ir.Variable, v.def, v.declared)
+		w.move(name, id, a.value)
 	case v.declared == 0 && a.alias != "":
 		w.Alias(text, a.alias)
 		id = w.Numbered(ir.Alias, v.def, a.value)

@@ -259,8 +259,10 @@ func (w *walker) assignment(n, statement node) assignment {
 // augmented walks "a += b", which leaves the type of a as it was.
 func (w *walker) augmented(n node) {
 	left, right := n.Child(fLeft), n.Child(fRight)
-	w.value(right)
-	w.expression(left, ir.Store)
+	added := w.value(right)
+	if target := w.expression(left, ir.Store); w.Node(added).Op == ir.Holding {
+		w.move(n, target, w.Add(ir.Slice, added))
+	}
 	w.noteExports(left, right)
 }
 
@@ -277,21 +279,13 @@ func (w *walker) assign(target node, a assignment) {
 		w.Use(w.text(name), name.Start(), id, ir.Store)
 		w.stores = append(w.stores, attributeStore{object, name, a.value, a.declared})
 		if object != 0 {
+			w.move(target, id, a.value)
 			w.update(w.refinable(id), w.Add(ir.Assigned, id, a.value))
 		}
 	case kTuple, kList:
-		var index uint32
-		starred := false
-		for item := range target.Children() {
-			value := w.Numbered(ir.Item, index, a.value)
-			if item.Kind() == kSplat {
-				item, value, starred = item.Nth(0), w.Named(ir.Builtin, "list", w.Add(ir.Element, a.value)), true
-			} else if starred {
-				value = w.Add(ir.Element, a.value)
-			}
-			w.assign(item, assignment{value: value, statement: a.statement})
-			index++
-		}
+		w.unpack(target, a)
+	case kSubscript:
+		w.assignItem(target, a.value)
 	default:
 		w.expression(target, ir.Inspect)
 	}

@@ -3,7 +3,10 @@
 // that can reach it. The package holds no state.
 package ir
 
-import "github.com/roost/roost/state/code/engine/compact"
+import (
+	"github.com/roost/roost/state/code/engine/compact"
+	"github.com/roost/roost/state/code/lang"
+)
 
 // The parts of the compact form.
 type (
@@ -59,6 +62,9 @@ const (
 	Narrow                                     // (value, type): after isinstance held
 	Exclude                                    // (value, type): after isinstance failed
 	Fixture                                    // (Function, what it provides, None if it is autouse): one of pytest's
+	Holding                                    // (value, parts...): the value, which has the functions that the parts have
+	Move                                       // (target, value): an assignment that may move a function
+	Rest                                       // (Function): its *args
 )
 
 // The ops with a text.
@@ -69,11 +75,13 @@ const (
 	Attribute                                // (object)
 	Keyword                                  // (value): an argument
 	Argument                                 // (callee): the field that a keyword argument sets
-	Parameter                                // (declared, default, Request)
+	Parameter                                // see its kids
 	TypeVar                                  // (bound)
 	Builtin                                  // (type arguments...): an object of the named built-in type
 	Operator                                 // (left, right): the text is the special method
 	Request                                  // (Class around it, requester): of a fixture, by a Function that is one, by a test (None), or by a string
+	Text                                     // a string that may be a key, as a [lang.Path] has it
+	Keyed                                    // (value): a container with the value under that key
 )
 
 // The ops that serve only to find problems, numbered from the end of their range. Each has a text.
@@ -101,6 +109,20 @@ const (
 
 // Autouse is the name by which a test requests every fixture that needs no request. No name is spelt so.
 const Autouse = "autouse fixtures"
+
+// The keys of a [Keyed] that the source does not spell.
+const (
+	AnyKey    = lang.AnyKey
+	ResultKey = lang.ResultKey
+)
+
+// The kids of a [Parameter].
+const (
+	ParameterDeclared = iota
+	ParameterDefault
+	ParameterFunction // none for a lambda's
+	ParameterRequest
+)
 
 // The kids of a [Class].
 const (

@@ -28,12 +28,14 @@ func (w *walker) assignment(n node) id {
 		return value
 	}
 	p := destination{expected: w.access(left, ir.Store)}
+	target := p.expected
 	if d := w.Node(p.expected); w.untyped && (d.Op == ir.Attribute || d.Op == ir.Index) {
 		p.this.value = d.Kids[0]
 	}
 	declared := w.documented(w.docAt(n.Start()), "@type")
 	p.expected = cmp.Or(declared, p.expected)
 	value := w.expression(right, p)
+	w.move(left, target, value)
 	w.overwritten(left)
 	own := w.nameOf(left.Child(propertyField))
 	if s := w.frame.this.shape; w.untyped && s != nil && left.Kind() == member && left.Child(objectField).Kind() == this && own.isWord() {
@@ -87,8 +89,9 @@ func (w *walker) declaringAssignment(left, right node, s span) (id, bool) {
 		return 0, true
 	}
 	if table[own.text] != nil && !isFunction(right) || own.text == ir.Constructor {
-		w.attribute(b.this.value, own, ir.Store)
-		return w.expression(right, destination{}), true
+		target, value := w.attribute(b.this.value, own, ir.Store), w.expression(right, destination{})
+		w.move(left, target, value)
+		return value, true
 	}
 	declaration := w.bind(b)
 	table.add(own.text, declaration)

@@ -27,6 +27,8 @@ type destination struct {
 	// defined says that a function there is a definition, and so are the members of the
 	// object types in its signature.
 	defined bool
+	// function is a Function node of that definition.
+	function id
 	// doc is the comment that describes a function there.
 	doc doc
 }
@@ -68,6 +70,9 @@ func (w *walker) bind(b binding) id {
 	if defined {
 		def = w.define(b.name, b.span, kind)
 	}
+	if b.function = 0; b.defined {
+		b.function = w.Numbered(ir.Function, def, 0)
+	}
 	if defined || inner.Kind() == object && b.code {
 		defer w.qualify(b.name)()
 	}
@@ -77,7 +82,7 @@ func (w *walker) bind(b binding) id {
 	if b.value != nil || b.kind == lang.Field {
 		value = w.expression(b.value, b.destination)
 	}
-	value = cmp.Or(b.declared, value)
+	value = w.declaredAs(b.declared, value)
 
 	of, as := w.lastName(b.value), b.name.text
 	if b.isDefault {
@@ -135,14 +140,16 @@ func (w *walker) pattern(n node, value id, d declaring) {
 			}
 		}
 	case defaulted:
-		w.expression(n.Child(rightField), destination{expected: value})
+		if fallback := w.expression(n.Child(rightField), destination{expected: value}); w.isName(n.Child(rightField)) {
+			w.move(n, value, fallback)
+		}
 		w.pattern(n.Child(leftField), value, d)
 	case rest:
 		w.pattern(first(n), w.Add(ir.Local, value), d)
 	case identifier:
 		w.patternName(n, value, d)
 	default:
-		w.access(n, ir.Store)
+		w.move(n, w.access(n, ir.Store), value)
 	}
 }
 
@@ -174,7 +181,7 @@ func (w *walker) patternName(n node, value id, d declaring) {
 	own := w.nameOf(n)
 	if d.scope == nil {
 		w.overwritten(n)
-		w.refer(own, valueMeaning, ir.Store)
+		w.move(n, w.refer(own, valueMeaning, ir.Store), value)
 		w.assignments = append(w.assignments, reassignment{use{w.scope, own.text, valueMeaning}, value})
 		return
 	}

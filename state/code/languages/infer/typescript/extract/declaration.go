@@ -102,7 +102,7 @@ func (w *walker) declarator(n node, d declaring) {
 	if target.Kind() != identifier {
 		d.imports = w.isRequire(value)
 		d.defines = d.scope.exports != nil && !d.imports
-		w.pattern(target, cmp.Or(declared, w.expression(value, destination{expected: declared})), d)
+		w.pattern(target, w.declaredAs(declared, w.expression(value, destination{expected: declared})), d)
 		if w.is(component.Svelte) && w.text(value.Child(calleeField)) == "$props" {
 			w.svelteProps(declared, *d.names)
 		}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/roost/roost/state/code/engine/compact"
 	"github.com/roost/roost/state/code/engine/treesitter"
+	"github.com/roost/roost/state/code/lang"
 	"github.com/roost/roost/state/code/languages/infer/typescript/component"
 	"github.com/roost/roost/state/code/languages/infer/typescript/ir"
 )
@@ -112,9 +113,12 @@ func (w *walker) wrapped(n node, p destination, walk func(node, destination) id)
 		return walk(head, p)
 	}
 	checks := len(w.Checks)
-	walk(head, p)
+	value := walk(head, p)
 	w.forgiveLiterals(checks)
-	return p.expected
+	if p.expected == 0 { // as any
+		return w.holding(0, value)
+	}
+	return w.declaredAs(p.expected, value)
 }
 
 // access walks an expression, and says what is done with the name that it may be.
@@ -171,7 +175,7 @@ func (w *walker) key(n node) id {
 const maxItems = 16
 
 func (w *walker) array(n node, p destination) id {
-	var items []id
+	var items, later []id
 	spreads := false
 	for item := range n.Children() {
 		var value, expected id
@@ -185,13 +189,19 @@ func (w *walker) array(n node, p destination) id {
 		}
 		if len(items) < maxItems {
 			items = append(items, value)
+		} else if w.isName(item) || item.Kind() == object {
+			later = append(later, w.keyed(lang.AnyKey, value))
 		}
 	}
 	switch {
 	case len(items) == 0:
 		return w.builtin("Array")
 	case spreads || len(items) == maxItems:
-		return w.Named(ir.Builtin, "Array", w.Union(items...))
+		array := w.Named(ir.Builtin, "Array", w.Union(items...))
+		if len(later) == 0 {
+			return array
+		}
+		return w.holding(array, append(later, array)...)
 	}
 	return w.Add(ir.Tuple, items...)
 }
@@ -228,7 +238,11 @@ func (w *walker) call(n node, p destination) id {
 	case callee.Kind() == await: // the grammar reads "await f<T>()" as "(await f)<T>()"
 		return w.Add(ir.Await, w.invoke(ir.Call, w.access(first(callee), ir.Invoke), n, destination{}))
 	}
-	return w.invoke(ir.Call, w.access(callee, ir.Invoke), n, p)
+	called := w.access(callee, ir.Invoke)
+	if kind := core(callee).Kind(); kind != identifier && kind != member && !isFunction(core(callee)) { // it has no site
+		w.Flows = append(w.Flows, compact.Site{At: n.Child(argumentsField).Start(), Node: called, Access: ir.Invoke})
+	}
+	return w.invoke(ir.Call, called, n, p)
 }
 
 // indirectCall walks f.call(…), f.apply(…) or f.bind(…). Whether f is a function, or an
@@ -267,6 +281,7 @@ func (w *walker) invoke(op compact.Op, callee id, n node, p destination) id {
 	}
 	w.Node(invocation).Kids = kids
 	w.checkCall(n, callee)
+	w.pass(arguments, invocation)
 	w.inherit(n.Child(calleeField), arguments, kids[ir.CallArguments:])
 	w.spy(n.Child(calleeField), arguments, kids[ir.CallArguments:])
 	w.registerGlobally(n.Child(calleeField), arguments)
@@ -294,10 +309,12 @@ const maxLiteral = 32
 func (w *walker) element(n node) {
 	tag := n.Child(nameField)
 	initial, _ := utf8.DecodeRuneInString(w.text(tag))
-	var props id
+	var rendered, props id
+	var given []id
 	if tag.Kind() == member || tag.Kind() == identifier && !unicode.IsLower(initial) {
 		types := w.list(w.types(n.Child(typeArgumentsField)))
-		props = w.Numbered(ir.Argument, 0, w.Add(ir.Render, w.access(tag, ir.Invoke), types, 0))
+		rendered = w.access(tag, ir.Invoke)
+		props = w.Numbered(ir.Argument, 0, w.Add(ir.Render, rendered, types, 0))
 		w.checkFilled(n, w.text(tag), props)
 	}
 	for item := range n.Children() {
@@ -307,9 +324,18 @@ func (w *walker) element(n node) {
 			if props != 0 {
 				p.expected = w.attribute(props, w.nameOf(first(item)), ir.Key)
 			}
-			w.expression(last(item), p)
+			if value := w.expression(last(item), p); props != 0 {
+				given = append(given, w.keyed("."+w.nameOf(first(item)).text, value))
+			}
 		case item.Kind() == parenthesized:
-			w.expression(item, destination{})
+			if inner := first(item); inner.Kind() == spread {
+				given = append(given, w.access(first(inner), ir.Inspect))
+			} else {
+				w.expression(item, destination{})
+			}
 		}
+	}
+	if props != 0 {
+		w.pass(n, w.Add(ir.Call, rendered, 0, 0, w.holding(0, given...)))
 	}
 }

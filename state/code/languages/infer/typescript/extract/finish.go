@@ -62,6 +62,8 @@ func (w *walker) finish() id {
 		// A capital suggests that a local variable holds a class.
 		if !w.isLocal(n.named) || n.Access == ir.Invoke && isCapitalised(n.text) {
 			w.Use(n.text, n.At, n.Node, n.Access)
+		} else if n.Access == ir.Invoke || n.Access == ir.Indirect {
+			w.Flows = append(w.Flows, n.Site)
 		}
 	}
 	w.finishFields()

@@ -21,6 +21,8 @@ type receiver struct {
 // A frame is the function being walked.
 type frame struct {
 	this receiver
+	// function is the Function, or else the Signature, of one that has a body.
+	function id
 	// expected is the type that it should return, and results are what it does.
 	expected id
 	results  []id
@@ -61,6 +63,7 @@ func (w *walker) callable(n node, own name, s span, kind lang.Kind, this receive
 		def = w.define(own, s, kind)
 		run = overloaded{qualified: qualified, def: len(w.Facts.Defs) - 1}
 	}
+	p.function = w.Numbered(ir.Function, w.Facts.Defs[run.def].At, 0)
 	restore := w.qualify(own)
 	value := w.function(n, p)
 	restore()
@@ -97,6 +100,9 @@ func (w *walker) function(n node, p destination) id {
 	w.frame.this.value = cmp.Or(w.documented(p.doc, "@this"), w.frame.this.value)
 	defer func() { w.leave(); w.frame = outer }()
 	signature := w.Numbered(ir.Signature, 0)
+	if n.Child(bodyField) != nil {
+		w.frame.function = cmp.Or(p.function, signature)
+	}
 	if own := w.nameOf(n.Child(nameField)); n.Kind() == function && own.text != "" {
 		w.declare(w.scope, own.text, valueMeaning, w.ownName(n, own, signature))
 		w.enter(true)
@@ -145,6 +151,9 @@ func (w *walker) parameters(list node, kids []id, p destination) (_ []id, requir
 			value = w.Add(ir.Guess, given)
 		default:
 			value = given
+		}
+		if value = w.received(value, position, target.Kind() == rest); w.isName(fallback) {
+			w.move(fallback, value, given)
 		}
 		w.pattern(target, value, declaring{scope: w.scope})
 		if target.Kind() == rest {
@@ -196,6 +205,11 @@ func (w *walker) body(n node, p destination) id {
 		w.statements(body)
 	} else {
 		w.result(body)
+	}
+	for _, result := range f.results {
+		if p.function != 0 && (declared == 0 || w.mayHold(declared)) {
+			w.move(body, p.function, w.keyed(lang.ResultKey, result))
+		}
 	}
 	if annotation != nil || declared != 0 || body == nil || n.Find(starToken) != nil {
 		return declared

@@ -219,6 +219,9 @@ func (w *walker) objectMember(item node, s *shape, p destination, signature id) 
 		b.data = b.data && item.Kind() == pair
 		declaration = w.bind(b)
 	}
+	if w.Node(declaration).Op == ir.Function { // it goes where the object does
+		w.Flows = append(w.Flows, compact.Site{At: own.at, Node: declaration})
+	}
 	s.members.add(own.text, declaration)
 	s.inHierarchy = s.inHierarchy || p.expected != 0 && w.Node(declaration).Op.Defines()
 	return declaration

@@ -28,6 +28,7 @@ const (
 	ParameterOf                                           // (function type): its parameter at that position
 	Predicate                                             // (type): a result that narrows the argument at that position
 	Wrap                                                  // (Call, name): a call whose result runs what the name means; 1 if that is certain
+	Parameter                                             // (Function or Signature): what it is given at that position
 )
 
 // The ops of what is only checked for problems, numbered from the end of their range.
@@ -75,6 +76,8 @@ const (
 	Narrow                                             // (name, test): after a test held
 	Exclude                                            // (name, test): after it failed
 	InstanceOf                                         // (class): a test
+	Holding                                            // (value, parts...): the value, which has the functions that the parts have
+	Move                                               // (target, value): an assignment that may move a function
 )
 
 // The ops with a text.
@@ -89,6 +92,7 @@ const (
 	Equals                                               // (value): a test of the member with that name
 	Context                                              // (Class): a name in Vue's markup that no script declares, and so one of the component's instance
 	Registered                                           // a component or a directive of Vue's that the file does not register
+	Keyed                                                // (value): a container with the value under that key of a flow's path
 )
 
 // The kids of a [File].
