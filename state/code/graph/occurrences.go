@@ -122,11 +122,11 @@ func (w *walk) addCandidates(ctx context.Context, of Symbol) error {
 }
 
 // doubtsExternal reports whether a use of a library's name may really be one of a definition, as
-// when an import goes through an alias that the resolver does not know. A resolver that reads the
-// libraries knows better, and a plain word is too often the name of a library's method as well.
+// when an import goes through an alias that the resolver does not know. One that is
+// [lang.Conclusive] knows better, and a plain word is too often the name of a library's method as well.
 func (w *walk) doubtsExternal(of Symbol, target *lang.Target) bool {
-	_, readsLibraries := w.Resolver().(lang.Expiring)
-	return !readsLibraries && (occurrence.Compound(target.Name) || of.Def.Kind != lang.Method && of.Def.Kind != lang.Field)
+	_, proven := w.Resolver().(lang.Conclusive)
+	return !proven && (occurrence.Compound(target.Name) || of.Def.Kind != lang.Method && of.Def.Kind != lang.Field)
 }
 
 // ranked returns the candidates that the walk has not reported otherwise, likeliest first.

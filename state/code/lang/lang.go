@@ -156,6 +156,19 @@ type Builds interface {
 	Together(a, b *File) bool
 }
 
+// Rooted is implemented by a [Tree] that is a checkout on disk.
+type Rooted interface {
+	// Root returns the checkout's absolute path.
+	Root() string
+}
+
+// Conclusive is implemented by a resolver that finds every library as the compiler does,
+// so that a target which it takes for external is certainly no definition of the checkout.
+type Conclusive interface {
+	// ProvesExternals does nothing but mark the resolver.
+	ProvesExternals()
+}
+
 // Expiring is implemented by a resolver that also looks outside its tree.
 type Expiring interface {
 	// Expiry returns a test of whether a new resolver would see more, as after a

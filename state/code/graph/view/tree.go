@@ -102,6 +102,9 @@ func (t *Tree) Entries() []*File { return t.entries }
 // Names returns the index of the tree's names. It may have other contents too, which [Tree.Defined] leaves out.
 func (t *Tree) Names() names.Index { return t.names }
 
+// Root implements [lang.Rooted].
+func (t *Tree) Root() string { return t.view.root }
+
 // LanguageName returns the name of the tree's language.
 func (t *Tree) LanguageName() string { return t.language.Name() }
 

@@ -97,7 +97,7 @@ func (e *evaluator) call(n ref) set {
 		}
 	}
 	construct := n.op() == ir.New
-	return e.each(callee, func(v value) set {
+	return e.revealed(callee).flatMap(func(v value) set {
 		switch {
 		case v.kind == class:
 			return e.construct(v, n)
@@ -163,7 +163,7 @@ func (e *evaluator) construct(c value, call ref) set {
 
 // expected returns the type that a call wants at a position.
 func (e *evaluator) expected(call ref, position int) set {
-	return e.each(call.kid(ir.CallCallee), func(v value) set {
+	return e.revealed(call.kid(ir.CallCallee)).flatMap(func(v value) set {
 		if v.kind == unknown || v.kind == foreign {
 			return anything()
 		}

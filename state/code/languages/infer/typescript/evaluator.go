@@ -157,7 +157,7 @@ func (e *evaluator) compute(n ref, partial *result) set {
 	case ir.Reference:
 		return e.reference(n)
 	case ir.Instance:
-		return e.each(n.kid(0), func(v value) set { return e.instanceOf(v, n) })
+		return e.revealed(n.kid(0)).flatMap(func(v value) set { return e.instanceOf(v, n) })
 	case ir.Call, ir.New:
 		return e.call(n)
 	case ir.Argument:

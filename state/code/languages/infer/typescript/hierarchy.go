@@ -53,7 +53,7 @@ func (r *resolver) ancestries(f *lang.File) []infer.Ancestry[ref] {
 		e.Refill()
 		l := &ancestries[i]
 		for _, v := range e.ancestors(value{kind: instance, at: list.kid(i), self: true}) {
-			if !v.at.unit.isPrelude() {
+			if !v.at.unit.isLibrary() {
 				l.Order, l.IDs = append(l.Order, v.at), append(l.IDs, v.at.shapeID())
 			}
 		}

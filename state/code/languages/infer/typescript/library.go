@@ -8,6 +8,7 @@ import (
 	"github.com/roost/roost/state/code/lang"
 	"github.com/roost/roost/state/code/languages/infer/typescript/extract"
 	"github.com/roost/roost/state/code/languages/infer/typescript/ir"
+	"github.com/roost/roost/state/code/languages/infer/typescript/locate"
 )
 
 var (
@@ -48,21 +49,25 @@ const maxForeignDepth = 6
 
 // libraryMember returns what libraries.d.ts declares as an export of a module.
 func (e *evaluator) libraryMember(specifier, name string) set {
-	switch top, _, _ := strings.Cut(specifier, "/"); top {
-	case "react", "React", "preact":
-		specifier = "react"
-	case "vue", "pinia", "zustand", "svelte":
-		specifier = top
-	default:
+	described := locate.Described(specifier)
+	if described == "" {
 		return nil
 	}
-	namespace, _ := e.prelude().part(ir.FileGlobals).lookup(specifier)
+	namespace, _ := e.prelude().part(ir.FileGlobals).lookup(described)
 	return e.members(e.eval(namespace), name)
 }
 
 func (e *evaluator) foreignMember(v value, name string) set {
 	if found := e.libraryMember(v.name, name); len(found) > 0 {
 		return found
+	}
+	if v.isModule() {
+		return set{{kind: foreign, name: v.name + "." + name, at: v.at}}
+	}
+	if declared := e.declarations(v); len(declared) > 0 {
+		if found := e.nested(func() set { return e.members(e.load(declared), name) }); found.has(declaration) {
+			return found
+		}
 	}
 	switch v.name {
 	case "window", "globalThis", "global", "self":

@@ -8,6 +8,7 @@ import (
 	"github.com/roost/roost/state/code/engine/infer"
 	"github.com/roost/roost/state/code/lang"
 	"github.com/roost/roost/state/code/languages/infer/typescript/ir"
+	"github.com/roost/roost/state/code/languages/infer/typescript/locate"
 )
 
 // A linker turns what one site denotes into targets.
@@ -177,6 +178,12 @@ func (l *linker) use(isFunction bool) lang.Use {
 // linkTo links the site to the definition that a declaration is, if it is one.
 func (l *linker) linkTo(v value, use lang.Use) {
 	if !v.at.op().Defines() {
+		return
+	}
+	if file := v.at.unit.file.Path; locate.IsInstalled(file) {
+		if def := v.at.def(); l.Site.Access != ir.Key {
+			l.Add(lang.Target{Name: def.Name, Qualified: locate.PackageOf(file) + "." + def.Qualified}, use, false)
+		}
 		return
 	}
 	receiver := ""

@@ -6,6 +6,7 @@ import (
 
 	"github.com/roost/roost/state/code/engine/compact"
 	"github.com/roost/roost/state/code/languages/infer/typescript/ir"
+	"github.com/roost/roost/state/code/languages/infer/typescript/locate"
 )
 
 // members returns what a name denotes on any of owners. An owner that lacks it adds
@@ -19,7 +20,7 @@ func (e *evaluator) members(owners set, name string) set {
 }
 
 func (v value) isExternal() bool {
-	return v.kind == foreign || v.kind == declaration && v.at.unit.isPrelude()
+	return v.kind == foreign || v.kind == declaration && v.at.unit.isLibrary()
 }
 
 // hasOwn reports whether s has a declaration of the checkout.
@@ -92,6 +93,8 @@ func (e *evaluator) instanceMember(v value, name string) set {
 	case len(found) > 0:
 	case v.at.unit.isPrelude() && v.at.op().Defines() && !compact.Listed(" Record Ref Readable ", v.at.def().Name):
 		return set{{kind: foreign, name: v.at.def().Name + "." + name}}
+	case locate.IsInstalled(v.at.unit.file.Path): // it may have got the name from the checkout, by a mapped type
+		return nil
 	default:
 		return e.inherited(v, v, ir.IndexMember)
 	}

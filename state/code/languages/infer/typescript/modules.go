@@ -26,7 +26,9 @@ func (e *evaluator) module(n ref) value {
 	case len(p.Files) > 0:
 		return value{kind: module, resolution: p, likely: p.Guessed}
 	case p.Foreign:
-		return library(n.text())
+		m := library(n.text())
+		m.at = n
+		return m
 	}
 	return value{}
 }

@@ -137,7 +137,7 @@ func (c checker) checkMember(owners set, name string) {
 	}
 	proof := lang.Suspected
 	for _, v := range owners {
-		if v.kind != instance && v.kind != class && v.kind != namespace || v.at.unit.isPrelude() || v.at.unit.file.Facts.Problem != "" {
+		if v.kind != instance && v.kind != class && v.kind != namespace || v.at.unit.isLibrary() || v.at.unit.file.Facts.Problem != "" {
 			return
 		}
 		found := c.member(v, name)
@@ -165,7 +165,7 @@ func isObjectMember(name string) bool {
 func (c checker) declarations(n ref, aliases int) (all set) {
 	for _, v := range c.denote(n) {
 		switch {
-		case v.kind != declaration || v.likely || v.at.unit.isPrelude() || v.at.unit.file.Facts.Problem != "":
+		case v.kind != declaration || v.likely || v.at.unit.isLibrary() || v.at.unit.file.Facts.Problem != "":
 			return nil
 		case v.at.op() == ir.Alias || v.at.op() == ir.Copy:
 			if aliases == infer.MaxAliases || c.Exhausted() || v.at.kid(0).op() == ir.Wrap {
@@ -203,7 +203,7 @@ func (c checker) callables(n ref) (all []callable) {
 			return nil
 		}
 		for _, d := range declared {
-			if d.kind != declaration || d.likely || d.at.unit.isPrelude() || d.at.unit.isUntyped() {
+			if d.kind != declaration || d.likely || d.at.unit.isLibrary() || d.at.unit.isUntyped() {
 				return nil
 			}
 			t := d.at

@@ -8,21 +8,23 @@ import (
 
 // typed returns what a name denotes as a type.
 func (e *evaluator) typed(name ref) set {
-	found := e.denote(name).filter(func(v value) bool {
-		if v.kind != declaration {
-			return v.kind != module
-		}
-		switch v.at.op() {
-		case ir.Class, ir.Interface, ir.TypeAlias, ir.Typedef, ir.Enum, ir.TypeParameter:
-			return true
-		}
-		return v.at.op() == ir.Variable && v.at.kid(0).op() == ir.Literal // a member of an enum
-	})
+	found := e.denote(name).filter(value.isType)
 	if name.op() == ir.Global && len(found.known()) == 0 && !isJavaScript(name.unit.file.Path) {
 		// The code compiles, so some library declares it.
 		return set{{kind: foreign, name: name.text()}}
 	}
 	return found
+}
+
+func (v value) isType() bool {
+	if v.kind != declaration {
+		return v.kind != module
+	}
+	switch v.at.op() {
+	case ir.Class, ir.Interface, ir.TypeAlias, ir.Typedef, ir.Enum, ir.TypeParameter:
+		return true
+	}
+	return v.at.op() == ir.Variable && v.at.kid(0).op() == ir.Literal // a member of an enum
 }
 
 // reference returns the values of the type that a Reference names.
@@ -36,9 +38,18 @@ func (e *evaluator) reference(n ref) set {
 
 // instantiate returns the values of a named type, with the type arguments in a node.
 func (e *evaluator) instantiate(name, arguments ref) set {
-	return e.denote(name).orAnything().flatMap(func(d value) set {
+	return e.typesOf(e.denote(name).orAnything(), arguments)
+}
+
+func (e *evaluator) typesOf(denoted set, arguments ref) set {
+	return denoted.flatMap(func(d value) set {
 		switch {
 		case d.kind == foreign:
+			if declared := e.declarations(d).filter(value.isType); declared.has(declaration) {
+				if types := e.nested(func() set { return e.typesOf(declared, arguments) }).known(); len(types) > 0 {
+					return types
+				}
+			}
 			return set{{kind: foreign, name: d.name, arguments: arguments}}
 		case d.kind != declaration:
 			return anything()

@@ -36,13 +36,15 @@ import (
 
 type language struct {
 	*extract.Extractor
-	documents locate.Documents
-	prelude   func() *lang.File
+	documents     locate.Documents
+	installations locate.Installations
+	prelude       func() *lang.File
 }
 
 // New returns the language of TypeScript and JavaScript files.
 func New() lang.Language {
 	l := &language{Extractor: extract.New()}
+	l.installations.Extract = func(src []byte) (*lang.Facts, error) { return l.ExtractDialect(extract.Declarations, src) }
 	l.prelude = sync.OnceValue(l.loadPrelude)
 	return l
 }
@@ -83,7 +85,11 @@ func (*language) Dialect(file string) string {
 func isJavaScript(file string) bool { return strings.Contains(path.Ext(file), "js") }
 
 func (l *language) Resolver(tree lang.Tree) lang.Resolver {
-	r := &resolver{language: l, locator: locate.New(tree, &l.documents)}
+	r := &resolver{language: l}
+	if checkout, ok := tree.(lang.Rooted); ok {
+		r.installation = l.installations.At(checkout.Root(), &l.documents)
+	}
+	r.locator = locate.New(tree, &l.documents, r.installation)
 	r.Hierarchy = infer.Hierarchy[ref]{Tree: tree, Ancestries: r.ancestries, Renamed: r.renamed}
 	r.Flowing = infer.NewFlowing(func(f *lang.File, b *infer.FlowBuilder) infer.Tracer { return &tracer{r.newEvaluator(f), b} })
 	r.defaultImporters = sync.OnceValue(r.findDefaultImporters)
@@ -95,6 +101,7 @@ type resolver struct {
 	*infer.Flowing
 	language         *language
 	locator          *locate.Locator
+	installation     *locate.Installation
 	defaultImporters func() map[*lang.File][]defaultImporter
 }
 

@@ -21,6 +21,9 @@ func (u *unit) part(kid int) ref { return ref{u, compact.Root}.kid(kid) }
 // isPrelude reports whether the unit is the one that stands for the standard library.
 func (u *unit) isPrelude() bool { return u.file.Path == "" }
 
+// isLibrary reports whether the unit is the prelude or is installed, and so outside the checkout.
+func (u *unit) isLibrary() bool { return u.isPrelude() || locate.IsInstalled(u.file.Path) }
+
 // A ref is a node of a unit's IR.
 type ref struct {
 	unit *unit
@@ -60,7 +63,7 @@ const (
 	instance       // at a shape, arguments
 	function       // at a Signature or Overloads
 	literal        // name
-	foreign        // name, arguments: anything from outside the checkout
+	foreign        // name, arguments: anything from outside the checkout; at its Module, for a library or an export
 	variable       // at a TypeParameter
 	deferred       // at an Index or a Conditional, which depends on what its variables become
 

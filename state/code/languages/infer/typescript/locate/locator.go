@@ -1,8 +1,8 @@
 // Package locate finds the files that module specifiers and global names mean, by the
-// rules of tsc and Node and from the checkout alone. What a package would have built
+// rules of tsc and Node and from the checkout alone, with the declarations in its node_modules. What a package would have built
 // is looked for among its sources.
 //
-// Each answer is a pure function of the tree. A [Locator] and [Documents] are safe for
+// Each answer is a pure function of the tree and its [Installation]. A [Locator] and [Documents] are safe for
 // concurrent use.
 package locate
 
@@ -42,18 +42,20 @@ func (p *Resolution) Fingerprint() uint64 { return p.fingerprint }
 type Locator struct {
 	tree      lang.Tree
 	documents *Documents
-	found     infer.Memo[infer.Lookup, *Resolution]
-	projects  infer.Memo[string, []project] // by folder
-	packages  func() map[string][]string    // folders, by name
-	nuxt      infer.Memo[string, []string]  // by folder
-	auto      infer.Memo[autoScope, autoImports]
-	wildcards infer.Wildcards
-	origins   infer.Origins
+	// installation is nil for a tree that is not on disk.
+	installation *Installation
+	found        infer.Memo[infer.Lookup, *Resolution]
+	projects     infer.Memo[string, []project] // by folder
+	packages     func() map[string][]string    // folders, by name
+	nuxt         infer.Memo[string, []string]  // by folder
+	auto         infer.Memo[autoScope, autoImports]
+	wildcards    infer.Wildcards
+	origins      infer.Origins
 }
 
 // New returns the locator of a tree. It does no work until it is asked.
-func New(tree lang.Tree, documents *Documents) *Locator {
-	l := &Locator{tree: tree, documents: documents}
+func New(tree lang.Tree, documents *Documents, installation *Installation) *Locator {
+	l := &Locator{tree: tree, documents: documents, installation: installation}
 	l.packages = sync.OnceValue(l.surveyPackages)
 	l.wildcards.Parts, l.origins.Next = l.scopeParts, l.nextExport
 	return l
@@ -69,9 +71,14 @@ func Global(name string) infer.Lookup { return infer.Lookup{Name: name, Search: 
 
 // Find returns the result of a lookup, which it computes once.
 func (l *Locator) Find(q infer.Lookup) *Resolution {
+	if in := l.installation; in != nil && in.locator != l && IsInstalled(q.Folder) {
+		return in.locator.Find(q)
+	}
 	return l.found.Get(q, func(q infer.Lookup) *Resolution {
 		var p Resolution
 		switch name, isAuto := strings.CutPrefix(q.Name, autoImportMark); {
+		case q.Search && strings.HasPrefix(q.Name, installedMark):
+			p.Files = l.installed(q.Folder, q.Name[len(installedMark):])
 		case q.Search && isAuto:
 			p = l.autoImport(q.Folder, name)
 		case q.Search:
@@ -106,6 +113,10 @@ func (l *Locator) module(folder, specifier string) Resolution {
 			return Resolution{Files: l.folder(path.Join(folder, specifier))}
 		}
 		return Resolution{Files: l.fileOrFolder(path.Join(folder, specifier))}
+	}
+	if IsInstalled(folder) {
+		files := l.installed(folder, specifier)
+		return Resolution{Files: files, Foreign: files == nil}
 	}
 	files, mapped := l.mapped(folder, specifier)
 	if files != nil {

@@ -188,7 +188,7 @@ func (l *Locator) target(root string, targets []string) []*lang.File {
 			if files == nil {
 				continue
 			}
-			if _, extension := Split(files[0].Path); !strings.HasPrefix(extension, ".d.") {
+			if _, extension := Split(files[0].Path); !strings.HasPrefix(extension, ".d.") || IsInstalled(root) {
 				return append(files, declarations...)
 			}
 			declarations = files
