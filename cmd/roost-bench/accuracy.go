@@ -25,6 +25,7 @@ func accuracyCommand(s *settings) *cobra.Command {
 	flags := cmd.Flags()
 	flags.StringSliceVar(&options.Languages, "languages", nil, "the languages (default: all)")
 	flags.StringSliceVar(&options.Projects, "projects", nil, "the projects (default: all of those languages)")
+	flags.StringSliceVar(&options.Repositories, "repositories", nil, "the paths of git repositories to measure instead, in one language")
 	flags.IntVar(&options.Definitions, "definitions", 300, "the number of definitions to draw from each project")
 	flags.BoolVar(&options.HeldOut, "held-out", true, "measure the held-out projects too")
 	flags.BoolVar(&options.Disagreements, "reveal", false, "list the disagreements of held-out projects too")

@@ -15,6 +15,8 @@ func languages() []language {
 		c(),
 		cPlusPlus(),
 		typescript(),
+		vue(),
+		svelte(),
 		rust(),
 		java(),
 		csharp(),

@@ -28,6 +28,8 @@ import (
 type Options struct {
 	// Languages and Projects are names. None means all.
 	Languages, Projects []string
+	// Repositories are the paths of other projects, which are measured instead in the one language.
+	Repositories []string
 	// HeldOut adds the projects that are held out, and Disagreements lists theirs too.
 	HeldOut, Disagreements bool
 	// Roost is the binary to measure, or "" to build one.
@@ -66,9 +68,18 @@ func Run(ctx context.Context, folder *work.Folder, options Options, out io.Write
 }
 
 func (o Options) subjects() (subjects []subject, err error) {
+	if len(o.Repositories) > 0 && len(o.Languages) != 1 {
+		return nil, errors.New("--repositories needs exactly one of --languages")
+	}
 	var known []string
 	for _, l := range languages() {
 		known = append(known, l.name)
+		if len(o.Repositories) > 0 {
+			l.projects = nil
+		}
+		for _, path := range o.Repositories {
+			l.projects = append(l.projects, project{name: path, fetch: (*work.Folder).Corpus, heldOut: true})
+		}
 		for _, p := range l.projects {
 			known = append(known, p.name)
 			named := slices.Contains(o.Projects, p.name)

@@ -34,7 +34,7 @@ func typescript() language {
 			Title: "TypeScript " + typescriptVersion,
 			Command: func(ctx context.Context, job oracle.Job) (process.Command, error) {
 				tsc, err := job.Folder.NPMProgram(ctx, "typescript@"+typescriptVersion, "tsc")
-				return job.Command([]string{"node", "-e", typescriptScript, filepath.Join(tsc, "../../typescript")}), err
+				return job.Command([]string{"node", "-e", "const components = undefined;\n" + typescriptScript, filepath.Join(tsc, "../../typescript")}), err
 			},
 		},
 	}

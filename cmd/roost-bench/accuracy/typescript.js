@@ -1,25 +1,53 @@
 // Prints a survey of the working directory by the TypeScript language service's checker.
-// Its argument is the folder of the typescript package.
+// Its argument is the folder of the typescript package. The script before it defines components,
+// which says how to translate those of a framework, if there are any.
 const ts = require(process.argv[1]);
 const root = process.cwd() + "/";
 const files = ts.sys.readDirectory(root, [".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs"]);
+
+// Each translation stands beside its component, with one more extension.
+const translations = new Map();
+for (const file of components ? ts.sys.readDirectory(root, [components.extension]) : []) {
+  try {
+    const text = ts.sys.readFile(file), translation = components.translate(file, text);
+    translations.set(file + translation.extension, { ...translation, file, text });
+  } catch (error) { // it stays unread, so nothing in it is judged
+    console.error(file, error.message);
+  }
+}
+files.push(...translations.keys());
+const host = { ...ts.sys, fileExists: (file) => translations.has(file) || ts.sys.fileExists(file), readFile: (file) => translations.get(file)?.code ?? ts.sys.readFile(file) };
+
+// resolve finds a module by the aliases of the importer's project, or among the framework's own.
+function resolve({ text }, file) {
+  const own = ts.resolveModuleName(text, file, { ...options, ...settingsFor(file, components.alias) }, host);
+  return own.resolvedModule || text.startsWith(".") ? own : ts.resolveModuleName(components.library(text, file), tools + "/index.ts", options, host);
+}
+
 const options = {
   allowJs: true, checkJs: true, strict: true, jsx: ts.JsxEmit.Preserve, target: ts.ScriptTarget.ESNext, types: [],
   module: ts.ModuleKind.Preserve, moduleResolution: ts.ModuleResolutionKind.Bundler, experimentalDecorators: true,
 };
 const program = ts.createLanguageService({
-  ...ts.sys,
+  ...host,
+  ...(components && { resolveModuleNameLiterals: (specifiers, file) => specifiers.map((specifier) => resolve(specifier, file)) }),
   useCaseSensitiveFileNames: () => true,
   getCompilationSettings: () => options,
-  getScriptFileNames: () => files,
+  getScriptFileNames: () => [...files, ...(components?.declarations ?? [])],
   getScriptVersion: () => "1",
-  getScriptSnapshot: (file) => ts.ScriptSnapshot.fromString(ts.sys.readFile(file) ?? ""),
+  getScriptSnapshot: (file) => ts.ScriptSnapshot.fromString(host.readFile(file) ?? ""),
   getDefaultLibFileName: ts.getDefaultLibFilePath,
 }).getProgram();
 const checker = program.getTypeChecker();
 
-const pathOf = (node) => node.getSourceFile().fileName.replace(root, "");
-const lineAt = (node, offset = node.getStart()) => node.getSourceFile().getLineAndCharacterOfPosition(offset).line + 1;
+const translationOf = (node) => translations.get(node.getSourceFile().fileName);
+const pathOf = (node) => (translationOf(node)?.file ?? node.getSourceFile().fileName).replace(root, "");
+
+// lineAt gives 0 for code that a translation has added.
+function lineAt(node, offset = node.getStart()) {
+  const translation = translationOf(node), written = translation ? translation.source(offset) : offset;
+  return written === undefined ? 0 : ts.getLineAndCharacterOfPosition(translation ?? node.getSourceFile(), written).line + 1;
+}
 const siteOf = (node) => ({ path: pathOf(node), line: lineAt(node) });
 const isWrapper = (node) => ts.isParenthesizedExpression(node) || ts.isAssertionExpression(node) || ts.isSatisfiesExpression(node) || ts.isNonNullExpression(node);
 const isCode = (node) => ts.isFunctionExpression(node) || ts.isArrowFunction(node) || ts.isClassExpression(node);
@@ -88,7 +116,7 @@ function bases(owner, name, seen = new Set()) {
 
 function define(node) {
   const name = nameOf(node);
-  const span = { from: lineAt(node), to: lineAt(node, node.end), key: keyOf(node) };
+  const span = { from: lineAt(node), to: lineAt(node, node.end - 1), key: keyOf(node) };
   if (ts.isConstructorDeclaration(node) || ts.isSetAccessor(node)) return { ...siteOf(node), ...span, name: "", unsampled: true };
   if (!name || !ts.isMemberName(name)) return;
   // Overloads are one definition, at the first.
@@ -122,7 +150,7 @@ function use(name) {
 
   // It is a variable or a property, and its type may say which function it holds.
   const type = checker.getTypeAtLocation(expression);
-  if (type.flags & ts.TypeFlags.Any) return [{ ...found, targets: aliased && !declarations.length ? ["library"] : [] }, ...(call ? [{ ...at, name: "" }] : [])];
+  if (type.flags & ts.TypeFlags.Any) return [{ ...found, targets: aliased && !declarations.length && !components ? ["library"] : [] }, ...(call ? [{ ...at, name: "" }] : [])];
   const held = (type.types ?? [type]).flatMap((t) => {
     const signatures = [...t.getCallSignatures(), ...t.getConstructSignatures()];
     return signatures.length ? [...(t.symbol?.declarations ?? []), ...signatures.flatMap((s) => s.declaration ?? [])] : [];
@@ -141,15 +169,61 @@ function unpacked(declaration) {
   return (owner.getProperty((declaration.propertyName ?? declaration.name).getText())?.declarations ?? []).map(keyOf);
 }
 
+// defineComponent gives the definition that a component's whole file is.
+function defineComponent(file) {
+  const { text } = translationOf(file), path = pathOf(file), [stem, folder] = path.replace(/\.\w+$/, "").split("/").reverse();
+  const name = (stem === "index" && folder ? folder : stem).replace(/(?:^|\W+|_)(\w)/g, (_, initial) => initial.toUpperCase());
+  return { path, line: 1, name, key: path, from: 1, to: text.trimEnd().split("\n").length };
+}
+
+// componentOf gives the file whose default export a symbol is, through imports and registrations.
+function componentOf(symbol, seen = new Set()) {
+  if (!symbol || seen.has(symbol)) return;
+  seen.add(symbol);
+  const [declaration] = symbol.declarations ?? [];
+  if (!declaration) return;
+  if (symbol.name === "default" && translationOf(declaration)) return pathOf(declaration);
+  if (symbol.flags & ts.SymbolFlags.Alias) return componentOf(checker.getImmediateAliasedSymbol(symbol), seen);
+  if (ts.isShorthandPropertyAssignment(declaration)) return componentOf(checker.getShorthandAssignmentValueSymbol(declaration), seen);
+  const value = ts.isPropertyAssignment(declaration) && inner(declaration.initializer);
+  return value && ts.isIdentifier(value) ? componentOf(checker.getSymbolAtLocation(value), seen) : undefined;
+}
+
+// useComponent gives the use of a component that a name is. An opening tag is a call, of an unknown one if need be.
+function useComponent(name) {
+  const translation = translationOf(name), offset = translation?.source(name.getStart());
+  const call = offset !== undefined && !ts.isPropertyAccessExpression(name.parent.expression === name ? name.parent : name) &&
+    /<[\w.]*$/.test(translation.text.slice(Math.max(0, offset - 80), offset)) && !ts.isTypeReferenceNode(name.parent);
+  const shorthand = ts.isShorthandPropertyAssignment(name.parent) && checker.getShorthandAssignmentValueSymbol(name.parent);
+  const key = componentOf(shorthand || checker.getSymbolAtLocation(name));
+  return key ? [{ ...siteOf(name), name: name.text, call, targets: [key] }] : call ? [{ ...siteOf(name), name: "" }] : [];
+}
+
+// tagsIn gives the uses of components in a comment, which is where Vue's translation names its tags.
+function tagsIn(node) {
+  const found = ts.isIdentifier(node) && lineAt(node) ? useComponent(node) : [];
+  ts.forEachChild(node, (child) => void found.push(...tagsIn(child)));
+  return found;
+}
+
 const sources = files.map((name) => program.getSourceFile(name)).filter(Boolean);
 sources.forEach(findPrototypes);
-for (const file of sources) {
-  const definitions = [], uses = [];
+const parts = sources.map((file) => {
+  const definitions = translationOf(file) ? [defineComponent(file)] : [], uses = [];
   (function visit(node) {
     const definition = define(node);
-    if (definition) definitions.push(definition);
-    if (ts.isMemberName(node) || (node.kind === ts.SyntaxKind.SuperKeyword && callOf(node))) uses.push(...use(node));
+    if (definition?.line && definition.from) definitions.push(definition);
+    if ((ts.isMemberName(node) || (node.kind === ts.SyntaxKind.SuperKeyword && callOf(node))) && lineAt(node)) {
+      uses.push(...use(node), ...(components ? useComponent(node) : []));
+    }
+    if (translationOf(node)) uses.push(...(node.jsDoc ?? []).flatMap(tagsIn));
     if (!ts.isTypeNode(node) || ts.isExpressionWithTypeArguments(node)) ts.forEachChild(node, visit);
   })(file);
-  console.log(JSON.stringify({ files: [pathOf(file)], definitions, uses }));
+  return { files: [pathOf(file)], definitions, uses };
+});
+if (components) { // the sample is of what components define or use
+  const own = parts.filter((part) => part.files[0].endsWith(components.extension));
+  const keys = new Set(own.flatMap((part) => [...part.definitions.map((d) => d.key), ...part.uses.flatMap((u) => u.targets ?? [])]));
+  for (const definition of parts.flatMap((part) => part.definitions)) definition.unsampled ||= !keys.has(definition.key);
 }
+for (const part of parts) console.log(JSON.stringify(part));

@@ -82,6 +82,20 @@ func (f *Folder) NPMSources(ctx context.Context, spec string) (string, error) {
 	})
 }
 
+// NPMSvelte gives a git repository of the components and modules in the dist folder of the npm
+// package name@version. Svelte's packages ship their components as they were written.
+func (f *Folder) NPMSvelte(ctx context.Context, spec string) (string, error) {
+	return f.once("npm/"+spec, func(dir string) error {
+		unpacked, err := f.unpackNPM(ctx, spec)
+		if err != nil {
+			return err
+		}
+		return commitCopy(ctx, filepath.Join(unpacked, "dist"), dir, func(path string, entry fs.DirEntry) bool {
+			return entry.IsDir() || filepath.Ext(path) == ".svelte" || filepath.Ext(path) == ".js"
+		})
+	})
+}
+
 func (f *Folder) unpackNPM(ctx context.Context, spec string) (string, error) {
 	download, err := f.empty("scratch")
 	if err != nil {

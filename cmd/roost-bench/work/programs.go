@@ -42,10 +42,16 @@ func (f *Folder) Codegraph(ctx context.Context) (string, error) {
 
 // npm installs a package, given as name@version, and gives the path of its program.
 func (f *Folder) npm(ctx context.Context, pkg, program string) (string, error) {
-	dir, err := f.once("peers/"+filepath.Base(pkg), func(dir string) error {
-		return process.Run(ctx, dir, "npm", "install", "--prefix", ".", "--ignore-scripts", "--no-audit", "--no-fund", pkg)
+	modules, err := f.NPMPackages(ctx, pkg)
+	return filepath.Join(modules, ".bin", program), err
+}
+
+// NPMPackages installs packages together, and gives their node_modules. The first one names it.
+func (f *Folder) NPMPackages(ctx context.Context, packages ...string) (string, error) {
+	dir, err := f.once("peers/"+filepath.Base(packages[0]), func(dir string) error {
+		return process.Run(ctx, dir, append([]string{"npm", "install", "--prefix", ".", "--ignore-scripts", "--no-audit", "--no-fund"}, packages...)...)
 	})
-	return filepath.Join(dir, "node_modules", ".bin", program), err
+	return filepath.Join(dir, "node_modules"), err
 }
 
 // Gopls installs gopls with `go install` and gives its path.
