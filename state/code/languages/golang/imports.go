@@ -193,9 +193,6 @@ func (a *missingInputs) add(version gomodule.Version) {
 	a.versions = append(a.versions, version)
 }
 
-// ProvesExternals implements [lang.Conclusive].
-func (*resolver) ProvesExternals() {}
-
 func (r *resolver) Expiry() func() bool { return r.missingInputs.expired }
 
 // expired reports whether a missing dependency has been downloaded, or a read has failed

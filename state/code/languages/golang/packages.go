@@ -113,3 +113,6 @@ func (c *packageCache) forget(key lang.Hash) {
 		delete(c.byKey, key)
 	}
 }
+
+// ProvesExternals implements [lang.Conclusive]: an import means the package that the go command would find.
+func (*resolver) ProvesExternals() {}

@@ -186,9 +186,14 @@ func (c checker) declarations(n ref, aliases int) (all set) {
 // A callable is one signature by which a definition may be called.
 type callable struct{ definition, signature ref }
 
+// isOpaque reports whether a value may have members that roost cannot see.
+func (v value) isOpaque() bool {
+	return v.kind == foreign || v.kind == unknown || v.kind == instance && locate.IsInstalled(v.at.unit.file.Path)
+}
+
 // callables returns all the signatures that a call of n may mean, or nothing if they are not certain.
 func (c checker) callables(n ref) (all []callable) {
-	if n.op() == ir.Attribute && slices.ContainsFunc(c.concrete(c.eval(n.kid(0))), func(v value) bool { return v.kind == foreign || v.kind == unknown }) {
+	if n.op() == ir.Attribute && slices.ContainsFunc(c.concrete(c.eval(n.kid(0))), value.isOpaque) {
 		return nil
 	}
 	for _, v := range c.declarations(n, 0) {

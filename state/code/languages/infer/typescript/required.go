@@ -24,6 +24,8 @@ func (c checker) declaredType(n ref, depth int) ref {
 		if next = all[0].at; next.op() == ir.TypeAlias {
 			next = next.kid(1)
 		}
+	case ir.Holding:
+		next = n.kid(0)
 	case ir.Argument:
 		if all := c.callables(n.kid(0).kid(ir.CallCallee)); len(all) == 1 {
 			next = parameterAt(all[0].signature, n.number())
