@@ -1,7 +1,6 @@
 package graph
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"maps"
@@ -308,19 +307,21 @@ func (s *Snapshot) Implementers(ctx context.Context, of Symbol) ([]Dependent, er
 	return d.found, nil
 }
 
-// injected adds the functions that may take a test fixture: those in its scope whose code has its name.
+// injected adds the test fixtures that one may override, since what requests those may be given it.
 func (d *dependents) injected() error {
-	files, _ := d.runtime(d.of.File).LoadedWith(&d.of.File.File)
-	for _, file := range append(files, &d.of.File.File) {
-		f := d.tree.Lookup(file)
-		text, err := d.Text(f)
+	for _, other := range slices.SortedFunc(d.Defining(d.of.Def.Name), Symbol.Compare) {
+		if other.File == d.of.File || d.TreeOf(other.File) != d.tree {
+			continue
+		}
+		entry, err := d.Entry(other)
 		if err != nil {
 			return err
 		}
-		for i, def := range f.Facts.Defs {
-			if def.Kind.Callable() && bytes.Contains(text[def.Start:def.End], []byte(d.of.Def.Name)) {
-				d.add(Symbol{File: f, Def: &f.Facts.Defs[i]}, true)
-			}
+		if entry != lang.Injected {
+			continue
+		}
+		if scope, _ := d.runtime(other.File).LoadedWith(&other.File.File); slices.Contains(scope, &d.of.File.File) {
+			d.guess(other)
 		}
 	}
 	return nil

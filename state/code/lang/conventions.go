@@ -41,7 +41,7 @@ const (
 	Test                    // a test runner; a class stands for all of its tests
 	OnLoad                  // the loading of its file
 	Implicit                // the language or a library, through a value of its type, as with toString
-	Injected                // a test runner, for the functions that have a parameter of its name
+	Injected                // a test runner, for the functions that request it, or one of its name that it overrides
 	SetUp                   // a test runner, for each test class that has or inherits it: a set-up method, or an abstract class's test
 	Registered              // a framework, with which a decorator may register it when its file is loaded
 )
