@@ -260,11 +260,17 @@ func (r *Affected) admit(guesses []*Step) {
 	}
 }
 
-// isStray reports whether d is a guess in another language's code that is not worth following.
-// There a name of one word is most often that language's own, and a guess upon a guess
-// would lead from a server through all of its front end.
+// isStray reports whether d is a guess that is not worth following. Only tests use the helpers of
+// tests. In another language's code a name of one word is most often that language's own, and
+// a guess upon a guess would lead from a server through all of its front end.
 func (r *Affected) isStray(d graph.Dependent, on *Step) bool {
-	return d.Guessed && !d.Assumed && r.snapshot.KnowsTests(d.File) && r.snapshot.TreeOf(d.File) != r.snapshot.TreeOf(on.File) &&
+	if !d.Guessed || d.Assumed {
+		return false
+	}
+	if on.File.IsCode() && !on.changed() && filetype.IsTest(on.File.Path) && !filetype.IsTest(d.File.Path) {
+		return true
+	}
+	return r.snapshot.KnowsTests(d.File) && r.snapshot.TreeOf(d.File) != r.snapshot.TreeOf(on.File) &&
 		(on.Guessed || on.Def != nil && !occurrence.Compound(on.Def.Name))
 }
 
