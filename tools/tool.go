@@ -18,7 +18,7 @@ import (
 // All returns the declaration of every tool, in the order in which they are listed.
 func All() []Tool {
 	return []Tool{
-		orientTool(), searchTool(), viewTool(), traceTool(), impactTool(),
+		orientTool(), searchTool(), viewTool(), traceTool(), impactTool(), checkTool(),
 		rememberTool(), recallTool(), forgetTool(), peersTool(), sendTool(), statusTool(), serviceCallTool(),
 		ingestTool(), rootsTool(), discoverTool(), instancesTool(), metricsTool(),
 		agentCreateTool(), agentListTool(), agentRenameTool(), agentDeleteTool(), bundleGetTool(), bundleSetTool(),

@@ -19,6 +19,7 @@ const (
 	toolsGroup = "tools"
 	// shellClient is the client's name in a call from a subcommand.
 	shellClient = "shell"
+	checkTool   = "check"
 )
 
 // addTools gives root a subcommand for each tool. One named like agent_create is
@@ -83,12 +84,27 @@ func bindTool(cmd *cobra.Command, tool tools.Tool, opts *options) {
 		if err != nil {
 			return err
 		}
+		if tool.Name == checkTool && s.Format != protocol.JSON {
+			s.Format = protocol.Both // for the exit code
+		}
 		outcome, err := call(cmd.Context(), s, tool, arguments)
 		if err != nil {
 			outcome = mcpserver.Refusal(err)
 		}
-		return show(cmd, s.Format, outcome)
+		if err := show(cmd, s.Format, outcome); err != nil || tool.Name != checkTool {
+			return err
+		}
+		return failOnProblems(outcome)
 	})
+}
+
+// failOnProblems gives check the exit code that a pre-commit hook or CI needs.
+func failOnProblems(outcome mcpserver.Outcome) error {
+	var result protocol.Check
+	if err := json.Unmarshal(outcome.Structured, &result); err != nil || result.Total == 0 {
+		return err
+	}
+	return errReported
 }
 
 func callOwner(ctx context.Context, s settings, tool tools.Tool, arguments json.RawMessage) (mcpserver.Outcome, error) {

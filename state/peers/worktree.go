@@ -127,24 +127,37 @@ func (w *worktree) since(ctx context.Context, tracker *changes.Tracker, commit s
 // Changes returns how a snapshot of the checkout at root differs from where it left a
 // revision, or with none the main branch.
 func (t *Tracker) Changes(ctx context.Context, root string, s *graph.Snapshot, revision string) (*changes.Set, git.Base, error) {
+	tracker, base, err := t.baseOf(ctx, root, revision)
+	if err != nil {
+		return nil, base, err
+	}
+	set, err := tracker.Since(ctx, s, base.Commit)
+	return set, base, err
+}
+
+// Pair is [Tracker.Changes] for a caller that needs a snapshot of the base too.
+func (t *Tracker) Pair(ctx context.Context, root string, s *graph.Snapshot, revision string) (*changes.Pair, git.Base, error) {
+	tracker, base, err := t.baseOf(ctx, root, revision)
+	if err != nil {
+		return nil, base, err
+	}
+	pair, err := tracker.Pair(ctx, s, base.Commit)
+	return pair, base, err
+}
+
+// baseOf returns the base that a revision stands for, and the tracker of the changes since.
+func (t *Tracker) baseOf(ctx context.Context, root, revision string) (*changes.Tracker, git.Base, error) {
 	w, err := t.locate(root)
 	if err != nil {
 		return nil, git.Base{}, err
 	}
 	if w.history.GitDir == "" {
-		return nil, git.Base{}, protocol.Refuse(protocol.BadArgument, "%s is not a git checkout, so it has no base to compare with; pass symbol, to see what depends on that", root)
+		return nil, git.Base{}, protocol.Refuse(protocol.BadArgument, "%s is not a git checkout, so it has no base to compare with; pass symbol to impact, to see what depends on that", root)
 	}
-	var now position
-	tracker := w.unmerged
-	if revision == "" {
-		now, err = w.currentPosition(ctx, w.project.mainlineNow())
-	} else {
-		now.base, err = w.history.Named(ctx, revision)
-		tracker = w.sinceOther
+	if revision != "" {
+		base, err := w.history.Named(ctx, revision)
+		return w.sinceOther, base, err
 	}
-	if err != nil {
-		return nil, now.base, err
-	}
-	set, err := tracker.Since(ctx, s, now.base.Commit)
-	return set, now.base, err
+	now, err := w.currentPosition(ctx, w.project.mainlineNow())
+	return w.unmerged, now.base, err
 }

@@ -57,6 +57,7 @@ func (f *fixture) codeProbes() []probe {
 		{tool: "trace", variant: "of callees", arguments: with("symbol", addedFunction, "relation", "callees"), shows: addedFunction},
 		{tool: "impact", variant: "of a symbol", arguments: with("symbol", s.ID), shows: s.Name},
 		{tool: "impact", variant: "of a change", arguments: with(), shows: addedFunction},
+		{tool: "check", arguments: with(), shows: "new problem"},
 		{tool: "peers", arguments: with(), shows: addedFunction},
 		{tool: "status", arguments: with(), shows: "settled"},
 		{tool: "editor_symbols", arguments: with("query", s.Name), shows: s.Path},

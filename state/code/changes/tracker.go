@@ -38,6 +38,10 @@ type Tracker struct {
 	set      *Set // of snapshot against base
 	// packs is stamped if set lacks an old version that git may yet fetch.
 	packs files.Stamps
+	// pair was made for the set in paired, with oldFiles as the commit's side.
+	pair     *Pair
+	paired   *Set
+	oldFiles map[git.Blob]*graph.File
 }
 
 // versions names the two sides of a file. A side that is absent is zero.
@@ -57,6 +61,10 @@ func NewTracker(history git.History, baselines *Baselines) *Tracker {
 func (t *Tracker) Since(ctx context.Context, s *graph.Snapshot, commit string) (*Set, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	return t.since(ctx, s, commit)
+}
+
+func (t *Tracker) since(ctx context.Context, s *graph.Snapshot, commit string) (*Set, error) {
 	if t.base == nil || t.base.commit != commit {
 		base, err := t.baselines.get(ctx, t.history, commit)
 		if err != nil {

@@ -4,13 +4,13 @@ import (
 	"context"
 	"slices"
 
+	"github.com/roost/roost/state/code/graph/view"
 	"github.com/roost/roost/state/code/lang"
 )
 
-// Problems returns, for each of some files of code, all that its language has to say
-// against it, of any proof, in the order of the file.
-func (s *Snapshot) Problems(ctx context.Context, files []*File) ([][]lang.Problem, error) {
-	problems := make([][]lang.Problem, len(files))
+// LinksOf returns the links of each of some files of code, which it resolves together.
+func (s *Snapshot) LinksOf(ctx context.Context, files []*File) ([]*lang.Links, error) {
+	all := make([]*lang.Links, len(files))
 	for t := range s.Trees() {
 		var own []*lang.File
 		var asked []int
@@ -23,9 +23,39 @@ func (s *Snapshot) Problems(ctx context.Context, files []*File) ([][]lang.Proble
 		if err != nil {
 			return nil, err
 		}
-		for i, f := range own {
-			problems[asked[i]] = lang.SortProblems(slices.Concat(f.Facts.Problems, links[i].Problems))
+		for i := range own {
+			all[asked[i]] = links[i]
 		}
 	}
+	return all, nil
+}
+
+// Problems returns, for each of some files of code, all that its language has to say
+// against it, of any proof, in the order of the file.
+func (s *Snapshot) Problems(ctx context.Context, files []*File) ([][]lang.Problem, error) {
+	links, err := s.LinksOf(ctx, files)
+	if err != nil {
+		return nil, err
+	}
+	problems := make([][]lang.Problem, len(files))
+	for i, f := range files {
+		ofLayout := view.Ask(s.TreeOf(f), f, func(r lang.Resolver) []lang.Problem {
+			if layout, ok := r.(lang.Layout); ok {
+				return layout.LayoutProblems(&f.File)
+			}
+			return nil
+		})
+		problems[i] = lang.SortProblems(slices.Concat(f.Facts.Problems, links[i].Problems, ofLayout))
+	}
 	return problems, nil
+}
+
+// Naming returns the files of a definition's language that have a name by which it may be used.
+func (s *Snapshot) Naming(of Symbol) []*File {
+	t := s.TreeOf(of.File)
+	var files []*File
+	for _, position := range filesNaming(t, of) {
+		files = append(files, t.Entries()[position])
+	}
+	return files
 }

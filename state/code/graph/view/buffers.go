@@ -10,7 +10,6 @@ import (
 
 	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/state/code/files"
-	"github.com/roost/roost/state/code/names"
 )
 
 // Buffers are one editor's unsaved texts. A query through them sees these in place of
@@ -130,35 +129,6 @@ func (b *Buffers) over(base *Snapshot) *Snapshot {
 			differing = append(differing, f)
 		}
 	}
-	o.base, o.snapshot = base, base.with(differing, o.snapshot)
+	o.base, o.snapshot = base, base.With(differing, nil, o.snapshot)
 	return o.snapshot
-}
-
-// with returns a private snapshot that has some files, sorted by path, in place of its
-// own. Its links are carried over from s or from last, where they still hold.
-func (s *Snapshot) with(buffers []*File, last *Snapshot) *Snapshot {
-	if len(buffers) == 0 {
-		return s
-	}
-	over := &Snapshot{view: s.view, trees: slices.Clone(s.trees), scanErr: s.scanErr}
-	over.files = merge(s.files, nil, buffers, func(_, _ *File) {})
-	for language, saved := range s.trees {
-		if !slices.ContainsFunc(buffers, func(f *File) bool { return f.language == language }) {
-			continue
-		}
-		var index names.Index
-		if saved != nil {
-			index = saved.names
-		}
-		added := map[names.Content]names.Source{}
-		for _, f := range buffers {
-			if f.language == language && f.Facts != nil && !index.Has(f.blob.Number) {
-				added[f.blob.Number] = f.blob.Source()
-			}
-		}
-		index = slices.Concat(index, names.Index{}.With(slices.Collect(maps.Values(added)), nil))
-		over.trees[language] = newTree(over, language, index, last.trees[language], saved)
-		over.trees[language].private = true
-	}
-	return over
 }

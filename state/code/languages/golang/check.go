@@ -55,9 +55,16 @@ func (l *language) imported(ctx context.Context, r *handle) (*checked, error) {
 	})
 }
 
+// findings are what a check of function bodies records, for a version of the language.
+type findings struct {
+	*types.Info
+	errors    typeErrors
+	goVersion string
+}
+
 // check type-checks a slice of a handle, but takes the files in whole as they are
-// there. With no info to fill, it looks at declarations only.
-func (l *language) check(ctx context.Context, r *handle, s *slice, whole map[*source]parsed, imports map[string]*handle, info *types.Info) (*checked, error) {
+// there. With no findings to fill, it looks at declarations only.
+func (l *language) check(ctx context.Context, r *handle, s *slice, whole map[*source]parsed, imports map[string]*handle, found *findings) (*checked, error) {
 	pkg := &checked{types: types.NewPackage(r.folder.id, r.pkg), files: map[int32]*nameTable{}}
 	var files []*ast.File
 	for i, src := range r.sources {
@@ -88,12 +95,16 @@ func (l *language) check(ctx context.Context, r *handle, s *slice, whole map[*so
 		return nil, err
 	}
 	pkg.sizes = limitSizes(files, imported)
-	config := types.Config{IgnoreFuncBodies: info == nil, FakeImportC: true, DisableUnusedImportCheck: true, Importer: imported}
+	config := types.Config{IgnoreFuncBodies: found == nil, FakeImportC: true, Importer: imported, Error: func(error) {}}
+	var info *types.Info
+	if found != nil {
+		info, config.Error, config.GoVersion = found.Info, found.errors.add, found.goVersion
+	}
 	files = stopWith(ctx, &config, files)
 	return pkg, bug.Guard(func() error {
 		fset := token.NewFileSet()
 		fset.AddFile("", 1, math.MaxInt-2) // it only needs some file for each position
-		// Type errors are the user's. Every name that could still be placed is kept.
+		// Errors go to the callback. Every name that could still be placed is kept.
 		_ = types.NewChecker(&config, fset, pkg.types, info).Files(files)
 		pkg.types.MarkComplete()
 		return ctx.Err()

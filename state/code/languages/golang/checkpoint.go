@@ -10,14 +10,18 @@ import (
 // checkpointEvery is the number of declarations from one checkpoint to the next.
 const checkpointEvery = 32
 
+// checkpointError is what the checker says of a checkpoint.
+const checkpointError = "invalid map key type func()"
+
 // stopWith makes a check end soon after ctx does, and returns the files to check.
 //
 // go/types takes no context, and calls back only to report an error. So the files get a faulty
 // declaration now and then, whose error is found in turn with the bodies and types around it.
 // Once ctx has ended the callback removes itself, and with none the next error ends the check.
 func stopWith(ctx context.Context, config *types.Config, files []*ast.File) []*ast.File {
-	config.Error = func(error) {
-		if ctx.Err() != nil {
+	report := config.Error
+	config.Error = func(err error) {
+		if report(err); ctx.Err() != nil {
 			config.Error = nil
 		}
 	}

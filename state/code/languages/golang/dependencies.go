@@ -3,6 +3,7 @@ package golang
 import (
 	"cmp"
 	"errors"
+	"go/version"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -59,6 +60,20 @@ type dependencies struct {
 
 	mu       sync.Mutex
 	listings map[string]listing
+
+	readVersion sync.Once
+	stdVersion  string
+}
+
+// isOlderThan reports whether the standard library here may lack what a version of Go has.
+// The go command would download that version.
+func (d *dependencies) isOlderThan(needed string) bool {
+	d.readVersion.Do(func() {
+		if d.Std != "" {
+			d.stdVersion, _, _ = strings.Cut(string(d.read(filepath.Join(d.Std, "..", "VERSION"))), "\n")
+		}
+	})
+	return version.Compare(version.Lang(d.stdVersion), version.Lang(needed)) < 0
 }
 
 type listing struct {

@@ -25,6 +25,9 @@ func extract(src []byte) (*lang.Facts, error) {
 	facts := &lang.Facts{Defs: found.defs, Names: u.names, Exhaustive: true}
 	if problem != nil {
 		facts.Problem = describe(problem, src)
+		// The end of the file is on no line, if that ends with a break.
+		at := min(problem.Pos.Offset, len(bytes.TrimRight(src, " \t\r\n")))
+		facts.Problems = []lang.Problem{{At: uint32(at), Kind: lang.Syntax, Message: fmt.Sprintf("syntax error: %.100s", problem.Msg)}}
 	}
 	facts.Finish()
 	line, counted := 1, uint32(0)
@@ -38,7 +41,7 @@ func extract(src []byte) (*lang.Facts, error) {
 		def.Line, counted = uint32(line), def.At
 	}
 
-	h := header{pkg: file.Name.Name, constraint: buildConstraint(file)}
+	h := header{pkg: file.Name.Name, pkgAt: offset(file.Name.Pos()), constraint: buildConstraint(file)}
 	h.bases = slices.Compact(slices.Sorted(slices.Values(append(found.bases, u.combined...))))
 	h.skeleton, h.imports = skeletonOf(file, src)
 	facts.Private = h.encode()

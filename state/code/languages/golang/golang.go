@@ -23,8 +23,9 @@
 // that it was computed from. A check that panics or is cancelled leaves nothing behind.
 //
 // Each file is checked in a build that includes it: the host's if possible, else the
-// nearest platform and tags that satisfy its constraints. Type errors are ignored, and every
-// name that the checker could still resolve is kept. See [size] for what bounds its work.
+// nearest platform and tags that satisfy its constraints. A [reviewer] keeps the checker's
+// errors as problems, and every name that could still be resolved is kept. See [size] for
+// what bounds the checker's work.
 //
 // Everything is safe for concurrent use. Checked packages are immutable, and are shared by
 // all checkouts.

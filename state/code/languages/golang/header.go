@@ -12,6 +12,7 @@ import (
 // stored as the private part of the file's facts.
 type header struct {
 	pkg        string // empty if the package clause is broken
+	pkgAt      uint32
 	constraint constraint.Expr
 	imports    []importSpec
 	// bases are the sorted names of the types that the file's own embed or are defined as,
@@ -31,6 +32,7 @@ func headerOf(f *lang.File) *header { return lang.Decoded(f.Facts, decodeHeader)
 func (h *header) encode() string {
 	var e lang.Encoder
 	e.Text(h.pkg)
+	e.Uint(h.pkgAt)
 	if h.constraint != nil {
 		e.Text("//go:build " + h.constraint.String())
 	} else {
@@ -48,7 +50,7 @@ func (h *header) encode() string {
 
 func decodeHeader(encoded string) *header {
 	d := lang.NewDecoder(encoded)
-	h := &header{pkg: d.Text()}
+	h := &header{pkg: d.Text(), pkgAt: d.Uint()}
 	h.constraint, _ = constraint.Parse(d.Text()) // nil for none
 	h.imports = make([]importSpec, d.Len())
 	for i := range h.imports {

@@ -21,6 +21,8 @@ type locator struct {
 	outside    map[[2]string]*folder // by directory and import path
 	cached     map[gomodule.Version]*module
 	goroot     *module
+	// standIns are the imports of a release that is not here, which got the checkout's own copy.
+	standIns map[importKey]bool
 }
 
 type importKey struct {
@@ -30,7 +32,7 @@ type importKey struct {
 
 func newLocator(r *resolver) *locator {
 	return &locator{
-		resolver: r, workspaces: map[*module]*workspace{}, located: map[importKey]*folder{},
+		resolver: r, workspaces: map[*module]*workspace{}, located: map[importKey]*folder{}, standIns: map[importKey]bool{},
 		outside: map[[2]string]*folder{}, cached: map[gomodule.Version]*module{},
 		goroot: &module{r.dependencies.Std, func() *modfile.File { return new(modfile.File) }},
 	}
@@ -96,6 +98,7 @@ func (l *locator) find(key importKey) *folder {
 	for modulePath := range upward(key.path) {
 		for _, m := range l.layout().byPath()[modulePath] {
 			if f := l.from(provider{dir: m.dir}, modulePath, key.path); f != nil {
+				l.standIns[key] = true
 				return f
 			}
 		}

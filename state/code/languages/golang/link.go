@@ -44,12 +44,27 @@ func (l *linker) find(wanted *types.Package) *checked {
 	return l.packages[wanted]
 }
 
-func (l *linker) link(p *plan, file *ast.File) *lang.Links {
+// findPath returns the package that has a path among those imported, directly or not, or nil.
+func (l *linker) findPath(path string) *types.Package {
+	l.find(nil)
+	for pkg := range l.packages {
+		if pkg.Path() == path {
+			return pkg
+		}
+	}
+	return nil
+}
+
+func (l *linker) link(p *plan, file *ast.File, errs typeErrors) *lang.Links {
 	v := &siteVisitor{linker: l, plan: p, sites: lang.Sites{}}
 	for _, decl := range file.Decls {
 		ast.Walk(v, decl)
 	}
-	return &lang.Links{Uses: v.sites.Uses(), Inputs: p.inputs(), Private: l.summaries(p, file, v.structs)}
+	links := &lang.Links{Uses: v.sites.Uses(), Inputs: p.inputs(), Private: l.summaries(p, file, v.structs), Checked: true}
+	if p.source.file.Facts.Problem == "" { // or else the rest follows from that
+		links.Problems = v.review(file, errs)
+	}
+	return links
 }
 
 // target returns the definition that an object is, or false for one that has no id:
@@ -101,6 +116,9 @@ type siteVisitor struct {
 	called []*ast.Ident
 	// structs are those that embed several types, and so may have a new method set.
 	structs []*ast.StructType
+	// calls are those that name their callee, and unseen the names of missing packages' members.
+	calls  []*ast.CallExpr
+	unseen []*ast.Ident
 }
 
 func (v *siteVisitor) Visit(node ast.Node) ast.Visitor {
@@ -116,7 +134,7 @@ func (v *siteVisitor) Visit(node ast.Node) ast.Visitor {
 		}
 	case *ast.CallExpr:
 		if name := calledName(node.Fun); name != nil {
-			v.called = append(v.called, name)
+			v.called, v.calls = append(v.called, name), append(v.calls, node)
 		}
 	case *ast.SelectorExpr:
 		ast.Walk(v, node.X)
@@ -174,7 +192,7 @@ func (v *siteVisitor) unknown(id *ast.Ident, selector *ast.SelectorExpr) lang.Ta
 	if name, ok := v.info.Uses[x].(*types.PkgName); ok {
 		imported := name.Imported()
 		if own := v.plan.pkg.folder.module.path(); imported.Path() == "C" || own != "" && v.find(imported) == nil && !within(imported.Path(), own) {
-			target.Qualified = imported.Name() + "." + id.Name
+			target.Qualified, v.unseen = imported.Name()+"."+id.Name, append(v.unseen, id)
 		}
 	}
 	return target

@@ -3,6 +3,7 @@ package golang
 import (
 	"bytes"
 	"errors"
+	"go/version"
 	"iter"
 	"maps"
 	"path"
@@ -38,6 +39,18 @@ func (m *module) path() string {
 	}
 	return m.file().Module.Mod.Path
 }
+
+// goVersion returns the module's go line, as in "go1.22", or "".
+func (m *module) goVersion() string {
+	if m == nil || m.file().Go == nil {
+		return ""
+	}
+	return "go" + m.file().Go.Version
+}
+
+// listsAllNeeds reports whether every module that this one imports from must be in its go.mod.
+// One that is replaced by a folder outside the checkout is in it too.
+func (m *module) listsAllNeeds() bool { return version.Compare(m.goVersion(), "go1.17") >= 0 }
 
 // importPath returns the path by which a directory of the module is imported.
 func (m *module) importPath(dir string) string {

@@ -2,8 +2,11 @@ package golang
 
 import (
 	"cmp"
+	"go/version"
 	"path"
+	"runtime"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -47,6 +50,13 @@ type plan struct {
 	// nonDefault is set when the file is not in its package's plain build for the host.
 	nonDefault bool
 	key        lang.Hash
+
+	// goVersion is that of the language, or "" for the latest.
+	goVersion string
+	// These limit what an error proves. ignored is set if no build has the file, and tagged if
+	// only one with tags does. oldStd is set if the standard library here is older than the
+	// module needs, and standIn if an import means a module's release and got the checkout's copy.
+	ignored, tagged, oldStd, standIn bool
 }
 
 func (p *planner) plan(f *lang.File) *plan {
@@ -54,6 +64,28 @@ func (p *planner) plan(f *lang.File) *plan {
 	defer p.mu.Unlock()
 	folder, src := p.source(f)
 
+	v, b := p.variantOf(folder, src)
+	plan := &plan{source: src, pkg: b.root(folder.selection(v)), imports: map[string]*handle{}, nonDefault: v != variant{pkg: v.pkg, platform: hostPlatform()}}
+	needed := folder.module.goVersion()
+	plan.ignored, plan.tagged, plan.oldStd = v.ignored != nil, v.platform.flipped != "", p.dependencies.isOlderThan(needed)
+	if version.Compare(version.Lang(needed), version.Lang(runtime.Version())) <= 0 {
+		plan.goVersion = needed
+	}
+	inputs := newDigest(folder.module.path(), plan.goVersion)
+	inputs.hash(plan.pkg.key)
+	for _, spec := range src.header().imports {
+		imported := b.locate(b.main, folder, spec.path)
+		plan.imports[spec.path] = b.handle(imported)
+		inputs.handle(plan.imports[spec.path])
+		plan.standIn = plan.standIn || imported != nil && p.standIns[importKey{b.main, folder.module, spec.path}]
+	}
+	inputs.text(strconv.FormatBool(plan.oldStd), strconv.FormatBool(plan.standIn))
+	plan.key = inputs.sum()
+	return plan
+}
+
+// variantOf returns the package and the build in which a file is checked.
+func (p *planner) variantOf(folder *folder, src *source) (variant, *build) {
 	v := variant{pkg: src.header().pkg, tests: src.isTest()}
 	v.platform, _ = solve(src.constraint())
 	if v.platform.flipped = strings.Replace(v.platform.flipped, " ignore ", " ", 1); v.platform.flipped == " " {
@@ -66,17 +98,7 @@ func (p *planner) plan(f *lang.File) *plan {
 	if v.tests && strings.HasSuffix(v.pkg, "_test") {
 		key.tested = folder
 	}
-	b := p.build(key)
-
-	plan := &plan{source: src, pkg: b.root(folder.selection(v)), imports: map[string]*handle{}, nonDefault: v != variant{pkg: v.pkg, platform: hostPlatform()}}
-	inputs := newDigest(folder.module.path())
-	inputs.hash(plan.pkg.key)
-	for _, spec := range src.header().imports {
-		plan.imports[spec.path] = b.handle(b.locate(b.main, folder, spec.path))
-		inputs.handle(plan.imports[spec.path])
-	}
-	plan.key = inputs.sum()
-	return plan
+	return v, p.build(key)
 }
 
 func (p *planner) build(key buildKey) *build {
@@ -84,6 +106,7 @@ func (p *planner) build(key buildKey) *build {
 		p.builds[key] = &build{
 			buildKey: key, planner: p,
 			handles: map[*folder]*handle{}, roots: map[*selection]*handle{}, acyclic: map[*folder]bool{},
+			direct: map[*folder][]*folder{}, reached: map[*folder]map[*folder]bool{},
 		}
 	}
 	return p.builds[key]
@@ -126,6 +149,9 @@ type build struct {
 	handles map[*folder]*handle
 	roots   map[*selection]*handle
 	acyclic map[*folder]bool
+	// These remember [build.directImports] and [build.importsAtAll].
+	direct  map[*folder][]*folder
+	reached map[*folder]map[*folder]bool
 }
 
 func (b *build) importable(f *folder) *selection {

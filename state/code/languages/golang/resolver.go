@@ -13,7 +13,7 @@ import (
 	"github.com/roost/roost/state/code/lang"
 )
 
-// A resolver implements [lang.Resolver], [lang.Builds] and [lang.Expiring].
+// A resolver implements [lang.Resolver], [lang.Builds], [lang.Layout] and [lang.Expiring].
 type resolver struct {
 	*language
 	tree          lang.Tree
@@ -139,13 +139,14 @@ func (r *resolver) resolveGroup(ctx context.Context, group []*plan, links map[*p
 		Defs:       make(map[*ast.Ident]types.Object, size/100),
 		Selections: make(map[*ast.SelectorExpr]*types.Selection, size/200),
 	}
-	pkg, err := r.check(ctx, handle, sliceFor(handle.sources, slices.Values(names)), whole, imports, info)
+	found := &findings{Info: info, goVersion: group[0].goVersion}
+	pkg, err := r.check(ctx, handle, sliceFor(handle.sources, slices.Values(names)), whole, imports, found)
 	if err != nil {
 		return err
 	}
 	l := newLinker(pkg, info)
 	for _, p := range group {
-		links[p] = l.link(p, whole[p.source].syntax)
+		links[p] = l.link(p, whole[p.source].syntax, found.errors)
 	}
 	return nil
 }

@@ -1,0 +1,111 @@
+package tools
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/roost/roost/protocol"
+	"github.com/roost/roost/state/code/check"
+	"github.com/roost/roost/state/code/graph"
+)
+
+func checkTool() Tool {
+	return Tool{
+		Name:        "check",
+		Description: "The errors that this checkout has and its base did not, with their causes. Needs no build.",
+		Example:     "roost check --base HEAD",
+		Everyday:    true,
+		CodeOnly:    true,
+		handler:     handle(runCheck, checkText),
+	}
+}
+
+type checkArguments struct {
+	Base string `json:"base" doc:"Revision to compare with; by default the main branch."`
+	page
+	inWorkspace
+}
+
+func runCheck(ctx context.Context, req request, args checkArguments) (result protocol.Check, err error) {
+	view, err := req.view(args.Workspace)
+	if err != nil {
+		return result, err
+	}
+	err = view.Query(ctx, func(s *graph.Snapshot) error {
+		pair, base, err := req.Peers.Pair(ctx, view.Root(), s, args.Base)
+		if err != nil {
+			return err
+		}
+		report, err := check.Compare(ctx, pair)
+		if err != nil {
+			return err
+		}
+		result = describeReport(report, args.page)
+		result.Base, result.BaseReason = base.Commit, base.Reason
+		return nil
+	})
+	return result, err
+}
+
+func describeReport(report *check.Report, p page) protocol.Check {
+	result := protocol.Check{Problems: []protocol.Problem{}, Total: len(report.Problems), Unchecked: len(report.Unchecked), Offset: p.Offset}
+	size := func(p check.Problem) int { return len(p.Path) + len(p.Message) + len(p.Text) + 20 }
+	for _, problem := range share(p, report.Problems, budget, size) {
+		result.Problems = append(result.Problems, problem.Problem)
+	}
+	for _, site := range first(report.Unchecked, p.size(shownUnresolved)) {
+		if site.Line > 0 {
+			site.Path = fmt.Sprint(site.Path, ":", site.Line)
+		}
+		result.UncheckedSites = append(result.UncheckedSites, site.Path)
+	}
+	return result
+}
+
+func checkText(r protocol.Check) string {
+	var b strings.Builder
+	fmt.Fprintf(&b, "%s since %s (%s)\n", count(r.Total, "new problem"), shortCommit(r.Base), oneLine(r.BaseReason))
+	// Those of one cause are mended together, so they stand together.
+	cause := func(p protocol.Problem) string {
+		if p.Cause == p.ID {
+			return ""
+		}
+		return p.Cause
+	}
+	var own, caused []protocol.Problem
+	for _, p := range r.Problems {
+		if cause(p) == "" {
+			own = append(own, p)
+		} else {
+			caused = append(caused, p)
+		}
+	}
+	writeProblems(&b, own)
+	for _, group := range byFile(caused, cause) {
+		fmt.Fprintf(&b, "from the change to %s:\n", oneLine(group[0].Cause))
+		writeProblems(&b, group)
+	}
+	writeRest(&b, r.Offset, len(r.Problems), r.Total)
+	if r.Unchecked > 0 {
+		fmt.Fprintf(&b, "unchecked, so a build or a test may still fail: %s\n", someOf(r.UncheckedSites, r.Unchecked))
+	}
+	return b.String()
+}
+
+func writeProblems(b *strings.Builder, problems []protocol.Problem) {
+	for _, p := range problems {
+		fmt.Fprintf(b, "%s:%d: %s\n", oneLine(p.Path), p.Line, oneLine(p.Message))
+		if p.Text != "" {
+			fmt.Fprintf(b, "    %s\n", p.Text)
+		}
+	}
+}
+
+// shortCommit names a base for people.
+func shortCommit(commit string) string {
+	if commit == "" {
+		return "the start"
+	}
+	return commit[:12]
+}
