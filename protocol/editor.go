@@ -72,10 +72,11 @@ const (
 	PeerMark    MarkKind = "peer"       // another worktree changes it
 	StaleMark   MarkKind = "stale-note" // a note on it has gone out of date
 	OverlapMark MarkKind = "overlap"    // this worktree and another collide over it
+	ProblemMark MarkKind = "problem"    // check would report this place
 )
 
 // A Mark is one line of text about the symbol or file ID. Its span is the symbol's name,
-// or the start of the file if that has no such symbol.
+// or the start of the file if that has no such symbol. That of a problem is where the problem is.
 type Mark struct {
 	Kind MarkKind `json:"kind"`
 	ID   string   `json:"id"`

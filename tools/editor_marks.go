@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/roost/roost/protocol"
+	"github.com/roost/roost/state/code/check"
 	"github.com/roost/roost/state/code/graph"
 	"github.com/roost/roost/state/notes"
 )
@@ -15,7 +16,7 @@ import (
 func editorMarksTool() Tool {
 	return Tool{
 		Name:        "editor_marks",
-		Description: "List what roost knows of a file beyond its code. That is its notes, those out of date, the changes of other worktrees, and overlaps.",
+		Description: "List what roost knows of a file beyond its code. That is its new problems, its notes, those out of date, the changes of other worktrees, and overlaps.",
 		Example:     "roost editor marks db.go",
 		handler:     handle(runEditorMarks, marksText),
 	}
@@ -49,9 +50,43 @@ func runEditorMarks(ctx context.Context, req request, args inFile) (protocol.Mar
 		}
 		marks := slices.Concat(noteMarks(onFile), overlapMarks(worktrees.Touching(f.Path)), overlapMarks(worktrees.Overlaps()))
 		result.Workspace = s.root
-		result.Marks, err = s.locateMarks(f, marks)
+		if result.Marks, err = s.locateMarks(f, marks); err != nil {
+			return result, err
+		}
+		problems, err := s.problemMarks(ctx, req, f)
+		result.Marks = append(result.Marks, problems...)
+		slices.SortStableFunc(result.Marks, func(a, b protocol.Mark) int { return slices.Compare(a.Span[:], b.Span[:]) })
 		return result, err
 	})
+}
+
+// problemMarks returns the problems that a file has, as the editor shows it, and its base did
+// not. Without git the base is what is saved.
+func (s editorView) problemMarks(ctx context.Context, req request, f *graph.File) (marks []protocol.Mark, _ error) {
+	if !f.IsCode() {
+		return nil, nil
+	}
+	before := s.saved
+	if history, _ := req.Code.Locate(s.root); history.GitDir != "" {
+		pair, _, err := req.Peers.Pair(ctx, s.root, s.saved, "")
+		if err != nil {
+			return nil, err
+		}
+		before = pair.Before
+	}
+	problems, err := check.In(ctx, before, s.Snapshot, f)
+	if err != nil {
+		return nil, err
+	}
+	document, err := s.document(f)
+	if err != nil {
+		return nil, err
+	}
+	for _, p := range problems {
+		span := document.Span(p.At, document.text.NameEnd(p.At, ""))
+		marks = append(marks, protocol.Mark{Kind: protocol.ProblemMark, ID: cmp.Or(p.ID, p.Path), Span: span, Text: p.Message})
+	}
+	return marks, nil
 }
 
 // noteMarks returns a mark for all the notes on each piece of code, and one for each
@@ -104,7 +139,7 @@ func overlapMarks(overlaps []protocol.Overlap) (marks []protocol.Mark) {
 	return marks
 }
 
-// locateMarks returns the marks that are about a file, in its order and with their spans. A
+// locateMarks returns the marks that are about a file, with their spans. A
 // warning whose definition is gone moves to the start of the file, and any other such mark is dropped.
 func (s editorView) locateMarks(f *graph.File, marks []protocol.Mark) ([]protocol.Mark, error) {
 	document, err := s.document(f)
@@ -128,7 +163,6 @@ func (s editorView) locateMarks(f *graph.File, marks []protocol.Mark) ([]protoco
 		}
 		located = append(located, m)
 	}
-	slices.SortStableFunc(located, func(a, b protocol.Mark) int { return slices.Compare(a.Span[:], b.Span[:]) })
 	return located, nil
 }
 

@@ -113,8 +113,11 @@ func (p *publisher) publish(f file, version wire.Optional[int32], warnings []pro
 		diagnostics[i] = wire.Diagnostic{
 			Range: f.rangeOf(m.Span), Severity: wire.DiagnosticSeverityWarning, Source: wire.NewOptional("roost"), Code: wire.String(m.Kind), Message: wire.String(protocol.Printable(m.Text)),
 		}
-		if m.Kind == protocol.StaleMark {
+		switch m.Kind {
+		case protocol.StaleMark:
 			diagnostics[i].Severity = wire.DiagnosticSeverityInformation
+		case protocol.ProblemMark:
+			diagnostics[i].Severity = wire.DiagnosticSeverityError
 		}
 	}
 	p.session.notify(wire.MethodTextDocumentPublishDiagnostics, wire.PublishDiagnosticsParams{URI: uri.URI(f.uri), Version: version, Diagnostics: diagnostics})

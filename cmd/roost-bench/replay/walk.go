@@ -120,6 +120,9 @@ func (w *walk) question(ctx context.Context, previous string) (answers []answer,
 		}
 		return result
 	}
+	if previous != "" {
+		ask("check", mcp.Object{"base": previous, "limit": everything})
+	}
 	// The number of tries is bounded for a commit that has next to no code.
 	for traces, tries := 0, 0; traces < w.options.Questions && tries < 4*w.options.Questions && err == nil; tries++ {
 		from := all

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/state/code/changes"
 	"github.com/roost/roost/state/code/graph"
 	"github.com/roost/roost/state/code/lang"
@@ -45,6 +46,9 @@ func (c *comparison) unchecked(ctx context.Context, files []*graph.File, doubtfu
 	broken := map[Site]bool{}
 	for _, p := range reported {
 		broken[Site{p.Path, p.Line}] = true
+		if p.Kind == protocol.SyntaxProblem {
+			broken[Site{Path: p.Path}] = true
+		}
 	}
 	sites = slices.DeleteFunc(sites, func(site Site) bool { return broken[site] })
 	slices.SortFunc(sites, func(a, b Site) int { return cmp.Or(strings.Compare(a.Path, b.Path), a.Line-b.Line) })

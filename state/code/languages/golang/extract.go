@@ -28,6 +28,9 @@ func extract(src []byte) (*lang.Facts, error) {
 		// The end of the file is on no line, if that ends with a break.
 		at := min(problem.Pos.Offset, len(bytes.TrimRight(src, " \t\r\n")))
 		facts.Problems = []lang.Problem{{At: uint32(at), Kind: lang.Syntax, Message: fmt.Sprintf("syntax error: %.100s", problem.Msg)}}
+		if problem.Msg == "method must have no type parameters" { // which depends on the version of Go
+			facts.Problems[0].Proof = lang.Suspected
+		}
 	}
 	facts.Finish()
 	line, counted := 1, uint32(0)

@@ -60,8 +60,8 @@ func (l *linker) link(p *plan, file *ast.File, errs typeErrors) *lang.Links {
 	for _, decl := range file.Decls {
 		ast.Walk(v, decl)
 	}
-	links := &lang.Links{Uses: v.sites.Uses(), Inputs: p.inputs(), Private: l.summaries(p, file, v.structs), Checked: true}
-	if p.source.file.Facts.Problem == "" { // or else the rest follows from that
+	links := &lang.Links{Uses: v.sites.Uses(), Inputs: p.inputs(), Private: l.summaries(p, file, v.structs)}
+	if links.Checked = p.source.file.Facts.Problem == ""; links.Checked { // or else the rest follows from that
 		links.Problems = v.review(file, errs)
 	}
 	return links

@@ -51,8 +51,10 @@ type plan struct {
 	nonDefault bool
 	key        lang.Hash
 
-	// goVersion is that of the language, or "" for the latest.
-	goVersion string
+	// goVersion is that of the language, or "" for the latest that the checker knows. With
+	// newLanguage the module asks for a later one.
+	goVersion   string
+	newLanguage bool
 	// These limit what an error proves. ignored is set if no build has the file, and tagged if
 	// only one with tags does. oldStd is set if the standard library here is older than the
 	// module needs, and standIn if an import means a module's release and got the checkout's copy.
@@ -70,8 +72,10 @@ func (p *planner) plan(f *lang.File) *plan {
 	plan.ignored, plan.tagged, plan.oldStd = v.ignored != nil, v.platform.flipped != "", p.dependencies.isOlderThan(needed)
 	if version.Compare(version.Lang(needed), version.Lang(runtime.Version())) <= 0 {
 		plan.goVersion = needed
+	} else {
+		plan.newLanguage = true
 	}
-	inputs := newDigest(folder.module.path(), plan.goVersion)
+	inputs := newDigest(folder.module.path(), needed)
 	inputs.hash(plan.pkg.key)
 	for _, spec := range src.header().imports {
 		imported := b.locate(b.main, folder, spec.path)

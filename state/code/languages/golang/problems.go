@@ -143,6 +143,7 @@ func (r *reviewer) judge(at token.Pos, message string) {
 	case starts("not enough arguments in call", "too many arguments in call"):
 		if call := rejectedCall(around, at, starts("too many")); call != nil {
 			r.counted[call], p = true, r.callProblem(call, p.Message)
+			sure = len(call.Args) != 1 || !strings.Contains(message, "have (unknown type)") || !r.mayBeSeveral(call.Args[0])
 		}
 		p.Kind = lang.Arguments
 	case name != nil && (starts("undefined: ", "unknown field ") || strings.Contains(message, " undefined (")):
@@ -151,6 +152,11 @@ func (r *reviewer) judge(at token.Pos, message string) {
 		sure = r.isUnusedImport(around)
 	case name != nil && strings.Contains(message, "declared and not used"):
 		sure = !r.mayUse(around, name)
+	case starts("missing type in composite literal"): // which an outer literal of an unseen type would give it
+		sure = !slices.ContainsFunc(around, func(node ast.Node) bool {
+			outer, ok := node.(*ast.CompositeLit)
+			return ok && outer.Type != nil
+		})
 	case isDuplicate(message):
 		sure = !r.plan.ignored
 	case starts("missing return", "assignment mismatch", "not enough return values", "too many return values", "no new variables", "label "):
@@ -201,6 +207,9 @@ func (r *reviewer) describeMissing(p *lang.Problem, name *ast.Ident, around []as
 	selector, _ := around[1].(*ast.SelectorExpr)
 	if selector == nil || selector.Sel != name {
 		if strings.HasPrefix(p.Message, "unknown field") {
+			if r.plan.newLanguage { // a later language lets a literal name promoted fields
+				p.Proof = lang.Suspected
+			}
 			return true
 		}
 		return !slices.ContainsFunc(r.file.Imports, func(spec *ast.ImportSpec) bool { return r.mayDeclare(spec, selector != nil) })
@@ -214,10 +223,15 @@ func (r *reviewer) describeMissing(p *lang.Problem, name *ast.Ident, around []as
 		first, _, _ := strings.Cut(dir, "/")
 		return inTree || strings.Contains(first, ".") || !r.plan.oldStd
 	}
+	if owner != nil {
+		p.Cause = r.homeOf(owner.Type())
+	}
+	if p.Cause == "" && r.plan.oldStd {
+		p.Proof = lang.Suspected
+	}
 	if owner == nil {
 		return !r.mentionsOpaque(around)
 	}
-	p.Cause = r.homeOf(owner.Type())
 	return !isOpaque(owner.Type(), map[types.Type]bool{})
 }
 
