@@ -40,6 +40,8 @@ type Dependent struct {
 	Guessed bool `json:"guessed,omitempty"`
 	// Dangling marks a use of something that was removed.
 	Dangling bool `json:"dangling,omitempty"`
+	// Broken marks one in which check finds a problem. Line is then that of the problem.
+	Broken bool `json:"broken,omitempty"`
 }
 
 // An OverlapKind is how two worktrees collide.

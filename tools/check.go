@@ -8,6 +8,7 @@ import (
 	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/state/code/check"
 	"github.com/roost/roost/state/code/graph"
+	"github.com/roost/roost/state/infra/git"
 )
 
 func checkTool() Tool {
@@ -33,11 +34,7 @@ func runCheck(ctx context.Context, req request, args checkArguments) (result pro
 		return result, err
 	}
 	err = view.Query(ctx, func(s *graph.Snapshot) error {
-		pair, base, err := req.Peers.Pair(ctx, view.Root(), s, args.Base)
-		if err != nil {
-			return err
-		}
-		report, err := check.Compare(ctx, pair)
+		report, base, err := req.problems(ctx, view.Root(), s, args.Base)
 		if err != nil {
 			return err
 		}
@@ -46,6 +43,16 @@ func runCheck(ctx context.Context, req request, args checkArguments) (result pro
 		return nil
 	})
 	return result, err
+}
+
+// problems compares a snapshot of the checkout at root with where it left a revision.
+func (r request) problems(ctx context.Context, root string, s *graph.Snapshot, revision string) (*check.Report, git.Base, error) {
+	pair, base, err := r.Peers.Pair(ctx, root, s, revision)
+	if err != nil {
+		return nil, base, err
+	}
+	report, err := check.Compare(ctx, pair)
+	return report, base, err
 }
 
 func describeReport(report *check.Report, p page) protocol.Check {

@@ -43,6 +43,9 @@ func dependentText(d protocol.Dependent, path string, form rowForm) string {
 		row += ": " + d.Text
 	}
 	var marks []string
+	if d.Broken {
+		marks = append(marks, "broken")
+	}
 	if d.Dangling {
 		marks = append(marks, "uses what was removed")
 	}

@@ -112,8 +112,19 @@ func changesSubject(ctx context.Context, req request, root string, s *graph.Snap
 		}
 	}
 	slices.SortStableFunc(of.changes, func(a, b protocol.Change) int { return urgency(a) - urgency(b) })
-	of.reach, err = impact.OfChanges(ctx, s, set)
-	return of, err
+	if of.reach, err = impact.OfChanges(ctx, s, set); err != nil {
+		return of, err
+	}
+	report, _, err := req.problems(ctx, root, s, revision)
+	if err != nil {
+		return of, err
+	}
+	broken := make([]graph.Position, len(report.Problems))
+	for i, p := range report.Problems {
+		broken[i] = graph.Position{File: s.File(p.Path), At: p.At}
+	}
+	of.reach.MarkBroken(broken)
+	return of, nil
 }
 
 // urgency puts first what may break others, and files last, in case the page ends early.
@@ -183,11 +194,7 @@ func impactText(r protocol.Impact) string {
 }
 
 func writeChanges(b *strings.Builder, r protocol.Impact) {
-	since := "the start"
-	if r.Base != "" {
-		since = r.Base[:12]
-	}
-	fmt.Fprintf(b, "changed since %s (%s): %d\n", since, oneLine(r.BaseReason), r.ChangedTotal)
+	fmt.Fprintf(b, "changed since %s (%s): %d\n", shortCommit(r.Base), oneLine(r.BaseReason), r.ChangedTotal)
 	writeChangeRows(b, r.Changed)
 	writeRest(b, r.Offset, len(r.Changed), r.ChangedTotal)
 }

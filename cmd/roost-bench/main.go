@@ -70,6 +70,7 @@ func rootCommand() *cobra.Command {
 		notesCommand,
 		syncCommand,
 		impactCommand,
+		checkCommand,
 		peersCommand,
 		orgsCommand,
 		teamCommand,

@@ -223,7 +223,7 @@ func TestNotesReachAnEditorAsTheyChange(t *testing.T) {
 	m.run(repo, m.program, "remember", "Never fails.", "--about", "flush", "--channel", "second")
 	m.files(repo, map[string]string{"db.go": storeSource[:strings.Index(storeSource, "func flush")]})
 	e.replace("db.go", 14, 0, 15, 0, "")
-	e.warns("db.go", `0:0-0:0 note "Never fails."`)
+	e.warns("db.go", `0:0-0:0 note "Never fails."`, "12:18-12:23 undefined: flush")
 	e.tell("textDocument/didClose", e.document("db.go"))
 	e.warns("db.go")
 }
@@ -364,4 +364,16 @@ func TestAnUnsavedDefinitionHasOnlyTheNotesAroundIt(t *testing.T) {
 	if e.mentions(function, "On the file."); strings.Contains(method+function, "sibling") || strings.Contains(function, "class") {
 		t.Errorf("the hovers are %q and %q", method, function)
 	}
+}
+
+func TestAnUnsavedEditShowsItsProblemsInOtherFiles(t *testing.T) {
+	m := newMachine(t)
+	const callee, caller = "package p\n\nfunc Open() {}\n", "package p\n\nfunc start() { Open(); generated() }\n"
+	e := m.editor(m.project("repo", map[string]string{"a.go": callee, "b.go": caller}), "{}")
+	e.open("a.go", callee)
+	e.open("b.go", caller)
+	e.replace("a.go", 2, 10, 2, 10, "int")
+	e.warns("b.go", "2:15-2:19 not enough arguments in call to Open")
+	e.replace("a.go", 2, 10, 2, 13, "")
+	e.warns("b.go")
 }

@@ -80,6 +80,8 @@ type Step struct {
 	// lost is the id of a removed definition that it depends on instead.
 	lost     string
 	dangling bool
+	// broken is set by [Affected.MarkBroken].
+	broken bool
 	// contract is set for a change that its implementations may have to follow.
 	contract bool
 	// rare is set for a guess that is one of few.
@@ -363,7 +365,7 @@ func (r *Affected) Describe(steps []*Step) ([]protocol.Dependent, error) {
 		}
 		described[i] = protocol.Dependent{
 			ID: step.ID(), Path: site.Path, Line: site.Line, Text: site.Text, Chain: step.chain(), Certainty: protocol.Exact, Via: step.Via,
-			Guessed: step.Guessed, Dangling: step.dangling,
+			Guessed: step.Guessed, Dangling: step.dangling, Broken: step.broken,
 		}
 		if step.Likely {
 			described[i].Certainty = protocol.Likely

@@ -159,7 +159,7 @@ func (r *reviewer) judge(at token.Pos, message string) {
 		})
 	case isDuplicate(message):
 		sure = !r.plan.ignored
-	case starts("missing return", "assignment mismatch", "not enough return values", "too many return values", "no new variables", "label "):
+	case starts("missing return", "assignment mismatch", "not enough return values", "too many return values", "no new variables", "label ", "invalid recursive", "initialization cycle"):
 	default:
 		if method := lackedMethod.FindStringSubmatch(message); method != nil {
 			p.Kind, p.Name = lang.Unimplemented, method[1]

@@ -1,0 +1,122 @@
+package breaks
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/roost/roost/cmd/roost-bench/mcp"
+	"github.com/roost/roost/cmd/roost-bench/sample"
+	"github.com/roost/roost/protocol"
+)
+
+// A way is a kind of break.
+type way string
+
+const (
+	parameterAdded way = "a parameter added to"
+	renamed        way = "a new name for"
+	removed        way = "the removal of"
+	methodAdded    way = "a method added to"
+)
+
+// An edit is one way to break one definition.
+type edit struct {
+	way way
+	protocol.Definition
+}
+
+func (e edit) String() string { return string(e.way) + " " + e.ID }
+
+// edits returns every possible break in a seeded order, in which the ways take turns.
+func (t *trial) edits(ctx context.Context) (edits []edit, _ error) {
+	listed, err := t.sandbox.GitOutput(ctx, append([]string{"ls-files", "-z", "--"}, t.language.patterns...)...)
+	if err != nil {
+		return nil, err
+	}
+	byWay := map[way][]edit{}
+	for path := range strings.FieldsFuncSeq(listed, func(r rune) bool { return r == 0 }) {
+		var outline protocol.Definitions
+		if err := t.owner.Decode(mcp.Call{Tool: "editor_outline", Arguments: mcp.Object{"path": path}}, &outline); err != nil {
+			return nil, err
+		}
+		for _, d := range outline.Definitions {
+			for _, w := range waysToBreak(d) {
+				byWay[w] = append(byWay[w], edit{w, d})
+			}
+		}
+	}
+	ways := []way{parameterAdded, renamed, removed, methodAdded}
+	for i, w := range ways {
+		byWay[w] = sample.Shuffled(byWay[w], t.Seed+uint64(i))
+	}
+	for i := range len(byWay[renamed]) {
+		for _, w := range ways {
+			if i < len(byWay[w]) {
+				edits = append(edits, byWay[w][i])
+			}
+		}
+	}
+	return edits, nil
+}
+
+func waysToBreak(d protocol.Definition) []way {
+	switch d.Kind {
+	case "function", "method":
+		return []way{renamed, removed, parameterAdded}
+	case "interface":
+		return []way{renamed, removed, methodAdded}
+	case "class", "struct":
+		return []way{renamed, removed}
+	}
+	return []way{renamed}
+}
+
+// apply returns a text with the edit made, or "" if the language declines. It brings in a name.
+func (e edit) apply(l language, text, name string) string {
+	offset := func(p protocol.Position) int { return p.Offset([]byte(text)) }
+	from, to := offset(e.Span.Start()), offset(e.Extent.End())
+	var code string
+	switch e.way {
+	case removed:
+		return text[:offset(e.Extent.Start())] + text[to:]
+	case renamed:
+		end := offset(e.Span.End())
+		return text[:end] + name + text[end:]
+	case parameterAdded:
+		code = l.addParameter(text[from:to], name)
+	case methodAdded:
+		code = l.addMethod(text[from:to], name)
+	}
+	if code == "" {
+		return ""
+	}
+	return text[:from] + code + text[to:]
+}
+
+// afterFirst returns code with something inserted after the first of a mark, or "" if it has none.
+func afterFirst(code, mark, inserted string) string {
+	if !strings.Contains(code, mark) {
+		return ""
+	}
+	return strings.Replace(code, mark, mark+inserted, 1)
+}
+
+// while makes an edit, calls use unless the language declines, and puts the file back.
+func (t *trial) while(e edit, name string, use func() error) error {
+	path := filepath.Join(t.sandbox.Checkout, e.Path)
+	original, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	edited := e.apply(t.language, string(original), name)
+	if edited == "" {
+		return nil
+	}
+	if err = os.WriteFile(path, []byte(edited), 0o600); err == nil {
+		err = use()
+	}
+	return errors.Join(err, os.WriteFile(path, original, 0o600))
+}

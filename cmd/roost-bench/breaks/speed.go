@@ -1,0 +1,101 @@
+package breaks
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/roost/roost/cmd/roost-bench/contestant"
+	"github.com/roost/roost/cmd/roost-bench/mcp"
+	"github.com/roost/roost/cmd/roost-bench/process"
+	"github.com/roost/roost/cmd/roost-bench/stats"
+)
+
+// A timed tool says what is wrong after an edit to a file.
+type timed struct {
+	name string
+	ask  func(path string) error
+}
+
+// rest lets the servers finish their background work on one edit before the next.
+const rest = 700 * time.Millisecond
+
+// time adds the project's rows of speed. The tools take turns at each signature, so that they
+// share the machine's load. Each gets a parameter of another name, so that no cache has the answer.
+func (t *trial) time(ctx context.Context, edits []edit) error {
+	edits = slices.DeleteFunc(edits, func(e edit) bool { return e.way != parameterAdded })
+	if edits = edits[:min(len(edits), t.Timed)]; len(edits) == 0 {
+		return nil
+	}
+	tools, err := t.timedTools(ctx)
+	if err != nil {
+		return err
+	}
+	times := make([][]time.Duration, len(tools))
+	for _, e := range edits {
+		for i, tool := range tools {
+			// It has seen the code unbroken, as it would have before an agent's edit.
+			if err := errors.Join(tool.ask(e.Path), process.Pause(ctx, rest)); err != nil {
+				return err
+			}
+			err := t.while(e, fmt.Sprint("extra", time.Now().UnixNano()), func() error {
+				start := time.Now()
+				err := tool.ask(e.Path)
+				times[i] = append(times[i], time.Since(start))
+				return err
+			})
+			if err != nil {
+				return err
+			}
+		}
+	}
+	for i, tool := range tools {
+		median := stats.Median(times[i])
+		t.speed = append(t.speed, []string{path.Base(t.project), tool.name, fmt.Sprintf("%.1f", median), fmt.Sprintf("%.1f", median/stats.Median(times[0]))})
+	}
+	return nil
+}
+
+// timedTools returns check, and then the language's own tools.
+func (t *trial) timedTools(ctx context.Context) (_ []timed, err error) {
+	tools := []timed{{"check", func(string) error {
+		_, err := check(t.owner, "")
+		return err
+	}}}
+	for _, args := range t.language.builders {
+		tools = append(tools, timed{strings.Join(args, " "), func(string) error {
+			_, err := t.sandbox.Command(args, userGoFlags()).Output(ctx)
+			if _, foundErrors := errors.AsType[*exec.ExitError](err); foundErrors {
+				return nil
+			}
+			return err
+		}})
+	}
+	if !t.language.gopls {
+		return tools, nil
+	}
+	if t.Gopls == "" {
+		if t.Gopls, err = t.folder.Gopls(ctx); err != nil {
+			return nil, err
+		}
+	}
+	stream, err := contestant.Gopls{Binary: t.Gopls}.Serve(t.sandbox).Start(ctx, t.sandbox.Stderr)
+	if err != nil {
+		return nil, err
+	}
+	gopls, err := mcp.Connect(stream, t.sandbox.Checkout)
+	return append(tools, timed{"gopls, go_diagnostics", func(file string) error {
+		_, err := gopls.Call(mcp.Call{Tool: "go_diagnostics", Arguments: mcp.Object{"files": []string{filepath.Join(t.sandbox.Checkout, file)}}})
+		return err
+	}}), err
+}
+
+// userGoFlags passes on the flags that the user's build cache was filled with.
+func userGoFlags() string { return "GOFLAGS=" + os.Getenv("GOFLAGS") }
