@@ -55,7 +55,7 @@ func TestAUseOfWhatWasRemovedIsNamed(t *testing.T) {
 	d := newRepository(t, shop+zoo)
 	d.edit("db/db.go", "func Open(", "func Connect(")
 	d.edit("zoo/animals.py", "def feed(", "def nourish(")
-	d.says("impact", `app/app.go:6 start → Open: return db.Open("shop")  [uses what was removed]`, "tests/conftest.py:3 → feed: from zoo.animals import feed  [uses what was removed]\n:8 meal → feed: return feed(None)  [uses what was removed]", "TestStart")
+	d.says("impact", `app/app.go:6 start → Open: return db.Open("shop")  [broken, uses what was removed]`, "tests/conftest.py:3 → feed: from zoo.animals import feed  [broken, uses what was removed]\n:8 meal → feed: return feed(None)  [uses what was removed]", "TestStart")
 }
 
 func TestGoCodeThatRunsUnnamedSelectsItsTests(t *testing.T) {
