@@ -33,7 +33,7 @@ const instructions = `roost answers from a code graph of this checkout that has 
 - view: more source. Pass every symbol, file or path:from-to in one call, as targets.
 - search: a name, text or a regex in any file. context adds the lines around.
 - trace: callers (with context, ready to edit), callees, references, history; or how a symbol reaches another (to).
-- check: call after edits. It lists the errors that they caused, with no build.
+- check: the errors that your edits caused.
 - impact: what a change affects, and the tests to run.
 - remember, recall: notes on why code is as it is.
 - peers, send: other agents in this project.
