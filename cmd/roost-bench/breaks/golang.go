@@ -15,7 +15,7 @@ import (
 
 func golang() language {
 	return language{
-		patterns: []string{"*.go", ":!*testdata/*", ":!_*"},
+		patterns: []string{"*.go", ":!*testdata/*", ":(exclude)_*"},
 		addParameter: func(code, name string) string {
 			return afterFirst(code, "(", name+" int, ")
 		},

@@ -13,7 +13,7 @@ import (
 // NewFile returns a file for [Snapshot.With], whose text is on no disk. It holds nothing in
 // the pool, so it needs no release.
 func (s *Snapshot) NewFile(path string, text []byte) *File {
-	f := s.view.pool.buffer(path, bytes.TrimPrefix(text, []byte("\ufeff")))
+	f := s.view.buffer(path, bytes.TrimPrefix(text, []byte("\ufeff")))
 	s.view.pool.store.Release(f.blob, false)
 	return f
 }
