@@ -15,15 +15,25 @@ import (
 // replay checks each of a repository's latest commits against its parent, the oldest first.
 // Nearly all commits of a main branch build, so each problem is listed for a person to judge.
 func (r *run) replay(ctx context.Context, sandbox work.Sandbox, repository string) error {
+	repository, err := filepath.Abs(repository)
+	if err != nil {
+		return err
+	}
+	if err := sandbox.Git(ctx, "clone", "--shared", "--no-checkout", repository, "."); err != nil {
+		return err
+	}
 	listed, err := sandbox.GitOutput(ctx, "rev-list", "--first-parent", "--min-parents=1", "--max-count", strconv.Itoa(r.Commits), "HEAD")
 	if err != nil {
+		return err
+	}
+	commits, raised := strings.Fields(listed), 0
+	if err := work.ReplaceMissingBlobs(ctx, sandbox.Checkout, commits...); err != nil {
 		return err
 	}
 	o, err := owner.Start(ctx, r.Roost, sandbox)
 	if err != nil {
 		return err
 	}
-	commits, raised := strings.Fields(listed), 0
 	for _, commit := range slices.Backward(commits) {
 		if err := sandbox.Git(ctx, "checkout", "--quiet", "--force", "--detach", commit); err != nil {
 			return err

@@ -57,7 +57,7 @@ func Run(ctx context.Context, folder *work.Folder, options Options, out io.Write
 		}
 	}
 	for _, repository := range options.Histories {
-		err := folder.WithSandbox(ctx, repository, func(ctx context.Context, sandbox work.Sandbox) error { return r.replay(ctx, sandbox, repository) })
+		err := folder.WithEmptySandbox(ctx, func(ctx context.Context, sandbox work.Sandbox) error { return r.replay(ctx, sandbox, repository) })
 		if err != nil {
 			failures = errors.Join(failures, fmt.Errorf("%s: %w", repository, err))
 		}
