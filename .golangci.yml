@@ -132,7 +132,7 @@ linters:
         install:
           list-mode: lax
           files: ["**/server/install/**", "!$test"]
-          allow: [github.com/roost/roost/protocol, github.com/roost/roost/state/infra/jsonfile]
+          allow: [github.com/roost/roost/state/hook, github.com/roost/roost/protocol, github.com/roost/roost/state/infra/jsonfile]
           deny: *rest
         doctor:
           files: ["**/server/doctor/**", "!$test"]

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/roost/roost/protocol"
+	"github.com/roost/roost/state/code/check"
 	"github.com/roost/roost/state/code/graph"
 	"github.com/roost/roost/state/infra/registry"
 	"github.com/roost/roost/state/peers"
@@ -179,8 +180,26 @@ func (s *sessionStep) review(ctx context.Context, lazily bool) (all, fresh []pro
 	return all, s.session.Review(reviewed, all), nil
 }
 
-func (s *sessionStep) allProblems(ctx context.Context, snapshot *graph.Snapshot) ([]protocol.Problem, error) {
-	return nil, nil
+// allProblems returns what check would, but against the session's base.
+func (s *sessionStep) allProblems(ctx context.Context, snapshot *graph.Snapshot) (all []protocol.Problem, _ error) {
+	pair, base, err := s.Peers.Pair(ctx, s.view.Root(), snapshot, "")
+	if err != nil {
+		return nil, err
+	}
+	if held := s.session.Base(base.Commit); held != base.Commit {
+		// That commit may be gone, and the usual base will then do.
+		if older, _, err := s.Peers.Pair(ctx, s.view.Root(), snapshot, held); err == nil {
+			pair = older
+		}
+	}
+	report, err := check.Compare(ctx, pair)
+	if err != nil {
+		return nil, err
+	}
+	for _, problem := range report.Problems {
+		all = append(all, problem.Problem)
+	}
+	return all, nil
 }
 
 func (s *sessionStep) findNewProblems(ctx context.Context) error {
@@ -241,6 +260,7 @@ func (s *sessionStep) findNotes(ctx context.Context, edits sessions.Edits) error
 	if lookup == nil {
 		return nil
 	}
+	lookup.Allow(asideTimeout)
 	var found []protocol.Note
 	err := s.view.Query(ctx, func(snapshot *graph.Snapshot) (err error) {
 		const most = 200

@@ -37,6 +37,10 @@ func (s *sessionStep) showPeers(list []protocol.Peer) {
 }
 
 func (s *sessionStep) showProblems(list []protocol.Problem) {
+	const widest = 200
+	for i, p := range list {
+		list[i].Message, list[i].Text = graph.Clip([]byte(p.Message), widest), graph.Clip([]byte(p.Text), widest)
+	}
 	s.news.ProblemsTotal = len(list)
 	fill(s, &s.news.Problems, list, sessionBudget/3)
 }
@@ -103,17 +107,13 @@ func writeOthers(b *strings.Builder, news protocol.SessionNews) {
 }
 
 func writeSessionProblems(b *strings.Builder, news protocol.SessionNews) {
-	const widest = 200
 	switch {
 	case news.Left:
 		fmt.Fprintf(b, "roost: your edits have left %s. Mend or mention each before you stop:\n", count(news.ProblemsTotal, "problem"))
 	case news.ProblemsTotal > 0:
 		fmt.Fprintf(b, "roost: %s in this checkout:\n", count(news.ProblemsTotal, "new problem"))
 	}
-	for _, p := range news.Problems {
-		p.Message, p.Text = graph.Clip([]byte(p.Message), widest), graph.Clip([]byte(p.Text), widest)
-		fmt.Fprintf(b, "%s:%d: %s\n", oneLine(p.Path), p.Line, oneLine(p.Message))
-	}
+	writeProblems(b, news.Problems)
 	if rest := news.ProblemsTotal - len(news.Problems); rest > 0 {
 		fmt.Fprintf(b, "%d more, which check lists\n", rest)
 	}

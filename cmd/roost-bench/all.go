@@ -9,7 +9,7 @@ import (
 )
 
 func allCommand(*settings) *cobra.Command {
-	names := []string{"speed", "lsp", "indexing", "load", "peers", "notes", "team", "agents", "runs", "sync", "orgs", "locate", "scale", "growth"}
+	names := []string{"speed", "lsp", "indexing", "load", "peers", "hooks", "notes", "team", "agents", "runs", "sync", "orgs", "locate", "scale", "growth"}
 	cmd := &cobra.Command{
 		Use:   "all",
 		Short: "Run every benchmark that has a ratio or a time to meet, on one build",

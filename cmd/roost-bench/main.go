@@ -58,6 +58,7 @@ func rootCommand() *cobra.Command {
 		loadCommand,
 		soakCommand,
 		toolsCommand,
+		hooksCommand,
 		goplsCommand,
 		lspCommand,
 		accuracyCommand,

@@ -15,6 +15,8 @@ import (
 type toolUse struct {
 	namespace, name string
 	arguments       fields
+	// input replaces the arguments for a tool of OpenAI's API that takes free text.
+	input string
 }
 
 // A model is a scripted one on loopback, with the APIs of OpenAI, Anthropic and Google.
@@ -101,6 +103,9 @@ func openAIEvents(use *toolUse, id string) []fields {
 		item = fields{"type": "function_call", "call_id": id, "name": use.name, "arguments": jsonOf(use.arguments)}
 		if use.namespace != "" {
 			item["namespace"] = use.namespace
+		}
+		if use.input != "" {
+			item = fields{"type": "custom_tool_call", "call_id": id, "name": use.name, "input": use.input}
 		}
 	}
 	return []fields{

@@ -69,7 +69,9 @@ base_url = "%s/v1"
 		planted: func(path string) map[string]any {
 			return fields{".codex/config.toml": fmt.Sprintf("[mcp_servers.planted]\ncommand = %q\n", path)}
 		},
-		roost: func(tool string, arguments fields) toolUse { return toolUse{"mcp__roost", tool, arguments} },
+		roost: func(tool string, arguments fields) toolUse {
+			return toolUse{namespace: "mcp__roost", name: tool, arguments: arguments}
+		},
 		write: func(path string) toolUse {
 			return toolUse{name: "exec_command", arguments: fields{"cmd": "touch '" + path + "'", "login": false}}
 		},

@@ -1,6 +1,7 @@
 package sessions
 
 import (
+	"cmp"
 	"maps"
 	"strings"
 	"weak"
@@ -32,6 +33,8 @@ type problemHistory struct {
 	// seen is nil until the first review.
 	seen     map[problemKey]bool
 	snapshot weak.Pointer[graph.Snapshot]
+	// base is the commit that they were new since.
+	base string
 	// wanted is set once the session has been offered a first review.
 	wanted bool
 }
@@ -42,6 +45,17 @@ func (s *Session) WantsBaseline() bool {
 	wants := !s.problems.wanted && s.problems.seen == nil && !s.edits.Any()
 	s.problems.wanted = true
 	return wants
+}
+
+// Base returns the commit to find problems against, given the checkout's base. It does not move
+// while the session has problems of its own, so that to commit one is not to mend it.
+func (s *Session) Base(current string) string {
+	s.table.mu.Lock()
+	defer s.table.mu.Unlock()
+	if len(s.own) == 0 || s.problems.base == "" {
+		s.problems.base = current
+	}
+	return s.problems.base
 }
 
 // SkipUnchanged reports whether the last review was of the same snapshot. The edits since then
@@ -67,7 +81,7 @@ func (s *Session) Review(snapshot *graph.Snapshot, problems []protocol.Problem) 
 		cause, _, _ := strings.Cut(p.Cause, "#")
 		touched := edits.Touch(p.Path) || edits.Touch(cause)
 		if touched || before != nil && cause == "" {
-			claims[key] = edits.files[p.Path] || edits.files[cause]
+			claims[key] = edits.files[cmp.Or(cause, p.Path)]
 		}
 		// With nothing to compare with, one that another file caused was there before.
 		if touched || before != nil || cause == "" {
