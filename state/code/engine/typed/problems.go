@@ -244,6 +244,8 @@ func (c *checker) hidesMembers(f supertype) bool {
 		return (c.rules.Model != Traits || f.depth == 0) && !compact.Listed(c.rules.Familiar, ir.Last(f.as.fullName()))
 	case f.as.likely || f.scope.unit.file.Facts.Problem != "":
 		return true
+	case slices.Contains(c.noted(f, ir.Inherited), ref{}):
+		return true
 	}
 	return slices.ContainsFunc(c.rules.CatchAll, func(name string) bool { return len(c.membersOf(f, name)) > 0 })
 }

@@ -21,6 +21,11 @@ func (c *checker) noted(f supertype, key string) []ref {
 
 // checkConcrete reports the abstract members that a type or an extension leaves without a body.
 func (c *checker) checkConcrete(n ref) {
+	if n.op() == ir.New {
+		if n = n.child(callCallee); c.eval(n).likely {
+			return
+		}
+	}
 	lineage, name := c.lineage(c.eval(n)), ir.Last(c.eval(n).fullName())
 	if n.op() == ir.Extension { // it answers for its one trait
 		trait := c.eval(n.inputs().child(0))
@@ -40,7 +45,7 @@ func (c *checker) checkConcrete(n ref) {
 		}
 		complete = complete && !f.as.likely && f.scope.unit.file.Facts.Problem == "" && !slices.ContainsFunc(c.noted(f, ir.Inherited), func(base ref) bool {
 			t := c.eval(base)
-			return !t.known() || t.likely || t.external() && !compact.Listed(c.rules.Familiar, ir.Last(t.fullName()))
+			return t.kind != instance || t.likely || t.external() && !compact.Listed(c.rules.Familiar, ir.Last(t.fullName()))
 		})
 	}
 	for _, member := range all {
@@ -72,7 +77,7 @@ func (c *checker) mayImplement(own, base ref) bool {
 	}
 	has, _ := parametersOf(own, false)
 	wants, _ := parametersOf(base, false)
-	if c.rules.CountsArguments {
+	if c.rules.CountsArguments || c.rules.Overloads {
 		return has.Len() == wants.Len()
 	}
 	return has.Len() >= wants.Len() || strings.Contains(string(has), "**")

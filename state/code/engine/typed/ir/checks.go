@@ -10,7 +10,7 @@ import (
 // The ops of the checks, numbered from the end of the range of those with a text.
 const (
 	Passes   = compact.Entry - 1 - iota // (callee, or the New of a type): a call, whose text is its arguments
-	Concrete                            // (Type or Extension): one that must implement all that it inherits
+	Concrete                            // (Type, Extension or New): one that must implement all that it inherits
 )
 
 // DeclTakes is the child, a Primitive, that [Writer.Takes] gives a function.
@@ -52,3 +52,6 @@ func (w *Writer) note(key string, node ID) {
 
 // Concrete says that the type or extension that has begun, and is named at an offset, is not abstract.
 func (w *Writer) Concrete(at uint32) { w.Check(at, w.Named(Concrete, "", w.top().node)) }
+
+// Instantiates is [Writer.Concrete] for the type of a New, in a language where any type may be abstract until then.
+func (w *Writer) Instantiates(at uint32, made ID) { w.Check(at, w.Named(Concrete, "", made)) }

@@ -95,6 +95,7 @@ func (c checker) checkClass(class ref) {
 		return
 	}
 	c.eachRequired(class, func(member string, s lang.Symbol) { c.Lacks(name, member, s) })
+	c.checkOverrides(class)
 	lineage, complete := c.lineage(class)
 	for i, contracts := 0, class.kid(ir.ShapeContracts); i < contracts.len(); i++ {
 		c.eachRequired(c.declaredShape(contracts.kid(i), 0), func(member string, s lang.Symbol) {
@@ -106,6 +107,35 @@ func (c checker) checkClass(class ref) {
 				c.Add(lang.Unimplemented, lang.Unjudged, member, s.ID(), "")
 			}
 		})
+	}
+}
+
+// checkOverrides reports the methods of a class that need more arguments than their base or interface is called with.
+func (c checker) checkOverrides(class ref) {
+	defer func(at uint32) { c.At = at }(c.At)
+	ancestors, _ := c.lineage(class)
+	for i, contracts := 0, class.kid(ir.ShapeContracts); i < contracts.len(); i++ {
+		more, _ := c.lineage(c.declaredShape(contracts.kid(i), 0))
+		ancestors = append(ancestors, more...)
+	}
+	for i, table := 0, class.kid(ir.ShapeMembers); i < table.len(); i++ {
+		name, own := table.kid(i).text(), table.kid(i).kid(0)
+		if own.op() != ir.Function || own.kid(0).op() != ir.Signature || name == ir.Constructor {
+			continue
+		}
+		for _, ancestor := range ancestors[1:] {
+			base, _ := ancestor.kid(ir.ShapeMembers).lookup(name)
+			signature := base.kid(0)
+			if signature.op() == ir.Overloads && signature.len() == 1 {
+				signature = signature.kid(0)
+			}
+			most := signature.len() - ir.SignatureParameters
+			if base.op() == ir.Function && signature.op() == ir.Signature && own.kid(0).number() > most && parameterAt(signature, most).op() != ir.Rest {
+				c.At = own.def().At
+				c.Misfit(lang.Proven, name, base.Symbol(), "needs more arguments than the member that it overrides is given")
+				break
+			}
+		}
 	}
 }
 

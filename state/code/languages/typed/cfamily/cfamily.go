@@ -79,7 +79,7 @@ func New() lang.Language {
 		TestCommands: testCommands,
 		Lookup:       typed.Lookup{Model: typed.Headers, Overloads: true},
 		Conversions:  typed.Conversions{Converts: converts},
-		Checks: typed.Checks{Malformed: func(_ string, src []byte, at uint32) string { // the dialects share their tokens
+		Checks: typed.Checks{StrictOverrides: true, Malformed: func(_ string, src []byte, at uint32) string { // the dialects share their tokens
 			return braces.Layout{Directives: true, Literal: plain.RawString}.Witness(malformed.Rules{})("", src, at)
 		}},
 	})

@@ -3,6 +3,7 @@ package java
 import (
 	"strings"
 
+	"github.com/roost/roost/state/code/engine/arity"
 	"github.com/roost/roost/state/code/engine/malformed"
 	"github.com/roost/roost/state/code/engine/typed"
 	"github.com/roost/roost/state/code/engine/typed/braces"
@@ -24,6 +25,7 @@ func checks() typed.Checks {
 
 // checkType says whether the type that has begun is concrete. The constants of an enum may implement for it.
 func (l *lowerer) checkType(n node, name ir.Word) {
+	l.impliedSuper(n, nil, name.At)
 	if l.fromLombok != nil && strings.Contains(l.Text(n), "@Delegate") {
 		l.Inherit(0)
 	}
@@ -41,4 +43,13 @@ func (l *lowerer) checkType(n node, name ir.Word) {
 func (l *lowerer) isRequired(method node) bool {
 	return method.Find(modifiers).Find(abstractToken) != nil ||
 		l.class.Kind() == interfaceDeclaration && method.Child(bodyField) == nil && method.Child(parametersField) != nil
+}
+
+// impliedSuper records the call of the superclass's constructor that is made where none is
+// written: in a constructor with some body, or with none in a class without constructors.
+func (l *lowerer) impliedSuper(class, body node, at uint32) {
+	written := body.Find(constructorCall) != nil || body == nil && (l.fromLombok != nil || class.Child(bodyField).Find(constructorDeclaration) != nil)
+	if !written && class.Kind() == classDeclaration && strings.HasPrefix(l.Text(class.Find(bases)), "extends") {
+		l.Passes(at, l.New(l.Super(), nil), arity.Arguments{})
+	}
 }

@@ -207,6 +207,7 @@ func (l *lowerer) method(n node) {
 	parameters := n.Child(parametersField)
 	switch {
 	case n.Kind() == constructorDeclaration:
+		l.impliedSuper(l.class, body, d.Name.At)
 		if d.Key = ir.Constructor; parameters == nil {
 			parameters = l.class.Child(parametersField)
 		}

@@ -227,7 +227,7 @@ func (l *lowerer) initialize(n node, d declared, t id) id {
 	case kind == kList && (!constructs || d.value.Find(kPair) != nil):
 		l.list(d.value, t)
 	case constructs && (kind == kArguments || kind == kList || d.value == nil && l.enclosure != inRecord && !l.says(n, "extern")):
-		l.construct(d.name, t, l.arguments(d.value))
+		l.instantiate(d.name, t, d.value, l.arguments(d.value))
 	default:
 		return l.walk(d.value)
 	}

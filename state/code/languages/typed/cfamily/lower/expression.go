@@ -225,7 +225,7 @@ func (l *lowerer) made(n node) id {
 	if l.isC || values.Find(kPair) != nil {
 		l.list(values, t)
 	} else if arguments := l.arguments(values); specifier.Kind() != kPrimitive {
-		l.construct(specifier, t, arguments)
+		l.instantiate(specifier, t, values, arguments)
 	}
 	if n.Kind() == kNew {
 		return l.pointer(t)

@@ -29,6 +29,9 @@ func (l *lowerer) function(n, whole, declarator, name, function node) {
 	d := l.describe(n, name, function, owner)
 	d.Node = l.span(whole)
 	fn := l.BeginFunction(d)
+	if l.isPure(n) && name.Kind() != kDestructorName {
+		l.Require(fn)
+	}
 	l.generics()
 	if name.Kind() == kOperatorCast {
 		declarator = name.Child(fDeclarator)

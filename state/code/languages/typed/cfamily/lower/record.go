@@ -90,9 +90,12 @@ func (l *lowerer) record(n node, d ir.Decl) id {
 	for base := range n.Find(kBases).Children() {
 		if kind := base.Kind(); kind == kTypeIdentifier || kind == kQualified || kind == kTemplateName {
 			own.derived = true
-			l.TemplateBase(l.typ(base))
+			t := l.typ(base)
+			l.TemplateBase(t)
+			l.Inherit(t)
 		}
 	}
+	l.checkRecord(n)
 	l.usesBefore(l.file.Start(n.Start()))
 	l.Body()
 	outer, enclosure := l.class, l.enclosure
