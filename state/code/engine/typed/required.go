@@ -78,7 +78,7 @@ func (c *checker) mayImplement(own, base ref) bool {
 	has, _ := parametersOf(own, false)
 	wants, _ := parametersOf(base, false)
 	if c.rules.CountsArguments || c.rules.Overloads {
-		return has.Len() == wants.Len()
+		return has.Len() == wants.Len() || own.child(ir.DeclTakes).exists() || base.child(ir.DeclTakes).exists() // a macro may give it others
 	}
 	return has.Len() >= wants.Len() || strings.Contains(string(has), "**")
 }
@@ -88,6 +88,9 @@ func (c *checker) checkOverride(n ref) {
 	owner, name := n.owner(), n.text()
 	if !c.rules.StrictOverrides || n.op() != ir.Function && n.op() != ir.Variable || !n.is(ir.Overrides) || n.is(ir.Hidden) ||
 		!owner.hasMembers() || !n.is(ir.Virtual) && c.rules.Model != Traits {
+		return
+	}
+	if c.headers != nil && (name == ir.Invoke || name == "destructor" || strings.HasPrefix(name, "operator")) { // marked only because no name calls them
 		return
 	}
 	self := c.eval(owner)
