@@ -18,6 +18,8 @@ import (
 type tally struct {
 	// wanted have a new error by the checker, and found are those of them that check has too.
 	wanted, found int
+	// mistyped are those of the rest that only a comparison of types finds.
+	mistyped int
 	// reported are check's in the files that the checker looked at, and right those that it agrees with.
 	// beyond are check's in other files.
 	reported, right, beyond int
@@ -56,7 +58,7 @@ func (t *trial) compare(ctx context.Context, edits []edit) error {
 	}
 	share := func(part, whole int) string { return markdown.Percentage(float64(part) / float64(whole)) }
 	t.accuracy = append(t.accuracy, []string{
-		path.Base(t.project), strconv.Itoa(cases), strconv.Itoa(sum.wanted), share(sum.found, sum.wanted),
+		path.Base(t.project), strconv.Itoa(cases), strconv.Itoa(sum.wanted), share(sum.found, sum.wanted), share(sum.found, sum.wanted-sum.mistyped),
 		strconv.Itoa(sum.reported), share(sum.right, sum.reported), strconv.Itoa(sum.beyond),
 	})
 	return nil
@@ -91,6 +93,9 @@ func (t *tally) add(problems []protocol.Problem, v verdict) (differences []strin
 		if t.wanted++; found {
 			t.found, agreed[match] = t.found+1, true
 		} else {
+			if v.mistyped[at] {
+				t.mistyped++
+			}
 			differences = append(differences, fmt.Sprintf("missed %s:%d: %s", at.path, at.line, v.errors[at]))
 		}
 	}

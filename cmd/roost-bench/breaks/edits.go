@@ -32,12 +32,12 @@ func (e edit) String() string { return string(e.way) + " " + e.ID }
 
 // edits returns every possible break in a seeded order, in which the ways take turns.
 func (t *trial) edits(ctx context.Context) (edits []edit, _ error) {
-	listed, err := t.sandbox.GitOutput(ctx, append([]string{"ls-files", "-z", "--"}, t.language.patterns...)...)
+	paths, err := trackedFiles(ctx, t.sandbox, t.language.patterns)
 	if err != nil {
 		return nil, err
 	}
 	byWay := map[way][]edit{}
-	for path := range strings.FieldsFuncSeq(listed, func(r rune) bool { return r == 0 }) {
+	for _, path := range paths {
 		var outline protocol.Definitions
 		if err := t.owner.Decode(mcp.Call{Tool: "editor_outline", Arguments: mcp.Object{"path": path}}, &outline); err != nil {
 			return nil, err

@@ -2,6 +2,7 @@ package breaks
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/roost/roost/cmd/roost-bench/work"
 )
@@ -10,6 +11,8 @@ import (
 type language struct {
 	// patterns are git's pathspecs for the files to break.
 	patterns []string
+	// fetch returns the repository of a package that is no folder.
+	fetch func(context.Context, string) (string, error)
 	// addParameter returns a function's code from its name on, with one more required parameter
 	// of a given name. addMethod does so for an interface and a method. Either may return "" to decline.
 	addParameter, addMethod func(code, name string) string
@@ -21,12 +24,29 @@ type language struct {
 	gopls bool
 }
 
-func languages() map[string]language { return map[string]language{"go": golang()} }
+// languageNamed returns a language, with its checker installed.
+func languageNamed(ctx context.Context, folder *work.Folder, name string) (language, error) {
+	switch name {
+	case "go":
+		l := golang()
+		l.fetch = folder.Module
+		return l, nil
+	case "typescript":
+		return typescript(ctx, folder)
+	case "python":
+		return python(ctx, folder)
+	case "java":
+		return java(folder), nil
+	}
+	return language{}, fmt.Errorf("%q is no language of this benchmark; write LANGUAGE=FOLDER", name)
+}
 
 // A verdict is what a checker says of a checkout.
 type verdict struct {
 	// errors has a message for each line that has any.
 	errors map[site]string
+	// mistyped has those of the lines whose errors only a comparison of types finds.
+	mistyped map[site]bool
 	// skipped has the files at which it did not look, as a compiler does not at those that import a broken package.
 	skipped map[string]bool
 }

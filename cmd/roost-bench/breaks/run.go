@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"strings"
 
 	"github.com/roost/roost/cmd/roost-bench/markdown"
@@ -23,7 +24,7 @@ import (
 type Options struct {
 	Roost, Gopls string
 	Seed         uint64
-	// Projects are LANGUAGE=FOLDER or go=PATH@VERSION. Each gets Cases breaks, and Timed more for speed.
+	// Projects are LANGUAGE=FOLDER or LANGUAGE=PACKAGE. Each gets Cases breaks, and Timed more for speed.
 	Projects     []string
 	Cases, Timed int
 	// Histories are repositories, of which the latest Commits are checked.
@@ -43,7 +44,7 @@ type run struct {
 func Run(ctx context.Context, folder *work.Folder, options Options, out io.Writer) (failures error) {
 	r := &run{
 		Options: options, folder: folder,
-		accuracy: [][]string{{"Project", "Breaks", "Checker's errors", "Found", "Reported", "Precision", "Beyond the checker"}},
+		accuracy: [][]string{{"Project", "Breaks", "Checker's errors", "Found", "Found, but for types", "Reported", "Precision", "Beyond the checker"}},
 		speed:    [][]string{{"Project", "Tool", "Median ms", "Times check's"}},
 		history:  [][]string{{"Repository", "Commits", "With a problem"}},
 	}
@@ -82,14 +83,15 @@ type trial struct {
 
 func (r *run) measure(ctx context.Context, given string) error {
 	name, project, _ := strings.Cut(given, "=")
-	t := &trial{run: r, project: project, language: languages()[name]}
-	if t.language.errors == nil {
-		return fmt.Errorf("%q is no language of this benchmark; write LANGUAGE=FOLDER", name)
+	l, err := languageNamed(ctx, r.folder, name)
+	if err != nil {
+		return err
 	}
-	if name != "go" || !strings.Contains(project, "@") {
+	t := &trial{run: r, project: project, language: l}
+	if info, err := os.Stat(project); err == nil && info.IsDir() {
 		return r.folder.WithSandboxAt(ctx, project, t.measure)
 	}
-	repository, err := r.folder.Module(ctx, project)
+	repository, err := l.fetch(ctx, project)
 	if err != nil {
 		return err
 	}

@@ -28,6 +28,9 @@ func (c *comparison) isCertain(ctx context.Context, f finding, unparsed map[stri
 	if unparsed[f.file.Path] || unparsed[where] {
 		return false, nil
 	}
+	if f.Kind == lang.Arguments && f.Proof == lang.Suspected {
+		return c.isBorneOut(ctx, f)
+	}
 	if f.Kind != lang.Missing && f.Kind != lang.Unimplemented {
 		return f.Proof == lang.Proven, nil
 	}
@@ -37,8 +40,7 @@ func (c *comparison) isCertain(ctx context.Context, f finding, unparsed map[stri
 	if f.Proof == lang.Proven && !c.hidesSource(f, path.Dir(f.file.Path)) && (where == "" || !c.hidesSource(f, where)) {
 		return true, nil
 	}
-	removed, err := c.removed(ctx, f)
-	return removed != "", err
+	return c.isBorneOut(ctx, f)
 }
 
 // defines reports whether the earlier side of an edit has a definition of a name.

@@ -78,6 +78,8 @@ func (c *checker) checkArguments(call ref, passed arity.Arguments) {
 		if reason = takes.Misfit(passed); reason == "" {
 			if s := m.decl.symbol(); passed.Spread && s.Def != nil {
 				c.Unjudged(s.Def.Name, s)
+			} else if s.Def != nil && c.fitsNone(chosen, callee) {
+				c.Misfit(lang.Suspected, s.Def.Name, s, "has no overload that takes these arguments")
 			}
 			return
 		}
@@ -100,6 +102,12 @@ func (c *checker) checkArguments(call ref, passed arity.Arguments) {
 		proof = lang.Suspected
 	}
 	c.Misfit(proof, name, symbol, reason)
+}
+
+// fitsNone reports whether the types of a call's arguments seem to rule out each function that takes their number.
+func (c *checker) fitsNone(chosen *choice, callee ref) bool {
+	return c.rules.Model == Classes && c.rules.Overloads && (chosen.best == nil || chosen.best.mismatched) &&
+		!c.isOverloadedWidely(chosen.all[0]) && !c.mayHaveOthers(chosen, callee)
 }
 
 // withOuter adds the functions of a bare name in the scopes further out, where those are tried in turn.
