@@ -79,6 +79,9 @@ func (c *comparison) removed(ctx context.Context, f finding) (string, error) {
 	if isGone(f.Cause) {
 		return f.Cause, nil
 	}
+	if module, err := c.lostModule(f); module != "" || err != nil {
+		return module, err
+	}
 	was := c.Before.File(f.file.Path)
 	if was == nil || !was.IsCode() {
 		return "", nil

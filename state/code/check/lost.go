@@ -92,15 +92,11 @@ func linesOf(s *graph.Snapshot, symbol graph.Symbol) ([]string, error) {
 	return lines, nil
 }
 
-// lostImport reports whether a line that misses a name had it before: from a file that is gone,
-// or by an import or a re-export that is.
+// lostImport reports whether a line that misses a name had it by an import or a re-export that is gone.
 func (c *comparison) lostImport(ctx context.Context, f finding) (bool, error) {
 	was := c.Before.File(f.file.Path)
 	if was == nil || !was.IsCode() || f.Kind != lang.Missing {
 		return false, nil
-	}
-	if module, err := c.lostModule(f); module != "" || err != nil {
-		return module != "", err
 	}
 	// A type that lacks a member which still exists is more often inferred wrongly than changed.
 	if _, qualified, _ := strings.Cut(f.Cause, "#"); qualified != f.Name && f.Cause != f.file.Path {
