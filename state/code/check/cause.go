@@ -28,7 +28,7 @@ func (c *comparison) cause(ctx context.Context, f finding) (string, error) {
 	if origin := c.origins[f.Cause]; origin == f.Cause && origin != "" {
 		return origin, nil
 	}
-	if named := c.changeNamed(f); named != "" {
+	if named := cmp.Or(c.changeNamed(f), c.changedOverload(f)); named != "" {
 		return named, nil
 	}
 	direct, indirect, err := c.usedNear(ctx, f)

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/roost/roost/protocol"
-	"github.com/roost/roost/state/code/changes"
 	"github.com/roost/roost/state/code/graph"
 	"github.com/roost/roost/state/code/lang"
 )
@@ -14,10 +13,7 @@ import (
 // isBorneOut reports whether the change itself shows that a finding which its language could not prove is right.
 func (c *comparison) isBorneOut(ctx context.Context, f finding) (bool, error) {
 	if f.Kind == lang.Arguments {
-		callee, ok := definition(c.After, f.Cause)
-		return ok && slices.ContainsFunc(c.named[callee.Def.Name], func(change changes.Change) bool { // or one of its overloads
-			return change.Path == callee.File.Path && (change.Kind == protocol.SignatureChanged || change.Kind == protocol.Removed)
-		}), nil
+		return c.changedOverload(f) != "", nil
 	}
 	removed, err := c.removed(ctx, f)
 	if err != nil {
@@ -37,6 +33,21 @@ func (c *comparison) isBorneOut(ctx context.Context, f finding) (bool, error) {
 		return err == nil, err
 	}
 	return c.wasRenamed(gone)
+}
+
+// changedOverload returns the id of the function that a call does not fit, or of a namesake in
+// its file, if that has changed its signature or is gone. Otherwise it returns "".
+func (c *comparison) changedOverload(f finding) string {
+	callee, ok := definition(c.After, f.Cause)
+	if !ok || f.Kind != lang.Arguments {
+		return ""
+	}
+	for _, change := range c.named[callee.Def.Name] {
+		if change.Path == callee.File.Path && (change.Kind == protocol.SignatureChanged || change.Kind == protocol.Removed) {
+			return change.ID()
+		}
+	}
+	return ""
 }
 
 // wasRenamed reports whether a definition that is gone has a new one beside it with its first
