@@ -94,7 +94,11 @@ func (c checker) checkName(n ref) {
 			path = ""
 		}
 		if len(c.denote(n).known()) == 0 && !strings.HasPrefix(name, component.Prefix) {
-			c.Undefined(lang.Suspected, name, path)
+			proof := lang.Suspected
+			if n.op() == ir.Global && mayBePlatforms(name) {
+				proof = lang.Doubtful
+			}
+			c.Undefined(proof, name, path)
 		}
 	}
 }
