@@ -58,7 +58,8 @@ type plan struct {
 	// These limit what an error proves. ignored is set if no build has the file, and tagged if
 	// only one with tags does. oldStd is set if the standard library here is older than the
 	// module needs, and standIn if an import means a module's release and got the checkout's copy.
-	ignored, tagged, oldStd, standIn bool
+	// For foreign, see [platform.isForeign].
+	ignored, tagged, oldStd, standIn, foreign bool
 }
 
 func (p *planner) plan(f *lang.File) *plan {
@@ -68,6 +69,7 @@ func (p *planner) plan(f *lang.File) *plan {
 
 	v, b := p.variantOf(folder, src)
 	plan := &plan{source: src, pkg: b.root(folder.selection(v)), imports: map[string]*handle{}, nonDefault: v != variant{pkg: v.pkg, platform: hostPlatform()}}
+	plan.foreign = v.platform.isForeign()
 	needed := folder.module.goVersion()
 	plan.ignored, plan.tagged, plan.oldStd = v.ignored != nil, v.platform.flipped != "", p.dependencies.isOlderThan(needed)
 	if version.Compare(version.Lang(needed), version.Lang(runtime.Version())) <= 0 {

@@ -15,8 +15,9 @@ import (
 const (
 	unixes  = " aix android darwin dragonfly freebsd hurd illumos ios linux netbsd openbsd solaris "
 	systems = " linux darwin windows freebsd openbsd netbsd dragonfly solaris illumos aix plan9 js wasip1 android ios zos hurd nacl "
-	arches  = " amd64 arm64 386 arm wasm ppc64 ppc64le s390x riscv64 loong64 mips64 mips64le mips mipsle" +
-		" amd64p32 armbe arm64be mips64p32 mips64p32le ppc riscv s390 sparc sparc64 "
+	arches  = " amd64 arm64 386 arm wasm ppc64 ppc64le s390x riscv64 loong64 mips64 mips64le mips mipsle" + otherArches
+	// otherArches are those for which Go's own compiler has no port.
+	otherArches = " amd64p32 armbe arm64be mips64p32 mips64p32le ppc riscv s390 sparc sparc64 "
 	// ports are tried first, as the platforms for which whole programs are written.
 	ports = runtime.GOOS + "/" + runtime.GOARCH + " linux/amd64 darwin/arm64 windows/amd64 linux/arm64 linux/386 linux/arm" +
 		" freebsd/amd64 openbsd/amd64 netbsd/amd64 dragonfly/amd64 solaris/amd64 illumos/amd64 aix/ppc64 plan9/amd64" +
@@ -34,6 +35,11 @@ type platform struct {
 }
 
 func hostPlatform() platform { return platform{os: runtime.GOOS, arch: runtime.GOARCH} }
+
+// isForeign reports whether only another toolchain builds for the platform, with a standard library of its own.
+func (p platform) isForeign() bool {
+	return compact.Listed(" zos hurd nacl ", p.os) || compact.Listed(otherArches, p.arch) || !p.has("gc")
+}
 
 func (p platform) satisfies(c constraint.Expr) bool { return c == nil || c.Eval(p.has) }
 

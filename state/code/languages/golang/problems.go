@@ -55,7 +55,7 @@ func (v *siteVisitor) review(file *ast.File, errs typeErrors) []lang.Problem {
 	}
 	r.reviewUnseen()
 	for i := range r.problems {
-		if problem := &r.problems[i]; problem.Proof == lang.Unjudged || v.plan.standIn {
+		if problem := &r.problems[i]; problem.Proof == lang.Unjudged || v.plan.standIn || v.plan.foreign {
 			problem.Proof, problem.Message = lang.Unjudged, ""
 		}
 	}
@@ -158,7 +158,7 @@ func (r *reviewer) judge(at token.Pos, message string) {
 			return ok && outer.Type != nil
 		})
 	case isDuplicate(message):
-		sure = !r.plan.ignored
+		sure = !r.plan.ignored && !r.plan.tagged // its tag may stand for a platform that is not known here
 	case starts("missing return", "assignment mismatch", "not enough return values", "too many return values", "no new variables", "label ", "invalid recursive", "initialization cycle"):
 	default:
 		if method := lackedMethod.FindStringSubmatch(message); method != nil {
