@@ -23,7 +23,7 @@ func checkSource(ctx context.Context, code string) (*types.Info, error) {
 	syntax, _ := parse(1, []byte("package p\n"+code), 0)
 	r := &handle{selection: &selection{folder: &folder{id: "p"}, pkg: "p", sources: []*source{src}}}
 	info := &types.Info{Uses: map[*ast.Ident]types.Object{}}
-	_, err := new(language).check(ctx, r, nil, map[*source]parsed{src: {syntax: syntax}}, nil, info)
+	_, err := new(language).check(ctx, r, nil, map[*source]parsed{src: {syntax: syntax}}, nil, &findings{Info: info})
 	return info, err
 }
 
