@@ -73,7 +73,8 @@ func (x Index) Add(template string) { x[stem(template)] = append(x[stem(template
 func (x Index) Find(from string, site Site) []string {
 	for _, name := range site.Names {
 		found := slices.DeleteFunc(slices.Clone(x[stem(name)]), func(template string) bool {
-			return !strings.HasSuffix("/"+template, "/"+name) && !strings.HasSuffix("/"+path.Join(path.Dir(template), stem(template)), "/"+name)
+			extensions := len(path.Base(template)) - len(stem(template))
+			return !endsWith(template, name) && !endsWith(template[:len(template)-extensions], name)
 		})
 		nearest := 0
 		for _, template := range found {
@@ -84,4 +85,10 @@ func (x Index) Find(from string, site Site) []string {
 		}
 	}
 	return nil
+}
+
+// endsWith reports whether a path ends with some whole names.
+func endsWith(file, names string) bool {
+	folder, ok := strings.CutSuffix(file, names)
+	return ok && (folder == "" || strings.HasSuffix(folder, "/"))
 }

@@ -115,7 +115,7 @@ func (t *translator) value(attribute string, ofComponent bool, at int) int {
 	end := t.Find(from, string(quote))
 	written := t.Host[from:end]
 	// A component's parameter takes text if it is a string, which only its declaration tells.
-	isPath := t.isLetter(from) && t.chainEnd(t.wordEnd(from)) == end
+	isPath := t.isLetter(from) && !bytes.ContainsAny(written, "([") && t.chainEnd(t.wordEnd(from)) == end
 	switch {
 	case t.Has(from, "@"):
 	case attribute == "asp-for" && isPath, attribute == "asp-validation-for" && isPath:
