@@ -15,9 +15,9 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/roost/roost/state/code"
+	"github.com/roost/roost/state/code/filetype"
 	"github.com/roost/roost/state/code/graph"
 	"github.com/roost/roost/state/code/lang"
-	"github.com/roost/roost/state/code/languages/infer/typescript/component"
 	"github.com/roost/roost/state/code/languages/markdown"
 )
 
@@ -214,7 +214,7 @@ func TestAwkwardSource(t *testing.T) {
 			if lost := lost(); len(lost) > 0 {
 				t.Errorf("a syntax error at the end cost %v", lost)
 			}
-			if markdown.New().Role(sample.Name) != lang.Prose && component.Of(sample.Name) == "" { // any text is Markdown, or markup
+			if markdown.New().Role(sample.Name) != lang.Prose && !filetype.IsTemplate(sample.Name) { // any text is Markdown, or markup
 				p.wantSkipped(sample.Name, "syntax error")
 			}
 			p.wantRebuilt()
