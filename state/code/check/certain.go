@@ -8,12 +8,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/roost/roost/state/code/filetype"
 	"github.com/roost/roost/state/code/lang"
 )
 
-// isFixture reports whether a file is data for tests, which is often broken on purpose.
-func isFixture(file string) bool {
-	return slices.ContainsFunc(strings.Split(path.Dir(file), "/"), func(folder string) bool {
+// isUnjudged reports whether a file is data for tests, which is often broken on purpose, or
+// minified code, whose short names mean something else in each version.
+func isUnjudged(file string) bool {
+	return filetype.IsGenerated(file, nil) || slices.ContainsFunc(strings.Split(path.Dir(file), "/"), func(folder string) bool {
 		return folder == "testdata" || folder == "fixtures" || folder == "__fixtures__"
 	})
 }

@@ -149,7 +149,7 @@ func (c *comparison) judge(ctx context.Context, files []*graph.File) (fresh, dou
 	}
 	var claimed []finding
 	for _, f := range found {
-		if f.Proof == lang.Unjudged || isFixture(f.file.Path) {
+		if f.Proof == lang.Unjudged || isUnjudged(f.file.Path) {
 			doubtful = append(doubtful, f)
 		} else {
 			claimed = append(claimed, f)
