@@ -67,6 +67,15 @@ def test_it(): bcrypt("")
 	c.says(`orient {"grep":"bcrypt"}`, "bad-argument: grep goes with a task")
 }
 
+func TestOrientShowsEveryFileOfItsSearchBeforeTheRestOfAny(t *testing.T) {
+	many := strings.Repeat("hasher = bcrypt, as on the line before and on the line after\n", 200)
+	c := newCheckout(t, "-- a/login.py --\ndef password_page(): pass\n-- a/all.ini --\n"+many+"-- web/dist/all.ini --\n"+many+"-- docs/z.md --\nWe use bcrypt.\n")
+	text := c.says(`orient {"task":"the password page","grep":"bcrypt"}`, "We use bcrypt.", "200 more in lock, minified or generated files")
+	if strings.Contains(text, "web/dist/all.ini:") {
+		t.Errorf("it shows lines of built code:\n%s", text)
+	}
+}
+
 func TestOrientFindsTemplatesByConvention(t *testing.T) {
 	c := newCheckout(t, `
 -- app/controllers/line_items_controller.rb --

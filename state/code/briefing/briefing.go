@@ -72,7 +72,10 @@ func For(ctx context.Context, s *graph.Snapshot, task search.Query, regex string
 }
 
 // addMatches lists the matching lines that no source shows, those of the likeliest files first.
+// Every file has its first lines listed before any has more, so a list that is cut short still
+// shows where the matches are.
 func (b *Briefing) addMatches() {
+	const linesAtATime = 2
 	matches := b.relevance.Matches
 	rank := map[string]int{}
 	for i, f := range slices.Backward(b.relevance.Findings) {
@@ -80,7 +83,18 @@ func (b *Briefing) addMatches() {
 	}
 	listed := len(matches.Hits)
 	matches.Hits = slices.DeleteFunc(matches.Hits, func(h protocol.Hit) bool { return b.shows(b.snapshot.File(h.Path), h.Line) })
-	slices.SortStableFunc(matches.Hits, func(x, y protocol.Hit) int { return rank[y.Path] - rank[x.Path] })
+	type site struct {
+		path string
+		line int
+	}
+	round, before := map[site]int{}, map[string]int{}
+	for _, h := range matches.Hits {
+		round[site{h.Path, h.Line}] = before[h.Path] / linesAtATime
+		before[h.Path]++
+	}
+	slices.SortStableFunc(matches.Hits, func(x, y protocol.Hit) int {
+		return cmp.Or(round[site{x.Path, x.Line}]-round[site{y.Path, y.Line}], rank[y.Path]-rank[x.Path])
+	})
 	b.MatchesShown = listed - len(matches.Hits)
 	matches.Total -= b.MatchesShown
 	b.Matches = &matches

@@ -46,7 +46,7 @@ func (p *pager) addLines(ctx context.Context, mode Mode) error {
 	if err != nil {
 		return err
 	}
-	return p.scan(ctx, pattern, p.candidates(pattern), cmp.Or(p.Limit, usualRows))
+	return p.scan(ctx, pattern, p.candidates(pattern), cmp.Or(p.Limit, p.pageLines, usualRows))
 }
 
 // addOtherLines finds the lines that have a name besides those of its definitions. A name is
@@ -142,7 +142,7 @@ func (p *pager) tierOf(f *graph.File, text graph.Text) tier {
 	switch {
 	case slices.ContainsFunc(p.in.include, func(g glob) bool { return g.literal == f.Path }):
 		return ownCode
-	case filetype.IsGenerated(f.Path, text):
+	case filetype.IsGenerated(f.Path, text), filetype.IsBundled(f.Path):
 		return generated
 	case filetype.IsTest(f.Path):
 		return tests

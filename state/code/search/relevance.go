@@ -37,7 +37,7 @@ func Rank(ctx context.Context, s *graph.Snapshot, q Query, regex string) (_ *Rel
 	}
 	var matches protocol.Hits
 	if regex != "" {
-		if matches, err = Run(ctx, s, Query{Text: regex, Mode: Regex, Tests: ExcludeTests, Limit: mostMatches}); err != nil {
+		if matches, err = Run(ctx, s, Query{Text: regex, Mode: Regex, Tests: ExcludeTests, pageLines: mostMatches}); err != nil {
 			return nil, err
 		}
 	}

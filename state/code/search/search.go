@@ -53,6 +53,10 @@ type Query struct {
 	Offset, Limit int
 	// History, if set, gives the commits to rank by. It is called only for a ranked search.
 	History func(context.Context, *rank.Tokenizer) *history.Log
+
+	// pageLines, if set, is the size of a page of lines that has no Limit. Unlike a Limit, it
+	// does not ask for the lines of generated files.
+	pageLines int
 }
 
 // CheckSize refuses a query that is longer than [MaxQuery].
