@@ -1,6 +1,7 @@
 package golang
 
 import (
+	"errors"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -23,9 +24,9 @@ type typeError struct {
 type typeErrors []typeError
 
 func (list *typeErrors) add(err error) {
-	e, ok := err.(types.Error)
+	var e types.Error
 	switch last := len(*list) - 1; {
-	case !ok:
+	case !errors.As(err, &e):
 	case strings.HasPrefix(e.Msg, "\t") && last >= 0:
 		(*list)[last].notes = append((*list)[last].notes, e.Pos)
 	default:

@@ -2,6 +2,7 @@ package layout
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/roost/roost/state/code/engine/malformed"
 	"github.com/roost/roost/state/code/engine/scan"
@@ -41,15 +42,7 @@ func Fault(code string) string {
 }
 
 func isCutInField(token string) bool {
-	depth := 0
-	for _, c := range token {
-		if c == '{' {
-			depth++
-		} else if c == '}' {
-			depth--
-		}
-	}
-	return depth > 0 && len(token) > 1 && token[0] != '"'
+	return strings.Count(token, "{") > strings.Count(token, "}") && len(token) > 1 && token[0] != '"'
 }
 
 func hasColon(line []string) bool {
