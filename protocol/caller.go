@@ -22,6 +22,8 @@ type Caller struct {
 	Run string
 	// Tools are all that an organization's instance may call. It is nil for any other caller.
 	Tools []string
+	// Editable is the root of the one checkout that a run may edit, or empty if it may edit none.
+	Editable string
 	// Client is what the caller's program calls itself, which proves nothing.
 	Client string
 	// ClientID is the same in a bridge's registration and in each of its calls. A client

@@ -63,3 +63,18 @@ func (r request) confine(view *graph.View) error {
 	}
 	return protocol.Refuse(protocol.Forbidden, "%s is outside this agent's project, which is %s and its worktrees; work there, or ask the user for a launch in the other", checkout.Root, project)
 }
+
+// viewToEdit is [request.view] for a tool that writes to the checkout. A run may do that only if
+// it was allowed to edit, and only in the checkout that it was launched in.
+func (r request) viewToEdit(workspace string) (*graph.View, error) {
+	view, err := r.view(workspace)
+	switch editable := r.Caller.Editable; {
+	case err != nil || r.Caller.Trust == protocol.AsUser:
+		return view, err
+	case editable == "":
+		return nil, protocol.Refuse(protocol.Forbidden, "this run may not edit files; ask the user to give its bundle or its role %q", protocol.PermitEdit)
+	case view.Root() != editable:
+		return nil, protocol.Refuse(protocol.Forbidden, "this run may edit only its own checkout, which is %s and not %s", editable, view.Root())
+	}
+	return view, nil
+}

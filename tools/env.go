@@ -4,6 +4,7 @@ import (
 	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/state/agents"
 	"github.com/roost/roost/state/code"
+	"github.com/roost/roost/state/code/rewrite"
 	"github.com/roost/roost/state/folders"
 	"github.com/roost/roost/state/infra/registry"
 	"github.com/roost/roost/state/launch"
@@ -29,6 +30,8 @@ type Env struct {
 	Sessions *sessions.Table
 	Roots    *registry.Follower
 	Registry registry.Registry
+	// Journal makes the writes to a checkout all or nothing.
+	Journal rewrite.Journal
 	// Secrets are what no bundle may hold.
 	Secrets secret.Sources
 	// StoreFault says why a team's store is out of reach, and never waits. It may be nil.

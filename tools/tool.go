@@ -18,14 +18,14 @@ import (
 // All returns the declaration of every tool, in the order in which they are listed.
 func All() []Tool {
 	return []Tool{
-		orientTool(), searchTool(), viewTool(), traceTool(), impactTool(), checkTool(),
+		orientTool(), searchTool(), viewTool(), traceTool(), impactTool(), checkTool(), renameTool(),
 		rememberTool(), recallTool(), forgetTool(), peersTool(), sendTool(), statusTool(), serviceCallTool(),
 		ingestTool(), rootsTool(), discoverTool(), instancesTool(), metricsTool(),
 		agentCreateTool(), agentListTool(), agentRenameTool(), agentDeleteTool(), bundleGetTool(), bundleSetTool(),
 		agentLaunchTool(), agentRunsTool(), agentPromptTool(), agentOutputTool(), agentStopTool(),
 		memoryReviewTool(), memoryHistoryTool(), memoryRestoreTool(), memoryPurgeTool(), memoryFoldersTool(), memoryReleaseTool(), memoryAdoptTool(),
 		exportTool(), importTool(),
-		editorSymbolsTool(), editorOutlineTool(), editorLocateTool(), editorTraceTool(), editorMarksTool(), sessionNewsTool(),
+		editorSymbolsTool(), editorOutlineTool(), editorLocateTool(), editorTraceTool(), editorRenameTool(), editorMarksTool(), sessionNewsTool(),
 		orgListTool(), orgViewTool(), orgResolveTool(), credentialBindTool(), credentialRevokeTool(), auditTool(),
 	}
 }

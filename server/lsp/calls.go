@@ -19,6 +19,7 @@ type arguments struct {
 	Line      int               `json:"line,omitempty"`
 	Column    int               `json:"column,omitempty"`
 	Symbol    string            `json:"symbol,omitempty"`
+	To        string            `json:"to,omitempty"`
 	Query     string            `json:"query,omitempty"`
 	About     []string          `json:"about,omitempty"`
 	Relation  protocol.Relation `json:"relation,omitempty"`

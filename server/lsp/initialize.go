@@ -24,10 +24,12 @@ type client struct {
 	Capabilities      struct {
 		Window    struct{ WorkDoneProgress bool }
 		Workspace struct {
-			CodeLens struct{ RefreshSupport bool }
-			Symbol   struct{ SymbolKind kinds }
+			CodeLens      struct{ RefreshSupport bool }
+			Symbol        struct{ SymbolKind kinds }
+			WorkspaceEdit struct{ ResourceOperations []string }
 		}
 		TextDocument struct {
+			Rename         struct{ PrepareSupport bool }
 			Hover          struct{ ContentFormat []wire.MarkupKind }
 			DocumentSymbol struct {
 				HierarchicalDocumentSymbolSupport bool
@@ -104,6 +106,7 @@ func (s *session) initialize(params []byte) (*wire.InitializeResult, error) {
 			TextDocumentSync: &wire.TextDocumentSyncOptions{OpenClose: new(true), Change: new(wire.TextDocumentSyncKindIncremental), Save: yes},
 			HoverProvider:    yes, DefinitionProvider: yes, ReferencesProvider: yes, ImplementationProvider: yes,
 			DocumentSymbolProvider: yes, WorkspaceSymbolProvider: yes, CallHierarchyProvider: yes,
+			RenameProvider:         s.client.renameProvider(),
 			CodeLensProvider:       &wire.CodeLensOptions{ResolveProvider: new(false)},
 			ExecuteCommandProvider: wire.ExecuteCommandOptions{Commands: s.commands()},
 			Workspace:              &wire.WorkspaceOptions{WorkspaceFolders: &wire.WorkspaceFoldersServerCapabilities{Supported: new(true), ChangeNotifications: yes}},

@@ -89,6 +89,10 @@ func (s *session) requestMethod(name string) method {
 		return request(s.references)
 	case wire.MethodTextDocumentImplementation:
 		return request(s.implementation)
+	case wire.MethodTextDocumentPrepareRename:
+		return request(s.prepareRename)
+	case wire.MethodTextDocumentRename:
+		return request(s.rename)
 	case wire.MethodTextDocumentHover:
 		return request(s.hover)
 	case wire.MethodTextDocumentPrepareCallHierarchy:

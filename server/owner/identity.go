@@ -45,7 +45,7 @@ func (o *Owner) identify(ctx context.Context, from *requester) error {
 		return err
 	}
 	from.Agent, from.credentials = agent, protocol.Credentials{UID: agent.UID, Run: grant.Run}
-	from.Run, from.Tools = grant.Run, grant.Tools
+	from.Run, from.Tools, from.Editable = grant.Run, grant.Tools, grant.Editable
 	o.env.Runs.Confirm(grant.Run)
 	o.confine(from, grant.Project, grant.Workspace)
 	return nil
@@ -58,6 +58,7 @@ func (o *Owner) identifyByRun(from *requester, scope launch.Scope) {
 		from.Trust = protocol.AsAnonymous
 	}
 	from.Tools, from.credentials = scope.Tools, protocol.Credentials{UID: scope.AgentUID, Run: scope.RunID}
+	from.Editable = scope.Editable
 	o.confine(from, scope.Project, scope.Workspace)
 }
 

@@ -17,6 +17,7 @@ import (
 	"log/slog"
 	"net"
 	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"sync"
@@ -26,6 +27,7 @@ import (
 	"github.com/roost/roost/server/mcpserver"
 	"github.com/roost/roost/state/approval"
 	"github.com/roost/roost/state/code"
+	"github.com/roost/roost/state/code/rewrite"
 	"github.com/roost/roost/state/infra/registry"
 	"github.com/roost/roost/state/infra/store/postgres"
 	"github.com/roost/roost/state/sessions"
@@ -108,6 +110,12 @@ var errIdle = errors.New("it has been idle")
 
 func (o *Owner) open() (err error) {
 	o.env = tools.Env{Editors: new(tools.Editors), Sessions: new(sessions.Table), Registry: o.cfg.Registry, Home: o.cfg.Home, Ballast: o.cfg.Ballast, Self: o.describe()}
+	o.env.Journal = rewrite.Journal(filepath.Join(o.cfg.RoostHome, "rewrite.journal"))
+	if !o.cfg.ReadOnly {
+		if err := o.env.Journal.Recover(o.life); err != nil {
+			o.cfg.Log.Warn("could not undo a rename that was cut short", "error", err)
+		}
+	}
 	o.openRecords()
 	if o.cfg.HTTP {
 		if o.tcp, err = listen(o); err != nil {

@@ -25,6 +25,7 @@ const matrixFile = "../../testdata/trust/matrix.txt"
 const (
 	admitted = "yes"
 	readOnly = "ro"
+	noEdit   = "edit"
 	refused  = "-"
 )
 
@@ -73,6 +74,8 @@ func verdict(status int, reply string) string {
 	switch {
 	case code == protocol.ReadOnly:
 		return readOnly
+	case code == protocol.Forbidden && strings.Contains(reply, "may not edit"):
+		return noEdit
 	case code == protocol.Forbidden || slices.Contains([]int{http.StatusUnauthorized, http.StatusForbidden, http.StatusNotFound, http.StatusConflict}, status):
 		return refused
 	case code == protocol.BadArgument || code == protocol.Internal || strings.Contains(reply, `"error":{`) || status != http.StatusOK && code == "":
@@ -126,7 +129,7 @@ func (c callerSet) checkTools() {
 			c.wantCell(tool.Name+" on the page", who, onPage, status, reply)
 
 			// The list goes by who the caller is, not by where it is or what the owner may write.
-			if listed := strings.Contains(listing, fmt.Sprintf(`"name":%q`, tool.Name)); listed != (overMCP == admitted) && !strings.HasSuffix(who, "away") && overMCP != readOnly {
+			if listed := strings.Contains(listing, fmt.Sprintf(`"name":%q`, tool.Name)); listed != (overMCP == admitted || overMCP == noEdit) && !strings.HasSuffix(who, "away") && overMCP != readOnly {
 				c.Errorf("%s is listed for %s: %v", tool.Name, who, listed)
 			}
 			if strings.HasSuffix(who, "away") && slices.ContainsFunc(tool.Params(), func(p tools.Param) bool { return p.Name == "workspace" }) {

@@ -30,6 +30,8 @@ type Grant struct {
 	Workspace string `json:"workspace,omitempty"`
 	// Tools are all that the run may call. It is nil for a run that has no limits.
 	Tools []string `json:"tools,omitzero"`
+	// Editable is that of [protocol.Caller].
+	Editable string `json:"editable,omitempty"`
 }
 
 // issued is a grant as it is stored. In a team it names its holder, whose row is elsewhere.

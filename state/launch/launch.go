@@ -72,6 +72,8 @@ type Scope struct {
 	Workspace, Project string
 	// Tools are all that an instance may use, and nil for any other run.
 	Tools []string
+	// Editable is that of [protocol.Caller].
+	Editable string
 }
 
 // Runs is the runs of one owner.

@@ -143,6 +143,10 @@ func (rs *Runs) provision(ctx context.Context, p *preparedRun, req Request) (err
 			return protocol.Refuse(protocol.BadArgument, "no worktree can be made: %v", err)
 		}
 	}
+	// In a terminal the user answers for each edit, unless a role has decided.
+	if p.inTerminal() && p.Tools == nil || slices.Contains(p.bundle.Permissions, protocol.PermitEdit) {
+		p.Editable = p.checkout.Root
+	}
 	rs.attachMemory(ctx, p)
 	setup.Memory = p.memory.Seen
 	// The record comes first, so that no token or fence exists that a later owner cannot find.
@@ -155,7 +159,7 @@ func (rs *Runs) provision(ctx context.Context, p *preparedRun, req Request) (err
 		}
 	}
 	if p.AgentUID != "" {
-		grant := agents.Grant{UID: p.AgentUID, Run: p.ID, Project: req.Checkout.Main, Workspace: p.Workspace, Tools: p.Tools}
+		grant := agents.Grant{UID: p.AgentUID, Run: p.ID, Project: req.Checkout.Main, Workspace: p.Workspace, Tools: p.Tools, Editable: p.Editable}
 		if p.transcript.token, err = rs.cfg.Agents.Issue(ctx, grant); err != nil {
 			return err
 		}

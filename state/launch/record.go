@@ -40,6 +40,8 @@ type record struct {
 	Worktree  *worktree.Worktree `json:"worktree,omitempty"`
 	// Project is the main checkout of the repository that it works in.
 	Project string `json:"project,omitempty"`
+	// Editable is the checkout that it works in, if it may edit that.
+	Editable string `json:"editable,omitempty"`
 	// Folder holds the files that were made for the program.
 	Folder string `json:"folder"`
 	// Memory is the program's memory folder, if it has one.
@@ -54,7 +56,7 @@ type record struct {
 func (r record) inTerminal() bool { return r.PID != 0 }
 
 func (r record) scope() Scope {
-	return Scope{RunID: r.ID, AgentUID: r.AgentUID, Workspace: r.Workspace, Project: r.Project, Tools: r.Tools}
+	return Scope{RunID: r.ID, AgentUID: r.AgentUID, Workspace: r.Workspace, Project: r.Project, Tools: r.Tools, Editable: r.Editable}
 }
 
 func (rs *Runs) recordsDir() string { return filepath.Join(rs.cfg.Self.RuntimeRoot, "runs") }

@@ -38,6 +38,8 @@ const calls = {
   editor_outline: [{ path: "a.go" }, "a.go:5:6"],
   editor_locate: [{ path: "a.go", line: 5, column: 17, explain: true }, "a.go:3:6"],
   editor_trace: [{ symbol: "Callee", relation: "callers" }, "a.go:5:17"],
+  editor_rename: [{ path: "a.go", line: 3, column: 6, to: "Other" }, "a.go:5:17 Other"],
+  rename: [{ symbol: "Callee", to: "Other", dry_run: true }, "a.go:3, 5"],
   editor_marks: [{ path: "a.go" }, "no marks"],
   status: [{}, repo],
   ingest: [{}, repo],

@@ -58,12 +58,14 @@ func (f *fixture) codeProbes() []probe {
 		{tool: "impact", variant: "of a symbol", arguments: with("symbol", s.ID), shows: s.Name},
 		{tool: "impact", variant: "of a change", arguments: with(), shows: addedFunction},
 		{tool: "check", arguments: with(), shows: "new problem"},
+		{tool: "rename", variant: "as a dry run", arguments: with("symbol", addedFunction, "to", addedFunction+"2", "dry_run", true), shows: "would rename"},
 		{tool: "peers", arguments: with(), shows: addedFunction},
 		{tool: "status", arguments: with(), shows: "settled"},
 		{tool: "editor_symbols", arguments: with("query", s.Name), shows: s.Path},
 		{tool: "editor_outline", arguments: with("path", s.Path), shows: s.Path},
 		{tool: "editor_locate", arguments: with(append(atName, "explain", true)...), shows: s.Name},
 		{tool: "editor_trace", arguments: with(atName...), shows: s.Path},
+		{tool: "editor_rename", variant: "to prepare", arguments: with(atName...), shows: s.Name},
 		{tool: "editor_marks", arguments: with("path", s.Path), shows: "note"},
 		{tool: protocol.SessionNewsTool, shows: "note", arguments: func() mcp.Object {
 			return mcp.Object{"session": f.unique("session"), "after": protocol.ReadStep, "paths": []string{s.Path}}

@@ -27,14 +27,8 @@ type componentFile struct {
 func ComponentDialect(file string) string { return component.Name(file) + string(component.Of(file)) }
 
 func (e *Extractor) extractComponent(framework component.Framework, name string, src []byte) (*lang.Facts, error) {
-	file, dialect := component.Translate(framework, name, src), JavaScript
-	switch file.Lang {
-	case "ts", "typescript":
-		dialect = TypeScript
-	case "tsx":
-		dialect = TSX
-	}
-	return e.extract(dialect, file.Code, &componentFile{File: file, registered: map[string]id{}})
+	file := component.Translate(framework, name, src)
+	return e.extract(scriptDialect(file), file.Code, &componentFile{File: file, registered: map[string]id{}})
 }
 
 // is reports whether the file is a component of a framework.

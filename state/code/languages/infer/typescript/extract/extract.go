@@ -60,11 +60,7 @@ func (e *Extractor) ExtractDialect(dialect string, src []byte) (*lang.Facts, err
 
 // extract reads src, which is the translation of a component if there is one.
 func (e *Extractor) extract(dialect string, src []byte, translated *componentFile) (*lang.Facts, error) {
-	grammar, jsx := e.plain, dialect == TSX || dialect == JavaScript
-	if jsx {
-		grammar = e.jsx
-	}
-	tree, err := parse(grammar(), src, jsx)
+	tree, jsx, err := e.parseDialect(dialect, src)
 	if err != nil {
 		return nil, err
 	}
@@ -101,6 +97,16 @@ func (e *Extractor) extract(dialect string, src []byte, translated *componentFil
 	}
 	malformed.Prove(facts, host, func(uint32) string { return syntaxFault(src, tree.BrokenAt, jsx) })
 	return facts, nil
+}
+
+// parseDialect also reports whether the dialect has JSX.
+func (e *Extractor) parseDialect(dialect string, src []byte) (_ treesitter.Tree, jsx bool, _ error) {
+	grammar := e.plain
+	if jsx = dialect == TSX || dialect == JavaScript; jsx {
+		grammar = e.jsx
+	}
+	tree, err := parse(grammar(), src, jsx)
+	return tree, jsx, err
 }
 
 // A walker extracts one file.

@@ -195,7 +195,7 @@ func (w *walker) objectMember(item node, s *shape, p destination, signature id) 
 	inner.doc, inner.expected = "", 0
 	if p.expected != 0 && own.text != "" {
 		inner.expected = w.share(ir.Attribute, own.text, p.expected)
-		if item.Kind() == pair && own.isWord() && !isFunction(value) {
+		if item.Kind() != method && own.isWord() && !isFunction(value) {
 			w.Use(own.text, own.at, inner.expected, ir.Key)
 		}
 	} else if item.Kind() == method || isFunction(value) {
