@@ -23,8 +23,8 @@ func renameCommand(s *settings) *cobra.Command {
 	}
 	flags := cmd.Flags()
 	flags.StringSliceVar(&options.Projects, "projects",
-		[]string{"go:github.com/yuin/goldmark@v1.7.8", "typescript:rxjs@7.8.2", "python:jinja2", "java:libcommons-codec-java"},
-		"each as LANGUAGE:NAME, where the name is that of a Go module, an npm package, Debian's python3-NAME or a Debian source package")
+		[]string{"go=github.com/yuin/goldmark@v1.7.8", "typescript=rxjs@7.8.2", "python=jinja2", "java=libcommons-codec-java"},
+		"each as LANGUAGE=NAME, where the name is that of a Go module, an npm package, Debian's python3-NAME or a Debian source package")
 	flags.IntVar(&options.Cases, "cases", 200, "the number of renames in each")
 	return cmd
 }

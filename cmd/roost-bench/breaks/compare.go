@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/roost/roost/cmd/roost-bench/checker"
 	"github.com/roost/roost/cmd/roost-bench/markdown"
 	"github.com/roost/roost/protocol"
 )
@@ -25,30 +26,32 @@ type tally struct {
 	reported, right, beyond int
 }
 
-// compare adds the project's row of accuracy. An edit counts as a break if either side has an error.
+// compare adds the project's row of accuracy. A round of edits counts if either side has an error.
 func (t *trial) compare(ctx context.Context, edits []edit) error {
 	if t.Cases == 0 {
 		return nil
 	}
-	clean, err := t.language.errors(ctx, t.sandbox)
+	clean, err := t.checker.Run(ctx, t.sandbox)
 	if err != nil {
 		return err
 	}
 	var sum tally
 	cases := 0
-	for i := 0; i < len(edits) && cases < t.Cases; i++ {
-		err := t.while(edits[i], "Extra", func() error {
+	for len(edits) > 0 && cases < t.Cases {
+		var round []edit
+		round, edits = takeRound(edits, min(max(1, t.Together), t.Cases-cases))
+		err := t.while(round, "Extra", func() error {
 			problems, err := check(t.owner, "HEAD")
 			if err != nil {
 				return err
 			}
-			v, err := t.language.errors(ctx, t.sandbox)
-			v.drop(clean)
-			if len(problems)+len(v.errors) > 0 {
-				cases++
+			v, err := t.checker.Run(ctx, t.sandbox)
+			drop(v, clean)
+			if len(problems)+len(v.Errors) > 0 {
+				cases += len(round)
 			}
-			for _, difference := range sum.add(problems, v) {
-				fmt.Fprintf(&t.details, "%s: %s\n", edits[i], difference)
+			if differences := sum.add(problems, v); differences != nil {
+				fmt.Fprintf(&t.details, "after %q:\n  %s\n", round, strings.Join(differences, "\n  "))
 			}
 			return err
 		})
@@ -65,49 +68,49 @@ func (t *trial) compare(ctx context.Context, edits []edit) error {
 }
 
 // drop removes the errors that the unbroken code has too, on whichever line.
-func (v verdict) drop(clean verdict) {
+func drop(v, clean checker.Verdict) {
 	standing := map[[2]string]bool{}
-	for at, message := range clean.errors {
-		standing[[2]string{at.path, message}] = true
+	for at, errors := range clean.Errors {
+		standing[[2]string{at.Path, errors.Message}] = true
 	}
-	maps.DeleteFunc(v.errors, func(at site, message string) bool { return standing[[2]string{at.path, message}] })
+	maps.DeleteFunc(v.Errors, func(at checker.Site, errors checker.Errors) bool { return standing[[2]string{at.Path, errors.Message}] })
 }
 
 // longestCall is how many lines below its callee a checker may place an error of a call's arguments.
 const longestCall = 30
 
 // add counts one break, and returns where the two sides differ.
-func (t *tally) add(problems []protocol.Problem, v verdict) (differences []string) {
-	reported := map[site]protocol.Problem{}
+func (t *tally) add(problems []protocol.Problem, v checker.Verdict) (differences []string) {
+	reported := map[checker.Site]protocol.Problem{}
 	for _, p := range problems {
-		reported[site{p.Path, p.Line}] = p
+		reported[checker.Site{Path: p.Path, Line: p.Line}] = p
 	}
-	order := func(a, b site) int { return cmp.Or(strings.Compare(a.path, b.path), a.line-b.line) }
-	agreed := map[site]bool{}
-	for _, at := range slices.SortedFunc(maps.Keys(v.errors), order) {
+	order := func(a, b checker.Site) int { return cmp.Or(strings.Compare(a.Path, b.Path), a.Line-b.Line) }
+	agreed := map[checker.Site]bool{}
+	for _, at := range slices.SortedFunc(maps.Keys(v.Errors), order) {
 		match, found := at, reported[at].Path != ""
-		for !found && match.line > at.line-longestCall {
-			match.line--
-			found = reported[match].Kind == protocol.ArgumentsProblem && v.errors[match] == "" && !agreed[match]
+		for !found && match.Line > at.Line-longestCall {
+			match.Line--
+			found = reported[match].Kind == protocol.ArgumentsProblem && v.Errors[match].Count == 0 && !agreed[match]
 		}
 		if t.wanted++; found {
 			t.found, agreed[match] = t.found+1, true
 		} else {
-			if v.mistyped[at] {
+			if v.Errors[at].Mistyped {
 				t.mistyped++
 			}
-			differences = append(differences, fmt.Sprintf("missed %s:%d: %s", at.path, at.line, v.errors[at]))
+			differences = append(differences, fmt.Sprintf("missed %s:%d: %s", at.Path, at.Line, v.Errors[at].Message))
 		}
 	}
 	for _, at := range slices.SortedFunc(maps.Keys(reported), order) {
 		switch {
 		case agreed[at]:
 			t.reported, t.right = t.reported+1, t.right+1
-		case v.skipped[at.path]:
+		case v.Skipped[at.Path]:
 			t.beyond++
 		default:
 			t.reported++
-			differences = append(differences, fmt.Sprintf("false %s:%d: %s", at.path, at.line, reported[at].Message))
+			differences = append(differences, fmt.Sprintf("false %s:%d: %s", at.Path, at.Line, reported[at].Message))
 		}
 	}
 	return differences

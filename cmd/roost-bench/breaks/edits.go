@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/roost/roost/cmd/roost-bench/mcp"
@@ -30,9 +31,9 @@ type edit struct {
 
 func (e edit) String() string { return string(e.way) + " " + e.ID }
 
-// edits returns every possible break in a seeded order, in which the ways take turns.
+// edits returns every break that the language can spell, in a seeded order, in which the ways take turns.
 func (t *trial) edits(ctx context.Context) (edits []edit, _ error) {
-	paths, err := trackedFiles(ctx, t.sandbox, t.language.patterns)
+	paths, err := t.checker.Files(ctx, t.sandbox)
 	if err != nil {
 		return nil, err
 	}
@@ -42,9 +43,15 @@ func (t *trial) edits(ctx context.Context) (edits []edit, _ error) {
 		if err := t.owner.Decode(mcp.Call{Tool: "editor_outline", Arguments: mcp.Object{"path": path}}, &outline); err != nil {
 			return nil, err
 		}
+		text, err := os.ReadFile(filepath.Join(t.sandbox.Checkout, path))
+		if err != nil {
+			return nil, err
+		}
 		for _, d := range outline.Definitions {
 			for _, w := range waysToBreak(d) {
-				byWay[w] = append(byWay[w], edit{w, d})
+				if e := (edit{w, d}); w == renamed || w == removed || e.apply(t.language, string(text), "Extra") != "" {
+					byWay[w] = append(byWay[w], e)
+				}
 			}
 		}
 	}
@@ -104,19 +111,30 @@ func afterFirst(code, mark, inserted string) string {
 	return strings.Replace(code, mark, mark+inserted, 1)
 }
 
-// while makes an edit, calls use unless the language declines, and puts the file back.
-func (t *trial) while(e edit, name string, use func() error) error {
-	path := filepath.Join(t.sandbox.Checkout, e.Path)
+// while makes edits of different files, calls use, and puts the files back.
+func (t *trial) while(edits []edit, name string, use func() error) error {
+	if len(edits) == 0 {
+		return use()
+	}
+	path := filepath.Join(t.sandbox.Checkout, edits[0].Path)
 	original, err := os.ReadFile(path)
 	if err != nil {
 		return err
 	}
-	edited := e.apply(t.language, string(original), name)
-	if edited == "" {
-		return nil
-	}
-	if err = os.WriteFile(path, []byte(edited), 0o600); err == nil {
-		err = use()
+	if err = os.WriteFile(path, []byte(edits[0].apply(t.language, string(original), name)), 0o600); err == nil {
+		err = t.while(edits[1:], name, use)
 	}
 	return errors.Join(err, os.WriteFile(path, original, 0o600))
+}
+
+// takeRound returns the first n edits that are each of another file, and the rest.
+func takeRound(edits []edit, n int) (round, rest []edit) {
+	for _, e := range edits {
+		if len(round) < n && !slices.ContainsFunc(round, func(taken edit) bool { return taken.Path == e.Path }) {
+			round = append(round, e)
+		} else {
+			rest = append(rest, e)
+		}
+	}
+	return round, rest
 }

@@ -2,7 +2,7 @@
 // false problems on real commits, and for speed beside the tools that it stands in for.
 //
 // A break is one edit of one definition, drawn from roost's outline. A language only says how
-// to spell each kind of edit and how to run its checker; see [language].
+// to spell each kind of edit; see [language].
 package breaks
 
 import (
@@ -13,6 +13,7 @@ import (
 	"os"
 	"strings"
 
+	"github.com/roost/roost/cmd/roost-bench/checker"
 	"github.com/roost/roost/cmd/roost-bench/markdown"
 	"github.com/roost/roost/cmd/roost-bench/mcp"
 	"github.com/roost/roost/cmd/roost-bench/owner"
@@ -27,6 +28,8 @@ type Options struct {
 	// Projects are LANGUAGE=FOLDER or LANGUAGE=PACKAGE. Each gets Cases breaks, and Timed more for speed.
 	Projects     []string
 	Cases, Timed int
+	// Together is how many of the Cases are made at once, each in a file of its own.
+	Together int
 	// Histories are repositories, of which the latest Commits are checked.
 	Histories []string
 	Commits   int
@@ -77,21 +80,22 @@ type trial struct {
 	*run
 	project  string
 	language language
+	checker  checker.Checker
 	sandbox  work.Sandbox
 	owner    *owner.Owner
 }
 
 func (r *run) measure(ctx context.Context, given string) error {
 	name, project, _ := strings.Cut(given, "=")
-	l, err := languageNamed(ctx, r.folder, name)
+	c, err := checker.For(ctx, r.folder, name)
 	if err != nil {
 		return err
 	}
-	t := &trial{run: r, project: project, language: l}
+	t := &trial{run: r, project: project, language: languages()[name], checker: c}
 	if info, err := os.Stat(project); err == nil && info.IsDir() {
 		return r.folder.WithSandboxAt(ctx, project, t.measure)
 	}
-	repository, err := l.fetch(ctx, project)
+	repository, err := c.Fetch(ctx, project)
 	if err != nil {
 		return err
 	}

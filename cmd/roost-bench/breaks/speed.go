@@ -4,14 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"os/exec"
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
+	"github.com/roost/roost/cmd/roost-bench/checker"
 	"github.com/roost/roost/cmd/roost-bench/contestant"
 	"github.com/roost/roost/cmd/roost-bench/mcp"
 	"github.com/roost/roost/cmd/roost-bench/process"
@@ -31,13 +30,17 @@ const rest = 700 * time.Millisecond
 // share the machine's load. Each gets a parameter of another name, so that no cache has the answer.
 func (t *trial) time(ctx context.Context, edits []edit) error {
 	edits = slices.DeleteFunc(edits, func(e edit) bool { return e.way != parameterAdded })
-	if edits = edits[:min(len(edits), t.Timed)]; len(edits) == 0 {
+	if edits = edits[:min(len(edits), t.Timed)]; len(edits) == 0 || t.language.peers == nil {
 		return nil
 	}
-	tools, err := t.timedTools(ctx)
+	peers, err := t.language.peers(t, ctx)
 	if err != nil {
 		return err
 	}
+	tools := append([]timed{{"check", func(string) error {
+		_, err := check(t.owner, "")
+		return err
+	}}}, peers...)
 	times := make([][]time.Duration, len(tools))
 	for _, e := range edits {
 		for i, tool := range tools {
@@ -45,7 +48,7 @@ func (t *trial) time(ctx context.Context, edits []edit) error {
 			if err := errors.Join(tool.ask(e.Path), process.Pause(ctx, rest)); err != nil {
 				return err
 			}
-			err := t.while(e, fmt.Sprint("extra", time.Now().UnixNano()), func() error {
+			err := t.while([]edit{e}, fmt.Sprint("extra", time.Now().UnixNano()), func() error {
 				start := time.Now()
 				err := tool.ask(e.Path)
 				times[i] = append(times[i], time.Since(start))
@@ -63,24 +66,23 @@ func (t *trial) time(ctx context.Context, edits []edit) error {
 	return nil
 }
 
-// timedTools returns check, and then the language's own tools.
-func (t *trial) timedTools(ctx context.Context) (_ []timed, err error) {
-	tools := []timed{{"check", func(string) error {
-		_, err := check(t.owner, "")
+// ownChecker returns the language's checker, which keeps its cache between runs.
+func (t *trial) ownChecker(ctx context.Context) ([]timed, error) {
+	return []timed{{t.checker.Name, func(string) error {
+		_, err := t.checker.Run(ctx, t.sandbox)
 		return err
-	}}}
-	for _, args := range t.language.builders {
-		tools = append(tools, timed{strings.Join(args, " "), func(string) error {
-			_, err := t.sandbox.Command(args, userGoFlags()).Output(ctx)
-			if _, foundErrors := errors.AsType[*exec.ExitError](err); foundErrors {
-				return nil
-			}
-			return err
-		}})
-	}
-	if !t.language.gopls {
-		return tools, nil
-	}
+	}}}, nil
+}
+
+// goTools returns go vet and gopls.
+func (t *trial) goTools(ctx context.Context) (_ []timed, err error) {
+	vet := timed{"go vet ./...", func(string) error {
+		_, err := t.sandbox.Command([]string{"go", "vet", "./..."}, checker.UserGoFlags()).Output(ctx)
+		if _, foundErrors := errors.AsType[*exec.ExitError](err); foundErrors {
+			return nil
+		}
+		return err
+	}}
 	if t.Gopls == "" {
 		if t.Gopls, err = t.folder.Gopls(ctx); err != nil {
 			return nil, err
@@ -91,11 +93,8 @@ func (t *trial) timedTools(ctx context.Context) (_ []timed, err error) {
 		return nil, err
 	}
 	gopls, err := mcp.Connect(stream, t.sandbox.Checkout)
-	return append(tools, timed{"gopls, go_diagnostics", func(file string) error {
+	return []timed{vet, {"gopls, go_diagnostics", func(file string) error {
 		_, err := gopls.Call(mcp.Call{Tool: "go_diagnostics", Arguments: mcp.Object{"files": []string{filepath.Join(t.sandbox.Checkout, file)}}})
 		return err
-	}}), err
+	}}}, err
 }
-
-// userGoFlags passes on the flags that the user's build cache was filled with.
-func userGoFlags() string { return "GOFLAGS=" + os.Getenv("GOFLAGS") }

@@ -17,6 +17,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/roost/roost/cmd/roost-bench/checker"
 	"github.com/roost/roost/cmd/roost-bench/contestant"
 	"github.com/roost/roost/cmd/roost-bench/markdown"
 	"github.com/roost/roost/cmd/roost-bench/mcp"
@@ -29,7 +30,7 @@ import (
 type Options struct {
 	Roost string
 	Seed  uint64
-	// Projects are each a language, a colon and a name.
+	// Projects are each LANGUAGE=PACKAGE.
 	Projects []string
 	Cases    int
 }
@@ -44,13 +45,13 @@ func Run(ctx context.Context, folder *work.Folder, options Options, out io.Write
 	var notes []string
 	var failures []error
 	for _, project := range options.Projects {
-		name, source, _ := strings.Cut(project, ":")
-		language, ok := languages()[name]
-		if !ok {
-			return fmt.Errorf("%q does not start with go:, typescript:, python: or java:", project)
+		name, source, _ := strings.Cut(project, "=")
+		c, err := checker.For(ctx, folder, name)
+		if err != nil {
+			return err
 		}
-		t := trial{language: language, folder: folder, options: options, roost: contestant.Roost{Binary: binary}, paths: map[string]string{}}
-		repository, err := language.fetch(folder, ctx, source)
+		t := trial{checker: c, folder: folder, options: options, roost: contestant.Roost{Binary: binary}, paths: map[string]string{}}
+		repository, err := c.Fetch(ctx, source)
 		if err == nil {
 			err = folder.WithSandbox(ctx, repository, t.run)
 		}
@@ -59,7 +60,7 @@ func Run(ctx context.Context, folder *work.Folder, options Options, out io.Write
 			continue
 		}
 		share := markdown.Percentage(float64(t.done) / float64(max(t.tried, 1)))
-		rows = append(rows, []string{source, t.checker, strconv.Itoa(t.tried), share, strconv.Itoa(t.lines), strconv.Itoa(t.before), strconv.Itoa(t.added)})
+		rows = append(rows, []string{source, c.Name, strconv.Itoa(t.tried), share, strconv.Itoa(t.lines), strconv.Itoa(t.before), strconv.Itoa(t.added)})
 		notes = append(notes, t.notes...)
 	}
 	_, err = fmt.Fprint(out, markdown.Table(rows), "\n", strings.Join(notes, ""))
@@ -68,7 +69,7 @@ func Run(ctx context.Context, folder *work.Folder, options Options, out io.Write
 
 // A trial is the renames of one project.
 type trial struct {
-	language
+	checker checker.Checker
 	folder  *work.Folder
 	options Options
 	roost   contestant.Roost
@@ -105,7 +106,7 @@ func (t *trial) run(ctx context.Context, sandbox work.Sandbox) (err error) {
 // definitions returns those of every kind, shuffled. Constructors and special methods are left
 // out, since no name but their own is valid.
 func (t *trial) definitions(ctx context.Context) (all []protocol.Definition, _ error) {
-	files, err := t.sources(ctx)
+	files, err := t.checker.Files(ctx, t.sandbox)
 	if err != nil {
 		return nil, err
 	}
@@ -159,17 +160,27 @@ func (t *trial) rename(d protocol.Definition) error {
 	return err
 }
 
-func (t *trial) judge(before, after []complaint) {
-	known := map[complaint]int{}
-	for _, c := range before {
-		known[complaint{path: cmp.Or(t.paths[c.path], c.path), line: c.line}]++
+// check runs the checker, on the files that have moved too.
+func (t *trial) check(ctx context.Context) (checker.Verdict, error) {
+	if err := t.sandbox.Git(ctx, "add", "--all"); err != nil {
+		return checker.Verdict{}, err
 	}
-	t.before = len(before)
-	for _, c := range after {
-		line := complaint{path: c.path, line: c.line}
-		if known[line]--; known[line] < 0 {
-			t.added++
-			t.notes = append(t.notes, fmt.Sprintf("- added: %s\n", c.text))
+	return t.checker.Run(ctx, t.sandbox)
+}
+
+func (t *trial) judge(before, after checker.Verdict) {
+	known := map[checker.Site]int{}
+	for at, errors := range before.Errors {
+		at.Path = cmp.Or(t.paths[at.Path], at.Path)
+		known[at], t.before = errors.Count, t.before+errors.Count
+	}
+	var notes []string
+	for at, errors := range after.Errors {
+		if added := errors.Count - known[at]; added > 0 {
+			t.added += added
+			notes = append(notes, fmt.Sprintf("- added: %s:%d: %s\n", at.Path, at.Line, errors.Message))
 		}
 	}
+	slices.Sort(notes)
+	t.notes = append(t.notes, notes...)
 }

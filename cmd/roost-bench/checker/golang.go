@@ -1,9 +1,10 @@
-package breaks
+package checker
 
 import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -13,26 +14,20 @@ import (
 	"github.com/roost/roost/cmd/roost-bench/work"
 )
 
-func golang() language {
-	return language{
-		patterns: []string{"*.go", ":!*testdata/*", ":(exclude)_*"},
-		addParameter: func(code, name string) string {
-			return afterFirst(code, "(", name+" int, ")
-		},
-		addMethod: func(code, name string) string { return afterFirst(code, "{", "\n"+name+"()\n") },
-		errors:    compile,
-		builders:  [][]string{{"go", "vet", "./..."}},
-		gopls:     true,
-	}
+func golang(folder *work.Folder) Checker {
+	return Checker{Name: "the compiler", Fetch: folder.Module, Run: compile, patterns: []string{"*.go", ":!*testdata/*", ":(exclude)_*"}}
 }
+
+// UserGoFlags passes on the flags that the user's build cache was filled with.
+func UserGoFlags() string { return "GOFLAGS=" + os.Getenv("GOFLAGS") }
 
 var compilerError = regexp.MustCompile(`(?m)^(\S+\.go):(\d+):\d+: (.*)`)
 
 // compile compiles every package and its tests, with no limit on errors and no linking.
-func compile(ctx context.Context, sandbox work.Sandbox) (verdict, error) {
-	v := verdict{errors: map[site]string{}, skipped: map[string]bool{}}
+func compile(ctx context.Context, sandbox work.Sandbox) (Verdict, error) {
+	v := newVerdict()
 	args := []string{"go", "list", "-e", "-test", "-export", "-gcflags=-e", "-json=Dir,Export,Error,GoFiles,IgnoredGoFiles", "./..."}
-	out, err := sandbox.Command(args, userGoFlags()).Output(ctx)
+	out, err := sandbox.Command(args, UserGoFlags()).Output(ctx)
 	if err != nil {
 		return v, err
 	}
@@ -53,14 +48,14 @@ func compile(ctx context.Context, sandbox work.Sandbox) (verdict, error) {
 		}
 		for _, m := range found {
 			line, _ := strconv.Atoi(m[2])
-			v.errors[site{filepath.Join(dir, filepath.Base(m[1])), line}] = m[3]
+			v.add(Site{filepath.Join(dir, filepath.Base(m[1])), line}, m[3], false)
 		}
 		// A syntax error ends the compiler before it checks types.
 		checked := pkg.Export != "" || found != nil && !strings.Contains(pkg.Error.Err, "syntax error")
 		for i, name := range slices.Concat(pkg.GoFiles, pkg.IgnoredGoFiles) {
 			path := filepath.Join(dir, name)
 			compiled[path] = compiled[path] || checked && i < len(pkg.GoFiles)
-			v.skipped[path] = !compiled[path]
+			v.Skipped[path] = !compiled[path]
 		}
 	}
 	return v, nil

@@ -1,4 +1,4 @@
-package breaks
+package checker
 
 import (
 	"context"
@@ -10,23 +10,20 @@ import (
 	"github.com/roost/roost/cmd/roost-bench/work"
 )
 
-func java(folder *work.Folder) language {
+func java(folder *work.Folder) Checker {
 	patterns := []string{"*.java", ":!*/test/*", ":!*-info.java"}
-	return language{
-		patterns:     patterns,
-		fetch:        folder.DebianSource,
-		addParameter: func(code, name string) string { return lastParameter(code, "int "+name, "...", "//") },
-		addMethod:    func(code, name string) string { return afterFirst(code, "{\n", "void "+name+"();\n") },
-		errors: func(ctx context.Context, sandbox work.Sandbox) (verdict, error) {
+	return Checker{
+		Name: "javac", Fetch: folder.DebianSource, patterns: patterns,
+		Run: func(ctx context.Context, sandbox work.Sandbox) (Verdict, error) {
 			files, err := trackedFiles(ctx, sandbox, patterns)
 			if err != nil {
-				return verdict{}, err
+				return Verdict{}, err
 			}
 			// It goes on after any error as far as types, and writes nothing.
 			out, err := complaints(ctx, sandbox, append([]string{"javac", "-J-XX:TieredStopAtLevel=1", "-proc:none", "-nowarn", "-encoding", "ISO-8859-1",
 				"-Xmaxerrs", "100000", "-XDshould-stop.ifError=FLOW", "-XDshould-stop.ifNoError=FLOW"}, files...)...)
 			if err != nil {
-				return verdict{}, err
+				return Verdict{}, err
 			}
 			return readJavac(ctx, out, sandbox, files)
 		},
@@ -39,7 +36,7 @@ var (
 	javacOfTypes = regexp.MustCompile(`^incompatible types|^bad operand|^unreported exception|is ambiguous|cannot (implement|override) |name clash|not within bounds|has \w+ access|might not have been`)
 )
 
-func readJavac(ctx context.Context, out string, sandbox work.Sandbox, compiled []string) (verdict, error) {
+func readJavac(ctx context.Context, out string, sandbox work.Sandbox, compiled []string) (Verdict, error) {
 	v := newVerdict()
 	for _, m := range javacError.FindAllStringSubmatch(out, -1) {
 		line, _ := strconv.Atoi(m[2]) // it is digits
@@ -53,15 +50,14 @@ func readJavac(ctx context.Context, out string, sandbox work.Sandbox, compiled [
 				line++
 			}
 		}
-		v.add(site{m[1], line}, m[3], javacOfTypes.MatchString(m[3]))
+		v.add(Site{m[1], line}, m[3], javacOfTypes.MatchString(m[3]))
 	}
 	all, err := trackedFiles(ctx, sandbox, nil)
-	v.skipped = map[string]bool{}
 	for _, path := range all {
-		v.skipped[path] = true
+		v.Skipped[path] = true
 	}
 	for _, path := range compiled {
-		v.skipped[path] = false
+		v.Skipped[path] = false
 	}
 	return v, err
 }

@@ -1,4 +1,4 @@
-package breaks
+package checker
 
 import (
 	"context"
@@ -10,24 +10,21 @@ import (
 	"github.com/roost/roost/cmd/roost-bench/work"
 )
 
-func python(ctx context.Context, folder *work.Folder) (language, error) {
+func python(ctx context.Context, folder *work.Folder) (Checker, error) {
 	pyright, err := folder.NPMProgram(ctx, "pyright@1.1.414", "pyright")
-	return language{
-		patterns:     []string{"*.py"},
-		fetch:        folder.Debian,
-		addParameter: func(code, name string) string { return lastParameter(code, name, "=", "*", "#") },
-		addMethod:    func(string, string) string { return "" }, // no class is an interface
-		errors: func(ctx context.Context, sandbox work.Sandbox) (verdict, error) {
+	return Checker{
+		Name: "pyright", Fetch: folder.Debian, patterns: []string{"*.py"},
+		Run: func(ctx context.Context, sandbox work.Sandbox) (Verdict, error) {
 			out, err := complaints(ctx, sandbox, pyright, "--outputjson", ".")
 			if err != nil {
-				return verdict{}, err
+				return Verdict{}, err
 			}
 			return readPyright(out, sandbox.Checkout)
 		},
 	}, err
 }
 
-func readPyright(out, checkout string) (verdict, error) {
+func readPyright(out, checkout string) (Verdict, error) {
 	var report struct {
 		GeneralDiagnostics []struct {
 			File, Severity, Message, Rule string
@@ -41,7 +38,7 @@ func readPyright(out, checkout string) (verdict, error) {
 		if path, _ := filepath.Rel(checkout, d.File); d.Severity == "error" || d.Rule == "reportUnsupportedDunderAll" {
 			ofNames := []string{"", "reportAbstractUsage", "reportAttributeAccessIssue", "reportCallIssue", "reportMissingImports", "reportUndefinedVariable", "reportUnsupportedDunderAll"}
 			message, _, _ := strings.Cut(d.Message, "\n")
-			v.add(site{path, d.Range.Start.Line + 1}, message, !slices.Contains(ofNames, d.Rule))
+			v.add(Site{path, d.Range.Start.Line + 1}, message, !slices.Contains(ofNames, d.Rule))
 		}
 	}
 	return v, err
