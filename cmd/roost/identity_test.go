@@ -75,9 +75,10 @@ func toolNames(t testing.TB, reply string) (names []string) {
 	return names
 }
 
-func everydayTools() (names []string) {
+// agentTools names what an agent may call: the everyday tools, and the one behind its hooks.
+func agentTools() (names []string) {
 	for _, tool := range tools.All() {
-		if tool.Everyday && tool.Name != protocol.ServiceCall {
+		if tool.Everyday && tool.Name != protocol.ServiceCall || tool.Name == protocol.SessionNewsTool {
 			names = append(names, tool.Name)
 		}
 	}
@@ -106,8 +107,8 @@ func TestEachStandingMayCallWhatItIsShown(t *testing.T) {
 			uid, token := m.createAgent("ada", repo)
 
 			agent := m.as(token).start(repo, flags...)
-			if agent.isAgent("ada", uid); !slices.Equal(agent.mayCallWhatIsListed(), everydayTools()) {
-				t.Error("an agent does not have just the everyday tools")
+			if agent.isAgent("ada", uid); !slices.Equal(agent.mayCallWhatIsListed(), agentTools()) {
+				t.Error("an agent does not have just the tools for agents")
 			}
 			lost := m.carrying("ROOST_AGENT_UID="+uid, "ROOST_AGENT_TOKEN= ").start(repo, flags...)
 			listed := lost.mayCallWhatIsListed()
@@ -240,7 +241,7 @@ func TestOverHTTPAnAgentTokenAloneIsEnough(t *testing.T) {
 
 	m.mentions(m.fetch(url+"/mcp", agent, fmt.Sprintf(call, "status"), http.StatusOK), "agent: ada")
 	m.mentions(m.fetch(url+"/mcp", agent, fmt.Sprintf(call, "agent_list"), http.StatusOK), "forbidden")
-	if listed := toolNames(t, m.fetch(url+"/mcp", agent, list, http.StatusOK)); !slices.Equal(listed, everydayTools()) {
+	if listed := toolNames(t, m.fetch(url+"/mcp", agent, list, http.StatusOK)); !slices.Equal(listed, agentTools()) {
 		t.Errorf("it is shown %v", listed)
 	}
 	m.fetch(url+"/metrics", agent, "", http.StatusForbidden)
