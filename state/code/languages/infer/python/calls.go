@@ -8,6 +8,11 @@ import (
 
 // call returns what the Call at n gives if it calls callee.
 func (e *evaluator) call(callee value, n ref) set {
+	if callee.kind == foreign || callee.isUnknown() {
+		if rows, ok := e.ormCall(callee, n); ok {
+			return rows
+		}
+	}
 	switch callee.kind {
 	case function:
 		return e.result(callee, n)

@@ -129,6 +129,9 @@ func (e *evaluator) member(v value, name string) set {
 	case foreign:
 		return set{{kind: foreign, name: dotted(v.name, name), bound: v.bound}}
 	case object:
+		if supplied, ok := e.ormMember(v, name); ok {
+			return supplied
+		}
 		return set{{kind: foreign, name: dotted(v.name, name), bound: &binding{receiver: v}}}
 	}
 	return anything()
@@ -143,6 +146,9 @@ func (e *evaluator) classMember(v value, name string) set {
 	found, opaque := e.search(order, binding{receiver: v, dynamic: v.open && !private}, name)
 	if found != nil {
 		return found
+	}
+	if supplied, ok := e.ormMember(v, name); ok {
+		return supplied
 	}
 	if v.kind == instance && handsOutItems(name) {
 		if base, ok := e.containerBase(v); ok {
@@ -223,6 +229,9 @@ func (e *evaluator) loadMember(v value) set {
 		return set{{kind: instance, at: owner.at}}
 	}
 	return e.substitute(held, &frame{bound: v.bound}).flatMap(func(h value) set {
+		if manager, ok := e.managing(h, v.bound.receiver); ok {
+			return manager
+		}
 		switch h.kind {
 		case function:
 			if h.bound == nil {

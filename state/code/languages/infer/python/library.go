@@ -8,8 +8,8 @@ import (
 	"github.com/roost/roost/state/code/languages/infer/python/ir"
 )
 
-// Code outside the checkout is never read. All that is known of it is here: the
-// standard library's names, and how values pass through its containers.
+// Code outside the checkout is never read. What is known of the standard library is here: its
+// names, and how values pass through its containers.
 
 func isStandard(module string) bool { return compact.Listed(standardModules, module) }
 

@@ -9,6 +9,12 @@ import (
 
 // index returns what the Index, Item or Slice at n takes from v.
 func (e *evaluator) index(v value, n ref) set {
+	if rows, ok := e.rows(v); ok {
+		if n.op() == ir.Slice {
+			return set{v}
+		}
+		return rows
+	}
 	switch v.kind {
 	case class, foreign:
 		if v.kind == class && e.extends(v.at, isEnum) {
@@ -81,6 +87,9 @@ func (e *evaluator) elements(iterables set) set { return iterables.flatMap(e.ele
 
 // element returns what iterating over v yields.
 func (e *evaluator) element(v value) set {
+	if rows, ok := e.rows(v); ok {
+		return rows
+	}
 	switch v.kind {
 	case class:
 		if e.extends(v.at, isEnum) {

@@ -62,6 +62,9 @@ func (e *evaluator) specialise(t value, n ref) set {
 	case "literal":
 		return set{{kind: foreign, name: "str"}}
 	}
+	if t.name == "sqlalchemy.orm.Mapped" {
+		return subscripts[0]
+	}
 	if t.kind == foreign && form == "" && !isCapitalised(t.name) { // a library's mapping, not a type
 		return foreignPart(t.name)
 	}
