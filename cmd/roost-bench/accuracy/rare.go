@@ -37,8 +37,9 @@ func drawRare(ctx context.Context, sandbox work.Sandbox, seed uint64, n int) ([]
 		// These define something else of the name: a type, a variable, a property, or a method without a keyword.
 		namesake = regexp.MustCompile(`\b(?:class|interface|record|const|let|var|val)\s+(\w+)|^\s*(?:self\.)?(\w+)\s*=[^=>]|\s(\w+)\s*(?:=>|\{ get).*;|` +
 			`^\s*(?:async\s+)?(\w+)\([^()"']*\)(?:\s*\{|:.*[{;]|\s[\w(*[].*)\s*$|^\s*(?:default\s+)?(?:void|boolean|bool|int|long|string|[A-Z]\w*)(?:<.*>)?(?:\[\])?\??\s+(\w+)\(`)
-		word     = regexp.MustCompile(`\$?\w+`)
-		compound = regexp.MustCompile(`[a-z0-9](_[a-z]|[A-Z])`)
+		generated = regexp.MustCompile(`DO NOT EDIT|@generated|[Tt]his file is auto-?generated`)
+		word      = regexp.MustCompile(`\$?\w+`)
+		compound  = regexp.MustCompile(`[a-z0-9](_[a-z]|[A-Z])`)
 	)
 	listed, err := sandbox.Command([]string{"git", "ls-files", "-z"}).Output(ctx)
 	if err != nil {
@@ -48,7 +49,7 @@ func drawRare(ctx context.Context, sandbox work.Sandbox, seed uint64, n int) ([]
 	for path := range strings.SplitSeq(string(listed), "\x00") {
 		text, err := os.ReadFile(filepath.Join(sandbox.Checkout, path))
 		head := text[:min(len(text), 1024)]
-		if err != nil || notUses.MatchString(path) || bytes.IndexByte(head, 0) >= 0 || bytes.Contains(head, []byte("DO NOT EDIT")) || bytes.Contains(head, []byte("@generated")) {
+		if err != nil || notUses.MatchString(path) || bytes.IndexByte(head, 0) >= 0 || generated.Match(head) {
 			continue
 		}
 		isSource, site := source.MatchString(path), sample.Site{Path: path}
