@@ -18,9 +18,12 @@
 package java
 
 import (
+	"bytes"
 	_ "embed"
+	"regexp"
 	"strings"
 
+	"github.com/roost/roost/state/code/engine/treesitter"
 	"github.com/roost/roost/state/code/engine/typed"
 	"github.com/roost/roost/state/code/engine/typed/braces"
 	"github.com/roost/roost/state/code/lang"
@@ -40,13 +43,25 @@ const (
 // Rules describes the language of Java files.
 func Rules() typed.Rules {
 	return typed.Rules{
-		Name: "java", CREndsLine: true, Role: role, Grammar: loadGrammar, Lower: lower, Prelude: prelude, TestCommands: junit.Commands, Suites: junit.Suites(),
+		Name: "java", CREndsLine: true, Role: role, Grammar: loadGrammar, Parse: parse, Lower: lower, Prelude: prelude, TestCommands: junit.Commands, Suites: junit.Suites(),
 		Layout:      braces.Layout{Imports: []string{"import"}, ImportsNames: true, PreambleFiles: []string{"package-info.java"}},
 		Lookup:      typed.Lookup{Implicit: []string{"java.lang"}, Root: objectType, Overloads: true, InheritsOverloads: true, MethodsApart: true},
 		Conversions: typed.Conversions{Array: arrayOf, Converts: converts, Boxed: boxed, Arithmetic: arithmetic},
 		FromPeer:    fromKotlin,
 		Checks:      checks(),
 	}
+}
+
+// parse parses src. After an error it tries again without the annotations before a "...", which the grammar lacks.
+func parse(grammar *treesitter.Grammar, _ string, src []byte) (treesitter.Tree, error) {
+	tree, err := grammar.Parse(src)
+	if err != nil || !tree.Broken {
+		return tree, err
+	}
+	if src = bytes.Clone(src); treesitter.Overwrite(src, regexp.MustCompile(`((?:@[\w.]*\w\s*)+)\.\.\.`), ' ') {
+		return grammar.Parse(src)
+	}
+	return tree, nil
 }
 
 func role(path string) lang.Role {

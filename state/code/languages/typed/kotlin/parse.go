@@ -19,6 +19,12 @@ type parser struct {
 	nonASCII *regexp.Regexp
 	// oneLine matches a type whose body ends on its first line, from the keyword on.
 	oneLine *regexp.Regexp
+	// newer matches syntax that the grammar lacks. Its one group that matched can be left out.
+	newer *regexp.Regexp
+	// softName matches a name that the grammar takes for a keyword. Its one group is a letter of that.
+	softName *regexp.Regexp
+	// emptyList matches "[]" as a value.
+	emptyList *regexp.Regexp
 	// function matches from "fun" to the brace that opens its body.
 	function *regexp.Regexp
 }
@@ -30,6 +36,9 @@ func newParse() func(*treesitter.Grammar, string, []byte) (treesitter.Tree, erro
 			lastComma: regexp.MustCompile(`,\s*>`),
 			nonASCII:  regexp.MustCompile(`'?[^\x00-\x7f\PL]`),
 			oneLine:   regexp.MustCompile(`(?m)\b(?:class|object|interface)\b[^{\n]*\{[^\n]*[^\s;{] \}`),
+			newer:     regexp.MustCompile(`(?m)(\$\$+)"|^[ \t]*(?:!?is [\w.<>*?]+|else)( if [^\n]*?) ->|^[ \t]*(@[\w.]+) +[gs]et\(`),
+			softName:  regexp.MustCompile(`\bi(n)\d|\b(?:ope(n)|se(t)|ge(t))(?: = |\??\.| [-+]= |\+\+|--|\[)`),
+			emptyList: regexp.MustCompile(`[=(,] ?\[\]`),
 			function:  regexp.MustCompile(`\bfun [^{}=]*\{`),
 		}
 	})
@@ -64,6 +73,11 @@ func (p parser) parse(g *treesitter.Grammar, src []byte) (treesitter.Tree, error
 	for _, match := range p.oneLine.FindAll(src, -1) {
 		match[len(match)-2] = ';'
 	}
+	for _, match := range p.emptyList.FindAll(src, -1) {
+		copy(match[len(match)-2:], `""`)
+	}
+	treesitter.Overwrite(src, p.newer, ' ')
+	treesitter.Overwrite(src, p.softName, '_')
 	mended, err := parseSafely(g, src)
 	if err != nil {
 		return tree, nil //nolint:nilerr // the first tree is still good for something

@@ -17,7 +17,7 @@ func parse(grammar *treesitter.Grammar, src []byte, jsx bool) (treesitter.Tree, 
 		return tree, err
 	}
 	mended := bytes.Clone(src)
-	blankModifiers(mended)
+	treesitter.Overwrite(mended, regexp.MustCompile(unparsed), ' ')
 	separateSignatures(mended, jsx)
 	if bytes.Equal(mended, src) {
 		return tree, nil
@@ -29,16 +29,9 @@ func parse(grammar *treesitter.Grammar, src []byte, jsx bool) (treesitter.Tree, 
 	return second, nil
 }
 
-// blankModifiers removes a type parameter's variance and the "type" of "export type *",
-// which say nothing about names.
-func blankModifiers(src []byte) {
-	modifiers := regexp.MustCompile(`(?m)(?:[<,]|\*/|^)\s*(in\s+out|out)\s+[A-Z]|[<,]\s*(in)\s+[A-Z]|\bexport\s+(type)\s+\*`)
-	for _, match := range modifiers.FindAllSubmatchIndex(src, -1) {
-		for i := max(match[2], match[4], match[6]); i < max(match[3], match[5], match[7]); i++ {
-			src[i] = ' '
-		}
-	}
-}
+// unparsed has a group for each piece of syntax that the grammar lacks and that can be left out:
+// a type parameter's variance, the "type" of "export type *", and a module as a call's type argument.
+const unparsed = `(?m)(?:[<,]|\*/|^)\s*(in\s+out|out)\s+[A-Z]|[<,]\s*(in)\s+[A-Z]|\bexport\s+(type)\s+\*|\w(<\s*typeof import\([^()]*\)\s*>)\(`
 
 // declareResources returns src with "const" for each "using" or "await using" that starts
 // a declaration, which the grammar would take for an assignment.
