@@ -1,5 +1,7 @@
 package protocol
 
+import "strings"
+
 // The codes with which a run is refused.
 const (
 	// LaunchFailed is for a program that did not start.
@@ -18,13 +20,19 @@ const (
 	SocketVariable = "ROOST_SOCKET"
 )
 
-// AgentLaunch is the tool whose calls carry their caller's environment.
-const AgentLaunch = "agent_launch"
+// The tools that may start a program, whose calls carry their caller's environment.
+const (
+	AgentLaunch = "agent_launch"
+	AgentPrompt = "agent_prompt"
+)
+
+// RunPrefix starts the id of each run.
+const RunPrefix = "run_"
 
 // A RunState says what a run is doing.
 type RunState string
 
-// The states. The last two are final.
+// The states. In the last two the run has no process, and stays so unless it is resumed.
 const (
 	Running RunState = "running" // it is starting, or has a turn to finish
 	Idle    RunState = "idle"    // it waits for a prompt
@@ -32,7 +40,7 @@ const (
 	Failed  RunState = "failed"
 )
 
-// Ended reports whether the state is final.
+// Ended reports whether the run's program has ended.
 func (s RunState) Ended() bool { return s == Stopped || s == Failed }
 
 // An EventKind classifies an [Event].
@@ -40,6 +48,8 @@ type EventKind string
 
 // The kinds of event.
 const (
+	EventPrompt  EventKind = "prompt"  // what starts a turn
+	EventEnd     EventKind = "end"     // how a turn ended
 	EventMessage EventKind = "message" // what the agent said
 	EventTool    EventKind = "tool"    // a tool that it called
 	EventResult  EventKind = "result"  // what the tool answered
@@ -70,6 +80,19 @@ type Run struct {
 	// Total is the number of events so far, of which the oldest Dropped are not kept.
 	Total   int `json:"total"`
 	Dropped int `json:"dropped,omitempty"`
+	// Resumable marks a run that has ended, and that agent_prompt would start again.
+	Resumable bool `json:"resumable,omitempty"`
+	// TimedOut marks the answer to a wait that no run's end of turn cut short.
+	TimedOut bool `json:"timed_out,omitempty"`
+	// Others are the rest of the runs that agent_output was given.
+	Others []RunStatus `json:"others,omitempty"`
+}
+
+// A RunStatus says what one run is doing.
+type RunStatus struct {
+	ID    string   `json:"run_id"`
+	State RunState `json:"state"`
+	Agent string   `json:"agent,omitempty"`
 }
 
 // TerminalPath takes a [TerminalRequest] by POST and answers with a [TerminalPlan].
@@ -112,12 +135,45 @@ type ListedRun struct {
 	ID        string   `json:"run_id"`
 	State     RunState `json:"state"`
 	Agent     string   `json:"agent,omitempty"`
+	AgentUID  string   `json:"agent_uid,omitempty"`
 	Provider  string   `json:"provider"`
 	Workspace string   `json:"workspace"`
 	Branch    string   `json:"branch,omitempty"`
 	// Terminal marks a run of `roost run`, whose prompts and output are in its terminal.
 	Terminal    bool  `json:"terminal,omitempty"`
 	StartedAtMS int64 `json:"started_at_ms"`
+	// Resumable is that of [Run].
+	Resumable bool `json:"resumable,omitempty"`
+	// Task is its first prompt, and LastMessage what its agent said last. Long ones are cut.
+	Task        string `json:"task,omitempty"`
+	LastMessage string `json:"last_message,omitempty"`
+	// Work is that of its worktree, while it has one. For an open run that was given no worktree, it
+	// is all that anyone has done in its checkout since the commit at which it started.
+	Work
+}
+
+// Handle returns a short name that tells the run from others of its agent, as in ada/run_4kq7zd.
+func (r ListedRun) Handle() string {
+	return strings.TrimPrefix(r.Agent+"/"+r.ID[:min(len(r.ID), len(RunPrefix)+6)], "/")
+}
+
+// HasPrefix reports whether a name is the start of the run's id, alone or after its agent and a slash.
+func (r ListedRun) HasPrefix(name string) bool {
+	name = strings.TrimPrefix(name, r.Agent+"/")
+	return strings.HasPrefix(name, RunPrefix) && strings.HasPrefix(r.ID, name)
+}
+
+// Work is what a checkout has done since it left its base. The lists are cut, and the totals are not.
+type Work struct {
+	// Commits are the latest, newest first and without merges.
+	Commits      []Commit `json:"commits,omitempty"`
+	CommitsTotal int      `json:"commits_total,omitempty"`
+	// Changed are the paths of the files that differ. Uncommitted counts those that are not committed as they are.
+	Changed      []string `json:"changed,omitempty"`
+	ChangedTotal int      `json:"changed_total,omitempty"`
+	Uncommitted  int      `json:"uncommitted,omitempty"`
+	// Problem says why the rest may be incomplete.
+	Problem string `json:"problem,omitempty"`
 }
 
 // Runs is the result of agent_runs: one page, and the count of all.

@@ -18,7 +18,9 @@ type agentLaunchArguments struct {
 	Instance  string `json:"instance" doc:"With org: one of its own instances, or a copy."`
 	Project   string `json:"project" doc:"With org: the project, if the workspace is in none."`
 	Prompt    string `json:"prompt" long:"true" doc:"The first turn. Without one the run waits for agent_prompt."`
-	Worktree  bool   `json:"worktree" doc:"Work in a new git worktree, on a new branch from HEAD."`
+	Worktree  bool   `json:"worktree" doc:"Work in a new git worktree, on a new branch."`
+	Base      string `json:"base" doc:"The branch, tag or commit at which that starts, if not HEAD. It implies worktree."`
+	Branch    string `json:"branch" doc:"The new branch's name, if not roost/ and the run's id. It implies worktree."`
 	Workspace string `json:"workspace" doc:"Folder to work in, if not the connection's own."`
 }
 
@@ -51,7 +53,7 @@ func agentLaunch(ctx context.Context, req request, args agentLaunchArguments) (p
 		what.Instance = &org.InstanceRef{Org: args.Org, Instance: args.Instance, Workplace: chart.WorkplaceOf(args.Project, what.Workspace, what.Checkout)}
 	}
 	run, err := req.Runs.Launch(ctx, what, args.Prompt)
-	return newest(run), err
+	return lastTurn(run), err
 }
 
 // withoutFolder rewords the refusal of a workspace for an organization, whose refusals and
@@ -86,5 +88,8 @@ func (r request) launchRequest(args agentLaunchArguments) (launch.Request, error
 	if err != nil {
 		return launch.Request{}, protocol.Refuse(protocol.NoWorkspace, "%v; pass workspace, the folder to work in", err)
 	}
-	return launch.Request{Agent: args.Agent, Provider: args.Provider, Workspace: workspace, Checkout: view.Location(), Worktree: args.Worktree, Environ: r.Caller.Environ}, nil
+	return launch.Request{
+		Agent: args.Agent, Provider: args.Provider, Workspace: workspace, Checkout: view.Location(), Environ: r.Caller.Environ,
+		Worktree: args.Worktree || args.Base != "" || args.Branch != "", Base: args.Base, Branch: args.Branch,
+	}, nil
 }

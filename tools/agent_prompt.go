@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/roost/roost/protocol"
+	"github.com/roost/roost/state/launch"
 )
 
 type agentPromptArguments struct {
@@ -14,8 +15,8 @@ type agentPromptArguments struct {
 
 func agentPromptTool() Tool {
 	return Tool{
-		Name:        "agent_prompt",
-		Description: "Give a run its next turn. It returns at once, and the turn waits for any that are under way.",
+		Name:        protocol.AgentPrompt,
+		Description: "Give a run its next turn. It returns at once, and the turn waits for any that are under way. A run that crashed or ended with its owner is started again, if its program can resume.",
 		Example:     `roost agent prompt run_4kq7 --text "Now add a test."`,
 		Writes:      true,
 		Outward:     true,
@@ -23,8 +24,14 @@ func agentPromptTool() Tool {
 	}
 }
 
-func agentPrompt(_ context.Context, req request, args agentPromptArguments) (protocol.Run, error) {
-	run, err := req.Runs.Prompt(args.RunID, args.Text)
+func agentPrompt(ctx context.Context, req request, args agentPromptArguments) (protocol.Run, error) {
+	id, err := req.Runs.Find(ctx, args.RunID)
+	if err != nil {
+		return protocol.Run{}, err
+	}
+	run, err := req.Runs.Resume(ctx, id, args.Text, func(workspace string) (launch.Request, error) {
+		return req.launchRequest(agentLaunchArguments{Workspace: workspace})
+	})
 	run.Events = []protocol.Event{}
 	return run, err
 }

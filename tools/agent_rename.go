@@ -15,7 +15,7 @@ type agentRenameArguments struct {
 func agentRenameTool() Tool {
 	return Tool{
 		Name:        "agent_rename",
-		Description: "Give an agent another name. It keeps its UID, its tokens, its bundle and its notes.",
+		Description: "Give an agent another name. It keeps its UID, its tokens, its bundle, its runs and its notes.",
 		Example:     "roost agent rename ada grace",
 		Writes:      true,
 		Retries:     true,
@@ -24,6 +24,7 @@ func agentRenameTool() Tool {
 }
 
 func agentRename(ctx context.Context, req request, args agentRenameArguments) (protocol.Agent, error) {
+	defer req.Runs.RefreshNames(ctx)
 	return req.Agents.Rename(ctx, req.Caller.WriteKey, args.Agent, args.Name)
 }
 

@@ -7,22 +7,31 @@ import (
 	"strings"
 
 	"github.com/roost/roost/protocol"
+	"github.com/roost/roost/state/code/graph"
 )
 
 func agentRunsTool() Tool {
 	return Tool{
 		Name:        "agent_runs",
-		Description: "List this channel's runs, newest first. Of those that have ended, the last 64 are kept until the owner ends.",
+		Description: "List this channel's runs, newest first, each with its task, its last message, its commits and its changed files.",
 		Example:     "roost agent runs",
 		handler:     handle(agentRuns, runsText),
 	}
 }
 
-type agentRunsArguments struct{ page }
+type agentRunsArguments struct {
+	Brief bool `json:"brief" doc:"Leave out the last messages and the work, so that no checkout is read."`
+	page
+}
 
-func agentRuns(_ context.Context, req request, args agentRunsArguments) (protocol.Runs, error) {
+func agentRuns(ctx context.Context, req request, args agentRunsArguments) (protocol.Runs, error) {
+	req.Runs.RefreshNames(ctx)
 	all := req.Runs.List()
-	shown := fit(args.page, window(args.page, all, maxLimit), func(r protocol.ListedRun) int { return len(runRow(r)) })
+	shown := window(args.page, all, 64)
+	if !args.Brief {
+		req.Runs.Describe(ctx, shown)
+	}
+	shown = within(args.bytes(2*budget), shown, func(r protocol.ListedRun) int { return len(runRow(r)) })
 	return protocol.Runs{Runs: shown, Total: len(all), Offset: args.Offset}, nil
 }
 
@@ -32,12 +41,45 @@ func runsText(list protocol.Runs) string {
 	}
 	var b strings.Builder
 	for _, run := range list.Runs {
-		fmt.Fprintln(&b, runRow(run))
+		b.WriteString(runRow(run))
 	}
 	writeRest(&b, list.Offset, len(list.Runs), list.Total)
 	return b.String()
 }
 
 func runRow(run protocol.ListedRun) string {
-	return fmt.Sprintf("%s %s: %s in %s", run.ID, run.State, cmp.Or(run.Agent, run.Provider), oneLine(run.Workspace))
+	const shownCommits, shownFiles = 3, 8
+	var b strings.Builder
+	b.WriteString(runHead(run.ID, run.State, cmp.Or(run.Agent, run.Provider), run.Workspace, run.Branch))
+	line := func(label, text string) {
+		if text != "" {
+			fmt.Fprintf(&b, "  %s: %s\n", label, text)
+		}
+	}
+	line("task", gist(run.Task))
+	line("said", gist(run.LastMessage))
+	var commits []string
+	for _, c := range first(run.Commits, shownCommits) {
+		commits = append(commits, fmt.Sprintf("%.7s %s", c.Hash, gist(c.Subject)))
+	}
+	var shared, uncommitted string
+	if run.Branch == "" {
+		shared = " in its checkout, by anyone"
+	}
+	if run.Uncommitted > 0 {
+		uncommitted = fmt.Sprintf(" (%d uncommitted)", run.Uncommitted)
+	}
+	line("commits"+shared, someOf(commits, run.CommitsTotal))
+	line("changed"+shared, someOf(first(run.Changed, shownFiles), run.ChangedTotal)+uncommitted)
+	line("work unknown", gist(run.Problem))
+	if run.Resumable {
+		b.WriteString("  " + resumableText)
+	}
+	return b.String()
+}
+
+// gist returns the start of a text, on one line.
+func gist(text string) string {
+	const widest = 200
+	return oneLine(graph.Clip([]byte(strings.Join(strings.Fields(text), " ")), widest))
 }

@@ -16,7 +16,11 @@ func agentStopTool() Tool {
 	}
 }
 
-func agentStop(_ context.Context, req request, args aboutRun) (protocol.Run, error) {
-	run, err := req.Runs.Stop(args.RunID)
-	return newest(run), err
+func agentStop(ctx context.Context, req request, args aboutRun) (protocol.Run, error) {
+	id, err := req.Runs.Find(ctx, args.RunID)
+	if err != nil {
+		return protocol.Run{}, err
+	}
+	run, err := req.Runs.Stop(id)
+	return lastTurn(run), err
 }

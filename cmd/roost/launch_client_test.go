@@ -129,10 +129,11 @@ func (l *launchClient) stopRun(id string) protocol.Run {
 	return l.runTool("agent_stop", fields{"run_id": id})
 }
 
-// turn gives a run a prompt, and returns the events that follow as "kind: text" lines.
+// turn gives a run a prompt, and returns what follows it up to the turn's end, as "kind: text" lines.
 func (l *launchClient) turn(id, prompt string) string {
 	l.Helper()
-	before := l.runTool("agent_prompt", fields{"run_id": id, "text": prompt}).Total
+	before := l.runTool("agent_output", fields{"run_id": id, "limit": 1}).Total
+	l.runTool("agent_prompt", fields{"run_id": id, "text": prompt})
 	var run protocol.Run
 	for range 6 { // a reply has to come within half a minute
 		if run = l.runTool("agent_output", fields{"run_id": id, "wait_s": 20, "offset": before, "limit": 5000}); run.State != protocol.Running {
@@ -141,7 +142,9 @@ func (l *launchClient) turn(id, prompt string) string {
 	}
 	var lines strings.Builder
 	for _, event := range run.Events {
-		fmt.Fprintf(&lines, "%s: %s\n", event.Kind, event.Text)
+		if event.Kind != protocol.EventPrompt && event.Kind != protocol.EventEnd {
+			fmt.Fprintf(&lines, "%s: %s\n", event.Kind, event.Text)
+		}
 	}
 	if run.State != protocol.Idle {
 		l.Fatalf("the run is %s after %q:\n%s", run.State, prompt, &lines)

@@ -182,6 +182,14 @@ func TestRealProgramsHeadless(t *testing.T) {
 			}
 			r.model.will(toolUse{})
 			r.mentions(r.turn(id, "Go on."), "error: ", modelsRefusal) // and the run is idle, not failed
+
+			r.run(r.repo, r.program, "restart")
+			r.model.will(real.roost("status", fields{}))
+			events = r.turn(id, "Who are you now?")
+			r.mentions(events, "the run is resumed", "agent: ada")
+			if r.lacks(events, "a.go:5", "lost"); !strings.Contains(r.model.lastHeard(), "Who calls Callee?") {
+				t.Errorf("a resumed run should remember its turns:\n%s", events)
+			}
 			r.stopRun(id)
 
 			planted := filepath.Join(r.root, "planted")

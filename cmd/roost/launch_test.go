@@ -48,13 +48,14 @@ func TestTurnsQueueInOrder(t *testing.T) {
 	}
 	r.refuses("agent_prompt", jsonOf(fields{"run_id": id, "text": "one too many"}), protocol.TooLarge, "32 turns")
 	r.put(filepath.Join(r.repo, "go"), "")
-	run := r.runTool("agent_output", fields{"run_id": id, "wait_s": 20})
-	for n, event := range run.Events {
-		if event.Text != fmt.Sprint(n) || len(run.Events) != 32 {
+	run := r.runTool("agent_output", fields{"run_id": id, "wait_s": 20, "limit": 1000})
+	for n := range 32 {
+		if turn := run.Events[3*n:]; len(run.Events) != 3*32 || turn[0].Kind != protocol.EventPrompt || turn[1].Text != fmt.Sprint(n) || turn[2].Kind != protocol.EventEnd {
 			t.Fatalf("got %v", run.Events)
 		}
 	}
-	r.mentions(r.run(r.repo, r.program, "agent", "output", id, "--offset", "5", "--limit", "1"), id+" idle: ada", "\n6 message: 5\n", "pass offset=6")
+	r.mentions(r.run(r.repo, r.program, "agent", "output", id), "93 earlier", "\n94 prompt: 31\n95 message: 31\n96 end: the turn is over\n")
+	r.mentions(r.run(r.repo, r.program, "agent", "output", id, "--offset", "4", "--limit", "1"), id+" idle: ada", "\n5 message: 1\n", "pass offset=5")
 }
 
 func TestRunInAWorktree(t *testing.T) {

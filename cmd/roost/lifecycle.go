@@ -58,7 +58,7 @@ func runsInTurn(ctx context.Context, s settings, url string) (names []string, er
 	// A restart may be what changes the store, so the owner's need not match.
 	s.Attach, s.Format, s.Storage = url, protocol.JSON, protocol.Storage{}
 	list, _ := mcpserver.Handler{Tools: tools.All()}.Tool("agent_runs")
-	outcome, err := callOwner(ctx, s, list, json.RawMessage(`{"limit": 10000}`))
+	outcome, err := callOwner(ctx, s, list, json.RawMessage(`{"limit": 10000, "brief": true}`))
 	if err != nil || outcome.Refused {
 		return nil, cmp.Or(err, errors.New(outcome.Text))
 	}

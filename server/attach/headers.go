@@ -54,7 +54,7 @@ func callHeaders(call mcpserver.Call) string {
 		key = protocol.NewWriteKey(time.Now())
 	}
 	var environ string
-	if call.Tool.Name == protocol.AgentLaunch {
+	if call.Tool.Name == protocol.AgentLaunch || call.Tool.Name == protocol.AgentPrompt {
 		environ = environHeader()
 	}
 	return environ + headerLines([][2]string{

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"net"
-	"os"
 	"slices"
 	"strings"
 	"time"
@@ -48,7 +47,7 @@ func (rs *Runs) Launch(ctx context.Context, req Request, prompt string) (_ proto
 	if err != nil {
 		err = p.explain(err)
 	} else if prompt != "" {
-		err = p.prompt(prompt)
+		err = p.enqueue(turn{text: prompt})
 	}
 	if err == nil && p.ticket != nil {
 		err = p.ticket.Bind(ctx, org.Run{ID: p.ID, AgentUID: p.AgentUID, Ended: p.life.Done()})
@@ -64,8 +63,8 @@ func (rs *Runs) Launch(ctx context.Context, req Request, prompt string) (_ proto
 
 	// A program that has a process per turn may have none to start yet.
 	waiting := func() bool { return p.state() == protocol.Idle }
-	p.await(ctx, stepTimeout, func() bool { return p.started || p.final != "" || waiting() })
-	p.await(ctx, crashWindow, func() bool { return p.final != "" || waiting() && (prompt != "" || !p.started) })
+	p.await(ctx, stepTimeout, func() bool { return p.started || p.Final != "" || waiting() })
+	p.await(ctx, crashWindow, func() bool { return p.Final != "" || waiting() && (prompt != "" || !p.started) })
 	return p.outcome()
 }
 
@@ -83,7 +82,7 @@ func (rs *Runs) job(p *preparedRun) (d driver.Driver, job driver.Job, err error)
 	job = driver.Job{
 		Command: process.Command{Args: p.plan.Args, Dir: p.Workspace},
 		Server:  p.server, Permissions: p.bundle.Permissions, Memory: p.memory.Seen, Preamble: p.plan.Preamble,
-		Prompts: p.prompts, Emit: p.emit,
+		Prompts: p.prompts, Emit: p.emit, Session: p.Session, Remember: p.remember,
 		Start: func(ctx context.Context, command process.Command) (*process.Process, error) {
 			started, err := process.Start(ctx, command)
 			if err != nil {
@@ -101,6 +100,7 @@ func (rs *Runs) job(p *preparedRun) (d driver.Driver, job driver.Job, err error)
 		return d, job, err
 	}
 
+	job.Remember = func(string) {} // the program keeps its sessions in a home folder that goes with it
 	job.Command.Env = slices.Concat(git.Committer(p.life, p.checkout), p.inherited, p.plan.Env)
 	var private []string
 	for _, dir := range []string{rs.cfg.RoostHome, rs.cfg.Self.RuntimeRoot} {
@@ -126,8 +126,7 @@ func (rs *Runs) supervise(p *preparedRun, d driver.Driver, job driver.Job) {
 	switch cause := context.Cause(p.life); {
 	case errors.Is(cause, errOwnerEnded):
 		rs.removeFolder(p.run)
-		rs.saveEvents(p.run)
-		p.finish(nil)
+		p.interrupt()
 		return
 	case cause != nil:
 	case exited && exit.Success && !p.busy():
@@ -136,10 +135,10 @@ func (rs *Runs) supervise(p *preparedRun, d driver.Driver, job driver.Job) {
 		failure = p.explain(err)
 	}
 	rs.releaseOrLog(p.run)
-	if w := p.Worktree; failure != nil && w != nil {
-		if _, err := os.Stat(w.Dir); err == nil {
-			failure.Message += fmt.Sprintf("\nits work is kept in %s, on the branch %s", w.Dir, w.Branch)
-		}
+	if failure == nil {
+		p.update(func() { p.CanResume = false })
+	} else if p.hasWorktree() {
+		failure.Message += fmt.Sprintf("\nits work is kept in %s, on the branch %s", p.Worktree.Dir, p.Worktree.Branch)
 	}
 	p.finish(failure)
 }

@@ -4,22 +4,22 @@
 // A launch turns an agent's bundle into a command (packages provider and dialect) and
 // hands it to one of five drivers (package driver). A run is open from then until it is
 // released, which revokes its token and removes what was made for it. No headless
-// process outlives its owner. A token does: the next owner takes over the runs on
-// record, and can release them.
+// process outlives its owner. A run's record, its events and its token do: the next owner
+// takes over the runs on record, and can release or resume them.
 //
 // A token exists only in memory and in the environment of its program. It is blanked
 // out of whatever that program prints.
 //
 // [Runs] is safe for concurrent use. Each open run has one goroutine, and all have
-// ended when [Runs.Close] returns. Only two locks are held while a process or the store is
-// waited for: a run's own during its release, and the one for adding and removing worktrees.
+// ended when [Runs.Close] returns. The only locks that are held while a process or the store is
+// waited for are a run's own while it is stopped, resumed or released, and the one for adding
+// and removing worktrees.
 package launch
 
 import (
 	"context"
 	"errors"
 	"log/slog"
-	"maps"
 	"net"
 	"slices"
 	"sync"
@@ -32,10 +32,8 @@ import (
 )
 
 const (
-	// mostOpen bounds the runs that have not ended, and mostEnded those whose events
-	// are kept afterwards.
-	mostOpen  = 256
-	mostEnded = 64
+	// mostOpen bounds the runs that have not ended.
+	mostOpen = 256
 	// stepTimeout is how long git or the store may take over one step of a run's.
 	stepTimeout = 2 * time.Minute
 )
@@ -102,6 +100,7 @@ func Open(cfg Config) (*Runs, error) {
 	for _, rec := range records {
 		rs.adopt(rec)
 	}
+	rs.prune()
 	return rs, err
 }
 
@@ -117,17 +116,17 @@ func (rs *Runs) Close() {
 func (rs *Runs) add(r *run, supervise func()) error {
 	rs.mu.Lock()
 	defer rs.mu.Unlock()
-	ended := slices.DeleteFunc(slices.Collect(maps.Values(rs.byID)), func(r *run) bool { return !r.ended() })
+	open := 0
+	for _, other := range rs.byID {
+		if !other.ended() {
+			open++
+		}
+	}
 	switch {
 	case rs.life.Err() != nil:
 		return protocol.Refuse(protocol.NoOwner, "this owner is ending; launch again")
-	case len(rs.byID)-len(ended) >= mostOpen:
+	case open >= mostOpen:
 		return protocol.Refuse(protocol.TooLarge, "%d runs are open, which is the most; end some with agent_stop", mostOpen)
-	}
-	ended = slices.DeleteFunc(ended, func(r *run) bool { return !r.released.Load() })
-	slices.SortFunc(ended, func(a, b *run) int { return b.Started.Compare(a.Started) })
-	for _, old := range ended[min(mostEnded, len(ended)):] {
-		delete(rs.byID, old.ID)
 	}
 	rs.byID[r.ID] = r
 	rs.cfg.Changed()
@@ -136,47 +135,49 @@ func (rs *Runs) add(r *run, supervise func()) error {
 		supervise()
 	})
 	if r.AgentUID != "" {
-		rs.tasks.Go(func() { rs.stopOnceDeleted(r) })
+		rs.tasks.Go(func() { rs.followAgent(r) })
 	}
 	return nil
 }
 
-func (rs *Runs) find(id string) (*run, error) {
+// get returns the run that has an id. [Runs.Find] takes other names.
+func (rs *Runs) get(id string) (*run, error) {
 	rs.mu.Lock()
 	defer rs.mu.Unlock()
 	if r := rs.byID[id]; r != nil {
 		return r, nil
 	}
-	refusal := protocol.Refuse(protocol.NotFound, "this channel has no run %.80q; pass the run_id that agent_launch gave", id)
-	for _, id := range slices.Sorted(maps.Keys(rs.byID)) {
-		if !rs.byID[id].ended() && len(refusal.Candidates) < 20 {
-			refusal.Candidates = append(refusal.Candidates, id)
+	return nil, unknownRun(id)
+}
+
+// Output waits until one of some runs has no turn left, and returns the first such, with all the
+// events that are kept. If wait passes before that, it returns the first run. For one that
+// failed it returns that and the refusal.
+func (rs *Runs) Output(ctx context.Context, ids []string, wait time.Duration) (view protocol.Run, err error) {
+	runs := make([]*run, len(ids))
+	for i, id := range ids {
+		if runs[i], err = rs.get(id); err != nil {
+			return view, err
 		}
 	}
-	return nil, refusal
-}
-
-// Prompt gives a run its next turn, after those that it has already.
-func (rs *Runs) Prompt(id, text string) (protocol.Run, error) {
-	r, err := rs.find(id)
-	if err == nil {
-		err = r.prompt(text)
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	var waiting sync.WaitGroup
+	for _, r := range runs {
+		waiting.Go(func() {
+			defer cancel()
+			r.await(ctx, wait, func() bool { return r.state() != protocol.Running })
+		})
 	}
-	if err != nil {
-		return protocol.Run{}, err
+	waiting.Wait()
+	first := max(0, slices.IndexFunc(runs, func(r *run) bool { return r.listed().State != protocol.Running }))
+	view, err = runs[first].outcome()
+	view.TimedOut = wait > 0 && view.State == protocol.Running
+	for _, other := range slices.Delete(runs, first, first+1) {
+		listed := other.listed()
+		view.Others = append(view.Others, protocol.RunStatus{ID: listed.ID, State: listed.State, Agent: listed.Agent})
 	}
-	return r.view(), nil
-}
-
-// Output returns a run with all the events that are kept, once it has no turn left or
-// wait has passed. For a run that failed it returns that and the refusal.
-func (rs *Runs) Output(ctx context.Context, id string, wait time.Duration) (protocol.Run, error) {
-	r, err := rs.find(id)
-	if err != nil {
-		return protocol.Run{}, err
-	}
-	r.await(ctx, wait, func() bool { return r.state() != protocol.Running })
-	return r.outcome()
+	return view, err
 }
 
 // Scope returns a run's scope, which is zero if the run is unknown, and whether it is open.

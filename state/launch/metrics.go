@@ -39,7 +39,7 @@ func (rs *Runs) Confirm(runID string) { rs.metrics.confirm(runID) }
 // Metrics returns every counter and gauge, those at zero too.
 func (rs *Runs) Metrics(ctx context.Context) (counters, gauges map[string]int64) {
 	return rs.metrics.snapshot(ctx, func(id string) bool {
-		r, err := rs.find(id)
+		r, err := rs.get(id)
 		return err == nil && (r.ended() || r.inTerminal() && !registry.Alive(r.PID))
 	})
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/state/agents"
 	"github.com/roost/roost/state/folders"
+	"github.com/roost/roost/state/infra/git"
 	"github.com/roost/roost/state/infra/registry"
 	"github.com/roost/roost/state/launch/dialect"
 	"github.com/roost/roost/state/launch/driver"
@@ -30,10 +31,15 @@ type Request struct {
 	// Workspace is a canonical folder in Checkout.
 	Workspace string
 	Checkout  registry.Location
-	// Worktree asks for a new worktree of that checkout to work in instead.
-	Worktree bool
+	// Worktree asks for a new worktree of that checkout to work in instead. Base is the revision
+	// that it starts from, and Branch the name of its new branch. Either may be "".
+	Worktree     bool
+	Base, Branch string
 	// Environ is the caller's environment, or nil if it gave none.
 	Environ []string
+
+	// earlier is the run to resume, or nil.
+	earlier *run
 }
 
 // A preparedRun is a run that has all it needs but a process.
@@ -78,10 +84,18 @@ func (rs *Runs) prepare(ctx context.Context, req Request, pid int64) (*preparedR
 		return nil, protocol.Refuse(protocol.BadArgument, `the provider %s runs in a container, which has no terminal; use agent_launch, or give it an "interactive" command`, p.provider.Name)
 	}
 
-	p.run = rs.newRun(record{
-		ID: "run_" + strings.ToLower(rand.Text()[:12]), Started: rs.cfg.Now(), PID: pid,
-		Agent: agent.Name, AgentUID: agent.UID, Provider: p.provider.Name, Workspace: req.Workspace, Project: req.Checkout.Main, instance: as,
-	})
+	rs.prune()
+	rec := record{
+		ID: protocol.RunPrefix + strings.ToLower(rand.Text()[:12]), Started: rs.cfg.Now(), PID: pid,
+		Agent: agent.Name, AgentUID: agent.UID, Provider: p.provider.Name, Workspace: req.Workspace, Asked: req.Workspace, Project: req.Checkout.Main, instance: as,
+		PerTurn: p.provider.Speaks() == provider.Subprocess,
+	}
+	if req.earlier == nil {
+		p.run = rs.newRun(rec)
+	} else if p.run, err = rs.succeed(ctx, req.earlier, rec, p.provider); err != nil {
+		return nil, err
+	}
+	p.CanResume = !p.inTerminal()
 	p.callerEnv, p.inherited = rs.callerEnv(req), rs.inherited(req, p.provider, p.inContainer())
 	rs.reportUnconfirmed(ctx, p)
 	if err := rs.provision(ctx, p, req); err != nil {
@@ -111,10 +125,17 @@ func (rs *Runs) provider(name string) (provider.Provider, error) {
 	return provider.Find(name, filepath.Join(rs.cfg.RoostHome, "providers.json"), rs.cfg.Home)
 }
 
-// abandon undoes a preparedRun that will get no process.
+// abandon undoes a preparedRun that will get no process. One that was to resume another can
+// be tried again.
 func (rs *Runs) abandon(r *run) {
+	resumed := !r.Resumed.IsZero()
+	r.update(func() { r.CanResume = resumed })
 	r.finish(nil)
-	rs.releaseOrLog(r)
+	if rs.releaseOrLog(r); resumed {
+		rs.shelve(r)
+	} else if r.released.Load() {
+		rs.forget(r)
+	}
 }
 
 // provision makes the run's folder, its worktree, its token and its files.
@@ -139,8 +160,12 @@ func (rs *Runs) provision(ctx context.Context, p *preparedRun, req Request) (err
 		return err
 	}
 	if req.Worktree {
-		if err := rs.addWorktree(ctx, p); err != nil {
+		if err := rs.addWorktree(ctx, p, req); err != nil {
 			return protocol.Refuse(protocol.BadArgument, "no worktree can be made: %v", err)
+		}
+	} else if p.Worktree == nil && p.checkout.GitDir != "" {
+		if p.Checkout = p.checkout; p.Head == "" {
+			p.Head, _ = git.History{Location: p.checkout, Dir: p.checkout.Root}.Head(ctx) // without one its work is not shown
 		}
 	}
 	// In a terminal the user answers for each edit, unless a role has decided.
@@ -150,7 +175,7 @@ func (rs *Runs) provision(ctx context.Context, p *preparedRun, req Request) (err
 	rs.attachMemory(ctx, p)
 	setup.Memory = p.memory.Seen
 	// The record comes first, so that no token or fence exists that a later owner cannot find.
-	if err := rs.save(p.record); err != nil {
+	if err := p.save(); err != nil {
 		return err
 	}
 	if p.ticket != nil {
@@ -185,13 +210,13 @@ func (rs *Runs) provision(ctx context.Context, p *preparedRun, req Request) (err
 
 // addWorktree moves the run into a new worktree. That is outside roost's home folder,
 // which no tool shows and no container sees, and outside the repository.
-func (rs *Runs) addWorktree(ctx context.Context, p *preparedRun) error {
+func (rs *Runs) addWorktree(ctx context.Context, p *preparedRun, req Request) error {
 	rs.worktrees.Lock()
 	defer rs.worktrees.Unlock()
 	// A git that is cut short leaves half a worktree.
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), stepTimeout)
 	defer cancel()
-	w, err := worktree.Add(ctx, p.checkout, filepath.Join(rs.cfg.Home, ".local", "share", "roost", "worktrees"), p.ID)
+	w, err := worktree.Add(ctx, p.checkout, filepath.Join(rs.cfg.Home, ".local", "share", "roost", "worktrees"), p.ID, req.Base, req.Branch)
 	if err != nil {
 		return err
 	}

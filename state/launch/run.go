@@ -1,9 +1,10 @@
 package launch
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"iter"
+	"path/filepath"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -11,44 +12,56 @@ import (
 	"github.com/roost/roost/protocol"
 )
 
-const mostQueued = 32
-
 var errStopped = errors.New("it was stopped")
 
-// A run is one launch of a program.
+// A run is one launch of a program. When it is resumed, another with the same id takes its place.
 type run struct {
 	// The record does not change once the run is listed.
 	record
+	transcript transcript
 
 	life context.Context //nolint:containedctx // its processes end with it
 	stop context.CancelCauseFunc
 	// done is closed when the run's goroutine has ended.
 	done  chan struct{}
-	queue chan string
+	queue chan turn
 	// detachMemory syncs its memory folder for the last time.
 	detachMemory func()
-	// announce is [Config.Changed].
+	// announce and now are [Config.Changed] and [Config.Now].
 	announce func()
+	now      func() time.Time
 
-	// releasing is held during an attempt to release it.
+	// held is held by a call that stops or resumes it.
+	held sync.Mutex
+	// releasing is held during an attempt to release it, and guards succeeded, which is set
+	// once its worktree and its id are another run's.
 	releasing sync.Mutex
+	succeeded bool
 	released  atomic.Bool
+	// saving guards the path of its file, which is "" once that is not its own, and the content.
+	saving sync.Mutex
+	file   string
+	saved  []byte
 
-	mu         sync.Mutex
-	transcript transcript
+	mu sync.Mutex
+	progress
 	// turns counts the prompts that are queued or being answered.
 	turns int
 	// started is set once it has had a process, and listening once it takes prompts.
 	started, listening bool
-	// final is "" until it has ended.
-	final   protocol.RunState
-	failure *protocol.Refusal
 	// changed is closed and replaced when anything but the transcript changes.
 	changed chan struct{}
 }
 
 func (rs *Runs) newRun(rec record) *run {
-	r := &run{record: rec, done: make(chan struct{}), queue: make(chan string, mostQueued), changed: make(chan struct{}), detachMemory: func() {}, announce: rs.cfg.Changed}
+	r := &run{
+		record: rec, file: rs.recordFile(rec.ID), done: make(chan struct{}), queue: make(chan turn, mostQueued), changed: make(chan struct{}),
+		detachMemory: func() {}, announce: rs.cfg.Changed, now: rs.cfg.Now,
+	}
+	r.transcript.file = filepath.Join(rs.recordsDir(), rec.ID+".events")
+	r.transcript.warn = func(err error) {
+		rs.cfg.Log.Warn("the next owner will not know all of a run", "run", rec.ID, "error", err)
+	}
 	r.life, r.stop = context.WithCancelCause(rs.life)
 	return r
 }
@@ -61,6 +74,12 @@ func (r *run) update(change func()) {
 	close(r.changed)
 	r.changed = make(chan struct{})
 	r.announce()
+}
+
+// amend is [run.update] for a change to its progress.
+func (r *run) amend(change func()) {
+	r.update(change)
+	r.persist()
 }
 
 // await returns once holds is true, or after the limit. It calls holds with mu held.
@@ -84,8 +103,8 @@ func (r *run) await(ctx context.Context, limit time.Duration, holds func() bool)
 // state must be called with mu held.
 func (r *run) state() protocol.RunState {
 	switch {
-	case r.final != "":
-		return r.final
+	case r.Final != "":
+		return r.Final
 	case r.turns > 0 || !r.listening: // as one in a terminal never is
 		return protocol.Running
 	default:
@@ -93,10 +112,13 @@ func (r *run) state() protocol.RunState {
 	}
 }
 
+// resumable must be called with mu held.
+func (r *run) resumable() bool { return r.Final != "" && r.CanResume }
+
 func (r *run) ended() bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return r.final != ""
+	return r.Final != ""
 }
 
 func (r *run) busy() bool {
@@ -105,59 +127,15 @@ func (r *run) busy() bool {
 	return r.turns > 0
 }
 
-func (r *run) emit(kind protocol.EventKind, text string) {
+func (r *run) endedAt() time.Time {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	return r.Ended
+}
+
+func (r *run) emit(kind protocol.EventKind, text string) {
 	r.transcript.add(kind, text)
 	r.announce()
-}
-
-func (r *run) prompt(text string) error {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	switch {
-	case r.failure != nil:
-		return r.failure
-	case r.final != "":
-		return protocol.Refuse(protocol.Conflict, "the run %s has ended; start another with agent_launch", r.ID)
-	case r.inTerminal():
-		return protocol.Refuse(protocol.Conflict, "the run %s is in a terminal, and takes its prompts there", r.ID)
-	case r.turns >= mostQueued:
-		return protocol.Refuse(protocol.TooLarge, "the run %s has %d turns to go; wait for them with agent_output", r.ID, mostQueued)
-	}
-	r.turns++
-	r.queue <- text
-	r.announce()
-	return nil
-}
-
-// prompts is the run's [driver.Job.Prompts].
-func (r *run) prompts(ctx context.Context) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		r.update(func() { r.listening = true })
-		for ctx.Err() == nil {
-			select {
-			case <-ctx.Done():
-			case text := <-r.queue:
-				if !yield(text) {
-					return
-				}
-				r.update(func() { r.turns-- })
-			}
-		}
-	}
-}
-
-// finish ends the run, as a failure unless that is nil.
-func (r *run) finish(failure *protocol.Refusal) {
-	r.stop(nil)
-	r.update(func() {
-		r.final = protocol.Stopped
-		if failure != nil {
-			r.final, r.failure = protocol.Failed, failure
-			r.transcript.add(protocol.EventError, failure.Message)
-		}
-	})
 }
 
 func (r *run) view() protocol.Run {
@@ -165,18 +143,23 @@ func (r *run) view() protocol.Run {
 	return view
 }
 
-// outcome returns the run as it is now, and its failure if it has one.
-func (r *run) outcome() (protocol.Run, error) {
+// outcome returns the run as it is now, and its failure if it has one. The events are read
+// last, so they have all that led to the state.
+func (r *run) outcome() (view protocol.Run, failure error) {
 	r.mu.Lock()
-	defer r.mu.Unlock()
-	view := protocol.Run{ID: r.ID, State: r.state(), Agent: r.Agent, Provider: r.Provider, Workspace: r.Workspace}
+	view = protocol.Run{
+		ID: r.ID, State: r.state(), Agent: cmp.Or(r.Renamed, r.Agent), Provider: r.Provider, Workspace: r.Workspace, Resumable: r.resumable(),
+	}
+	if r.Failure != nil && view.Resumable {
+		failure = protocol.Refuse(r.Failure.Code, "%s\nagent_prompt gives the run %s another turn", r.Failure.Message, r.ID)
+	} else if r.Failure != nil {
+		failure = r.Failure
+	}
+	r.mu.Unlock()
 	view.Events, view.Dropped = r.transcript.kept()
 	view.Total = view.Dropped + len(view.Events)
 	if r.Worktree != nil {
 		view.Branch = r.Worktree.Branch
 	}
-	if r.failure != nil {
-		return view, r.failure
-	}
-	return view, nil
+	return view, failure
 }

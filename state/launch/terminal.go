@@ -59,10 +59,10 @@ func (r *run) notices() (texts []string) {
 }
 
 // terminalLock is [protocol.TerminalPlan.Lock].
-func (r record) terminalLock() string { return filepath.Join(r.Folder, "terminal.lock") }
+func (r *record) terminalLock() string { return filepath.Join(r.Folder, "terminal.lock") }
 
 // endTerminal has `roost run` end its program, and waits for that.
-func (r record) endTerminal() {
+func (r *record) endTerminal() {
 	lock := flock.New(r.terminalLock())
 	defer lock.Close()
 	if free, err := lock.TryLock(); free || err != nil {

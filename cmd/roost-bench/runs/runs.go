@@ -139,7 +139,7 @@ func (t *trial) launch(count int) (ids []string, took []time.Duration, err error
 		if err := t.client.Decode(mcp.Call{Tool: "agent_output", Arguments: mcp.Object{"run_id": run.ID, "wait_s": 60}}, &run); err != nil {
 			return nil, nil, err
 		}
-		if len(run.Events) != 1 || !strings.HasPrefix(run.Events[0].Text, "agent: ada") {
+		if len(run.Events) != 3 || !strings.HasPrefix(run.Events[1].Text, "agent: ada") {
 			return nil, nil, fmt.Errorf("a run was not seen as itself: %v", run.Events)
 		}
 		ids, took = append(ids, run.ID), append(took, time.Since(start))

@@ -140,7 +140,7 @@ func (f *fixture) agentProbes() []probe {
 		{tool: "bundle_get", arguments: with("agent", agent), shows: "Follow rule"},
 		{tool: "agent_launch", arguments: with("agent", agent, "prompt", "Hello."), shows: "run_", after: stopNewest},
 		{tool: "agent_prompt", after: stop, arguments: func() mcp.Object { return mcp.Object{"run_id": running()["run_id"], "text": "Go on."} }},
-		{tool: "agent_output", arguments: running, shows: "Hello.", after: stop},
+		{tool: "agent_output", arguments: running, shows: "the turn is over", after: stop},
 		{tool: "agent_stop", arguments: running, shows: string(protocol.Stopped)},
 		{tool: "agent_runs", arguments: with(), shows: agent},
 		{tool: "memory_folders", arguments: with("agent", agent), shows: "adoptable"},

@@ -15,6 +15,7 @@ import (
 	"fmt"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/state/launch/driver"
@@ -45,6 +46,10 @@ func newConversation(job driver.Job) *conversation {
 type conversation struct {
 	job     driver.Job
 	session string
+	// loadable is set if the program can take up a session again. It then replays the session,
+	// and replaying is set until the next turn.
+	loadable  bool
+	replaying atomic.Bool
 
 	mu sync.Mutex
 	// saying gathers the chunks of a message, which may be a word each.
@@ -54,7 +59,10 @@ type conversation struct {
 }
 
 func (c *conversation) Open(ctx context.Context, peer driver.Peer) error {
-	var agreed struct{ ProtocolVersion int }
+	var agreed struct {
+		ProtocolVersion   int
+		AgentCapabilities struct{ LoadSession bool }
+	}
 	if err := peer.Ask(ctx, "initialize", object{"protocolVersion": protocolVersion, "clientCapabilities": object{}}, &agreed); err != nil {
 		return err
 	}
@@ -66,13 +74,23 @@ func (c *conversation) Open(ctx context.Context, peer driver.Peer) error {
 		env = append(env, object{"name": name, "value": process.Getenv(c.job.Command.Env, name)})
 	}
 	server := object{"name": driver.ServerName, "command": c.job.Server.Command, "args": c.job.Server.Args, "env": env}
+	params := object{"cwd": c.job.Command.Dir, "mcpServers": []object{server}}
+	c.loadable = agreed.AgentCapabilities.LoadSession
+	if c.session = c.job.Session; c.session != "" {
+		c.replaying.Store(true)
+		params["sessionId"] = c.session
+		return peer.Ask(ctx, "session/load", params, nil)
+	}
 	var opened struct{ SessionID string }
-	err := peer.Ask(ctx, "session/new", object{"cwd": c.job.Command.Dir, "mcpServers": []object{server}}, &opened)
+	err := peer.Ask(ctx, "session/new", params, &opened)
 	c.session = opened.SessionID
 	return err
 }
 
 func (c *conversation) Turn(ctx context.Context, peer driver.Peer, prompt string) error {
+	if c.replaying.Store(false); c.loadable {
+		c.job.Remember(c.session)
+	}
 	var ended struct{ StopReason string }
 	err := peer.Ask(ctx, "session/prompt", object{"sessionId": c.session, "prompt": []object{{"type": "text", "text": prompt}}}, &ended)
 	c.say("", true)
@@ -132,7 +150,9 @@ func (c *conversation) complete(call toolCall) toolCall {
 func (c *conversation) Handle(method string, params json.RawMessage) (any, error) {
 	switch method {
 	case "session/update":
-		c.update(params)
+		if !c.replaying.Load() {
+			c.update(params)
+		}
 		return nil, nil
 	case "session/request_permission":
 		return c.decide(params)

@@ -46,7 +46,11 @@ func (c *conversation) Open(ctx context.Context, peer driver.Peer) error {
 	// The thread works in the process's folder. Naming that here would also make Codex
 	// trust it, and so start the MCP servers that the repository configures.
 	var started struct{ Thread struct{ ID string } }
-	err := peer.Ask(ctx, "thread/start", object{}, &started)
+	method, params := "thread/start", object{}
+	if c.job.Session != "" {
+		method, params = "thread/resume", object{"threadId": c.job.Session}
+	}
+	err := peer.Ask(ctx, method, params, &started)
 	c.thread.Store(started.Thread.ID)
 	return err
 }
@@ -56,6 +60,7 @@ func (c *conversation) Turn(ctx context.Context, peer driver.Peer, prompt string
 	if err := peer.Ask(ctx, "turn/start", turn, nil); err != nil {
 		return err
 	}
+	c.job.Remember(c.thread.Load().(string)) // a thread with no turn is not saved
 	select {
 	case <-c.completed:
 	case <-peer.DisconnectNotify(): // which the end of ctx brings about

@@ -34,6 +34,8 @@ type Job struct {
 	Memory string
 	// Preamble is the instructions of a program that can take them only in a prompt.
 	Preamble string
+	// Session is the conversation that the program is to take up again, or "" for a new one.
+	Session string
 
 	// Start starts a process, which is stopped when ctx ends.
 	Start func(context.Context, process.Command) (*process.Process, error)
@@ -41,6 +43,8 @@ type Job struct {
 	Prompts func(ctx context.Context) iter.Seq[string]
 	// Emit records an event. It never waits, and is safe for concurrent use.
 	Emit func(kind protocol.EventKind, text string)
+	// Remember is given the session by which a later process could take up the conversation.
+	Remember func(session string)
 }
 
 // ServerName is the name under which a program knows roost's MCP server.
@@ -65,6 +69,9 @@ func (j Job) WithPreamble(prompt string) string {
 
 // Turns is Prompts for a program that remembers: only the first has the preamble.
 func (j Job) Turns(ctx context.Context) iter.Seq[string] {
+	if j.Session != "" {
+		j.Preamble = ""
+	}
 	return func(yield func(string) bool) {
 		for prompt := range j.Prompts(ctx) {
 			if !yield(j.WithPreamble(prompt)) {

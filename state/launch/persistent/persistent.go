@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"github.com/roost/roost/protocol"
@@ -22,6 +23,9 @@ type Driver struct{}
 
 // Run implements [driver.Driver].
 func (Driver) Run(ctx context.Context, job driver.Job) error {
+	if job.Session != "" {
+		job.Command.Args = append(slices.Clip(job.Command.Args), "--resume="+job.Session)
+	}
 	p, err := job.Start(ctx, job.Command)
 	if err != nil {
 		return err
@@ -68,6 +72,7 @@ type userMessage struct {
 type message struct {
 	Type, Subtype string
 	Message       struct{ Content []block }
+	SessionID     string `json:"session_id"`
 	// These belong to a result.
 	IsError bool `json:"is_error"`
 	Result  string
@@ -90,6 +95,11 @@ func read(p *process.Process, job driver.Job, results wake.Signal) {
 		var m message
 		// A member of an unexpected type is skipped, and the rest is still of use.
 		_ = json.Unmarshal(line, &m)
+		// A program may report on its hooks before it has a conversation to resume.
+		if m.SessionID != job.Session && m.SessionID != "" && (m.Type != "system" || m.Subtype == "init") {
+			job.Session = m.SessionID
+			job.Remember(job.Session)
+		}
 		switch m.Type {
 		case "":
 			job.Emit(protocol.EventOutput, string(line))

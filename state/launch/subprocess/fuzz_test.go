@@ -16,7 +16,7 @@ func FuzzLines(f *testing.F) {
 	f.Add(`{"type": "turn.failed", "error": "no"}` + "\nnull")
 	f.Fuzz(func(t *testing.T, output string) {
 		var events []string
-		s := session{job: driver.Job{Emit: func(_ protocol.EventKind, text string) { events = append(events, text) }}}
+		s := session{job: driver.Job{Remember: func(string) {}, Emit: func(_ protocol.EventKind, text string) { events = append(events, text) }}}
 		for line := range strings.SplitSeq(output, "\n") {
 			events = nil
 			if s.read([]byte(line)); len(events) > 1 || (s.thread == "" || !json.Valid([]byte(line))) && !slices.Equal(events, []string{line}) {

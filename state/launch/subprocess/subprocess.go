@@ -23,7 +23,7 @@ type Driver struct{}
 
 // Run implements [driver.Driver].
 func (Driver) Run(ctx context.Context, job driver.Job) error {
-	s := session{job: job}
+	s := session{job: job, thread: job.Session}
 	for prompt := range job.Prompts(ctx) {
 		if err := s.turn(ctx, prompt); err != nil {
 			return err
@@ -80,6 +80,7 @@ func (s *session) read(line []byte) {
 	switch {
 	case event.Type == "thread.started" && event.ThreadID != "":
 		s.thread = event.ThreadID
+		s.job.Remember(s.thread)
 	case event.Type == "" || s.thread == "":
 		s.job.Emit(protocol.EventOutput, string(line))
 	case event.Type == "item.started":

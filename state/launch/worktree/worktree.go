@@ -6,6 +6,7 @@
 package worktree
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -22,19 +23,30 @@ import (
 type Worktree struct {
 	Dir    string `json:"dir"`
 	Branch string `json:"branch"`
-	// Origin is the checkout that it came from, which was then at the commit Base.
+	// Origin is the checkout that it came from, and Base the commit that it started at.
 	Origin registry.Location `json:"origin"`
 	Base   string            `json:"base"`
+	// From is the full name of the branch or tag that was at Base, if it started from one.
+	From string `json:"from,omitempty"`
 }
 
-// Add makes a worktree in the folder parent, on a new branch at the origin's HEAD.
-func Add(ctx context.Context, origin registry.Location, parent, name string) (w Worktree, err error) {
+// Start returns the revision at which another worktree would start in this one's place.
+func (w Worktree) Start() string { return cmp.Or(w.From, w.Base) }
+
+// Add makes a worktree in the folder parent, on a new branch at the revision base. By default
+// that is the origin's HEAD, and the branch is roost/NAME.
+func Add(ctx context.Context, origin registry.Location, parent, name, base, branch string) (w Worktree, err error) {
 	if origin.GitDir == "" {
 		return w, fmt.Errorf("%s is not in a git repository", origin.Root)
 	}
-	w = Worktree{Branch: "roost/" + name, Origin: origin}
-	if w.Base, err = run(ctx, origin, "rev-parse", "--verify", "HEAD^{commit}"); err != nil {
-		return w, fmt.Errorf("%s has no commit to start from: %w", origin.Root, err)
+	w = Worktree{Branch: cmp.Or(branch, "roost/"+name), Origin: origin}
+	if branch != "" {
+		if err := checkNewBranch(ctx, origin, branch); err != nil {
+			return w, err
+		}
+	}
+	if w.Base, w.From, err = resolve(ctx, origin, base); err != nil {
+		return w, err
 	}
 	if err := os.MkdirAll(parent, 0o700); err != nil {
 		return w, err
@@ -55,6 +67,33 @@ func Add(ctx context.Context, origin registry.Location, parent, name string) (w 
 		err = errors.Join(err, w.delete(context.WithoutCancel(ctx), "worktree", "remove", "--force", w.Dir))
 	}
 	return w, err
+}
+
+func checkNewBranch(ctx context.Context, origin registry.Location, branch string) error {
+	// This also expands such names as @{-1}, which are not new.
+	if name, err := run(ctx, origin, "check-ref-format", "--branch", branch); err != nil || name != branch || branch == "@" {
+		return fmt.Errorf("git allows no branch to be called %.100q", branch)
+	}
+	if _, err := run(ctx, origin, "show-ref", "--verify", "--quiet", "refs/heads/"+branch); err == nil {
+		return fmt.Errorf("the branch %s exists; pass a new name as branch, or this one as base", branch)
+	}
+	return nil
+}
+
+// resolve returns the commit that a revision names, and the full name of its ref if it has one.
+func resolve(ctx context.Context, origin registry.Location, revision string) (commit, ref string, err error) {
+	named := cmp.Or(revision, "HEAD")
+	commit, err = run(ctx, origin, "rev-parse", "--verify", "--end-of-options", named+"^{commit}")
+	if err != nil && revision == "" {
+		return "", "", fmt.Errorf("%s has no commit to start from: %w", origin.Root, err)
+	} else if err != nil || strings.HasPrefix(commit, "^") {
+		return "", "", fmt.Errorf("base %.100q names no commit here; give a branch, a tag or a commit", revision)
+	}
+	ref, err = run(ctx, origin, "rev-parse", "--verify", "--symbolic-full-name", "--end-of-options", named)
+	if !strings.HasPrefix(ref, "refs/") {
+		ref = ""
+	}
+	return commit, ref, err
 }
 
 // Remove deletes the worktree and its branch, or says why they are kept.

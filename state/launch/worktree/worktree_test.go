@@ -32,7 +32,7 @@ func added(t *testing.T, setup string) Worktree {
 	if err != nil {
 		t.Fatal(err)
 	}
-	w, err := Add(t.Context(), origin, t.TempDir(), "run")
+	w, err := Add(t.Context(), origin, t.TempDir(), "run", "", "")
 	if err != nil {
 		t.Fatal(err)
 	}

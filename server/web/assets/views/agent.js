@@ -9,7 +9,7 @@ import { runsPanel } from "../parts/runs.js";
 export const title = () => "Agent";
 
 export async function load({ id }, ask) {
-  const [bundle, { agents }, { runs }] = await Promise.all([ask("bundle_get", { agent: id }), ask("agent_list", { limit: 10000 }), ask("agent_runs", { limit: 1000 })]);
+  const [bundle, { agents }, { runs }] = await Promise.all([ask("bundle_get", { agent: id }), ask("agent_list", { limit: 10000 }), ask("agent_runs", { limit: 1000, brief: true })]);
   const name = agents.find((agent) => agent.uid === id)?.name ?? id;
   return { name, bundle, runs: runs.filter((run) => run.agent === name) };
 }

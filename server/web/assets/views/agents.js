@@ -12,7 +12,7 @@ const PAGE = 100;
 export const title = () => "Agents";
 
 export async function load({ from }, ask) {
-  const [agents, { runs }] = await Promise.all([orRefusal(ask("agent_list", { limit: PAGE, offset: whole(from) })), ask("agent_runs", { limit: 1000 })]);
+  const [agents, { runs }] = await Promise.all([orRefusal(ask("agent_list", { limit: PAGE, offset: whole(from) })), ask("agent_runs", { limit: 1000, brief: true })]);
   return { agents, runs };
 }
 

@@ -19,11 +19,11 @@ export const title = () => "Run";
 export async function load({ id }, ask) {
   const known = read.id === id ? read.events : [];
   const [run, { runs }] = await Promise.all([
-    ask("agent_output", { run_id: id, offset: known.at(-1)?.seq, limit: 10000 }), ask("agent_runs", { limit: 1000 }),
+    ask("agent_output", { run_id: id, offset: known.at(-1)?.seq, limit: 10000 }), ask("agent_runs", { limit: 1000, brief: true }),
   ]);
   following ||= read.id !== id;
   read = { id, events: [...known, ...run.events].filter((event) => event.seq > (run.dropped ?? 0)) };
-  return { ...runs.find((listed) => listed.run_id === id), ...run, events: read.events };
+  return { terminal: runs.find((listed) => listed.run_id === run.run_id)?.terminal, ...run, events: read.events };
 }
 
 export function draw(run) {
@@ -40,7 +40,7 @@ export function draw(run) {
         ? h("ol.events", { tabindex: 0, "aria-label": "Output", onscroll }, events.map(({ seq, kind, text }, i) =>
           h("li", { key: seq, "data-kind": kind }, h("span.kind", kind !== events[i - 1]?.kind && kind), h("pre", text))))
         : empty("No output", terminal ? "This run prints in its own terminal." : "It appears here as the program writes it."),
-      !hasEnded(run) && !terminal && promptForm(id)),
+      (!hasEnded(run) || run.resumable) && !terminal && promptForm(id)),
   ];
 }
 
