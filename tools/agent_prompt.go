@@ -29,11 +29,9 @@ func agentPrompt(ctx context.Context, req request, args agentPromptArguments) (p
 	if err != nil {
 		return protocol.Run{}, err
 	}
-	run, err := req.Runs.Resume(ctx, id, args.Text, func(workspace string) (launch.Request, error) {
+	return req.Runs.Prompt(ctx, id, args.Text, func(workspace string) (launch.Request, error) {
 		return req.launchRequest(agentLaunchArguments{Workspace: workspace})
 	})
-	run.Events = []protocol.Event{}
-	return run, err
 }
 
 func promptedText(run protocol.Run) string {

@@ -132,8 +132,7 @@ func (l *launchClient) stopRun(id string) protocol.Run {
 // turn gives a run a prompt, and returns what follows it up to the turn's end, as "kind: text" lines.
 func (l *launchClient) turn(id, prompt string) string {
 	l.Helper()
-	before := l.runTool("agent_output", fields{"run_id": id, "limit": 1}).Total
-	l.runTool("agent_prompt", fields{"run_id": id, "text": prompt})
+	before := l.runTool("agent_prompt", fields{"run_id": id, "text": prompt}).Total
 	var run protocol.Run
 	for range 6 { // a reply has to come within half a minute
 		if run = l.runTool("agent_output", fields{"run_id": id, "wait_s": 20, "offset": before, "limit": 5000}); run.State != protocol.Running {

@@ -9,18 +9,29 @@ import (
 	"github.com/roost/roost/state/org/chart"
 )
 
-// Resume is [Runs.Prompt], but first starts the program again if the run was interrupted and
-// can go on. That is a launch like any other, with a new token and today's bundle or role, which
-// keeps the run's id, events and worktree. admit returns the request for a launch in a folder.
-func (rs *Runs) Resume(ctx context.Context, id, text string, admit func(workspace string) (Request, error)) (protocol.Run, error) {
+// Prompt gives a run its next turn, after those that it has already, and resumes the run if need
+// be. The result has no events, and its Total counts those from before the call. admit returns
+// the request for a launch in a folder.
+func (rs *Runs) Prompt(ctx context.Context, id, text string, admit func(workspace string) (Request, error)) (protocol.Run, error) {
 	r, unlock, err := rs.hold(id)
 	if err != nil {
 		return protocol.Run{}, err
 	}
 	defer unlock()
-	if !r.listed().Resumable {
-		return rs.Prompt(id, text)
+	view := r.view()
+	before := view.Total
+	if view.Resumable {
+		view, err = rs.resume(ctx, r, text, admit)
+	} else if err = r.enqueue(turn{text: text}); err == nil {
+		view.State = r.listed().State
 	}
+	view.Events, view.Total, view.Dropped = []protocol.Event{}, before, min(view.Dropped, before)
+	return view, err
+}
+
+// resume starts the program of a run again. That is a launch like any other, with a new token and
+// today's bundle or role, which keeps the run's id, events and worktree.
+func (rs *Runs) resume(ctx context.Context, r *run, text string, admit func(workspace string) (Request, error)) (protocol.Run, error) {
 	<-r.done
 	// A worktree that held no work has gone with the program.
 	workspace, lostWorktree := r.Workspace, r.Worktree != nil && !r.hasWorktree()

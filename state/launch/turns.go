@@ -26,19 +26,7 @@ type turn struct {
 	claim func() bool
 }
 
-// Prompt gives a run its next turn, after those that it has already.
-func (rs *Runs) Prompt(id, text string) (protocol.Run, error) {
-	r, err := rs.get(id)
-	if err == nil {
-		err = r.enqueue(turn{text: text})
-	}
-	if err != nil {
-		return protocol.Run{}, err
-	}
-	return r.view(), nil
-}
-
-// Offer is [Runs.Prompt] for a text that may reach the run in another way first. When the
+// Offer queues a turn for an open run, with a text that may reach the run in another way first. When the
 // turn is due it is taken only if claim returns true. Offer reports whether the turn is queued.
 func (rs *Runs) Offer(id, text string, claim func() bool) bool {
 	r, err := rs.get(id)
