@@ -138,7 +138,7 @@ func TestStopAndRestartSpareARunInATurn(t *testing.T) {
 		t.Fatal("the run was ended")
 	}
 	r.run(r.repo, r.program, "restart", "--force")
-	r.mentions(jsonOf(r.runTool("agent_output", fields{"run_id": busy}).Events), "before the restart", "ended with its owner")
+	r.mentions(jsonOf(r.runTool("agent_output", fields{"run_id": busy, "limit": 100}).Events), "before the restart", "ended with its owner")
 	r.ada()
 	r.run(r.repo, r.program, "stop") // an idle run is no obstacle
 }
