@@ -44,7 +44,7 @@ func (rs *Runs) prepareInstance(ctx context.Context, p *preparedRun, req Request
 	p.bundle, err = rs.cfg.Agents.BundleToRun(ctx, agent.UID)
 	p.bundle.Provider, p.bundle.Model, p.bundle.Permissions = role.Definition.Provider, role.ModelID(), role.Permissions()
 	p.bundle.Instructions = role.Definition.Instructions + "\n\n" + p.bundle.Instructions
-	return agent, instance{ref.Org, ref.Instance, ref.Workplace.Project, role.Tools()}, err
+	return agent, instance{ref.Org, ref.Instance, ref.Project, role.Tools()}, err
 }
 
 // CheckProvider returns a provider, unless it cannot keep the request's run to these tools. The
