@@ -170,6 +170,25 @@ func TestStartedInTheHomeFolderNothingIsDeclaredUntilAWorkspaceIsNamed(t *testin
 	}
 }
 
+func TestAllOfAClientsRootsAreUsable(t *testing.T) {
+	for _, flags := range [][]string{{"--json"}, {"--json", "--stdio"}} {
+		m := newMachine(t)
+		first, second, other := m.repo("first"), m.repo("second"), m.repo("other")
+		client := m.start(m.home, flags...)
+		client.send("initialize", fmt.Sprintf(initialize, `"roots":{}`))
+		client.line()
+		fmt.Fprintln(client.in, `{"jsonrpc":"2.0","method":"notifications/initialized"}`)
+		m.mentions(client.line(), "roots/list")
+		fmt.Fprintf(client.in, `{"jsonrpc":"2.0","id":"roost-roots-1","result":{"roots":[{"uri":"file://%s"},{"uri":%q}]}}`+"\n", first, second)
+		for arguments, want := range map[string]string{"{}": first, jsonOf(fields{"workspace": second}): second, `{"workspace":"../second"}`: second} {
+			if got := client.status(arguments).Workspace; got != want {
+				t.Errorf("%v: %s is in %s, want %s", flags, arguments, got, want)
+			}
+		}
+		client.refuses("status", jsonOf(fields{"workspace": other}), protocol.Forbidden)
+	}
+}
+
 func TestARootDroppedByHandStaysDroppedUnderAnOpenBridge(t *testing.T) {
 	m := newMachine(t)
 	repo := m.repo("repo")

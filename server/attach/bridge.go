@@ -3,6 +3,7 @@ package attach
 import (
 	"context"
 	"crypto/rand"
+	"slices"
 	"sync"
 	"time"
 
@@ -19,8 +20,11 @@ type Bridge struct {
 	preparing sync.WaitGroup
 
 	mu sync.Mutex
-	// links has several entries only for a client that has no workspace and names one in its calls.
+	// links has an entry for each of the client's roots, or without any for each workspace
+	// that its calls have named.
 	links map[string]*Link
+	// declared is closed once each of several roots has reached its owner. It is nil for one root.
+	declared chan struct{}
 }
 
 // NewBridge returns a bridge that stays registered with its owners until ctx ends or it is closed.
@@ -51,27 +55,48 @@ func (b *Bridge) Check(dir string) error {
 	return err
 }
 
-// Prepare reaches the owner for dir in the background, so that it is indexing by the
+// Prepare reaches the owner for each of dirs in the background, so that it is indexing by the
 // time of the first call.
-func (b *Bridge) Prepare(dir string) {
+func (b *Bridge) Prepare(dirs []string) {
+	declared := make(chan struct{})
 	b.mu.Lock()
 	for old, link := range b.links {
-		if old != dir {
+		if !slices.Contains(dirs, old) {
 			link.Close()
 			delete(b.links, old)
 		}
 	}
-	b.mu.Unlock()
-	if !registry.TooBroad(dir, b.cfg.Home) {
-		link := b.link(dir)
-		b.preparing.Go(func() {
-			_, _ = link.connect(b.ctx) // the first call will meet the same refusal, and report it
-		})
+	if b.declared = nil; len(dirs) > 1 {
+		b.declared = declared
 	}
+	b.mu.Unlock()
+	var links []*Link
+	for _, dir := range dirs {
+		if !registry.TooBroad(dir, b.cfg.Home) {
+			links = append(links, b.link(dir))
+		}
+	}
+	b.preparing.Go(func() {
+		defer close(declared)
+		for _, link := range links {
+			_, _ = link.connect(b.ctx) // the first call will meet the same refusal, and report it
+		}
+	})
 }
 
-// Answer relays a call.
+// Answer relays a call. It waits until all the client's roots are declared, since an answer
+// about one may have sites in another.
 func (b *Bridge) Answer(ctx context.Context, dir string, call mcpserver.Call, notify func([]byte)) ([]byte, error) {
+	b.mu.Lock()
+	declared := b.declared
+	b.mu.Unlock()
+	if declared != nil {
+		select {
+		case <-declared:
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+	}
 	return b.link(dir).Call(ctx, call, notify)
 }
 

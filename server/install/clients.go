@@ -32,6 +32,9 @@ type client struct {
 	kind string
 	// commandIsList is set where the program and its arguments are one list.
 	commandIsList bool
+	// timeout is the seconds that its entry gives a call, for a client whose own limit is too
+	// short for the first index of a large checkout.
+	timeout int
 	// hooks is the name of the file that has its hooks, in its folder or in a project's .NAME.
 	hooks string
 	// forward returns what an entry lacks for roost's variables to reach it. It is nil
@@ -73,7 +76,7 @@ func clients() []client {
 		syntax: jsonSyntax{}, key: "servers", kind: "stdio",
 	}, {
 		name: "zed", program: "zed", folder: zed, user: in(zed, "settings.json"), project: []string{".zed/settings.json"},
-		syntax: jsonSyntax{}, key: "context_servers",
+		syntax: jsonSyntax{}, key: "context_servers", timeout: 600, // the most that it allows
 	}}
 }
 

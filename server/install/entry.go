@@ -66,6 +66,9 @@ func (in Installer) settings(c client, d document) ([]setting, Action) {
 		wanted = append(wanted, set(list(in.Args), "args"))
 	}
 	wanted = slices.DeleteFunc(wanted, func(s setting) bool { return fmt.Sprintf("%q", old[s.keys[0]]) == fmt.Sprintf("%q", s.value) })
+	if c.timeout > 0 && old["timeout"] == nil {
+		wanted = append(wanted, set(c.timeout, "timeout"))
+	}
 	if wanted = append(wanted, c.forwarding(old)...); len(wanted) == 0 {
 		return nil, Unchanged
 	}
@@ -81,6 +84,9 @@ func (in Installer) entry(c client) (entry fields) {
 		entry = append(entry, field{"command", list(append([]string{in.command()}, in.Args...))})
 	} else {
 		entry = append(entry, field{"command", in.command()}, field{"args", list(in.Args)})
+	}
+	if c.timeout > 0 {
+		entry = append(entry, field{"timeout", c.timeout})
 	}
 	for _, s := range c.forwarding(nil) {
 		entry = append(entry, field{s.keys[0], s.value})

@@ -180,8 +180,22 @@ func TestTheEntryTakesTheStyleOfItsFile(t *testing.T) {
 	const file = ".config/zed/settings.json"
 	h.put(file, "\ufeff// mine\r\n{\r\n\t\"context_servers\": { // servers\r\n\t\t// the other\r\n\t\t\"other\": {},\r\n\t},\r\n}")
 	h.install(Added, "zed")
-	h.has(file, "\ufeff// mine\r\n{\r\n\t\"context_servers\": { // servers\r\n\t\t\"roost\": {\r\n\t\t\t\"command\": \"PROGRAM\",\r\n\t\t\t\"args\": []\r\n\t\t},\r\n"+
+	h.has(file, "\ufeff// mine\r\n{\r\n\t\"context_servers\": { // servers\r\n\t\t\"roost\": {\r\n\t\t\t\"command\": \"PROGRAM\",\r\n\t\t\t\"args\": [],\r\n\t\t\t\"timeout\": 600\r\n\t\t},\r\n"+
 		"\t\t// the other\r\n\t\t\"other\": {},\r\n\t},\r\n}")
+}
+
+func TestZedsEntryGetsATimeoutUnlessItHasOne(t *testing.T) {
+	h := newHome(t)
+	const file = ".config/zed/settings.json"
+	entry := `{"context_servers": {"roost": {"command": "` + h.Program + `"%s}}}`
+	h.put(file, fmt.Sprintf(entry, `, "timeout": 90`))
+	h.install(Unchanged, "zed")
+	h.put(file, fmt.Sprintf(entry, ""))
+	h.install(Updated, "zed")
+	if text := h.read(file); !strings.Contains(text, `"timeout": 600`) {
+		t.Errorf("the entry has no timeout: %s", text)
+	}
+	h.install(Unchanged, "zed")
 }
 
 func TestLinksAndPermissionsAreKept(t *testing.T) {

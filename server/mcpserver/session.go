@@ -17,9 +17,9 @@ import (
 // A Backend runs the calls of a session. Its dir is the canonical folder that the
 // client works in, or the home folder or / when it has no workspace.
 type Backend interface {
-	// Prepare says that calls from dir are likely, and those from earlier folders no
-	// longer are. It must not wait.
-	Prepare(dir string)
+	// Prepare says that calls from dirs are likely, above all from the first, and those from
+	// earlier folders no longer are. It must not wait.
+	Prepare(dirs []string)
 	// Answer returns the reply to a call, a line of JSON, and passes the notifications
 	// before it to notify. An error becomes a refusal.
 	Answer(ctx context.Context, dir string, call Call, notify func([]byte)) ([]byte, error)

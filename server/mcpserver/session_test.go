@@ -26,7 +26,7 @@ const stateless = `"_meta":{"io.modelcontextprotocol/protocolVersion":"2026-07-2
 // echo answers each call with its folder. It takes a minute over ingest.
 type echo struct{ handler mcpserver.Handler }
 
-func (echo) Prepare(string) {}
+func (echo) Prepare([]string) {}
 
 func (e echo) Answer(ctx context.Context, dir string, call mcpserver.Call, _ func([]byte)) ([]byte, error) {
 	if call.Tool.Name == "ingest" {
@@ -206,6 +206,17 @@ func TestTheFirstUsableRootIsTheWorkspace(t *testing.T) {
 		c.call(2, "status", "")
 		c.send(`{"jsonrpc":"2.0","id":"roost-roots-2","result":%s}`, roots(next))
 		c.expect(text(next))
+	})
+}
+
+func TestARootMayBeABarePath(t *testing.T) {
+	bare := folder(t, "a b%41")
+	runSession(t, mcpserver.Client{Dir: "/cwd"}, func(c *testClient) {
+		c.offerRoots()
+		c.expect("roots/list")
+		c.send(`{"jsonrpc":"2.0","id":"roost-roots-1","result":{"roots":[{"uri":"."},{"uri":%q}]}}`, bare)
+		c.call(1, "status", "")
+		c.expect(text(bare))
 	})
 }
 

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"net/url"
 	"path/filepath"
+	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -21,15 +23,17 @@ const rootsTimeout = 2 * time.Second
 const rootsInput = "roots"
 
 // A workspace works out where the client works: in its first root, or else where it
-// started roost.
+// started roost. A call may name another of its roots.
 type workspace struct {
 	client  Client
-	prepare func(dir string)
+	prepare func(dirs []string)
 	send    func([]byte)
 
 	mu sync.Mutex
 	// dir is "" until the client has had its chance to offer roots.
-	dir    string
+	dir string
+	// others are the client's further roots.
+	others []string
 	offers bool
 	// asked counts the requests for roots. Only the answer to the last one counts.
 	asked int
@@ -37,7 +41,7 @@ type workspace struct {
 	pending chan struct{}
 }
 
-func newWorkspace(client Client, prepare func(string), send func([]byte)) *workspace {
+func newWorkspace(client Client, prepare func([]string), send func([]byte)) *workspace {
 	return &workspace{client: client, prepare: prepare, send: send}
 }
 
@@ -123,22 +127,24 @@ func (w *workspace) giveUp() {
 	w.release()
 }
 
-// chooseRoot takes the first root that can be a workspace from a roots/list result.
+// chooseRoot takes the roots that can be a workspace from a roots/list result.
 func (w *workspace) chooseRoot(result json.RawMessage) {
 	var listed mcp.ListRootsResult
 	if result != nil {
 		_ = json.Unmarshal(result, &listed) // a client that errs has offered nothing
 	}
-	dir := w.client.Dir
+	var dirs []string
 	for _, root := range listed.Roots {
-		if path, ok := rootPath(root.URI); ok && !registry.TooBroad(path, w.client.Home) {
-			dir = path
-			break
+		if path, ok := rootPath(root.URI); ok && !registry.TooBroad(path, w.client.Home) && !slices.Contains(dirs, path) {
+			dirs = append(dirs, path)
 		}
 	}
-	if dir != w.dir {
-		w.dir = dir
-		w.prepare(dir)
+	if dirs == nil {
+		dirs = []string{w.client.Dir}
+	}
+	if dirs[0] != w.dir || !slices.Equal(dirs[1:], w.others) {
+		w.dir, w.others = dirs[0], dirs[1:]
+		w.prepare(dirs)
 	}
 	w.release()
 }
@@ -152,10 +158,10 @@ func (w *workspace) release() {
 
 // rootPath returns the canonical folder that a root's URI names.
 func rootPath(uri string) (string, bool) {
-	const scheme = "file://"
-	// Some clients encode nothing, so a path that exists as written is meant as written.
-	if len(uri) > len(scheme) && uri[:len(scheme)+1] == scheme+"/" {
-		if dir, err := registry.Folder(uri[len(scheme):]); err == nil {
+	// Some clients encode nothing, and Cursor leaves out the scheme too. So a path that exists
+	// as written is meant as written.
+	if written := strings.TrimPrefix(uri, "file://"); filepath.IsAbs(written) {
+		if dir, err := registry.Folder(written); err == nil {
 			return dir, true
 		}
 	}
@@ -169,27 +175,35 @@ func rootPath(uri string) (string, bool) {
 
 // of returns the folder that a call comes from.
 func (w *workspace) of(call Call) string {
-	dir := cmp.Or(w.await(), w.client.Dir)
-	if !registry.TooBroad(dir, w.client.Home) {
+	dir, others := w.await()
+	dir = cmp.Or(dir, w.client.Dir)
+	homeless := registry.TooBroad(dir, w.client.Home)
+	var arguments struct{ Workspace string }
+	if !homeless && len(others) == 0 || json.Unmarshal(call.Params.Arguments, &arguments) != nil || !filepath.IsAbs(arguments.Workspace) {
 		return dir
+	}
+	named, err := registry.Canonical(arguments.Workspace)
+	if err != nil {
+		return dir
+	}
+	// Another root may be another owner's.
+	if i := slices.IndexFunc(others, func(root string) bool { return registry.Within(named, root) }); i >= 0 {
+		return others[i]
 	}
 	// With no workspace of its own, a client works where its call says. That gets a
 	// folder declared on a model's word, so it must be a git checkout: ~/.ssh is not.
-	var arguments struct{ Workspace string }
-	if json.Unmarshal(call.Params.Arguments, &arguments) == nil && filepath.IsAbs(arguments.Workspace) {
-		if loc, err := registry.Locate(arguments.Workspace, w.client.Home); err == nil && loc.GitDir != "" {
-			return loc.Root
-		}
+	if loc := registry.Around(named, w.client.Home); homeless && loc.GitDir != "" {
+		return loc.Root
 	}
 	return dir
 }
 
-func (w *workspace) await() string {
+func (w *workspace) await() (dir string, others []string) {
 	w.mu.Lock()
-	dir, pending := w.dir, w.pending
+	dir, others, pending := w.dir, w.others, w.pending
 	w.mu.Unlock()
 	if pending == nil {
-		return dir
+		return dir, others
 	}
 	select {
 	case <-pending:
@@ -198,5 +212,5 @@ func (w *workspace) await() string {
 	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	return w.dir
+	return w.dir, w.others
 }

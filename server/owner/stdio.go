@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"sync"
+	"sync/atomic"
 
 	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/server/mcpserver"
@@ -29,9 +30,14 @@ type inProcess struct {
 	busy sync.RWMutex
 	// declared holds a function for each folder, which declares it the first time.
 	declared sync.Map
+	// roots are the client's, once they are known.
+	roots atomic.Pointer[[]string]
 }
 
-func (d *inProcess) Prepare(dir string) { go d.use(dir, func() {}) }
+func (d *inProcess) Prepare(dirs []string) {
+	d.roots.Store(&dirs)
+	go d.use(dirs[0], func() {})
+}
 
 func (d *inProcess) Answer(ctx context.Context, dir string, call mcpserver.Call, notify func([]byte)) (reply []byte, err error) {
 	err = context.Canceled
@@ -45,12 +51,22 @@ func (d *inProcess) Answer(ctx context.Context, dir string, call mcpserver.Call,
 	return reply, err
 }
 
-// use calls f once dir has been declared, unless the session is over.
+// use calls f once dir and the client's roots have been declared, unless the session is over.
 func (d *inProcess) use(dir string, f func()) {
 	if !d.busy.TryRLock() {
 		return
 	}
 	defer d.busy.RUnlock()
+	d.declare(dir)
+	if roots := d.roots.Load(); roots != nil {
+		for _, root := range (*roots)[1:] {
+			d.declare(root)
+		}
+	}
+	f()
+}
+
+func (d *inProcess) declare(dir string) {
 	declare, _ := d.declared.LoadOrStore(dir, sync.OnceFunc(func() {
 		home := d.owner.cfg.Home
 		if checkout, err := registry.Locate(dir, home); err == nil && !registry.TooBroad(checkout.Root, home) {
@@ -58,5 +74,4 @@ func (d *inProcess) use(dir string, f func()) {
 		}
 	}))
 	declare.(func())()
-	f()
 }
