@@ -171,9 +171,9 @@ func TestStartedInTheHomeFolderNothingIsDeclaredUntilAWorkspaceIsNamed(t *testin
 }
 
 func TestAllOfAClientsRootsAreUsable(t *testing.T) {
-	for _, flags := range [][]string{{"--json"}, {"--json", "--stdio"}} {
-		m := newMachine(t)
-		first, second, other := m.repo("first"), m.repo("second"), m.repo("other")
+	m := newMachine(t)
+	first, second, other := m.repo("first"), m.repo("second"), m.repo("other")
+	for _, flags := range [][]string{{"--json", "--stdio"}, {"--json"}} {
 		client := m.start(m.home, flags...)
 		client.send("initialize", fmt.Sprintf(initialize, `"roots":{}`))
 		client.line()
