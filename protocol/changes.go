@@ -148,12 +148,6 @@ type Peers struct {
 	Behind bool `json:"behind,omitempty"`
 }
 
-// Sent is the result of send.
-type Sent struct {
-	ID string `json:"id"`
-	To string `json:"to"`
-}
-
 // An Area is a folder that holds a main part of a project.
 type Area struct {
 	Path    string `json:"path"`

@@ -16,7 +16,7 @@ func (t Tool) Admits(trust protocol.Trust) bool {
 	case protocol.AsUser:
 		return true
 	case protocol.AsAgent, protocol.AsAnonymous:
-		return t.Everyday || t.ForHooks
+		return t.Everyday || t.ForAgents || t.ForHooks
 	default:
 		return (t.Everyday || t.ForHooks) && t.CodeOnly
 	}

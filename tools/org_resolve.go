@@ -60,7 +60,7 @@ func orgResolve(ctx context.Context, req request, args orgResolveArguments) (pro
 	}
 	known := role.ProgramTools()
 	for _, tool := range All() {
-		if tool.Everyday {
+		if tool.Everyday || tool.ForAgents {
 			known = append(known, tool.Name)
 		}
 	}

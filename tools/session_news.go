@@ -247,7 +247,7 @@ func (s *sessionStep) takeNotices() {
 	if s.news.ProblemsTotal > 0 {
 		room = s.room() / 2
 	}
-	client := peers.Client{Agent: s.Caller.Agent, Program: s.Caller.Client, Workspace: s.view.Root()}
+	client := peers.Client{Agent: s.Caller.Agent, Run: s.Caller.Run, Program: s.Caller.Client, Workspace: s.view.Root()}
 	s.news.Notices = newsLines(s.Peers.TakeFor(peers.Session{Client: client, ID: s.id}, room))
 }
 

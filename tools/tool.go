@@ -20,7 +20,7 @@ func All() []Tool {
 	return []Tool{
 		orientTool(), searchTool(), viewTool(), traceTool(), impactTool(), checkTool(), renameTool(),
 		rememberTool(), recallTool(), forgetTool(), peersTool(), sendTool(), statusTool(), serviceCallTool(),
-		ingestTool(), rootsTool(), discoverTool(), instancesTool(), metricsTool(),
+		inboxTool(), ingestTool(), rootsTool(), discoverTool(), instancesTool(), metricsTool(),
 		agentCreateTool(), agentListTool(), agentRenameTool(), agentDeleteTool(), bundleGetTool(), bundleSetTool(),
 		agentLaunchTool(), agentRunsTool(), agentPromptTool(), agentOutputTool(), agentStopTool(),
 		memoryReviewTool(), memoryHistoryTool(), memoryRestoreTool(), memoryPurgeTool(), memoryFoldersTool(), memoryReleaseTool(), memoryAdoptTool(),
@@ -36,9 +36,10 @@ type Tool struct {
 	Description string
 	// Example is a shell command that calls the tool.
 	Example string
-	// Everyday tools are listed by default, and are all that an agent may call. The rest
-	// are the user's, and listed only with --tools all.
-	Everyday bool
+	// Everyday tools are listed by default, and an agent may call them. The rest are listed
+	// only with --tools all, and are the user's unless they are ForAgents or ForHooks.
+	Everyday  bool
+	ForAgents bool
 	// ForHooks marks a tool that a client calls for its agent. It is not listed by default, and is
 	// open to every agent whatever its role, so it must itself keep to the role's tools.
 	ForHooks bool

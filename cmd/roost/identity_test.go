@@ -75,10 +75,10 @@ func toolNames(t testing.TB, reply string) (names []string) {
 	return names
 }
 
-// agentTools names what an agent may call: the everyday tools, and the one behind its hooks.
+// agentTools names what an agent may call: the everyday tools, inbox, and the one behind its hooks.
 func agentTools() (names []string) {
 	for _, tool := range tools.All() {
-		if tool.Everyday && tool.Name != protocol.ServiceCall || tool.Name == protocol.SessionNewsTool {
+		if tool.Everyday && tool.Name != protocol.ServiceCall || tool.Name == "inbox" || tool.Name == protocol.SessionNewsTool {
 			names = append(names, tool.Name)
 		}
 	}

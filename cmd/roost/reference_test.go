@@ -98,7 +98,7 @@ func (p *page) tool(tool tools.Tool) {
 	if tool.Writes {
 		notes += " May write."
 	}
-	if tool.ForHooks {
+	if tool.ForHooks || tool.ForAgents {
 		notes += " Open to agents, but listed only with `--tools all`."
 	} else if !tool.Everyday {
 		notes += " Only for the user's own client, and listed only with `--tools all`."

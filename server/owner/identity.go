@@ -68,7 +68,7 @@ func (o *Owner) join(from requester) (leave func()) {
 	if from.Trust == protocol.AsUnproven || o.env.CheckWorkspace(from.Caller) != nil {
 		return uncount
 	}
-	unlist := o.env.Peers.Join(peers.Client{ID: from.ClientID, Agent: from.Agent, Workspace: from.Workspace, Editor: from.editor})
+	unlist := o.env.Peers.Join(peers.Client{ID: from.ClientID, Agent: from.Agent, Run: from.Run, Workspace: from.Workspace, Editor: from.editor})
 	return func() {
 		unlist()
 		uncount()

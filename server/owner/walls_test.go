@@ -29,7 +29,7 @@ func newTwoOrgs(t *testing.T) twoOrgs {
 		must(t, exec.CommandContext(t.Context(), "git", append([]string{"-C", o.cfg.Workspace, "-c", "user.name=t", "-c", "user.email=t@example.org"}, args...)...).Run())
 	}
 	o.put(filepath.Join(o.cfg.RoostHome, "roles/all.json"),
-		`{"roleVersion": 1, "provider": "mine", "tools": ["orient", "search", "view", "impact", "status", "recall", "remember", "forget", "peers", "send"]}`)
+		`{"roleVersion": 1, "provider": "mine", "tools": ["orient", "search", "view", "impact", "status", "recall", "remember", "forget", "peers", "send", "inbox"]}`)
 	for _, org := range []string{"acme", "globex"} {
 		o.put(filepath.Join(o.cfg.RoostHome, "orgs", org+".json"), `{"orgVersion": 1, "roles": {"own": {"definition": "all"}, "second": {"definition": "all"}}}`)
 	}
@@ -112,7 +112,17 @@ func TestAMessageToASharedWorktreeStaysInItsOrganization(t *testing.T) {
 			t.Errorf("globex got: %s", got)
 		}
 	}
-	if got := o.callers["user"].outcome("status", inUsers).Text + o.callers["acme"].outcome("status", "{}").Text; !strings.Contains(got, "acme-news") || !strings.Contains(got, "acme-orders") {
+	if got := o.callers["user"].outcome("status", inUsers).Text + o.callers["acme"].outcome("inbox", "{}").Text; !strings.Contains(got, "acme-news") || !strings.Contains(got, "acme-orders") {
 		t.Errorf("the recipients got: %s", got)
+	}
+	o.callers["user"].result("send", fmt.Sprintf(`{"to": %q, "text": "acme-took-this"}`, o.userDir), new(any))
+	o.callers["acme"].result("send", `{"to": "everyone", "text": "acme-to-all"}`, new(any))
+	if got := o.callers["acme"].outcome("inbox", inUsers).Text; !strings.Contains(got, "acme-took-this") {
+		t.Errorf("acme got: %s", got)
+	}
+	for _, asked := range [][2]string{{"inbox", inUsers}, {"inbox", "{}"}, {"send", `{"to": "everyone", "text": "x"}`}, {"send", fmt.Sprintf(`{"to": %q, "text": "x"}`, o.acmeRun.ID)}} {
+		if got := o.callers["globex"].outcome(asked[0], asked[1]).Text; strings.Contains(got, "acme") || strings.Contains(got, "to "+o.acmeRun.ID) {
+			t.Errorf("globex got: %s", got)
+		}
 	}
 }

@@ -12,7 +12,7 @@ import (
 // forwardToTeam takes over the messages that came along when an embedded store was copied.
 func (box *mailbox) forwardToTeam(ctx context.Context, from store.Zone) error {
 	return box.takeOver(ctx, from, func(m *Message) bool {
-		if !strings.HasPrefix(string(m.To), string(agentAddress(""))) {
+		if !strings.HasPrefix(strings.TrimPrefix(string(m.To), readPrefix), string(agentAddress(""))) {
 			m.Machine = box.machine
 		}
 		return true

@@ -36,10 +36,12 @@ type Machine struct {
 
 // A report is what other machines are told of one worktree.
 type report struct {
-	Machine Machine     `json:"machine"`
-	Dir     string      `json:"dir"`
-	Branch  string      `json:"branch,omitempty"`
-	Clients []Client    `json:"clients,omitempty"`
+	Machine Machine  `json:"machine"`
+	Dir     string   `json:"dir"`
+	Branch  string   `json:"branch,omitempty"`
+	Clients []Client `json:"clients,omitempty"`
+	// Agent is the one that the worktree is named after, connected or not.
+	Agent   string      `json:"agent,omitempty"`
 	Problem string      `json:"problem,omitempty"`
 	Set     changes.Set `json:"set"`
 	// Commits and Since are those of its [worktreeState].
@@ -58,9 +60,9 @@ func abridged(set *changes.Set) changes.Set {
 	}
 }
 
-func newReport(machine Machine, s worktreeState, clients []Client) report {
+func newReport(machine Machine, s worktreeState, clients []Client, agent string) report {
 	r := report{
-		Machine: machine, Dir: s.worktree.history.Dir, Branch: s.branch, Problem: s.problem,
+		Machine: machine, Dir: s.worktree.history.Dir, Branch: s.branch, Agent: agent, Problem: s.problem,
 		Set: abridged(s.set), Commits: s.commits, Since: map[string]changes.Set{},
 	}
 	for commit, set := range s.since {

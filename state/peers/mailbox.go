@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/state/infra/git"
 	"github.com/roost/roost/state/infra/store"
 )
@@ -17,19 +18,21 @@ const (
 	// mailEvery is how often, at most, calls have the store asked for messages that
 	// came through other owners.
 	mailEvery = 50 * time.Millisecond
-	// messageLife is how long a message waits for its recipient.
+	// messageLife is how long a message is kept, delivered or not.
 	messageLife = 7 * 24 * time.Hour
 )
 
-// A Message is a text on its way to an agent or a worktree.
+// A Message is a text on its way to an agent, a run or a worktree, or one that has arrived.
 type Message struct {
 	ID   string  `json:"id"`
 	To   address `json:"to"`
 	Text string  `json:"text"`
 	// From is where a reply goes: the name of the agent that FromUID proves, or with
 	// none the worktree of one of the user's own clients.
-	From    string    `json:"from"`
-	FromUID string    `json:"from_uid,omitempty"`
+	From    string `json:"from"`
+	FromUID string `json:"from_uid,omitempty"`
+	// FromRun is the handle of the agent's run, if it had several.
+	FromRun string    `json:"from_run,omitempty"`
 	Sent    time.Time `json:"sent"`
 	// Machine is the id of the one that has the worktree To, in a team.
 	Machine string `json:"machine,omitempty"`
@@ -37,7 +40,16 @@ type Message struct {
 	// and Except leaves out the one that wrote the message.
 	Program string  `json:"program,omitempty"`
 	Except  address `json:"except,omitempty"`
+	// ReaderOrg is the organization of the instance that it was delivered to, if any.
+	ReaderOrg string `json:"reader_org,omitempty"`
 }
+
+// Shown returns the message as its recipient sees it.
+func (m Message) Shown() protocol.Message {
+	return protocol.Message{ID: m.ID, From: cmp.Or(m.FromRun, m.From), FromAgent: m.FromUID != "", Text: m.Text, SentAtMS: m.Sent.UnixMilli(), New: !m.Read()}
+}
+
+func olderFirst(a, b Message) int { return cmp.Or(a.Sent.Compare(b.Sent), cmp.Compare(a.ID, b.ID)) }
 
 func (m Message) expired(now time.Time) bool { return now.Sub(m.Sent) > messageLife }
 
@@ -60,7 +72,7 @@ func (l messageSet) Apply(change store.Change) {
 }
 
 // A mailbox keeps one project's messages at hand, so that delivery never waits for
-// the store. A message leaves the store after it was delivered, so a crash in between
+// the store. A message is marked in the store after it was delivered, so a crash in between
 // repeats it and never loses it.
 type mailbox struct {
 	store  store.Store
@@ -78,8 +90,8 @@ type mailbox struct {
 
 	// The tracker's lock guards the rest.
 	waiting []Message // oldest first
-	// delivered has the ids that were taken and may still be in the store.
-	delivered map[string]bool
+	// delivered has, by id, those that were taken and that the store may still have as waiting.
+	delivered map[string]Message
 	asked     time.Time
 	due       bool
 }
@@ -91,7 +103,7 @@ const (
 )
 
 func (t *Tracker) newMailbox(key, teamName string, history git.History) *mailbox {
-	box := &mailbox{store: t.cfg.Store, zone: store.Zone(localMailZone + key), delivered: map[string]bool{}}
+	box := &mailbox{store: t.cfg.Store, zone: store.Zone(localMailZone + key), delivered: map[string]Message{}}
 	box.forward = func(ctx context.Context) error { return t.forwardFromTeam(ctx, box, history) }
 	arrived := func() {}
 	if team := t.cfg.Team; team != nil {
@@ -106,23 +118,23 @@ func (t *Tracker) newMailbox(key, teamName string, history git.History) *mailbox
 	return box
 }
 
-// take removes the first few messages that a listener wants, and counts the rest.
-func (box *mailbox) take(wanted func(Message) bool) (taken []Message, left int) {
+// take removes the first most messages that a listener of an organization wants, and counts the rest.
+func (box *mailbox) take(wanted func(Message) bool, most int, org string) (taken []Message, left int) {
 	box.waiting = slices.DeleteFunc(box.waiting, func(m Message) bool {
 		switch {
 		case !wanted(m):
 			return false
-		case len(taken) == messagesAtOnce:
+		case len(taken) == most:
 			left++
 			return false
 		}
-		taken, box.delivered[m.ID], box.due = append(taken, m), true, true
+		taken, box.delivered[m.ID], box.due = append(taken, m), m.readBy(org), true
 		return true
 	})
 	return taken, left
 }
 
-// sync takes the delivered messages out of the store, and new ones in.
+// sync marks the delivered messages in the store, and takes new ones in.
 func (t *Tracker) sync(ctx context.Context, box *mailbox) error {
 	box.syncing.Lock()
 	defer box.syncing.Unlock()
@@ -133,33 +145,48 @@ func (t *Tracker) sync(ctx context.Context, box *mailbox) error {
 		box.forward = nil
 	}
 	t.mu.Lock()
-	delivered := slices.Collect(maps.Keys(box.delivered))
+	delivered := maps.Clone(box.delivered)
 	t.mu.Unlock()
-	if delivered != nil {
-		if err := box.store.Update(ctx, []store.Zone{box.zone}, func(tx store.Tx) error { return store.DeleteKeys(tx, box.zone, delivered) }); err != nil {
+	if len(delivered) > 0 {
+		err := box.store.Update(ctx, []store.Zone{box.zone}, func(tx store.Tx) (err error) {
+			for id, m := range delivered {
+				if err = store.PutJSON(tx, box.zone, id, m); err != nil {
+					break
+				}
+			}
+			return err
+		})
+		if err != nil {
 			return err
 		}
 	}
-	var stored []Message
-	behind, err := box.mirror.Recent(ctx, func(l messageSet) error {
-		stored = slices.SortedFunc(maps.Values(l.byID), func(a, b Message) int { return cmp.Or(a.Sent.Compare(b.Sent), cmp.Compare(a.ID, b.ID)) })
-		return nil
-	})
+	waiting, behind, err := box.stored(ctx, t.cfg.Now(), func(m Message) bool { return !m.Read() })
 	if err != nil {
 		return err
 	}
-	now := t.cfg.Now()
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	box.waiting = slices.DeleteFunc(stored, func(m Message) bool {
-		return box.delivered[m.ID] || m.expired(now) || m.Machine != "" && m.Machine != box.machine
-	})
-	if !behind { // or else the mirror may still have them
-		for _, id := range delivered {
+	box.waiting = slices.DeleteFunc(waiting, func(m Message) bool { return box.delivered[m.ID].Read() })
+	if !behind { // or else the mirror may still have them as waiting
+		for id := range delivered {
 			delete(box.delivered, id)
 		}
 	}
 	return nil
+}
+
+// stored returns the wanted ones of this machine's messages that have not expired, oldest first.
+func (box *mailbox) stored(ctx context.Context, now time.Time, wanted func(Message) bool) (found []Message, behind bool, err error) {
+	behind, err = box.mirror.Recent(ctx, func(l messageSet) error {
+		for _, m := range l.byID {
+			if wanted(m) && !m.expired(now) && (m.Machine == "" || m.Machine == box.machine) {
+				found = append(found, m)
+			}
+		}
+		return nil
+	})
+	slices.SortFunc(found, olderFirst)
+	return found, behind, err
 }
 
 // syncMailboxes syncs the mailboxes that are due, and once more when the tracker closes.

@@ -11,10 +11,12 @@ import (
 // messagesAtOnce keeps a full mailbox from swamping one result.
 const messagesAtOnce = 2
 
-// An address is whom news is for: an agent, a connected client, or whoever works in a worktree.
+// An address is whom news is for: an agent, a run, a connected client, or whoever works in a worktree.
 type address string
 
 func agentAddress(uid string) address { return address("agent:" + uid) }
+
+func runAddress(id string) address { return address("run:" + id) }
 
 func clientAddress(id string) address { return address("client:" + id) }
 
@@ -32,6 +34,7 @@ type News struct {
 type Listener struct {
 	worktree *worktree
 	self     address
+	run      string
 	program  string
 	editor   bool
 	wall     wall
@@ -65,7 +68,7 @@ func (t *Tracker) Listen(c Client, named string) Listener {
 		return Listener{}
 	}
 	t.markWatched(own)
-	l := Listener{worktree: own, self: own.address(), wall: wl}
+	l := Listener{worktree: own, self: own.address(), run: c.Run, wall: wl}
 	if joined != nil {
 		l.self, l.program, l.editor = clientAddress(c.ID), joined.Program, joined.Editor
 	}
@@ -126,24 +129,29 @@ func (l Listener) take(wanted func(Message) bool) (news News) {
 	if fresh := w.takeUnreported(l.self); fresh != nil && !l.editor {
 		news.Overlaps = t.overview(w, p.state).behind(l.wall).describe(fresh)
 	}
-	if news.Messages, news.Waiting = p.mail.take(wanted); news.Messages != nil {
+	if news.Messages, news.Waiting = p.mail.take(wanted, messagesAtOnce, l.wall.org); news.Messages != nil {
 		t.mailDue.Raise()
 	}
 	return news
 }
 
-// wants reports whether a message is the listener's. It needs the tracker's lock.
+// wants reports whether the listener is to take a message. It needs the tracker's lock.
 func (l Listener) wants(m Message) bool {
 	w := l.worktree
+	// A command typed in a shell must not take what a client connected there waits for.
+	passing := m.To == w.address() && l.self == w.address() && w.project.tracker.occupied(w)
+	return !passing && l.isFor(m)
+}
+
+// isFor reports whether a message is addressed to the listener, or to its worktree.
+func (l Listener) isFor(m Message) bool {
 	if m.FromUID != "" && l.wall.hidesAgent(m.From) {
 		return false
 	}
-	if m.To != w.address() {
-		return m.To == l.self
+	if m.To != l.worktree.address() {
+		return m.To == l.self || m.To == runAddress(l.run)
 	}
-	// A command typed in a shell must not take what a client connected there waits for.
-	passing := l.self == w.address() && w.project.tracker.occupied(w)
-	return !passing && m.Except != l.self && (m.Program == "" && !l.editor || m.Program != "" && m.Program == l.program)
+	return m.Except != l.self && (m.Program == "" && !l.editor || m.Program != "" && m.Program == l.program)
 }
 
 // takeUnreported returns the overlaps that were not yet reported to an address, and marks them as reported.

@@ -16,6 +16,9 @@ type Overview struct {
 	own     *worktree
 	state   projectState
 	clients map[*worktree][]Client // agents first, then by name
+	// runs are this channel's in any project, newest first.
+	runs    []protocol.ListedRun
+	tenants map[*worktree]tenant
 	// hidden are the worktrees of other organizations than the caller's. See [Tracker.For].
 	hidden map[*worktree]bool
 	// machine is this one, in a team.
@@ -59,19 +62,22 @@ func (t *Tracker) overview(own *worktree, now projectState) Overview {
 			return cmp.Or(len(b.Agent.UID)-len(a.Agent.UID), cmp.Compare(a.name(), b.name()))
 		})
 	}
-	return ov
+	if t.cfg.Runs != nil {
+		ov.runs = t.cfg.Runs()
+	}
+	return ov.withTenants(wall{})
 }
 
 // Anonymous returns the overview without who is connected.
 func (ov Overview) Anonymous() Overview {
-	ov.clients = nil
+	ov.clients, ov.runs, ov.tenants = nil, nil, nil
 	return ov
 }
 
-// name returns what a worktree is called: its first agent, or else its label.
+// name returns what a worktree is called: its tenant, or else its label.
 func (ov Overview) name(w *worktree) string {
-	if clients := ov.clients[w]; len(clients) > 0 && clients[0].Agent.UID != "" {
-		return clients[0].Agent.Name
+	if name := ov.tenants[w].name; name != "" {
+		return name
 	}
 	return ov.label(w)
 }
@@ -104,7 +110,7 @@ func (ov Overview) teamLabel(w *worktree) string {
 func (ov Overview) machineOf(w *worktree) Machine { return cmp.Or(w.machine, ov.machine) }
 
 // resolveName returns the worktrees that a name fits best: by its name in a team, by folder, by
-// branch, by the folder's last name, or by the program of a client there. Where one of
+// its tenant, by branch, by the folder's last name, or by the program of a client there. Where one of
 // this clone fits a plain name, the foreign ones are not meant.
 func (ov Overview) resolveName(name string) []*worktree {
 	for _, fits := range []func(worktreeState) bool{
@@ -113,6 +119,7 @@ func (ov Overview) resolveName(name string) []*worktree {
 			return machine != "" && (name == s.branch+"@"+machine || name == machine+":"+s.worktree.history.Dir)
 		},
 		func(s worktreeState) bool { return s.worktree.history.Dir == name },
+		func(s worktreeState) bool { return ov.tenants[s.worktree].isNamed(name) },
 		func(s worktreeState) bool { return s.branch == name },
 		func(s worktreeState) bool { return filepath.Base(s.worktree.history.Dir) == name },
 		func(s worktreeState) bool { return ov.hasProgram(s.worktree, name) },

@@ -176,7 +176,7 @@ func (p *project) reports() map[string][]byte {
 	reports := map[string][]byte{}
 	for _, s := range r.state {
 		if clients := r.clients[s.worktree]; !s.worktree.isForeign() && len(clients)+len(s.ids) > 0 {
-			encoded, _ := json.Marshal(newReport(t.cfg.Team.Machine, s, clients)) // plain data always encodes
+			encoded, _ := json.Marshal(newReport(t.cfg.Team.Machine, s, clients, r.tenants[s.worktree].agent)) // plain data always encodes
 			reports[reportPrefix+p.teamLink.clone+"/"+digest(encoded)] = encoded
 		}
 	}

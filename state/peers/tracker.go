@@ -62,6 +62,8 @@ type Client struct {
 	ID string `json:"-"`
 	// Agent is zero unless a token proved it.
 	Agent protocol.Agent `json:"agent,omitzero"`
+	// Run is the run that it is in, if any.
+	Run string `json:"-"`
 	// Program is what the client calls itself, which proves nothing.
 	Program   string `json:"program,omitempty"`
 	Workspace string `json:"-"`
@@ -110,7 +112,7 @@ func Open(cfg Config) *Tracker {
 	return t
 }
 
-// Close stops the tracker, and takes the messages that it delivered out of the store.
+// Close stops the tracker, and marks the messages that it delivered in the store.
 func (t *Tracker) Close() {
 	t.stop()
 	t.running.Wait()

@@ -23,7 +23,6 @@ type wall struct {
 	runs []protocol.ListedRun
 }
 
-// wallOf must be called without the tracker's lock.
 func (t *Tracker) wallOf(org string) wall {
 	if org == "" || t.cfg.Runs == nil {
 		return wall{org: org}
@@ -87,7 +86,7 @@ func (ov Overview) behind(wl wall) Overview {
 			ov.clients[w] = slices.DeleteFunc(slices.Clone(all[w]), func(c Client) bool { return wl.hidesAgent(c.Agent.Name) })
 		}
 	}
-	return ov
+	return ov.withTenants(wl)
 }
 
 // hiddenPeer tells only which definitions a worktree changes that the base has too. The

@@ -136,6 +136,7 @@ func (f *fixture) agentProbes() []probe {
 		{tool: "agent_rename", shows: "renamed", arguments: func() mcp.Object { return mcp.Object{"agent": newAgent(), "name": f.unique("renamed")} }},
 		{tool: "agent_delete", arguments: func() mcp.Object { return mcp.Object{"agent": newAgent()} }},
 		{tool: "send", arguments: func() mcp.Object { return mcp.Object{"to": newAgent(), "text": "Rebase before you merge."} }},
+		{tool: "inbox", arguments: with()},
 		{tool: "bundle_set", arguments: func() mcp.Object { return mcp.Object{"agent": agent, "instructions": f.unique("Follow rule ")} }},
 		{tool: "bundle_get", arguments: with("agent", agent), shows: "Follow rule"},
 		{tool: "agent_launch", arguments: with("agent", agent, "prompt", "Hello."), shows: "run_", after: stopNewest},
