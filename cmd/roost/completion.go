@@ -86,7 +86,7 @@ func (o *options) completion(param tools.Param) cobra.CompletionFunc {
 		return oneOf(param.Enum...)
 	case slices.Contains([]string{"symbol", "target", "targets", "about"}, param.Name):
 		return o.completeSymbol
-	case param.Name == "agent":
+	case param.Name == "agent", param.Name == "run_id":
 		return o.completeAgent
 	case param.Path, param.Name == "path":
 		return cobra.FixedCompletions(nil, cobra.ShellCompDirectiveDefault)

@@ -134,3 +134,17 @@ func TestRunsOutlastAKilledOwner(t *testing.T) {
 		t.Errorf("a resumed run should have its task, and only a new token: %+v", r.listed(id))
 	}
 }
+
+func TestAResumedInstanceHasItsRoleAsItIsNow(t *testing.T) {
+	m := newMachine(t)
+	m.definePuppet(nil, "status", "search")
+	m.configure("orgs/acme", fields{"orgVersion": 1, "roles": fields{"own": fields{"definition": "puppet"}}})
+	l := newLaunchClient(m)
+	const search = `call search {"query": "Callee"}`
+	id := l.launch(fields{"org": "acme", "instance": "own"})
+	l.mentions(l.turn(id, search), "a.go")
+	m.definePuppet(nil, "status")
+	l.roost("restart")
+	l.mentions(l.turn("own@acme", search), "the run is resumed", "not among the tools")
+	l.mentions(l.turn(id, "call status {}"), "agent: own@acme")
+}

@@ -59,6 +59,9 @@ func runsInTurn(ctx context.Context, s settings, url string) (names []string, er
 	s.Attach, s.Format, s.Storage = url, protocol.JSON, protocol.Storage{}
 	list, _ := mcpserver.Handler{Tools: tools.All()}.Tool("agent_runs")
 	outcome, err := callOwner(ctx, s, list, json.RawMessage(`{"limit": 10000, "brief": true}`))
+	if err == nil && outcome.Refused { // as by the owner of an earlier release, which is always brief
+		outcome, err = callOwner(ctx, s, list, json.RawMessage(`{"limit": 10000}`))
+	}
 	if err != nil || outcome.Refused {
 		return nil, cmp.Or(err, errors.New(outcome.Text))
 	}
