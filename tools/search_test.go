@@ -138,3 +138,23 @@ func hitPaths(hits []protocol.Hit) string {
 	}
 	return strings.Join(paths, " ")
 }
+
+func TestSearchTellsARegexAndALiteralFromWords(t *testing.T) {
+	c := newCheckout(t, "-- a.py --\nget('api/v1/feeds')\nTIMEOUT = 1\nconfigure(a or b)\nx = a|b\ndef feeds_api(): pass\n")
+	for query, want := range map[string]struct {
+		mode  string
+		total int
+	}{
+		`(?i)timeout|configure\\(`: {"regex", 2},
+		`^def .*api`:               {"regex", 1},
+		`a|b`:                      {"text", 1},
+		`api/v1/feeds`:             {"text", 1},
+	} {
+		if hits := value[protocol.Hits](c, `search {"query":"`+query+`"}`); hits.Mode != want.mode || hits.Total != want.total {
+			t.Errorf("%s finds %d as %s, want %v", query, hits.Total, hits.Mode, want)
+		}
+	}
+	if hits := value[protocol.Hits](c, `search {"query":"feeds||api"}`); hits.Mode == "regex" {
+		t.Errorf("an operator is taken for alternatives that match %d lines", hits.Total)
+	}
+}

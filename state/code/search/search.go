@@ -10,6 +10,7 @@ package search
 
 import (
 	"context"
+	"regexp"
 	"strings"
 	"unicode"
 
@@ -32,8 +33,8 @@ type Mode string
 
 // The modes.
 const (
-	// Auto looks one name up as Symbol does, and a piece of code as Text does. An id or
-	// a path gives what is there. For anything else it ranks the definitions that the
+	// Auto looks one name up as Symbol does, a piece of code as Text does, and then as Regex does
+	// if it looks like one. An id or a path gives what is there. For anything else it ranks the definitions that the
 	// query is about.
 	Auto   Mode = "auto"
 	Symbol Mode = "symbol"
@@ -152,8 +153,24 @@ func (q Query) readings() []Mode {
 		return []Mode{Auto}
 	case !strings.Contains(q.Text, " ") && names.IsPhrase(strings.TrimRight(q.Text, "?!")):
 		return []Mode{Symbol, Text, Auto}
-	case strings.ContainsAny(q.Text, "={}[];&|") || !strings.Contains(q.Text, " ") && strings.Contains(q.Text, "("): // a piece of code
+	case isRegex(q.Text):
+		return []Mode{Text, Regex, Auto}
+	case strings.ContainsAny(q.Text, "={}[];&|") || !strings.Contains(q.Text, " "): // a piece of code, a URL or a key
 		return []Mode{Text, Auto}
 	}
 	return []Mode{Auto, Text}
+}
+
+// isRegex reports whether a text has signs of a regular expression, and is a valid one that not every line matches.
+func isRegex(text string) bool {
+	const longest = 1000
+	hasSign := strings.ContainsAny(text, `|\^$`) || strings.Contains(text, "(?") || strings.Contains(text, ".*") || strings.Contains(text, ".+")
+	if !hasSign || len(text) > longest || strings.Contains(text, " | ") {
+		return false
+	}
+	if _, err := compile(text, Regex); err != nil {
+		return false
+	}
+	matchesNothing, err := regexp.MatchString(text, "")
+	return err == nil && !matchesNothing
 }
