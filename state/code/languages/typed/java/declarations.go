@@ -3,6 +3,7 @@ package java
 import (
 	"cmp"
 	"strings"
+	"unicode"
 
 	"github.com/roost/roost/state/code/engine/compact"
 	"github.com/roost/roost/state/code/engine/typed/ir"
@@ -72,8 +73,12 @@ func (l *lowerer) importDeclaration(n node) {
 	} else {
 		l.Import(word.Text, target, word)
 	}
-	if owner := name.Child(objectField); n.Find(staticToken) != nil && n.Find(asterisk) == nil {
-		l.Site(l.lastWord(owner), l.Path(l.dotted(owner)), ir.Names)
+	// The types that hold a nested one are used too. Packages are spelt in lower case.
+	isStatic := n.Find(staticToken) != nil && n.Find(asterisk) == nil
+	for owner := name.Child(objectField); owner != nil; owner, isStatic = owner.Child(objectField), false {
+		if word := l.lastWord(owner); isStatic || strings.IndexFunc(word.Text, unicode.IsUpper) == 0 {
+			l.Site(word, l.Path(l.dotted(owner)), ir.Names)
+		}
 	}
 }
 

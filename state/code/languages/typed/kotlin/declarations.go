@@ -3,6 +3,7 @@ package kotlin
 import (
 	"cmp"
 	"strings"
+	"unicode"
 
 	"github.com/roost/roost/state/code/engine/compact"
 	"github.com/roost/roost/state/code/engine/typed/ir"
@@ -60,6 +61,14 @@ func (l *lowerer) importHeader(n node) {
 		l.ImportAll(word.At, l.Path(full))
 	} else {
 		l.Import(cmp.Or(l.word(n.Find(identifier)).Text, word.Text), l.Path(full), word)
+	}
+	// The types that hold what is imported are used too. Packages are spelt in lower case.
+	var path []string
+	for part := range n.Find(qualifiedName).Children() {
+		owner := l.word(part)
+		if path = append(path, owner.Text); owner != word && strings.IndexFunc(owner.Text, unicode.IsUpper) == 0 {
+			l.Site(owner, l.Path(strings.Join(path, ".")), ir.Names)
+		}
 	}
 }
 
