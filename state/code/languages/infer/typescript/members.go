@@ -14,7 +14,11 @@ import (
 func (e *evaluator) members(owners set, name string) set {
 	found := e.concrete(owners).flatMap(func(v value) set { return e.member(v, name) })
 	if len(found) > 1 && found.hasOwn() {
-		return found.filter(func(v value) bool { return !v.isExternal() })
+		// A library's type is often one that the checkout's own extends. A standard global is a real alternative.
+		return found.filter(func(v value) bool {
+			global, _, _ := strings.Cut(v.name, ".")
+			return !v.isExternal() || v.kind == foreign && isStandard(global)
+		})
 	}
 	return found
 }

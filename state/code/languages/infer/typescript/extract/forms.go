@@ -122,11 +122,27 @@ func (f *formFinder) shape(n, parent, grandparent node) {
 			offsets = append(offsets, at)
 		}
 	}
+	if shape.Kind >= lang.NamedType {
+		shape.Members = append(shape.Members, f.bases(parent)...)
+	}
 	slices.Sort(shape.Members)
 	shape.Members = slices.Compact(shape.Members)
 	for _, shape.At = range offsets {
 		f.Shapes = append(f.Shapes, shape)
 	}
+}
+
+// bases returns a stand-in for the members that a class or an interface has from each type that it extends.
+func (f *formFinder) bases(declaration node) (members []string) {
+	if clauses := declaration.Find(heritage); clauses != nil {
+		declaration = clauses
+	}
+	for base := range declaration.Find(extends).Children() {
+		if name, _, _ := strings.Cut(f.text(base), "<"); name != "" && name != "extends" && name != "," {
+			members = append(members, "extends "+name)
+		}
+	}
+	return members
 }
 
 func (f *formFinder) memberNames(n node) (names []node) {
