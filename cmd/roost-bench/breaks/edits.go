@@ -88,7 +88,7 @@ func (e edit) apply(l language, text, name string) string {
 	var code string
 	switch e.way {
 	case removed:
-		return text[:offset(e.Extent.Start())] + text[to:]
+		return text[:offset(e.Extent.Start())] + strings.TrimPrefix(text[to:], ";")
 	case renamed:
 		end := offset(e.Span.End())
 		return text[:end] + name + text[end:]
