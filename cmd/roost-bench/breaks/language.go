@@ -43,9 +43,10 @@ func lastParameter(code, parameter string, marks ...string) string {
 	head, _, _ := strings.Cut(code, "\n")
 	open, depth := strings.IndexByte(head, '('), 0
 	for i := open; open >= 0 && i < len(code); i++ {
-		if code[i] == '(' {
+		switch code[i] {
+		case '(':
 			depth++
-		} else if code[i] == ')' {
+		case ')':
 			depth--
 		}
 		if depth > 0 {
