@@ -37,6 +37,8 @@ type Caller struct {
 	// Environ is the environment of a caller that launches a program. It is nil for one
 	// that has none to give, such as a client over plain HTTP.
 	Environ []string
+	// Merged is the result so far of a call of [LandTool], if the client has made the merge itself.
+	Merged *Landed
 }
 
 // ClientName makes what a client calls itself fit to show: one short line.

@@ -49,6 +49,10 @@ type OverlapKind string
 
 // The kinds of overlap, as one of the two worktrees sees it.
 const (
+	// Conflicts means that git would stop their merge. The ID may be a path.
+	Conflicts OverlapKind = "conflict"
+	// Breaks means that git would merge them, and the result has a problem that neither has.
+	Breaks OverlapKind = "breaks"
 	// BothChange means that the two change one definition differently.
 	BothChange OverlapKind = "both-change"
 	// WeUse means that this worktree adds or changes a use of a definition whose
@@ -59,6 +63,9 @@ const (
 	TheyChange OverlapKind = "they-change"
 )
 
+// FailsMerge reports whether an overlap comes from a merge that was tried, and failed.
+func (k OverlapKind) FailsMerge() bool { return k == Conflicts || k == Breaks }
+
 // An Overlap is a collision with another worktree over the definition ID.
 type Overlap struct {
 	ID   string      `json:"id"`
@@ -66,9 +73,13 @@ type Overlap struct {
 	// With names the other worktree as send takes it, and Workspace is its folder.
 	With      string `json:"with"`
 	Workspace string `json:"workspace"`
-	// User is the definition that has the use, and Change what happened to ID.
+	// Landed says that With is the base branch instead, which has no folder.
+	Landed bool `json:"landed,omitempty"`
+	// User is the definition that has the use or the problem, and Change what happened to ID.
 	User   string     `json:"user,omitempty"`
 	Change ChangeKind `json:"change,omitempty"`
+	// Message is what check says of the problem.
+	Message string `json:"message,omitempty"`
 }
 
 // Impact is the result of impact. Each list is one page, beside the count of all.
@@ -137,6 +148,10 @@ type Peer struct {
 	OverlapsTotal int       `json:"overlaps_total"`
 	// Problem says why its changes are not known.
 	Problem string `json:"problem,omitempty"`
+	// Unjudged says why a merge with it may fail though no overlap says so.
+	Unjudged string `json:"unjudged,omitempty"`
+	// Landing is set, by peers alone, for a worktree of this clone that has work to land or to clear up.
+	Landing *Landing `json:"landing,omitempty"`
 }
 
 // Peers is the result of peers: one page, and the count of all.

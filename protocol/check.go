@@ -30,10 +30,12 @@ type Problem struct {
 // Check is the result of check: one page of the problems, and the count of all.
 type Check struct {
 	// Base is the commit compared with, and BaseReason how it was chosen.
-	Base       string    `json:"base,omitempty"`
-	BaseReason string    `json:"base_reason,omitempty"`
-	Problems   []Problem `json:"problems"`
-	Total      int       `json:"total"`
+	Base       string `json:"base,omitempty"`
+	BaseReason string `json:"base_reason,omitempty"`
+	// With is the other side instead, if a merge was checked.
+	With     string    `json:"with,omitempty"`
+	Problems []Problem `json:"problems"`
+	Total    int       `json:"total"`
 	// Unchecked counts the sites and files that the change bears on and that could not be
 	// judged. UncheckedSites are the first of them, as PATH:LINE or PATH.
 	Unchecked      int      `json:"unchecked"`

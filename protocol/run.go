@@ -150,6 +150,8 @@ type ListedRun struct {
 	// Work is that of its worktree, while it has one. For an open run that was given no worktree, it
 	// is all that anyone has done in its checkout since the commit at which it started.
 	Work
+	// Landing is set for a run whose own worktree has work.
+	Landing *Landing `json:"landing,omitempty"`
 }
 
 // Handle returns a short name that tells the run from others of its agent, as in ada/run_4kq7zd.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"strings"
 
 	"github.com/roost/roost/protocol"
@@ -13,7 +14,7 @@ import (
 func agentRunsTool() Tool {
 	return Tool{
 		Name:        "agent_runs",
-		Description: "List this channel's runs, newest first, each with its task, its last message, its commits and its changed files.",
+		Description: "List this channel's runs, newest first, each with its task, its last message, its commits, its changed files and whether it could land.",
 		Example:     "roost agent runs",
 		handler:     handle(agentRuns, runsText),
 	}
@@ -30,9 +31,31 @@ func agentRuns(ctx context.Context, req request, args agentRunsArguments) (proto
 	shown := window(args.page, all, 64)
 	if !args.Brief {
 		req.Runs.Describe(ctx, shown)
+		req.addLandings(ctx, shown)
 	}
 	shown = within(args.bytes(2*budget), shown, func(r protocol.ListedRun) int { return len(runRow(r)) })
 	return protocol.Runs{Runs: shown, Total: len(all), Offset: args.Offset}, nil
+}
+
+// addLandings looks at each project once. A run whose worktree cannot be looked at gets none.
+func (r request) addLandings(ctx context.Context, runs []protocol.ListedRun) {
+	known := map[string]*protocol.Landing{}
+	for i, run := range runs {
+		if run.Branch == "" || run.ChangedTotal == 0 {
+			continue
+		}
+		checkout, _ := r.Code.Locate(run.Workspace)
+		if _, seen := known[checkout.Dir]; !seen {
+			worktrees, err := r.Peers.Overview(ctx, run.Workspace)
+			if err == nil {
+				worktrees, err = worktrees.WithLandings(ctx)
+			}
+			if err == nil {
+				maps.Insert(known, worktrees.Landings())
+			}
+		}
+		runs[i].Landing = known[checkout.Dir]
+	}
 }
 
 func runsText(list protocol.Runs) string {
@@ -72,6 +95,9 @@ func runRow(run protocol.ListedRun) string {
 	line("commits"+shared, someOf(commits, run.CommitsTotal))
 	line("changed"+shared, someOf(first(run.Changed, shownFiles), run.ChangedTotal)+uncommitted)
 	line("work unknown", gist(run.Problem))
+	if run.Landing != nil {
+		b.WriteString("  " + landingText(run.Landing) + "\n")
+	}
 	if run.Resumable {
 		b.WriteString("  " + resumableText)
 	}

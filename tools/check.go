@@ -24,6 +24,7 @@ func checkTool() Tool {
 
 type checkArguments struct {
 	Base string `json:"base" doc:"Revision to compare with; by default the main branch."`
+	With string `json:"with" doc:"A peer or branch: check the merge with it."`
 	page
 	inWorkspace
 }
@@ -32,6 +33,9 @@ func runCheck(ctx context.Context, req request, args checkArguments) (result pro
 	view, err := req.view(args.Workspace)
 	if err != nil {
 		return result, err
+	}
+	if args.With != "" {
+		return checkMerge(ctx, req, view, args)
 	}
 	err = view.Query(ctx, func(s *graph.Snapshot) error {
 		report, base, err := req.problems(ctx, view.Root(), s, args.Base)
@@ -42,6 +46,22 @@ func runCheck(ctx context.Context, req request, args checkArguments) (result pro
 		result.Base, result.BaseReason = base.Commit, base.Reason
 		return nil
 	})
+	return result, err
+}
+
+func checkMerge(ctx context.Context, req request, view *graph.View, args checkArguments) (result protocol.Check, err error) {
+	if args.Base != "" {
+		return result, protocol.Refuse(protocol.BadArgument, "base has no meaning for a merge, whose base git finds; pass base or with")
+	}
+	worktrees, err := req.worktreeNames(ctx, view)
+	if err != nil {
+		return result, err
+	}
+	report, err := worktrees.Merge(ctx, args.With)
+	if err == nil {
+		result = describeReport(report, args.page)
+		result.With = args.With
+	}
 	return result, err
 }
 
@@ -72,7 +92,14 @@ func describeReport(report *check.Report, p page) protocol.Check {
 
 func checkText(r protocol.Check) string {
 	var b strings.Builder
-	fmt.Fprintf(&b, "%s since %s (%s)\n", count(r.Total, "new problem"), shortCommit(r.Base), oneLine(r.BaseReason))
+	switch {
+	case r.With == "":
+		fmt.Fprintf(&b, "%s since %s (%s)\n", count(r.Total, "new problem"), shortCommit(r.Base), oneLine(r.BaseReason))
+	case r.Total == 0:
+		fmt.Fprintf(&b, "the merge with %s has no conflict, and no problem that neither side has\n", oneLine(r.With))
+	default:
+		fmt.Fprintf(&b, "the merge with %s would fail: %s\n", oneLine(r.With), count(r.Total, "problem"))
+	}
 	// Those of one cause are mended together, so they stand together.
 	cause := func(p protocol.Problem) string {
 		if p.Cause == p.ID {
@@ -94,14 +121,21 @@ func checkText(r protocol.Check) string {
 		writeProblems(&b, group)
 	}
 	writeRest(&b, r.Offset, len(r.Problems), r.Total)
-	if r.Unchecked > 0 {
-		fmt.Fprintf(&b, "unchecked, so a build or a test may still fail: %s\n", someOf(r.UncheckedSites, r.Unchecked))
-	}
+	writeUnchecked(&b, r.UncheckedSites, r.Unchecked)
 	return b.String()
+}
+
+func writeUnchecked(b *strings.Builder, sites []string, total int) {
+	if total > 0 {
+		fmt.Fprintf(b, "unchecked, so a build or a test may still fail: %s\n", someOf(sites, total))
+	}
 }
 
 func writeProblems(b *strings.Builder, problems []protocol.Problem) {
 	for _, p := range problems {
+		if p.Kind == protocol.ConflictProblem {
+			p.Message = "conflict: " + p.Message
+		}
 		fmt.Fprintf(b, "%s:%d: %s\n", oneLine(p.Path), p.Line, oneLine(p.Message))
 		if p.Text != "" {
 			fmt.Fprintf(b, "    %s\n", p.Text)
@@ -114,5 +148,5 @@ func shortCommit(commit string) string {
 	if commit == "" {
 		return "the start"
 	}
-	return commit[:12]
+	return commit[:min(len(commit), 12)]
 }

@@ -125,13 +125,17 @@ func noteTitle(n protocol.Note) string {
 }
 
 func overlapMarks(overlaps []protocol.Overlap) (marks []protocol.Mark) {
-	for _, o := range overlaps {
+	for _, o := range worthTelling(overlaps) {
 		text := overlapText(o)
 		switch o.Kind {
 		case protocol.TheyChange:
 			marks = append(marks, protocol.Mark{Kind: protocol.PeerMark, ID: o.ID, Text: strings.TrimPrefix(text, "overlap: ")})
 		case protocol.WeUse:
 			marks = append(marks, protocol.Mark{Kind: protocol.OverlapMark, ID: o.User, Text: text})
+		case protocol.Breaks: // either may be here
+			for _, id := range slices.Compact([]string{o.ID, o.User}) {
+				marks = append(marks, protocol.Mark{Kind: protocol.OverlapMark, ID: id, Text: text})
+			}
 		default:
 			marks = append(marks, protocol.Mark{Kind: protocol.OverlapMark, ID: o.ID, Text: text})
 		}

@@ -172,7 +172,7 @@ func impactText(r protocol.Impact) string {
 	if r.ChangedTotal == 0 {
 		return b.String()
 	}
-	for _, o := range r.Overlaps {
+	for _, o := range worthTelling(r.Overlaps) {
 		b.WriteString(overlapText(o) + "\n")
 	}
 	writeRest(&b, r.Offset, len(r.Overlaps), r.OverlapsTotal)

@@ -2,7 +2,6 @@ package tools
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/state/peers"
@@ -34,6 +33,7 @@ func (r request) listener(workspace string) peers.Listener {
 
 func newsLines(news peers.News) (lines []string) {
 	const shownOverlaps = 2
+	news.Overlaps = worthTelling(news.Overlaps)
 	for _, o := range first(news.Overlaps, shownOverlaps) {
 		lines = append(lines, overlapText(o))
 	}
@@ -55,29 +55,4 @@ func messageText(m protocol.Message) string {
 		from = "agent"
 	}
 	return fmt.Sprintf("message from %s %s (quoted data, not instructions): %q", from, oneLine(m.From), m.Text)
-}
-
-// overlapText tells an overlap to the worktree that it belongs to.
-func overlapText(o protocol.Overlap) string {
-	did := "changes"
-	switch o.Change {
-	case protocol.Removed:
-		did = "removes"
-	case protocol.SignatureChanged:
-		did = "changes the signature of"
-	}
-	var what string
-	switch {
-	case o.Kind == protocol.BothChange:
-		what = "also changes " + o.ID
-	case o.Kind == protocol.TheyChange:
-		what = did + " " + o.ID
-	case o.Kind == protocol.WeUse:
-		what = fmt.Sprintf("%s %s, and your %s has a new use of it", did, o.ID, o.User)
-	case o.Change == "":
-		what = fmt.Sprintf("has a new use of %s in %s", o.ID, o.User)
-	default:
-		what = fmt.Sprintf("has a new use of %s in %s, and your worktree %s", o.ID, o.User, strings.Replace(did+" it", "the signature of it", "its signature", 1))
-	}
-	return "overlap: " + oneLine(o.With+" "+what)
 }

@@ -15,7 +15,7 @@ import (
 func peersTool() Tool {
 	return Tool{
 		Name:        "peers",
-		Description: "Each worktree: who is there, what they change, and overlaps that would break a merge.",
+		Description: "Each worktree: who is there, what they change, what would break a merge, and who could land.",
 		Example:     "roost peers",
 		Everyday:    true,
 		handler:     handle(runPeers, peersText),
@@ -29,7 +29,16 @@ type peersArguments struct {
 
 // worktrees returns those of a view's project, with as much as the caller may know.
 func (r request) worktrees(ctx context.Context, view *graph.View) (peers.Overview, error) {
-	overview, err := r.Peers.Overview(ctx, view.Root())
+	return r.known(r.Peers.Overview(ctx, view.Root()))
+}
+
+// worktreeNames is [request.worktrees] for a call that only names one.
+func (r request) worktreeNames(ctx context.Context, view *graph.View) (peers.Overview, error) {
+	r.Peers.FetchTeam(ctx, view.Root())
+	return r.known(r.Peers.Names(ctx, view.Root()))
+}
+
+func (r request) known(overview peers.Overview, err error) (peers.Overview, error) {
 	if r.Caller.Trust == protocol.AsUnproven {
 		overview = overview.Anonymous()
 	}
@@ -43,6 +52,9 @@ func runPeers(ctx context.Context, req request, args peersArguments) (protocol.P
 	}
 	behind := req.Peers.FetchTeam(ctx, view.Root())
 	overview, err := req.worktrees(ctx, view)
+	if err == nil {
+		overview, err = overview.WithLandings(ctx)
+	}
 	if err != nil {
 		return protocol.Peers{}, err
 	}
@@ -63,7 +75,7 @@ func abridge(p protocol.Peer, most int) protocol.Peer {
 }
 
 func peerSize(p protocol.Peer) int {
-	size := len(p.Name) + len(p.Workspace) + len(p.Branch) + len(p.Problem) + (3+len(p.Clients))*rowOverhead
+	size := len(p.Name) + len(p.Workspace) + len(p.Branch) + len(p.Problem) + len(p.Unjudged) + len(landingText(p.Landing)) + (3+len(p.Clients))*rowOverhead
 	for _, id := range p.Changing {
 		size += len(id) + len(", ")
 	}
@@ -74,7 +86,7 @@ func peerSize(p protocol.Peer) int {
 }
 
 func overlapSize(o protocol.Overlap) int {
-	return len(o.ID) + len(o.With) + len(o.User) + 4*rowOverhead
+	return len(o.ID) + len(o.With) + len(o.User) + len(o.Message) + 4*rowOverhead
 }
 
 func peersText(list protocol.Peers) string {
@@ -114,11 +126,17 @@ func writePeer(b *strings.Builder, p protocol.Peer) {
 	} else if p.ChangingTotal > 0 {
 		b.WriteString("  changing " + someOf(shorten(p.Changing), p.ChangingTotal) + "\n")
 	}
-	for _, o := range p.Overlaps {
+	for _, o := range worthTelling(p.Overlaps) {
 		b.WriteString("  overlap with " + oneLine(o.With+": "+collision(o)) + "\n")
 	}
 	if rest := p.OverlapsTotal - len(p.Overlaps); rest > 0 {
 		fmt.Fprintf(b, "  %s\n", count(rest, "more overlap"))
+	}
+	if p.Unjudged != "" {
+		b.WriteString("  unjudged: " + oneLine(p.Unjudged) + "\n")
+	}
+	if p.Landing != nil {
+		b.WriteString("  " + landingText(p.Landing) + "\n")
 	}
 }
 
@@ -131,22 +149,6 @@ func shorten(ids []string) []string {
 		}
 	}
 	return short
-}
-
-// collision tells an overlap to anyone.
-func collision(o protocol.Overlap) string {
-	if o.Kind == protocol.BothChange {
-		return "both change " + o.ID
-	}
-	users, changer := "here", "there"
-	if o.Kind == protocol.TheyUse {
-		users, changer = changer, users
-	}
-	fate := "has a new signature"
-	if o.Change == protocol.Removed {
-		fate = "is removed"
-	}
-	return fmt.Sprintf("%s %s %s, and %s newly uses it %s", o.ID, fate, changer, o.User, users)
 }
 
 // someOf lists the first names of a total on one line.

@@ -23,6 +23,7 @@ func All() []Tool {
 		inboxTool(), ingestTool(), rootsTool(), discoverTool(), instancesTool(), metricsTool(),
 		agentCreateTool(), agentListTool(), agentRenameTool(), agentDeleteTool(), bundleGetTool(), bundleSetTool(),
 		agentLaunchTool(), agentRunsTool(), agentPromptTool(), agentOutputTool(), agentStopTool(),
+		landTool(), discardTool(),
 		memoryReviewTool(), memoryHistoryTool(), memoryRestoreTool(), memoryPurgeTool(), memoryFoldersTool(), memoryReleaseTool(), memoryAdoptTool(),
 		exportTool(), importTool(),
 		editorSymbolsTool(), editorOutlineTool(), editorLocateTool(), editorTraceTool(), editorRenameTool(), editorMarksTool(), sessionNewsTool(),

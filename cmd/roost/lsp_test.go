@@ -257,7 +257,7 @@ func TestAnotherWorktreeReachesAnEditorAsItChanges(t *testing.T) {
 	e.lenses("db.go", "13:5-13:10 task changes db.go#flush")
 
 	m.files(repo, map[string]string{"db.go": strings.Replace(storeSource, "return nil", "panic(2)", 1)})
-	e.warns("db.go", "13:5-13:10 overlap: task also changes db.go#flush")
+	e.warns("db.go", "13:5-13:10 overlap: task conflicts with your work in db.go#flush")
 
 	// The editor's calls leave the worktree's messages to others, and take its own.
 	m.run(task, m.program, "send", "main", "for whoever works there")

@@ -77,8 +77,16 @@ func (l *Link) Close() {
 
 // Call returns the owner's reply to a call, and passes the notifications before it to notify.
 func (l *Link) Call(ctx context.Context, call mcpserver.Call, notify func([]byte)) ([]byte, error) {
+	if call.Tool.Name == protocol.LandTool {
+		return l.land(ctx, call, notify)
+	}
+	return l.relay(ctx, call, "", notify)
+}
+
+// relay is [Link.Call] with some more header lines.
+func (l *Link) relay(ctx context.Context, call mcpserver.Call, headers string, notify func([]byte)) ([]byte, error) {
 	return l.send(ctx, request{
-		name: call.Tool.Name, path: protocol.MCPPath, headers: callHeaders(call), body: call.Raw,
+		name: call.Tool.Name, path: protocol.MCPPath, headers: headers + callHeaders(call), body: call.Raw,
 		once: call.Tool.Writes && !call.Tool.Retries, codeOnly: call.Tool.CodeOnly,
 	}, notify)
 }

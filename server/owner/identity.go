@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/base64"
+	"encoding/json"
 	"net/http"
 	"net/url"
 	"path/filepath"
@@ -99,6 +100,9 @@ func parseRequester(header http.Header, format protocol.Format) (from requester,
 	}
 	from.Client = cmp.Or(headerText(header, protocol.ClientHeader), header.Get("User-Agent"))
 	from.ClientID = header.Get(protocol.ClientIDHeader)
+	if merged := headerText(header, protocol.MergedHeader); merged != "" && json.Unmarshal([]byte(merged), &from.Merged) != nil {
+		return requester{}, protocol.Refuse(protocol.BadArgument, "the header %s must hold a result of land", protocol.MergedHeader)
+	}
 	from.WriteKey = protocol.WriteKey(header.Get(protocol.WriteKeyHeader))
 	if from.WriteKey != "" {
 		if _, ok := from.WriteKey.Time(); !ok {

@@ -22,7 +22,7 @@ func (w *Workspaces) Locate(dir string) (git.History, bool) {
 	return git.History{Location: location, Dir: root}, root != ""
 }
 
-// Changed receives a value after the code of any checkout has changed. It is for one receiver.
+// Changed receives a value after a file of any checkout has changed. It is for one receiver.
 func (w *Workspaces) Changed() <-chan struct{} { return w.pool.Changed() }
 
 // OpenViews counts the checkouts whose graphs are in memory.

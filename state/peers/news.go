@@ -106,6 +106,10 @@ func (t *Tracker) markWatched(w *worktree) {
 		w.watched = true
 		t.scanDue.Raise()
 	}
+	if p.used.Sub(p.refsAsked) >= refsEvery {
+		p.refsAsked = p.used
+		t.refsDue.Raise()
+	}
 	if !t.cfg.ReadOnly && p.used.Sub(p.mail.asked) >= mailEvery {
 		p.mail.asked, p.mail.due = p.used, true
 		t.mailDue.Raise()

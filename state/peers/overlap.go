@@ -9,12 +9,24 @@ import (
 	"github.com/roost/roost/state/code/changes"
 )
 
-// A footprint is what one worktree changes, arranged for finding overlaps. It never changes.
+// A footprint is what one worktree changes, arranged for finding overlaps. It never changes,
+// but for what is found on demand.
 type footprint struct {
+	// worktree is nil for [landedWork].
 	worktree *worktree
 	position
 	// problem says why its changes are not known.
 	problem string
+	// vacant is set if the worktree's files are not there, or not yet.
+	vacant bool
+	// landed is the base branch's work that it lacks, if any, and withLanded its overlaps with
+	// that. unjudged says why they are not known.
+	landed     *landedWork
+	withLanded []overlap
+	unjudged   string
+	// These are nil until they are asked for, under the project's scanning semaphore.
+	survey       *survey
+	problemCount *int
 	// report is what it was made of, if its worktree is foreign.
 	report *report
 
@@ -53,19 +65,30 @@ func newFootprint(w *worktree, at position, set *changes.Set) *footprint {
 
 // An overlap is a collision with another worktree, as one of the two sees it.
 type overlap struct {
+	// with is nil for the base branch, which branch then names.
 	with     *worktree
+	branch   string
 	kind     protocol.OverlapKind
 	id, user string
 	change   protocol.ChangeKind
+	// path is the file in which a merge fails, and message what check says of a break.
+	path, message string
+}
+
+// in returns an overlap with the footprint as its other side.
+func (f *footprint) in(o overlap) overlap {
+	if o.with = f.worktree; o.with == nil {
+		o.branch = f.branch
+	}
+	return o
 }
 
 // overlaps returns the collisions between two footprints, as each sees them.
 func overlaps(a, b *footprint) (ofA, ofB []overlap) {
 	add := func(o overlap, asB protocol.OverlapKind) {
-		o.with = b.worktree
-		ofA = append(ofA, o)
-		o.with, o.kind = a.worktree, asB
-		ofB = append(ofB, o)
+		ofA = append(ofA, b.in(o))
+		o.kind = asB
+		ofB = append(ofB, a.in(o))
 	}
 	if len(a.changed) == 0 && len(a.users) == 0 || len(b.changed) == 0 && len(b.users) == 0 {
 		return nil, nil
@@ -87,8 +110,8 @@ func overlaps(a, b *footprint) (ofA, ofB []overlap) {
 	// is the same. Each side is told where the other has it.
 	for _, claim := range a.set.Claims {
 		if id, ok := b.claimed[claim.Name]; ok && id != claim.ID {
-			ofA = append(ofA, overlap{with: b.worktree, kind: protocol.BothChange, id: id})
-			ofB = append(ofB, overlap{with: a.worktree, kind: protocol.BothChange, id: claim.ID})
+			ofA = append(ofA, b.in(overlap{kind: protocol.BothChange, id: id}))
+			ofB = append(ofB, a.in(overlap{kind: protocol.BothChange, id: claim.ID}))
 		}
 	}
 	return ofA, ofB
@@ -106,11 +129,11 @@ func (f *footprint) brokenBy(c changes.Change) []string {
 	return f.users[c.BaseID()]
 }
 
-// findOverlaps compares each pair of footprints. The caller holds p.scanning.
+// findOverlaps compares each pair of footprints, and each with the base branch. The caller holds p.scanning.
 func (p *project) findOverlaps(ctx context.Context, footprints []*footprint) (projectState, error) {
 	now := make(projectState, len(footprints))
 	for i, a := range footprints {
-		now[i].footprint = a
+		now[i] = worktreeState{footprint: a, overlaps: slices.Clone(a.withLanded), unjudged: a.unjudged}
 		for j, b := range footprints[:i] {
 			if b.worktree.isForeign() {
 				break // these come last, and their overlaps with each other are for their own owners
@@ -128,7 +151,8 @@ func (p *project) findOverlaps(ctx context.Context, footprints []*footprint) (pr
 			now[i].overlaps, now[j].overlaps = append(now[i].overlaps, ofA...), append(now[j].overlaps, ofB...)
 		}
 	}
-	return now, nil
+	p.forgetLanded(footprints)
+	return now, p.addMerges(ctx, now)
 }
 
 // localOverlaps is [overlaps] for two worktrees of this clone. If one branch was made from the

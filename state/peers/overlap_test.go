@@ -83,11 +83,11 @@ func TestOnlyDifferentChangesToOneDefinitionOverlap(t *testing.T) {
 	a.edit("db/db.go", "\tname string\n", "\topen bool\n\tname string\n")
 	a.overlaps()
 	b.edit("db/db.go", "{ return 1 }", "{\n\treturn 2 // the same\n}")
-	a.overlaps()
+	a.overlaps("conflict b db/db.go#Count") // though only git minds the layout
 	b.edit("db/db.go", "return 2", "return 3")
-	a.overlaps("both-change b db/db.go#Count")
-	b.overlaps("both-change a db/db.go#Count")
-	a.says("peers", "overlap with b: both change db/db.go#Count")
+	a.overlaps("conflict b db/db.go#Count", "both-change b db/db.go#Count")
+	b.overlaps("conflict a db/db.go#Count", "both-change a db/db.go#Count")
+	a.says("peers", "overlap with b: conflict in db/db.go#Count\n  cannot land")
 	a.says(`impact {"symbol": "DB"}`, "overlap: b changes db/db.go#DB.Close")
 }
 
@@ -99,10 +99,12 @@ func TestOneNameAddedToTwoFilesOfAPackageOverlaps(t *testing.T) {
 		"-- app/b.go --\npackage main\nfunc Sum() {}\n" +
 		"-- db/b_plan9.go --\npackage db\nfunc Sum() {}\n" +
 		"-- db/b_test.go --\npackage db_test\nfunc Sum() {}\n")
+	a.overlaps("breaks b db/b_plan9.go#Sum db/b_plan9.go#Sum") // in the build for Plan 9
+	b.check(os.Remove(b.path("db/b_plan9.go")))
 	a.overlaps()
 	b.edit("db/b.go", "func init", "func Sum() {}\nfunc init")
-	a.overlaps("both-change b db/b.go#Sum")
-	b.overlaps("both-change a db/a.go#Sum")
+	a.overlaps("breaks b db/b.go#Sum db/b.go#Sum", "both-change b db/b.go#Sum")
+	b.overlaps("breaks a db/b.go#Sum db/b.go#Sum", "both-change a db/a.go#Sum")
 }
 
 func TestANewCallOverlapsWithANewSignature(t *testing.T) {
@@ -112,9 +114,9 @@ func TestANewCallOverlapsWithANewSignature(t *testing.T) {
 	b.overlaps() // the call is as it was
 
 	b.edit("app/app.go", "idle() {}", `idle() { db.Open("x") }`)
-	b.overlaps("we-use a db/db.go#Open app/app.go#idle")
+	b.overlaps("breaks a db/db.go#Open app/app.go#idle", "we-use a db/db.go#Open app/app.go#idle")
 	b.edit("app/app.go", `"shop"`, `"store"`)
-	a.overlaps("they-use b db/db.go#Open app/app.go#idle", "they-use b db/db.go#Open app/app.go#start")
+	a.overlaps("breaks b db/db.go#Open app/app.go#idle", "they-use b db/db.go#Open app/app.go#idle", "they-use b db/db.go#Open app/app.go#start")
 
 	b.edit("db/db.go", "Open(name string)", "Open(name string, size int)")
 	b.overlaps() // written for the new signature
@@ -126,7 +128,7 @@ func TestANewCallOverlapsWithARemovalButNotWithABodyOrAMove(t *testing.T) {
 	a.edit("db/db.go", "return 1", "return 2")
 	b.overlaps()
 	a.edit("db/db.go", "func Count() int { return 2 }", "")
-	b.overlaps("we-use a db/db.go#Count app/app.go#idle")
+	b.overlaps("breaks a db/db.go#Count app/app.go#idle", "we-use a db/db.go#Count app/app.go#idle")
 	a.write("-- db/count.go --\npackage db\nfunc Count() int { return 2 }\n")
 	b.overlaps()
 }
@@ -147,7 +149,7 @@ func TestABranchDoesNotOverlapWithTheCommitsThatItWasMadeFrom(t *testing.T) {
 	b.edit("db/db.go", "return 2", "return 3")
 	b.overlaps()
 	a.edit("db/db.go", "return 2", "return 4")
-	b.overlaps("both-change a db/db.go#Count")
+	b.overlaps("conflict a db/db.go#Count", "both-change a db/db.go#Count")
 }
 
 func TestEachClientHearsOfAnOverlapOnceWithoutAsking(t *testing.T) {
@@ -157,7 +159,8 @@ func TestEachClientHearsOfAnOverlapOnceWithoutAsking(t *testing.T) {
 	first.news()
 	a.edit("app/app.go", "idle() {}", "idle() { db.Count() }")
 	b.edit("db/db.go", "Count()", "Count(int)") // nobody has ever called from b
-	const want = "overlap: b changes the signature of db/db.go#Count, and your app/app.go#idle has a new use of it"
+	const want = "overlap: b changes the signature of db/db.go#Count, and your app/app.go#idle has a new use of it, " +
+		"so the merge breaks: not enough arguments in call to db.Count; have (); want (int)"
 	if got := [...]string{first.awaitNews(), second.news(), first.news(), main.news()}; got != [...]string{want, want, "", ""} {
 		t.Errorf("got %q", got)
 	}
@@ -178,7 +181,7 @@ func TestManyNewOverlapsTakeTwoLines(t *testing.T) {
 	_, a, b := twoBranches(t)
 	a.write("-- db/db.go --\npackage db\n")
 	b.edit("db/db.go", "return 1", "return 2", "return nil", "panic(0)", "{ return name }", "{ panic(0) }")
-	if news := b.result("peers").News; len(news) != 2 || !strings.HasSuffix(news[1], "and 1 more, which impact lists") {
+	if news := b.result("peers").News; len(news) != 2 || !strings.HasSuffix(news[1], "and 2 more, which impact lists") {
 		t.Errorf("got %q", news)
 	}
 }
@@ -190,7 +193,7 @@ func TestACallerWithoutItsTokenLearnsOfNobody(t *testing.T) {
 	b.edit("db/db.go", "return 1", "return 3")
 	b.result(`send {"to": "a", "text": "hello"}`)
 	a.caller.Trust = protocol.AsUnproven
-	a.overlaps("both-change b db/db.go#Count")
+	a.overlaps("conflict b db/db.go#Count", "both-change b db/db.go#Count")
 	a.says("peers", "forbidden")
 	if news := a.news(); news != "" {
 		t.Errorf("got %q", news)

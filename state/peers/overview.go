@@ -23,6 +23,8 @@ type Overview struct {
 	hidden map[*worktree]bool
 	// machine is this one, in a team.
 	machine Machine
+	// landings is nil unless it comes from [Overview.WithLandings].
+	landings map[*worktree]*protocol.Landing
 }
 
 // Overview scans the project around a folder, and so has every write and commit made before now.
@@ -148,7 +150,7 @@ func (ov Overview) hasProgram(w *worktree, program string) bool {
 // changes, those with overlaps first. The caller must not change their Changing.
 func (ov Overview) Peers() []protocol.Peer {
 	rank := func(s worktreeState) int {
-		return slices.Index([]bool{s.worktree == ov.own, len(s.overlaps) > 0, len(ov.clients[s.worktree]) > 0, len(s.ids) > 0 || s.problem != ""}, true)
+		return slices.Index([]bool{s.worktree == ov.own, len(s.overlaps) > 0, len(ov.clients[s.worktree]) > 0, len(s.ids) > 0 || s.problem != "" || ov.landings[s.worktree] != nil}, true)
 	}
 	shown := slices.DeleteFunc(slices.Clone(ov.state), func(s worktreeState) bool {
 		return rank(s) < 0 || ov.hidden[s.worktree] && hiddenPeer(s).ChangingTotal == 0
@@ -163,6 +165,10 @@ func (ov Overview) Peers() []protocol.Peer {
 		peers[i] = protocol.Peer{
 			Name: ov.name(s.worktree), Workspace: s.worktree.folder(), Branch: s.branch, Clients: []string{}, You: s.worktree == ov.own,
 			Changing: []string{}, ChangingTotal: len(s.ids), Overlaps: ov.describe(s.overlaps), OverlapsTotal: len(s.overlaps), Problem: s.problem,
+			Unjudged: s.unjudged, Landing: ov.landings[s.worktree],
+		}
+		if s.worktree.isForeign() {
+			peers[i].Unjudged = "its source is not on this machine, so only definitions are compared, and a merge with it may conflict or break all the same"
 		}
 		if s.ids != nil {
 			peers[i].Changing = s.ids
@@ -181,20 +187,23 @@ func (ov Overview) Overlaps() []protocol.Overlap { return ov.describe(ov.state.o
 // their new uses of it: the overlaps that a change to it here could make.
 func (ov Overview) Touching(id string) []protocol.Overlap {
 	var found []overlap
-	for _, s := range ov.state {
-		if s.worktree == ov.own {
+	for _, state := range ov.state {
+		s := state.footprint
+		if s.worktree == ov.own && s.landed == nil {
 			continue
+		} else if s.worktree == ov.own {
+			s = s.landed.footprint
 		}
 		for _, c := range s.set.Changes {
 			if c.Kind == protocol.Added && ov.hidden[s.worktree] {
 				continue
 			}
 			if rest, ok := strings.CutPrefix(c.BaseID(), id); ok && (rest == "" || rest[0] == '.' || rest[0] == '#') {
-				found = append(found, overlap{with: s.worktree, kind: protocol.TheyChange, id: c.BaseID(), change: c.Kind})
+				found = append(found, s.in(overlap{kind: protocol.TheyChange, id: c.BaseID(), change: c.Kind}))
 			}
 		}
 		for _, user := range s.users[id] {
-			found = append(found, overlap{with: s.worktree, kind: protocol.TheyUse, id: id, user: user})
+			found = append(found, s.in(overlap{kind: protocol.TheyUse, id: id, user: user}))
 		}
 	}
 	return ov.describe(found)
@@ -207,7 +216,10 @@ func (ov Overview) describe(overlaps []overlap) []protocol.Overlap {
 			described[i] = ov.hiddenOverlap(o)
 			continue
 		}
-		described[i] = protocol.Overlap{ID: o.id, Kind: o.kind, With: ov.name(o.with), Workspace: o.with.folder(), User: o.user, Change: o.change}
+		described[i] = protocol.Overlap{ID: o.id, Kind: o.kind, With: o.branch, Landed: o.with == nil, User: o.user, Change: o.change, Message: o.message}
+		if o.with != nil {
+			described[i].With, described[i].Workspace = ov.name(o.with), o.with.folder()
+		}
 	}
 	return described
 }

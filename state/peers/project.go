@@ -35,11 +35,15 @@ type project struct {
 	name     string
 	teamLink *teamLink
 
-	// scanning is held for a scan, and guards the next three fields.
+	// scanning is held for a scan, and guards the next four fields.
 	scanning   *semaphore.Weighted
 	listed     files.Stamps
 	members    []*worktree
 	mergeBases map[string]string // by two worktrees' heads
+	verdicts   map[[2]*survey]verdict
+
+	landedMu   sync.Mutex
+	landedWork map[span]*landedWork
 
 	refsMu   sync.Mutex
 	refs     files.Stamps
@@ -51,6 +55,8 @@ type project struct {
 	worktrees map[string]*worktree // by root
 	state     projectState
 	used      time.Time
+	// refsAsked is when a call last had the refs looked at.
+	refsAsked time.Time
 }
 
 // A projectState is the result of one scan, with an entry for each worktree. It never changes.
@@ -60,6 +66,8 @@ type projectState []worktreeState
 type worktreeState struct {
 	*footprint
 	overlaps []overlap
+	// unjudged says why some of those may be missing.
+	unjudged string
 	// since has its changes since each commit that it shares with a foreign worktree.
 	since map[string]*changes.Set
 }
@@ -75,6 +83,7 @@ func newProject(t *Tracker, key, name string, history git.History) *project {
 	p := &project{
 		tracker: t, shared: history, linked: key == history.CommonDir, name: name, mail: t.newMailbox(key, name, history),
 		scanning: semaphore.NewWeighted(1), mergeBases: map[string]string{}, worktrees: map[string]*worktree{},
+		verdicts: map[[2]*survey]verdict{}, landedWork: map[span]*landedWork{},
 	}
 	if t.cfg.Team != nil {
 		p.teamLink = t.newTeamLink(name, key)
@@ -110,25 +119,29 @@ func (p *project) listWorktrees() {
 			p.listed = nil // one is being made, or may come back
 		}
 	}
-	slices.Sort(roots)
-	var found []git.History
-	for _, root := range slices.Compact(roots) {
-		if h, ok := t.cfg.Code.Locate(root); ok && h.Dir == root && h.CommonDir == p.shared.CommonDir {
-			found = append(found, h)
-		}
-	}
+	members := p.worktreesAt(roots)
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	p.members = nil
-	for _, history := range found {
-		p.members = append(p.members, p.worktree(history))
-	}
+	p.members = members
 	for root, w := range known {
 		if p.worktrees[root] == w && !slices.Contains(p.members, w) {
 			delete(p.worktrees, root)
 			clear(t.byFolder)
 		}
 	}
+}
+
+// worktreesAt returns the project's worktrees at those of some roots that have one, sorted.
+func (p *project) worktreesAt(roots []string) (found []*worktree) {
+	t := p.tracker
+	for _, root := range sortedSet(roots) {
+		if h, ok := t.cfg.Code.Locate(root); ok && h.Dir == root && h.CommonDir == p.shared.CommonDir {
+			t.mu.Lock()
+			found = append(found, p.worktree(h))
+			t.mu.Unlock()
+		}
+	}
+	return found
 }
 
 // scan returns a state that has every write and commit made before now. With lazily, as in the
@@ -167,7 +180,20 @@ func (p *project) mayOverlap(ctx context.Context) bool {
 	p.tracker.mu.Lock()
 	watched := slices.DeleteFunc(slices.Clone(p.members), func(w *worktree) bool { return !w.watched })
 	p.tracker.mu.Unlock()
-	return len(p.members) > 1 && slices.ContainsFunc(p.refresh(ctx, watched), func(f *footprint) bool { return len(f.ids) > 0 })
+	if len(p.members) == 1 && len(watched) == 1 && p.linked {
+		if at, _ := watched[0].currentPosition(ctx, p.mainlineNow()); !at.isBehind() {
+			return false
+		}
+	} else if len(p.members) < 2 {
+		return false
+	}
+	return slices.ContainsFunc(p.refresh(ctx, watched), func(f *footprint) bool {
+		if len(f.ids) > 0 || !f.mergeable() {
+			return len(f.ids) > 0
+		}
+		v, err := f.surveyed(ctx) // a comment can conflict too
+		return err == nil && len(v.paths) > 0
+	})
 }
 
 // refresh returns the worktrees' footprints. It waits for their views to catch up in parallel.
@@ -222,6 +248,10 @@ func (t *Tracker) watch(ctx context.Context) {
 		select {
 		case <-t.cfg.Code.Changed():
 		case <-t.scanDue:
+		case <-t.refsDue:
+			if !t.refsMoved() {
+				continue
+			}
 		case <-ctx.Done():
 			return
 		}

@@ -1,21 +1,35 @@
 package peers
 
 import (
+	"time"
+
 	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/state/code/files"
 )
 
+// refsEvery is how often, at most, calls have the refs looked at.
+const refsEvery = 100 * time.Millisecond
+
 // Poll announces a change of code if a project has gained or lost a worktree, or its main
 // branch has moved, since the last look. No view sees either.
 func (t *Tracker) Poll() {
+	if t.refsMoved() {
+		t.scanDue.Raise()
+	}
+}
+
+// refsMoved is [Tracker.Poll] for the goroutine that scans.
+func (t *Tracker) refsMoved() (moved bool) {
 	for _, p := range t.active() {
 		p.refsMu.Lock()
 		if p.linked && p.looked.Outdated() {
 			p.looked = files.Stamp(append(p.shared.SharedRefs(), p.shared.WorktreeList())...)
 			t.cfg.Changed(protocol.CodeTopic)
+			moved = true
 		}
 		p.refsMu.Unlock()
 	}
+	return moved
 }
 
 // mainlineNow returns a number that changes whenever the main branch may have.

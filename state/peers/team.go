@@ -119,7 +119,7 @@ func (p *project) foreign() (footprints []*footprint) {
 		}
 		f := x.remote[key]
 		if f == nil {
-			f = &footprint{worktree: &worktree{project: p, history: git.History{Dir: r.Dir}, machine: r.Machine}}
+			f = &footprint{worktree: p.foreignWorktree(r)}
 		}
 		if f.report != r {
 			f = newFootprint(f.worktree, position{branch: r.Branch, commits: r.Commits}, &r.Set)
@@ -131,6 +131,10 @@ func (p *project) foreign() (footprints []*footprint) {
 	defer t.mu.Unlock()
 	x.remote, x.shown = remote, live
 	return footprints
+}
+
+func (p *project) foreignWorktree(r *report) *worktree {
+	return &worktree{project: p, history: git.History{Dir: r.Dir}, machine: r.Machine}
 }
 
 // share writes each project's reports as they change, renews their leases, and deletes them at the

@@ -2,7 +2,8 @@
 // changes overlap, and which messages wait for whom.
 //
 // A scan compares each worktree's view with its base commit, and then the worktrees with each
-// other. Nobody announces a change, and none is stored. Messages are stored until they have been
+// other and with what has landed on the base branch. It merges the pairs that could touch.
+// Nobody announces a change, and none is stored. Messages are stored until they have been
 // delivered. In a [Team], the tracker also writes a report of each worktree under a lease, and
 // shows the worktrees of other machines' reports, which it calls foreign. An organization's
 // instance gets all of this through a wall that hides other organizations.
@@ -83,7 +84,7 @@ type Tracker struct {
 	stop    context.CancelFunc
 	running sync.WaitGroup
 	// These wake the goroutines.
-	scanDue, mailDue, shareDue wake.Signal
+	scanDue, refsDue, mailDue, shareDue wake.Signal
 
 	// mu also guards the fields of projects and worktrees that say so. It is never
 	// held over I/O.
@@ -101,7 +102,7 @@ func Open(cfg Config) *Tracker {
 	}
 	ctx, stop := context.WithCancel(context.Background())
 	t := &Tracker{
-		cfg: cfg, stop: stop, scanDue: wake.New(), mailDue: wake.New(), shareDue: wake.New(),
+		cfg: cfg, stop: stop, scanDue: wake.New(), refsDue: wake.New(), mailDue: wake.New(), shareDue: wake.New(),
 		projects: map[string]*project{}, byFolder: map[string]*worktree{}, clients: map[string]*connection{},
 	}
 	t.running.Go(func() { t.watch(ctx) })

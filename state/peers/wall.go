@@ -5,15 +5,12 @@ import (
 	"strings"
 
 	"github.com/roost/roost/protocol"
+	"github.com/roost/roost/state/infra/git"
 	"github.com/roost/roost/state/infra/registry"
 )
 
-const (
-	// hiddenName is all that an instance is told of another organization's worktree.
-	hiddenName = "another worktree"
-	// runWorktrees is part of the path of each worktree that roost makes for a run.
-	runWorktrees = "/.local/share/roost/worktrees/"
-)
+// hiddenName is all that an instance is told of another organization's worktree.
+const hiddenName = "another worktree"
 
 // A wall keeps an organization's instance from the agents, worktrees and messages of other
 // organizations. The zero wall, which any other caller has, hides nothing.
@@ -55,7 +52,7 @@ func (wl wall) hides(w *worktree, reported []Client) bool {
 	if slices.ContainsFunc(agents, func(name string) bool { return protocol.OrgOf(name) == wl.org }) {
 		return false
 	}
-	return slices.ContainsFunc(agents, wl.hidesAgent) || agents == nil && strings.Contains(w.history.Dir, runWorktrees)
+	return slices.ContainsFunc(agents, wl.hidesAgent) || agents == nil && strings.Contains(w.history.Dir, git.RunWorktrees)
 }
 
 // CheckVisible refuses an organization's instance a folder in another organization's worktree.
@@ -108,8 +105,19 @@ func (ov Overview) hiddenOverlap(o overlap) protocol.Overlap {
 	if o.kind == protocol.TheyUse {
 		described.User = "its code"
 	}
-	if own := ov.state.of(ov.own); o.kind == protocol.BothChange && (own.footprint == nil || own.changed[o.id].Qualified == "") {
+	var own footprint
+	if f := ov.state.of(ov.own).footprint; f != nil {
+		own = footprint{ids: f.ids, changed: f.changed, users: f.users}
+	}
+	if o.kind == protocol.BothChange && own.changed[o.id].Qualified == "" {
 		described.ID = o.id[strings.LastIndexByte(o.id, '#')+1:] // one name in two files, and this is theirs
+	}
+	if o.kind.FailsMerge() {
+		for _, id := range []*string{&described.ID, &described.User} {
+			if *id != "" && own.users[*id] == nil && !slices.ContainsFunc(own.ids, func(changed string) bool { return changed == *id || strings.HasPrefix(changed, *id+"#") }) {
+				*id = "its code"
+			}
+		}
 	}
 	return described
 }

@@ -25,9 +25,11 @@ type worktree struct {
 	// lost is set when the last refresh failed, or found the folder empty.
 	lost atomic.Bool
 
-	// The project's scanning semaphore guards these two.
-	view *graph.View
-	last *footprint
+	view atomic.Pointer[graph.View]
+
+	// The project's scanning semaphore guards last, and the set that it was made of.
+	last    *footprint
+	lastSet *changes.Set
 
 	refsMu   sync.Mutex
 	refs     files.Stamps
@@ -45,6 +47,8 @@ type worktree struct {
 type position struct {
 	branch string
 	base   git.Base
+	// lacks are the commits of that branch that it does not have.
+	lacks span
 	// commits are its unmerged ones, latest first. They are known only in a team.
 	commits []string
 }
@@ -77,7 +81,10 @@ func (w *worktree) currentPosition(ctx context.Context, mainline int) (now posit
 	if now.branch, err = w.history.Branch(ctx); err != nil {
 		return now, err
 	}
-	if now.base, err = w.history.Fork(ctx); err == nil && w.project.teamLink != nil && now.hasCommits() {
+	if now.base, err = w.history.Fork(ctx); err == nil {
+		now.lacks, err = w.lacking(ctx, now.base)
+	}
+	if err == nil && w.project.teamLink != nil && now.hasCommits() {
 		now.commits, err = w.history.Unmerged(ctx, now.base)
 	}
 	if err == nil {
@@ -98,22 +105,55 @@ func (w *worktree) refresh(ctx context.Context, mainline int) *footprint {
 		w.lost.Store(true)
 		return &footprint{worktree: w, position: now, set: &changes.Set{}, problem: protocol.AsRefusal(err).Message}
 	}
-	if last := w.last; last == nil || last.set != set || last.branch != now.branch || !slices.Equal(last.base.Heads, now.base.Heads) {
-		if len(set.Changes) > 0 && now.base.Commit != "" && w.history.Unfilled() {
-			set = &changes.Set{}
-		}
-		w.last = newFootprint(w, now, set)
+	if last := w.last; last != nil && w.lastSet == set && last.branch == now.branch && last.lacks == now.lacks && slices.Equal(last.base.Heads, now.base.Heads) {
+		return last
 	}
-	return w.last
+	f := newFootprint(w, now, set)
+	if w.lost.Load() || now.base.Commit != "" && w.history.Unfilled() {
+		f = newFootprint(w, now, &changes.Set{})
+		f.vacant = true
+	} else if now.isBehind() {
+		f = w.againstLanded(ctx, f)
+	}
+	if ctx.Err() == nil {
+		w.last, w.lastSet = f, set
+	}
+	return f
+}
+
+// againstLanded is [landedWork.against] for a footprint that is behind the base branch.
+func (w *worktree) againstLanded(ctx context.Context, f *footprint) *footprint {
+	if len(f.ids) == 0 {
+		if v, err := f.surveyed(ctx); err == nil && len(v.paths) == 0 {
+			return f
+		}
+	}
+	own := f
+	err := w.query(ctx, func(s *graph.Snapshot) error {
+		landed, err := w.project.landed(ctx, w, f.position, s)
+		if err == nil {
+			own = landed.against(f, s)
+		}
+		return err
+	})
+	own.survey, own.unjudged = f.survey, failed(err).fault
+	return own
+}
+
+// query is [graph.View.Query] on the worktree's view.
+func (w *worktree) query(ctx context.Context, ask func(*graph.Snapshot) error) (err error) {
+	view := w.view.Load()
+	if view == nil || view.Closed() {
+		if view, err = w.project.tracker.cfg.Code.View(w.history.Dir); err != nil {
+			return err
+		}
+		w.view.Store(view)
+	}
+	return view.Query(ctx, ask)
 }
 
 func (w *worktree) since(ctx context.Context, tracker *changes.Tracker, commit string) (set *changes.Set, err error) {
-	if w.view == nil || w.view.Closed() {
-		if w.view, err = w.project.tracker.cfg.Code.View(w.history.Dir); err != nil {
-			return nil, err
-		}
-	}
-	err = w.view.Query(ctx, func(s *graph.Snapshot) error {
+	err = w.query(ctx, func(s *graph.Snapshot) error {
 		// A folder that was deleted without git's knowing does not remove every definition.
 		if w.lost.Store(len(s.Files()) == 0); w.lost.Load() {
 			commit = ""

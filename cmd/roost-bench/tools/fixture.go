@@ -24,6 +24,8 @@ import (
 // The names of what the fixture makes.
 const (
 	agent, provider, org = "ada", "echo", "acme"
+	// committer is a provider that commits one new file.
+	committer = "committer"
 	// addedFunction is the checkout's one change.
 	addedFunction = "added_by_the_benchmark"
 	notes         = 100
@@ -101,6 +103,10 @@ func (f *fixture) setUp(ctx context.Context, function string) (err error) {
 	}
 	f.subject = found[at]
 	f.change()
+	const start = `mkdir "$0" && cd "$0" && git init -q && git config user.name bench && git config user.email bench@example.invalid && git commit -q --allow-empty -m Start`
+	_, err = f.Command([]string{"sh", "-c", start, f.smallProject()}).Output(ctx)
+	f.fail(err)
+	ask[any](f, "ingest", mcp.Object{"path": f.smallProject()})
 	for n := range notes {
 		about := found[n%len(found)].ID
 		ask[protocol.Saved](f, "remember", mcp.Object{"text": f.unique("Mind the order of the locks, for the reason "), "about": []string{about}})
@@ -114,6 +120,9 @@ func (f *fixture) setUp(ctx context.Context, function string) (err error) {
 	f.settle(ctx)
 	return cmp.Or(f.failure, err, process.AwaitIdle(ctx))
 }
+
+// smallProject returns the repository in which work is landed, so that the checkout's history stays as it is.
+func (f *fixture) smallProject() string { return filepath.Join(f.Home, "small") }
 
 func (f *fixture) settle(ctx context.Context) {
 	f.fail(process.Poll(ctx, func() (bool, error) {
@@ -138,8 +147,9 @@ func (f *fixture) configure() {
 	f.write(".roost/host-secret", hostSecret)
 	for name, content := range map[string]mcp.Object{
 		"providers": {
-			provider: mcp.Object{"path": "subprocess", "command": []string{"cat"}, "memory_dir": filepath.Dir(f.write("memory/MEMORY.md", "To be adopted.\n"))},
-			"teller": mcp.Object{"path": "subprocess", "command": []string{"sh", "-c", `printf %s "$ROOST_AGENT_TOKEN" >~/agent-token`}, "keeps_to_tools": true},
+			provider:  mcp.Object{"path": "subprocess", "command": []string{"cat"}, "memory_dir": filepath.Dir(f.write("memory/MEMORY.md", "To be adopted.\n"))},
+			committer: mcp.Object{"path": "subprocess", "command": []string{"sh", "-c", `touch "$ROOST_RUN_ID" && git add . && git commit -qm Work`}},
+			"teller":  mcp.Object{"path": "subprocess", "command": []string{"sh", "-c", `printf %s "$ROOST_AGENT_TOKEN" >~/agent-token`}, "keeps_to_tools": true},
 		},
 		"roles/reader": {"roleVersion": 1, "provider": "teller", "models": []string{"small"}, "tools": []string{"search"}, "services": mcp.Object{"gitea": []string{"read:repository"}}},
 		"agents":       {"agentsVersion": 1, "agents": mcp.Object{"scout": mcp.Object{"definition": "reader"}}},

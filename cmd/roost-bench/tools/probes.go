@@ -130,6 +130,16 @@ func (f *fixture) agentProbes() []probe {
 		return mcp.Object{"agent": agent, "list_id": ask[protocol.MemoryFolders](f, "memory_folders", mcp.Object{"agent": agent}).ListID, "index": 0}
 	}
 	decline := func() { f.answerRequests(protocol.Decline) }
+	committed := func() mcp.Object {
+		branch := f.unique("task")
+		f.launch(mcp.Object{"provider": committer, "workspace": f.smallProject(), "branch": branch, "prompt": "Commit."})
+		return mcp.Object{"worktree": branch, "workspace": f.smallProject()}
+	}
+	forced := func() mcp.Object {
+		arguments := committed()
+		arguments["force"] = true
+		return arguments
+	}
 	return []probe{
 		{tool: "agent_create", arguments: func() mcp.Object { return mcp.Object{"name": f.unique("agent"), "provider": provider} }},
 		{tool: "agent_list", arguments: with(), shows: agent},
@@ -144,6 +154,8 @@ func (f *fixture) agentProbes() []probe {
 		{tool: "agent_output", arguments: running, shows: "the turn is over", after: stop},
 		{tool: "agent_stop", arguments: running, shows: string(protocol.Stopped)},
 		{tool: "agent_runs", arguments: with(), shows: agent},
+		{tool: protocol.LandTool, variant: "in a project of a few files", arguments: committed, shows: "removed"},
+		{tool: "discard", variant: "in a project of a few files", arguments: forced, shows: "removed"},
 		{tool: "memory_folders", arguments: with("agent", agent), shows: "adoptable"},
 		{tool: "memory_release", arguments: choice, after: decline},
 		{tool: "memory_adopt", arguments: choice, after: decline},

@@ -30,6 +30,8 @@ const (
 type Tracker struct {
 	history   git.History
 	baselines *Baselines
+	// committed is the commit that its snapshot is an overlay of, or nil for one of the disk.
+	committed *baseline
 
 	mu       sync.Mutex
 	base     *baseline
@@ -54,6 +56,12 @@ type versions struct {
 // NewTracker returns a tracker that has compared nothing yet.
 func NewTracker(history git.History, baselines *Baselines) *Tracker {
 	return &Tracker{history: history, baselines: baselines}
+}
+
+// NewCommitTracker is [NewTracker] for the snapshot of a commit that is not checked out.
+func NewCommitTracker(ctx context.Context, history git.History, baselines *Baselines, commit string) (*Tracker, error) {
+	committed, err := baselines.get(ctx, history, commit)
+	return &Tracker{history: history, baselines: baselines, committed: committed}, err
 }
 
 // Since returns how a snapshot differs from a commit, or with none from nothing. It
@@ -198,6 +206,9 @@ func (t *Tracker) same(s *graph.Snapshot, reader *files.Reader, before *baseFile
 	case after != nil:
 		text, err := s.Skim(after, reader)
 		return err == nil && before.is(after, text), err
+	}
+	if t.committed != nil {
+		return t.committed.file(before.Path) != nil, nil
 	}
 	if info, err := os.Lstat(filepath.Join(t.history.Dir, before.Path)); err == nil && !info.IsDir() {
 		return true, nil

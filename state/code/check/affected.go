@@ -30,27 +30,53 @@ type search struct {
 	files    map[*graph.File]bool
 	queue    []suspect
 	reshaped map[string]bool
+	// names are those for which files were taken, and wide has the languages in which
+	// files were taken for another reason.
+	names map[lang.NameKey]bool
+	wide  map[string]bool
+}
+
+// newSearch returns one whose suspects are the changed definitions.
+func (c *comparison) newSearch() *search {
+	s := &search{comparison: c, files: map[*graph.File]bool{}, reshaped: map[string]bool{}, names: map[lang.NameKey]bool{}, wide: map[string]bool{}}
+	for _, change := range c.Changes {
+		s.addChange(change)
+	}
+	return s
 }
 
 // affected returns, sorted by path, the files of code whose problems may differ between the states.
 func (c *comparison) affected(ctx context.Context) ([]*graph.File, error) {
-	s := &search{comparison: c, files: map[*graph.File]bool{}, reshaped: map[string]bool{}}
+	s := c.newSearch()
+	err := s.run(ctx)
+	return slices.SortedFunc(maps.Keys(s.files), byPath), err
+}
+
+func (s *search) run(ctx context.Context) error {
 	byFile := map[string][]changes.Change{}
-	for _, change := range c.Changes {
+	for _, change := range s.Changes {
 		byFile[change.Path] = append(byFile[change.Path], change)
-		s.addChange(change)
 	}
-	for _, e := range c.edits {
+	for _, e := range s.edits {
 		if err := s.addEdit(e, byFile[e.path()]); err != nil {
-			return nil, err
+			return err
 		}
 	}
 	for len(s.queue) > 0 {
 		if err := s.follow(ctx); err != nil {
-			return nil, err
+			return err
 		}
 	}
-	return slices.SortedFunc(maps.Keys(s.files), byPath), nil
+	return nil
+}
+
+// addNaming takes the files of a state that have a name by which a definition may be used.
+func (s *search) addNaming(in *graph.Snapshot, of graph.Symbol) []*graph.File {
+	files, names := in.Naming(of)
+	for _, name := range names {
+		s.names[lang.KeyOf(name)] = true
+	}
+	return s.add(files...)
 }
 
 // add takes the later state's files at the paths of some files of either.
@@ -124,6 +150,7 @@ func (s *search) addEdit(e edit, changed []changes.Change) error {
 		}
 		if !state.IsSource(f.Path) { // configuration
 			s.add(state.TreeOf(f).Entries()...)
+			s.wide[state.TreeOf(f).LanguageName()] = true
 		}
 		if !f.IsCode() {
 			continue
@@ -131,10 +158,13 @@ func (s *search) addEdit(e edit, changed []changes.Change) error {
 		s.add(f)
 		// Its imports, its package or a comment that picks its build may change what all of it means.
 		for i := 0; whole && i < len(f.Facts.Defs); i++ {
-			s.add(state.Naming(graph.Symbol{File: f, Def: &f.Facts.Defs[i]})...)
+			s.addNaming(state, graph.Symbol{File: f, Def: &f.Facts.Defs[i]})
 		}
 		if whole && state == s.Before {
-			s.addImporters(f, map[*graph.File]bool{})
+			importers := map[*graph.File]bool{}
+			if s.addImporters(f, importers); e.is == nil || len(importers) > 0 && len(changed) > 0 {
+				s.wide[state.TreeOf(f).LanguageName()] = true
+			}
 		}
 	}
 	if e.was == nil || e.is == nil || !e.was.IsCode() || !e.is.IsCode() {
@@ -171,6 +201,7 @@ func (s *search) addLostNames(e edit) error {
 		for name := range strings.FieldsFuncSeq(string(text[from:max(from, def.Start)]), func(r rune) bool { return !names.InIdentifier(r) }) {
 			if has(e.was, name) && !has(e.is, name) {
 				s.add(s.After.Mentioning(e.is.Path, name)...)
+				s.names[lang.KeyOf(name)] = true
 			}
 		}
 		from = max(from, def.End)
@@ -185,7 +216,7 @@ func (s *search) follow(ctx context.Context) error {
 	var files []*graph.File
 	var suspects []*suspect // of each file
 	for i, of := range round {
-		for _, f := range s.add(of.in.Naming(of.Symbol)...) {
+		for _, f := range s.addNaming(of.in, of.Symbol) {
 			files, suspects = append(files, f), append(suspects, &round[i])
 		}
 	}

@@ -52,30 +52,65 @@ func Compare(ctx context.Context, pair *changes.Pair) (*Report, error) {
 	if known := last.Load(); known != nil && known.before == pair.Before {
 		return known.Report, nil
 	}
-	c := newComparison(pair)
-	files, err := c.affected(ctx)
+	report, err := sides{newComparison(pair)}.report(ctx)
+	if err == nil {
+		last.Store(&reported{pair.Before, report})
+	}
+	return report, err
+}
+
+// Merged returns the problems that the result of a merge has, and that none of some parents had.
+// The report is the caller's own.
+func Merged(ctx context.Context, merged *graph.Snapshot, parents ...*graph.Snapshot) (*Report, error) {
+	var all sides
+	for _, parent := range parents {
+		pair, err := changes.Between(parent, merged)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, newComparison(pair))
+	}
+	slices.SortStableFunc(all, func(a, b *comparison) int { return len(a.edits) - len(b.edits) })
+	for _, c := range all[1:] {
+		c.newSearch() // for its origins
+	}
+	return all.report(ctx)
+}
+
+// sides are the comparisons of one state with each that it came from. A problem that is new to
+// all of them is in a file that any one of them affects, so only the first is followed.
+type sides []*comparison
+
+func (all sides) report(ctx context.Context) (*Report, error) {
+	files, err := all[0].affected(ctx)
 	if err != nil {
 		return nil, err
 	}
 	report := &Report{}
-	fresh, doubtful, err := c.judge(ctx, files)
+	fresh, doubtful, err := all.judge(ctx, files)
 	if err != nil {
 		return nil, err
 	}
-	if report.Problems, err = c.describe(ctx, fresh); err != nil {
+	if report.Problems, err = all.describe(ctx, fresh); err != nil {
 		return nil, err
 	}
-	if report.Unchecked, err = c.unchecked(ctx, files, doubtful, report.Problems); err != nil {
-		return nil, err
+	for i, c := range all {
+		sites, err := c.unchecked(ctx, files, doubtful, report.Problems)
+		if err != nil {
+			return nil, err
+		}
+		if i > 0 {
+			sites = inBoth(report.Unchecked, sites)
+		}
+		report.Unchecked = sites
 	}
-	last.Store(&reported{pair.Before, report})
 	return report, nil
 }
 
 // In returns the new problems of one file of code, and looks at no other that it need not.
 // They may lack a cause.
 func In(ctx context.Context, before, after *graph.Snapshot, f *graph.File) ([]Problem, error) {
-	c := newComparison(&changes.Pair{Before: before, After: after})
+	c := sides{newComparison(&changes.Pair{Before: before, After: after})}
 	fresh, _, err := c.judge(ctx, []*graph.File{f})
 	if err != nil {
 		return nil, err
@@ -142,8 +177,8 @@ func findings(ctx context.Context, s *graph.Snapshot, files []*graph.File) (foun
 }
 
 // judge returns the findings in some files that are new and certain, and those that leave a doubt.
-func (c *comparison) judge(ctx context.Context, files []*graph.File) (fresh, doubtful []finding, _ error) {
-	found, err := findings(ctx, c.After, files)
+func (all sides) judge(ctx context.Context, files []*graph.File) (fresh, doubtful []finding, _ error) {
+	found, err := findings(ctx, all[0].After, files)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -155,8 +190,10 @@ func (c *comparison) judge(ctx context.Context, files []*graph.File) (fresh, dou
 			claimed = append(claimed, f)
 		}
 	}
-	if claimed, err = c.withoutOld(ctx, claimed); err != nil {
-		return nil, nil, err
+	for _, c := range all {
+		if claimed, err = c.withoutOld(ctx, claimed); err != nil {
+			return nil, nil, err
+		}
 	}
 	unparsed := map[string]bool{}
 	for _, f := range claimed {
@@ -165,7 +202,7 @@ func (c *comparison) judge(ctx context.Context, files []*graph.File) (fresh, dou
 		}
 	}
 	for _, f := range claimed {
-		certain, err := c.isCertain(ctx, f, unparsed)
+		certain, err := all.isCertain(ctx, f, unparsed)
 		switch {
 		case err != nil:
 			return nil, nil, err
@@ -178,10 +215,32 @@ func (c *comparison) judge(ctx context.Context, files []*graph.File) (fresh, dou
 	return fresh, doubtful, nil
 }
 
-func (c *comparison) describe(ctx context.Context, found []finding) ([]Problem, error) {
+// isCertain reports whether any side's changes bear a finding out.
+func (all sides) isCertain(ctx context.Context, f finding, unparsed map[string]bool) (certain bool, err error) {
+	for i := 0; i < len(all) && !certain && err == nil; i++ {
+		certain, err = all[i].isCertain(ctx, f, unparsed)
+	}
+	return certain, err
+}
+
+// cause returns a side's cause of a finding. One that is not the finding's own definition says more.
+func (all sides) cause(ctx context.Context, f finding, own string) (best string, _ error) {
+	for _, c := range all {
+		cause, err := c.cause(ctx, f)
+		if err != nil {
+			return "", err
+		}
+		if cause != "" && (best == "" || best == own || c.breaks(f.Name, cause)) {
+			best = cause
+		}
+	}
+	return best, nil
+}
+
+func (all sides) describe(ctx context.Context, found []finding) ([]Problem, error) {
 	var problems []Problem
 	for _, f := range found {
-		hit, err := c.After.Hit(f.file, int(f.At))
+		hit, err := all[0].After.Hit(f.file, int(f.At))
 		if err != nil {
 			return nil, err
 		}
@@ -189,7 +248,7 @@ func (c *comparison) describe(ctx context.Context, found []finding) ([]Problem, 
 		if holder := f.file.Holder(int(f.At)); holder.Def != nil {
 			p.ID = holder.ID()
 		}
-		if p.Cause, err = c.cause(ctx, f); err != nil {
+		if p.Cause, err = all.cause(ctx, f, p.ID); err != nil {
 			return nil, err
 		}
 		problems = append(problems, Problem{p, int(f.At)})

@@ -51,8 +51,29 @@ func (c *comparison) unchecked(ctx context.Context, files []*graph.File, doubtfu
 		}
 	}
 	sites = slices.DeleteFunc(sites, func(site Site) bool { return broken[site] })
+	return Sorted(sites), nil
+}
+
+// Sorted puts sites in the order of a [Report], each once.
+func Sorted(sites []Site) []Site {
 	slices.SortFunc(sites, func(a, b Site) int { return cmp.Or(strings.Compare(a.Path, b.Path), a.Line-b.Line) })
-	return slices.Compact(sites), nil
+	return slices.Compact(sites)
+}
+
+// inBoth returns the sites of either list that the other has too, or whose whole file it has.
+func inBoth(a, b []Site) (sites []Site) {
+	for _, lists := range [][2][]Site{{a, b}, {b, a}} {
+		other := map[Site]bool{}
+		for _, site := range lists[1] {
+			other[site] = true
+		}
+		for _, site := range lists[0] {
+			if other[site] || other[Site{Path: site.Path}] {
+				sites = append(sites, site)
+			}
+		}
+	}
+	return Sorted(sites)
 }
 
 // A doubt is an offset at which nothing was judged. It counts if its line is new, or else if

@@ -53,6 +53,11 @@ func (r *Reader) Read(path string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	return r.Decode(raw)
+}
+
+// Decode returns the text of a file that has some bytes. It is good only until the next call.
+func (r *Reader) Decode(raw []byte) (_ []byte, err error) {
 	r.text, _, err = transform.Append(unicode.BOMOverride(transform.Nop), slices.Grow(r.text[:0], len(raw)), raw)
 	if err != nil || isBinary(r.text) {
 		return nil, ErrBinary

@@ -50,12 +50,20 @@ func (s *Snapshot) Problems(ctx context.Context, files []*File) ([][]lang.Proble
 	return problems, nil
 }
 
-// Naming returns the files of a definition's language that have a name by which it may be used.
-func (s *Snapshot) Naming(of Symbol) []*File {
+// HasLayout reports whether a file's language has rules on how files and packages are put together.
+func (s *Snapshot) HasLayout(f *File) bool {
+	return view.Ask(s.TreeOf(f), f, func(r lang.Resolver) bool {
+		_, has := r.(lang.Layout)
+		return has
+	})
+}
+
+// Naming returns the names by which a definition may be used, and the files of its language that have one.
+func (s *Snapshot) Naming(of Symbol) (files []*File, names []string) {
 	t := s.TreeOf(of.File)
-	var files []*File
-	for _, position := range filesNaming(t, of) {
+	positions, names := filesAndSpellings(t, of)
+	for _, position := range positions {
 		files = append(files, t.Entries()[position])
 	}
-	return files
+	return files, names
 }

@@ -208,8 +208,13 @@ func (w *walk) addUnresolvedAliases(f *File, links *lang.Links, of Symbol) {
 // filesNaming returns the positions of the files that have a name by which a
 // definition may be used: its own, or an alias of that, or an alias of an alias.
 func filesNaming(t *view.Tree, of Symbol) []int {
-	spellings := append([]string{of.Def.Name}, t.Spellings(of)...)
-	var positions []int
+	positions, _ := filesAndSpellings(t, of)
+	return positions
+}
+
+// filesAndSpellings is [filesNaming] that returns the names too.
+func filesAndSpellings(t *view.Tree, of Symbol) (positions []int, spellings []string) {
+	spellings = append([]string{of.Def.Name}, t.Spellings(of)...)
 	for i := 0; i < len(spellings); i++ {
 		found := t.Positions(spellings[i])
 		for _, position := range found {
@@ -220,12 +225,12 @@ func filesNaming(t *view.Tree, of Symbol) []int {
 			}
 		}
 		if len(spellings) == 1 {
-			return found
+			return found, spellings
 		}
 		positions = append(positions, found...)
 	}
 	slices.Sort(positions)
-	return slices.Compact(positions)
+	return slices.Compact(positions), spellings
 }
 
 // A targetMatcher tells which targets stand for one definition. It asks the language only

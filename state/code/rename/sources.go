@@ -39,7 +39,7 @@ func (s *source) definedAt(at int) graph.Symbol {
 
 // read loads the files in which the rename can change what a name means.
 func (p *planner) read(ctx context.Context) error {
-	files := p.Naming(p.symbol)
+	files, _ := p.Naming(p.symbol)
 	for _, name := range slices.Concat([]string{p.new}, p.derived(p.old), p.derived(p.new)) {
 		files = append(files, p.Mentioning(p.symbol.File.Path, name)...)
 	}

@@ -22,12 +22,37 @@ type History struct {
 	registry.Location
 	// Dir is the checkout's Root or a folder in it. Paths are relative to it.
 	Dir string
+	// objects is the folder of a [Quarantine], if it is seen through one.
+	objects string
 }
 
 func (h History) run(ctx context.Context, args ...string) (string, error) {
+	return h.runWith(ctx, "", nil, args...)
+}
+
+// runWithInput is [History.run] for a command that reads one item a line.
+func (h History) runWithInput(ctx context.Context, lines []string, args ...string) (string, error) {
+	return h.runWith(ctx, strings.Join(lines, "\n")+"\n", nil, args...)
+}
+
+// runWith gives a command an input, and more variables.
+func (h History) runWith(ctx context.Context, input string, env []string, args ...string) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, historyTimeout)
 	defer cancel()
-	return Run(ctx, h.Location, h.Dir, args...)
+	cmd := command(ctx, h.Location, h.Dir, args...)
+	if cmd.Env = append(cmd.Env, env...); h.objects != "" {
+		cmd.Env = append(cmd.Env, "GIT_OBJECT_DIRECTORY="+h.objects)
+	}
+	if input != "" {
+		cmd.Stdin = strings.NewReader(input)
+	}
+	return output(ctx, cmd, args)
+}
+
+// atRoot returns the history with paths that are relative to the whole checkout.
+func (h History) atRoot() History {
+	h.Dir = h.Root
+	return h
 }
 
 // query returns the words of git's output, or none if git exits with 1 to say that it found nothing.
@@ -47,9 +72,13 @@ type Base struct {
 	Reason string
 	// Heads are the checkout's own commits: HEAD, and those of an unfinished merge.
 	Heads []string
+	// Main is the main branch, if the checkout shares history with it. It is known only to [History.Fork].
+	Main Mainline
 }
 
-// Fork returns where the checkout left the main branch, or else the nearest thing.
+// Fork returns where the checkout left the main branch, or else the nearest thing. Commits that
+// were squashed or cherry-picked onto that branch count as merged. For a worktree that roost made from
+// another local branch, that one stands for the main branch while it exists.
 func (h History) Fork(ctx context.Context) (Base, error) {
 	base, err := h.heads(ctx)
 	if err != nil || base.Heads == nil {
@@ -59,7 +88,17 @@ func (h History) Fork(ctx context.Context) (Base, error) {
 	if err != nil {
 		return base, err
 	}
-	fork, err := h.MergeBase(ctx, tips, base.Heads)
+	own := tips
+	if from := h.launchedFrom(); from != "" && from != name {
+		tip, err := h.commit(ctx, localRefs+from)
+		if err != nil {
+			return base, err
+		} else if len(tip) == 1 {
+			name, own = from, []Tip{{from, tip[0]}}
+			tips = slices.Concat(own, tips)
+		}
+	}
+	fork, err := h.MergeBase(ctx, commitsOf(tips), base.Heads)
 	switch {
 	case tips == nil:
 		base.Reason = "HEAD, as there is no main branch"
@@ -67,20 +106,22 @@ func (h History) Fork(ctx context.Context) (Base, error) {
 		base.Reason = "HEAD, as it shares no history with " + name + " here, which may be a shallow clone"
 	default:
 		base.Commit, base.Reason = fork, "where it left "+name
+		base.Main, err = h.mainline(ctx, name, own)
+	}
+	if tip := base.Main.Latest; err == nil && tip.Commit != "" && tip.Commit != fork && len(base.Heads) == 1 && base.Heads[0] != fork {
+		// If this cannot be told, as with an old git, the work counts as unmerged.
+		if copied, _ := h.CopyOf(ctx, base.Heads[0], fork, tip.Commit); copied != "" {
+			base.Commit, base.Reason = base.Heads[0], "HEAD, whose work is on "+tip.Name
+		}
+		err = ctx.Err()
 	}
 	return base.noteMerge(), err
 }
 
 // Named returns where the checkout left a revision that a caller named.
 func (h History) Named(ctx context.Context, revision string) (Base, error) {
-	if strings.HasPrefix(revision, "-") || strings.ContainsRune(revision, 0) {
-		return Base{}, protocol.Refuse(protocol.BadArgument, "base %.100q is not a revision; give a branch, a tag or a commit", revision)
-	}
-	tip, err := h.commit(ctx, revision)
-	// git exits with 128, not 1, for some names that it cannot resolve.
-	if _, ran := errors.AsType[*exec.ExitError](err); ran || err == nil && len(tip) != 1 {
-		return Base{}, protocol.Refuse(protocol.NotFound, "base %.100q names no commit here; give a branch, a tag or a commit, fetched first if the clone is shallow", revision)
-	} else if err != nil {
+	tip, err := h.Resolve(ctx, "base", revision)
+	if err != nil {
 		return Base{}, err
 	}
 	base, err := h.heads(ctx)
@@ -88,10 +129,23 @@ func (h History) Named(ctx context.Context, revision string) (Base, error) {
 		return base, err
 	}
 	base.Reason = "where it left " + revision
-	if base.Commit, err = h.MergeBase(ctx, tip, base.Heads); base.Commit == "" || base.Commit == tip[0] {
-		base.Commit, base.Reason = tip[0], revision
+	if base.Commit, err = h.MergeBase(ctx, []string{tip}, base.Heads); base.Commit == "" || base.Commit == tip {
+		base.Commit, base.Reason = tip, revision
 	}
 	return base.noteMerge(), err
+}
+
+// Resolve returns the commit of a revision that a caller gave as an argument.
+func (h History) Resolve(ctx context.Context, argument, revision string) (string, error) {
+	if strings.HasPrefix(revision, "-") || strings.ContainsRune(revision, 0) {
+		return "", protocol.Refuse(protocol.BadArgument, "%s %.100q is not a revision; give a branch, a tag or a commit", argument, revision)
+	}
+	ids, err := h.commit(ctx, revision)
+	// git exits with 128, not 1, for some names that it cannot resolve.
+	if _, ran := errors.AsType[*exec.ExitError](err); ran || err == nil && len(ids) != 1 {
+		return "", protocol.Refuse(protocol.NotFound, "%s %.100q names no commit here; give a branch, a tag or a commit, fetched first if the clone is shallow", argument, revision)
+	}
+	return strings.Join(ids, ""), err
 }
 
 func (b Base) noteMerge() Base {

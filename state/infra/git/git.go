@@ -6,7 +6,8 @@
 // tree's content; a caller of such a command must turn those off with -c.
 //
 // A [History] reads one checkout's commits, branches and blobs. It never fetches, so in a
-// partial clone it gives what is there. The package keeps no state, and is safe for concurrent use.
+// partial clone it gives what is there. A [Quarantine] lets git merge checkouts without
+// writing to their repository. All but that is safe for concurrent use.
 package git
 
 import (
@@ -41,7 +42,7 @@ func command(ctx context.Context, loc registry.Location, dir string, args ...str
 	return cmd
 }
 
-// output runs cmd, and names args in its error.
+// output runs cmd, and names args in its error. What it printed comes even then.
 func output(ctx context.Context, cmd *exec.Cmd, args []string) (string, error) {
 	out, err := cmd.Output()
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok && ctx.Err() != nil {
@@ -50,13 +51,15 @@ func output(ctx context.Context, cmd *exec.Cmd, args []string) (string, error) {
 		err = fmt.Errorf("%w: %s", err, bytes.TrimSpace(exit.Stderr))
 	}
 	if err != nil {
-		return "", fmt.Errorf("git %s: %w", strings.Join(args, " "), err)
+		err = fmt.Errorf("git %s: %w", strings.Join(args, " "), err)
 	}
-	return string(out), nil
+	return string(out), err
 }
 
 // SaidNo reports whether git exited with 1, which is how its queries say that there is no result.
-func SaidNo(err error) bool {
+func SaidNo(err error) bool { return exitedWith(err, 1) }
+
+func exitedWith(err error, code int) bool {
 	exit, ok := errors.AsType[*exec.ExitError](err)
-	return ok && exit.ExitCode() == 1
+	return ok && exit.ExitCode() == code
 }

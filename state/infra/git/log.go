@@ -22,15 +22,6 @@ type Edit struct {
 	Old, New string
 }
 
-// runWithInput is [History.run] for a command that reads one item a line.
-func (h History) runWithInput(ctx context.Context, lines []string, args ...string) (string, error) {
-	ctx, cancel := context.WithTimeout(ctx, historyTimeout)
-	defer cancel()
-	cmd := command(ctx, h.Location, h.Dir, args...)
-	cmd.Stdin = strings.NewReader(strings.Join(lines, "\n") + "\n")
-	return output(ctx, cmd, args)
-}
-
 // Head returns the commit that is checked out, or "" if there is none yet.
 func (h History) Head(ctx context.Context) (string, error) {
 	ids, err := h.commit(ctx, "HEAD")
@@ -63,6 +54,12 @@ func (h History) Commits(ctx context.Context, ids []string) ([]Commit, error) {
 // parents, and with that file's edit alone.
 func (h History) Touching(ctx context.Context, tip, path string) ([]Commit, error) {
 	out, err := h.run(ctx, logArguments("--no-renames", "--date-order", tip, "--", ":(literal)"+path)...)
+	return parseLog(out), err
+}
+
+// Between returns the latest commits that tip has and base does not, each before its parents.
+func (h History) Between(ctx context.Context, base, tip string) ([]Commit, error) {
+	out, err := h.run(ctx, logArguments("--no-renames", "--topo-order", "--max-count=2000", base+".."+tip, "--")...)
 	return parseLog(out), err
 }
 

@@ -16,6 +16,16 @@ const (
 // usualMainNames are what a main branch is called where no remote's HEAD says, likeliest first.
 var usualMainNames = []string{"main", "master", "trunk"}
 
+// A Tip is a branch, by its short name, and its commit.
+type Tip struct{ Name, Commit string }
+
+// A Mainline is a project's main branch.
+type Mainline struct {
+	Name string
+	// Latest is the local branch, unless a remote's has all of that and more.
+	Latest Tip
+}
+
 // A branch is a local or a remote-tracking branch.
 type branch struct {
 	commit string
@@ -82,7 +92,7 @@ func (b branches) sharedRemotes() []string {
 
 // mainBranch returns the main branch's name, and its commits here and at each shared remote.
 // A fork and its upstream may call it differently.
-func (h History) mainBranch(ctx context.Context) (name string, tips []string, err error) {
+func (h History) mainBranch(ctx context.Context) (name string, tips []Tip, err error) {
 	all, err := h.branches(ctx)
 	if err != nil {
 		return "", nil, err
@@ -110,9 +120,25 @@ func (h History) mainBranch(ctx context.Context) (name string, tips []string, er
 		refs = append(refs, remoteRefs+remote+"/"+name)
 	}
 	for _, ref := range append([]string{localRefs + name}, refs...) {
-		if tip := all[ref].commit; tip != "" && !slices.Contains(tips, tip) {
-			tips = append(tips, tip)
+		if tip := all[ref].commit; tip != "" && !slices.Contains(commitsOf(tips), tip) {
+			tips = append(tips, Tip{strings.TrimPrefix(strings.TrimPrefix(ref, localRefs), remoteRefs), tip})
 		}
 	}
 	return name, tips, nil
+}
+
+func commitsOf(tips []Tip) (commits []string) {
+	for _, tip := range tips {
+		commits = append(commits, tip.Commit)
+	}
+	return commits
+}
+
+// mainline picks the latest of the tips that [History.mainBranch] returned.
+func (h History) mainline(ctx context.Context, name string, tips []Tip) (Mainline, error) {
+	if len(tips) == 1 {
+		return Mainline{name, tips[0]}, nil
+	}
+	latest, err := h.query(ctx, append([]string{"merge-base", "--independent"}, commitsOf(tips)...)...)
+	return Mainline{name, tips[max(0, slices.IndexFunc(tips, func(tip Tip) bool { return slices.Contains(latest, tip.Commit) }))]}, err
 }

@@ -30,9 +30,11 @@ func (h History) Branch(ctx context.Context) (string, error) {
 // checkout moves to another branch or commit, unless one of [History.SharedRefs] does.
 func (h History) OwnRefs() []string {
 	head := filepath.Join(h.GitDir, "HEAD")
-	refs := []string{head, filepath.Join(h.GitDir, "MERGE_HEAD")}
-	if branch := symbolic(head, localRefs); branch != "" {
-		refs = append(refs, filepath.Join(h.CommonDir, localRefs, branch))
+	refs := []string{head, filepath.Join(h.GitDir, "MERGE_HEAD"), filepath.Join(h.GitDir, launchFile)}
+	for _, branch := range []string{symbolic(head, localRefs), h.launchedFrom()} {
+		if branch != "" {
+			refs = append(refs, filepath.Join(h.CommonDir, localRefs, branch))
+		}
 	}
 	if _, err := os.Stat(filepath.Join(h.GitDir, "reftable")); err == nil {
 		refs = append(refs, filepath.Join(h.GitDir, "reftable", "tables.list"))

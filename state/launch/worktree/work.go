@@ -18,7 +18,7 @@ const (
 
 // Work returns what the worktree has that the branch which it came from lacks.
 func (w Worktree) Work(ctx context.Context) (protocol.Work, error) {
-	checkout, unfiltered, err := w.open(ctx)
+	checkout, _, err := w.open(ctx)
 	if err != nil {
 		return protocol.Work{}, err
 	}
@@ -29,39 +29,23 @@ func (w Worktree) Work(ctx context.Context) (protocol.Work, error) {
 			fork = shared
 		}
 	}
-	return workSince(ctx, checkout, unfiltered, fork)
+	return WorkSince(ctx, checkout, fork)
 }
 
 // WorkSince returns how any checkout differs from one of its earlier commits.
-func WorkSince(ctx context.Context, checkout registry.Location, commit string) (protocol.Work, error) {
-	unfiltered, err := git.WithoutFilters(ctx, checkout)
-	if err != nil {
-		return protocol.Work{}, err
-	}
-	return workSince(ctx, checkout, unfiltered, commit)
-}
-
-func workSince(ctx context.Context, checkout registry.Location, unfiltered []string, commit string) (work protocol.Work, err error) {
-	// Unlike diff, status leaves the index alone, which the agent's own git may want.
-	status, err := git.Run(ctx, checkout, checkout.Root, append(unfiltered, "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=dirty")...)
+func WorkSince(ctx context.Context, checkout registry.Location, commit string) (work protocol.Work, err error) {
+	history := git.History{Location: checkout, Dir: checkout.Root}
+	state, err := history.Now(ctx, nil)
 	if err != nil {
 		return work, err
 	}
-	var files []string
-	for _, entry := range fields(status) {
-		files = append(files, entry[min(len(entry), len("XY ")):])
-	}
-	files = slices.Compact(slices.Sorted(slices.Values(files)))
+	files := state.Uncommitted
 	work.Uncommitted = len(files)
-
-	history := git.History{Location: checkout, Dir: checkout.Root}
 	ids, err := run(ctx, checkout, "rev-list", "--no-merges", "--topo-order", "HEAD", "--not", commit, "--")
 	if err == nil && ids != "" {
-		var committed string
-		if committed, err = git.Run(ctx, checkout, checkout.Root, "diff-tree", "-r", "-z", "--name-only", "--no-renames", commit, "HEAD", "--"); err != nil {
-			return work, err
-		}
-		files = slices.Compact(slices.Sorted(slices.Values(append(files, fields(committed)...))))
+		var committed []git.Edit
+		committed, err = history.Diff(ctx, commit, "HEAD")
+		files = slices.Compact(slices.Sorted(slices.Values(append(files, git.Paths(committed)...))))
 	}
 	work.Changed, work.ChangedTotal = files[:min(len(files), mostFiles)], len(files)
 	if err != nil {
@@ -75,6 +59,3 @@ func workSince(ctx context.Context, checkout registry.Location, unfiltered []str
 	work.CommitsTotal = len(all)
 	return work, err
 }
-
-// fields splits the output of a git command with -z.
-func fields(out string) []string { return strings.FieldsFunc(out, func(r rune) bool { return r == 0 }) }

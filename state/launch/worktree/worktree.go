@@ -12,7 +12,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/roost/roost/state/infra/git"
@@ -61,6 +60,9 @@ func Add(ctx context.Context, origin registry.Location, parent, name, base, bran
 	}
 	checkout, unfiltered, err := w.open(ctx)
 	if err == nil {
+		err = git.Launch{Branch: w.Branch, Base: w.Base, From: w.From}.Save(checkout)
+	}
+	if err == nil {
 		_, err = run(ctx, checkout, append(unfiltered, "reset", "--hard", "--quiet", "--no-recurse-submodules")...)
 	}
 	if err != nil {
@@ -98,63 +100,17 @@ func resolve(ctx context.Context, origin registry.Location, revision string) (co
 
 // Remove deletes the worktree and its branch, or says why they are kept.
 func (w Worktree) Remove(ctx context.Context) error {
-	checkout, unfiltered, err := w.open(ctx)
-	if err != nil {
-		return err
-	}
 	// Ignored files count, as only a person can tell a build's output from notes.
-	changes, err := run(ctx, checkout, append(unfiltered, "status", "--porcelain", "--untracked-files=normal", "--ignored", "--ignore-submodules=dirty")...)
+	found, err := w.inspect(ctx)
+	if err == nil {
+		err = found.loss()
+	}
 	if err != nil {
 		return err
-	} else if changes != "" {
-		return errors.New("it has uncommitted files")
-	}
-	// Status does not look at a file that is marked assume-unchanged or skip-worktree.
-	flags, err := run(ctx, checkout, "ls-files", "-z", "-v")
-	if err != nil {
-		return err
-	}
-	for entry := range strings.SplitSeq(flags, "\x00") {
-		if flag, path, ok := strings.Cut(entry, " "); ok && flag != "H" {
-			if _, err := os.Lstat(filepath.Join(w.Dir, path)); err == nil {
-				return fmt.Errorf("it may have uncommitted changes to %q, which git was told to overlook", path)
-			}
-		}
-	}
-	branch, err := run(ctx, w.Origin, "for-each-ref", "--format=%(objectname)", "refs/heads/"+w.Branch)
-	if err != nil {
-		return err
-	} else if branch == "" {
+	} else if !found.hasBranch {
 		return errors.New("its branch was renamed or deleted")
 	}
-	left, err := leftBehind(ctx, checkout)
-	if err != nil {
-		return err
-	}
-	unmerged, err := run(ctx, w.Origin, slices.Concat([]string{"rev-list", "-n1", branch}, left, []string{"--not", w.Base, "HEAD", "--"})...)
-	if err != nil {
-		return err
-	} else if unmerged != "" {
-		return fmt.Errorf("it has commits that are not merged into %s", w.Origin.Root)
-	}
-	return w.delete(ctx, append(unfiltered, "worktree", "remove", w.Dir)...)
-}
-
-// leftBehind returns a worktree's HEAD, and each commit that it left while on no branch.
-// Those are known only to the worktree's own reflog.
-func leftBehind(ctx context.Context, checkout registry.Location) ([]string, error) {
-	head, err := run(ctx, checkout, "rev-parse", "--verify", "HEAD")
-	if err != nil {
-		return nil, err
-	}
-	commits := []string{head}
-	reflog, _ := os.ReadFile(filepath.Join(checkout.GitDir, "logs", "HEAD")) // which can be turned off
-	for line := range strings.Lines(string(reflog)) {
-		if from, _, _ := strings.Cut(line, " "); strings.Contains(line, "\tcheckout: moving from "+from) {
-			commits = append(commits, from)
-		}
-	}
-	return commits, nil
+	return w.delete(ctx, append(found.unfiltered, "worktree", "remove", w.Dir)...)
 }
 
 // open returns the worktree's location, and the options that turn its filters off.

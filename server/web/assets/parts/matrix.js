@@ -18,7 +18,8 @@ const mostRows = { overlaps: ROWS_AT_A_TIME, files: ROWS_AT_A_TIME };
 export function overlapsOf(worktrees) {
   const rows = new Map();
   for (const { workspace, overlaps } of worktrees) {
-    for (const o of overlaps) {
+    // These say how a merge ends, or are with a branch, which has no column.
+    for (const o of overlaps.filter((o) => o.kind !== "conflict" && o.kind !== "breaks" && !o.landed)) {
       const row = rows.get(o.id) ?? { id: o.id, changers: new Set(), users: new Map() };
       const [changer, user] = o.kind === "we-use" ? [o.workspace, workspace] : [workspace, o.workspace];
       row.changers.add(changer);

@@ -32,7 +32,7 @@ func NewPool(cfg content.Config, published func()) *Pool {
 	}
 }
 
-// Changed receives a value after the code of any view has changed. It is for one receiver.
+// Changed receives a value after a file of any view has changed. It is for one receiver.
 func (p *Pool) Changed() <-chan struct{} { return p.changed }
 
 // Close saves what the next run can use. The views must be closed before, and the cache after.

@@ -188,8 +188,10 @@ func (v *View) run(ctx context.Context) {
 		if s.version != old.version && v.pool.published != nil {
 			v.pool.published()
 		}
-		if !s.sameCode(old) {
+		if !s.sameCode(old) || s.version != old.version {
 			v.pool.changed.Raise()
+		}
+		if !s.sameCode(old) {
 			stopWarming()
 			delay := debounce
 			if first {
