@@ -42,6 +42,8 @@ type Dependent struct {
 	Dangling bool `json:"dangling,omitempty"`
 	// Broken marks one in which check finds a problem. Line is then that of the problem.
 	Broken bool `json:"broken,omitempty"`
+	// Workspace is set for one in another repository, in which Path and ID then are.
+	Workspace string `json:"workspace,omitempty"`
 }
 
 // An OverlapKind is how two worktrees collide.
@@ -92,6 +94,9 @@ type Impact struct {
 	ChangedTotal  int         `json:"changed_total"`
 	Affected      []Dependent `json:"affected"`
 	AffectedTotal int         `json:"affected_total"`
+	// Workspaces are the other repositories that were searched. Their dependents, tests
+	// included, come last in Affected.
+	Workspaces []WorkspaceCount `json:"workspaces,omitempty"`
 	// GuessedTotal counts the dependents that only guesses reach, other than the few that
 	// Affected ends with. They are not listed, but their tests are.
 	GuessedTotal int `json:"guessed_total,omitempty"`

@@ -34,6 +34,8 @@ type Hit struct {
 	// ends at EndLine.
 	Folded
 	EndLine int `json:"end_line,omitempty"`
+	// Workspace is set for an unresolved use in another repository.
+	Workspace string `json:"workspace,omitempty"`
 }
 
 // Hits is the result of search: one page, and the count of all.
@@ -107,10 +109,27 @@ type Excerpt struct {
 	// The source starts before Line where a definition has a doc comment or decorators.
 	Folded
 	Outline []Symbol `json:"outline,omitempty"`
+	// Package is set for a dependency's source, whose Path then starts with that package's name.
+	Package *Package `json:"package,omitempty"`
 	// Total counts the lines or outline rows of the whole, of which this is one page.
 	Total  int `json:"total"`
 	Offset int `json:"offset,omitempty"`
 	Annotations
+}
+
+// A Package is a dependency, as it is installed.
+type Package struct {
+	Name    string `json:"name"`
+	Version string `json:"version,omitempty"`
+	Folder  string `json:"folder"`
+	// Others are the versions that other folders of the checkout have.
+	Others []string `json:"others,omitempty"`
+}
+
+// A WorkspaceCount is the number of an answer's rows that lie in another repository.
+type WorkspaceCount struct {
+	Workspace string `json:"workspace"`
+	Count     int    `json:"count"`
 }
 
 // Viewed is the result of view: the excerpt of its target, or a View of each of its targets.
@@ -167,6 +186,8 @@ type Edge struct {
 	Of    string `json:"of,omitempty"`
 	Text  string `json:"text"`
 	Passage
+	// Workspace is set for a site in another repository, in which Path and ID then are.
+	Workspace string `json:"workspace,omitempty"`
 }
 
 // Trace is the result of trace: one page of edges, and the count of all.
@@ -189,6 +210,8 @@ type Trace struct {
 	Unparsed []string `json:"unparsed,omitempty"`
 	// LeftOut names the first files of the edges that follow the page.
 	LeftOut []FileCount `json:"left_out,omitempty"`
+	// Workspaces are the other repositories that were searched. Their edges come last.
+	Workspaces []WorkspaceCount `json:"workspaces,omitempty"`
 	// To is the symbol that Paths lead to, and Total then counts those. Each is a shortest
 	// chain of calls, whose edges have the caller as Of and the callee as ID.
 	To    string   `json:"to,omitempty"`

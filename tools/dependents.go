@@ -67,8 +67,9 @@ func dependentText(d protocol.Dependent, path string, form rowForm) string {
 func shortName(id string) string { return id[strings.LastIndexByte(id, '#')+1:] }
 
 func writeDependentRows(b *strings.Builder, list []protocol.Dependent, form rowForm) {
-	for _, group := range byFile(list, func(d protocol.Dependent) string { return d.Path }) {
-		b.WriteString(dependentText(group[0], group[0].Path, form))
+	pathOf := func(d protocol.Dependent) string { return inRepository(d.Workspace, d.Path) }
+	for _, group := range byFile(list, pathOf) {
+		b.WriteString(dependentText(group[0], pathOf(group[0]), form))
 		for _, d := range group[1:] {
 			b.WriteString(dependentText(d, "", form))
 		}

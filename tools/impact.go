@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/roost/roost/protocol"
+	"github.com/roost/roost/state/code/changes"
 	"github.com/roost/roost/state/code/graph"
 	"github.com/roost/roost/state/code/impact"
 )
@@ -42,6 +43,8 @@ type subject struct {
 	// symbols are those of the changes that exist.
 	symbols []graph.Symbol
 	reach   *impact.Affected
+	// set is nil for a symbol that was asked about.
+	set *changes.Set
 }
 
 func runImpact(ctx context.Context, req request, args impactArguments) (result protocol.Impact, err error) {
@@ -67,7 +70,10 @@ func runImpact(ctx context.Context, req request, args impactArguments) (result p
 		if result.Annotations, err = annotate(lookup, s, of.noted()...); err != nil {
 			return err
 		}
-		return of.describe(args.page, &result)
+		if err := of.describe(args.page, &result); err != nil {
+			return err
+		}
+		return of.addUsers(ctx, req, view, s, args.page, &result)
 	})
 	if err != nil {
 		return result, err
@@ -103,7 +109,7 @@ func changesSubject(ctx context.Context, req request, root string, s *graph.Snap
 	if err != nil {
 		return of, err
 	}
-	result.Base, result.BaseReason = base.Commit, base.Reason
+	of.set, result.Base, result.BaseReason = set, base.Commit, base.Reason
 	result.Untraced, result.UntracedTotal = first(set.Untraced, shownUnresolved), len(set.Untraced)
 	for _, c := range set.Changes {
 		of.changes = append(of.changes, c.Describe())
@@ -179,6 +185,7 @@ func impactText(r protocol.Impact) string {
 	fmt.Fprintf(&b, "affected: %d\n", r.AffectedTotal)
 	writeDependentRows(&b, r.Affected, withCode)
 	writeRest(&b, r.Offset, len(r.Affected), r.AffectedTotal)
+	writeWorkspaces(&b, r.Workspaces)
 	if r.GuessedTotal > 0 {
 		fmt.Fprintf(&b, "%d more only by guesses, which count for the tests; trace lists a name's unresolved uses\n", r.GuessedTotal)
 	}

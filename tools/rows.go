@@ -24,7 +24,7 @@ type row struct {
 func hitRows(hits []protocol.Hit) []row {
 	rows := make([]row, len(hits))
 	for i, hit := range hits {
-		rows[i].Hit = hit
+		rows[i].Hit = placed(hit)
 	}
 	return rows
 }

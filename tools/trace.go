@@ -16,6 +16,8 @@ const (
 	maxDepth = 10
 	// A page has usualEdges edges unless the caller sets a limit.
 	usualEdges = 50
+	// It has usualSites unresolved uses.
+	usualSites = 10
 	// Only the first few of the side lists are shown.
 	shownUnresolved = 5
 	shownNames      = 30
@@ -63,18 +65,23 @@ func runTrace(ctx context.Context, req request, args traceArguments) (result pro
 			find = s.FindModule
 		}
 		symbol, err := find(args.Symbol)
-		if err != nil {
+		result = protocol.Trace{Relation: args.Relation, Edges: []protocol.Edge{}, Offset: args.Offset}
+		t := tracer{s, args, &result}
+		if isNotFound(err) && args.Relation != protocol.Importers {
+			return t.addDependencyUses(ctx, req.dependencies(s, args.Workspace), err)
+		} else if err != nil {
 			return err
 		}
-		result = protocol.Trace{Symbol: symbol.ID(), Relation: args.Relation, Edges: []protocol.Edge{}, Offset: args.Offset}
-		t := tracer{s, args, &result}
-		switch {
+		switch result.Symbol = symbol.ID(); {
 		case args.To != "":
 			return t.addChains(ctx, symbol)
 		case args.Relation == protocol.Commits:
 			return t.addCommits(ctx, view, symbol)
 		}
-		return t.addEdges(ctx, symbol)
+		if err := t.addEdges(ctx, symbol); err != nil {
+			return err
+		}
+		return t.addUsers(ctx, req, view, symbol)
 	})
 	return result, err
 }
@@ -87,11 +94,18 @@ type tracer struct {
 }
 
 func (t tracer) addEdges(ctx context.Context, symbol graph.Symbol) error {
-	args, result := t.args, t.result
-	trace, err := t.Trace(ctx, symbol, args.Relation, max(args.Depth, 1))
+	trace, err := t.Trace(ctx, symbol, t.args.Relation, max(t.args.Depth, 1))
 	if err != nil {
 		return err
 	}
+	if t.args.Relation == protocol.Importers && symbol.File.IsCode() {
+		t.result.Symbol = t.Module(symbol.File)
+	}
+	return t.addTrace(trace)
+}
+
+func (t tracer) addTrace(trace *graph.Trace) (err error) {
+	args, result := t.args, t.result
 	edges := slices.DeleteFunc(trace.Edges, func(e graph.Edge) bool {
 		if args.Relation == protocol.Callees && e.Other().Def != nil {
 			return !args.Tests.Keeps(e.Other().File, int(e.Other().Def.At))
@@ -100,16 +114,17 @@ func (t tracer) addEdges(ctx context.Context, symbol graph.Symbol) error {
 	})
 	result.Total, result.Unparsed = len(edges), first(trace.Unparsed, shownUnresolved)
 	result.External, result.ExternalTotal = first(trace.External, shownNames), len(trace.External)
-	if args.Relation == protocol.Importers && symbol.File.IsCode() {
-		result.Symbol = t.Module(symbol.File)
-	}
 	if result.Edges, err = describeEdges(t.Snapshot, window(args.page, edges, usualEdges), args.Context); err != nil {
 		return err
 	}
-	size := hitSizes()
-	result.Edges = within(args.budget(args.page), result.Edges, func(e protocol.Edge) int { return size(edgeHit(e)) + len(e.Via) + len(e.Of) })
+	t.fitEdges()
 	result.LeftOut = leftOut(nil, countFiles(edges[min(args.Offset, len(edges)):][len(result.Edges):], func(e graph.Edge) *graph.File { return e.File }))
 	return t.addUnresolved(trace.Unresolved)
+}
+
+func (t tracer) fitEdges() {
+	size := hitSizes()
+	t.result.Edges = within(t.args.budget(t.args.page), t.result.Edges, func(e protocol.Edge) int { return size(edgeHit(e)) + len(e.Via) + len(e.Of) })
 }
 
 // countFiles counts the sites in each of their first files.
@@ -128,7 +143,6 @@ func countFiles[T any](sites []T, fileOf func(T) *graph.File) (files []protocol.
 }
 
 func (t tracer) addUnresolved(sites []graph.Position) error {
-	const usualSites = 10
 	sites = slices.DeleteFunc(sites, func(p graph.Position) bool { return !t.args.Tests.Keeps(p.File, p.At) })
 	t.result.Unresolved = len(sites)
 	var hits []protocol.Hit
@@ -178,7 +192,7 @@ func describeEdges(s *graph.Snapshot, edges []graph.Edge, context int) ([]protoc
 }
 
 func edgeHit(e protocol.Edge) protocol.Hit {
-	return protocol.Hit{Path: e.Path, Line: e.Line, ID: e.ID, Text: e.Text, Folded: protocol.Folded{Passage: e.Passage}}
+	return placed(protocol.Hit{Path: e.Path, Line: e.Line, ID: e.ID, Text: e.Text, Folded: protocol.Folded{Passage: e.Passage}, Workspace: e.Workspace})
 }
 
 func edgeRows(edges []protocol.Edge) []row {
@@ -215,6 +229,7 @@ func traceText(t protocol.Trace) string {
 		writeRest(&b, t.Offset, len(t.Edges), t.Total)
 		writeLeftOut(&b, t.LeftOut, t.Total-t.Offset-len(t.Edges))
 	}
+	writeWorkspaces(&b, t.Workspaces)
 	if len(t.External) > 0 {
 		b.WriteString("outside the checkout: " + someOf(t.External, t.ExternalTotal) + "\n")
 	}

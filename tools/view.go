@@ -27,7 +27,7 @@ const (
 func viewTool() Tool {
 	return Tool{
 		Name:        "view",
-		Description: "Show the source of definitions, ranges or files, with their notes. Pass all that you need at once as targets. A long file gives its outline.",
+		Description: "Show the source of definitions, ranges or files, also a dependency's, with their notes. Pass all that you need at once as targets. A long file gives its outline.",
 		Example:     "roost view DB.Close db.go:1-20",
 		Everyday:    true,
 		CodeOnly:    true,
@@ -57,6 +57,9 @@ func runView(ctx context.Context, req request, args viewArguments) (result proto
 	err = req.buffers().Compare(ctx, view, func(seen, saved *graph.Snapshot) (err error) {
 		annotated := func(target string) (*protocol.Excerpt, error) {
 			e, shown, err := show(seen, strings.TrimSpace(target), args.page)
+			if isNotFound(err) {
+				return showDependency(ctx, req.dependencies(seen, args.Workspace), target, args.page, err)
+			}
 			if err == nil {
 				e.Annotations, err = annotate(lookup, saved, saved.Counterparts(shown)...)
 			}
@@ -254,6 +257,7 @@ func writeExcerpt(b *strings.Builder, e protocol.Excerpt) {
 	if e.Kind != "" {
 		fmt.Fprintf(b, " %s %s", e.Kind, nameIn(e.Path, e.ID))
 	}
+	writePackage(b, e.Package)
 	b.WriteByte('\n')
 	next := e.SourceLine + strings.Count(e.Source, "\n")
 	switch {

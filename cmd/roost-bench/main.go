@@ -73,6 +73,7 @@ func rootCommand() *cobra.Command {
 		impactCommand,
 		checkCommand,
 		renameCommand,
+		unusedCommand,
 		peersCommand,
 		orgsCommand,
 		teamCommand,

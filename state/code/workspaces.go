@@ -18,6 +18,7 @@ import (
 
 	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/state/code/cache"
+	"github.com/roost/roost/state/code/dependency"
 	"github.com/roost/roost/state/code/files"
 	"github.com/roost/roost/state/code/graph"
 	"github.com/roost/roost/state/code/history"
@@ -53,12 +54,16 @@ func (cfg Config) scratch() string { return filepath.Join(cfg.RuntimeRoot, "barr
 type Workspaces struct {
 	// History reads the commits of the views.
 	History *history.Reader
+	// Dependencies reads the packages that they have installed.
+	Dependencies *dependency.Reader
 
 	cfg     Config
 	cache   *cache.Cache
 	pool    *graph.Pool
 	stop    chan struct{}
 	running sync.WaitGroup
+	// surveys has the last *survey of each root.
+	surveys sync.Map
 
 	mu sync.Mutex
 	// declared are the roots as given, and roots those that resolve, canonical.
@@ -71,6 +76,8 @@ type openView struct {
 	*graph.View
 	location registry.Location
 	used     time.Time
+	// joints has the last [joint] with each library, by its root.
+	joints sync.Map
 }
 
 // Open returns workspaces that have no roots yet.
@@ -82,6 +89,7 @@ func Open(cfg Config) (*Workspaces, error) {
 	cfg.Private = canonical(append(slices.Clone(cfg.Private), cfg.RuntimeRoot))
 	index := cache.Open(filepath.Join(cfg.RuntimeRoot, "index.db"), cfg.Log)
 	w := &Workspaces{History: history.NewReader(index, cfg.Log), cfg: cfg, cache: index, stop: make(chan struct{}), views: map[string]*openView{}}
+	w.Dependencies = &dependency.Reader{CargoHome: cmp.Or(os.Getenv("CARGO_HOME"), filepath.Join(cfg.Home, ".cargo"))}
 	w.pool = graph.NewPool(graph.Config{
 		Languages: languages(cfg.Home), Cache: index, Budget: cfg.Budget, Dir: cfg.RuntimeRoot, Log: cfg.Log,
 	}, cfg.Published)
@@ -107,6 +115,7 @@ func (w *Workspaces) SetRoots(roots []string) {
 	before, started := w.roots, w.started
 	w.declared, w.roots, w.started = slices.Clone(roots), canonical(roots), true
 	now := w.roots
+	w.surveys.Clear()
 	w.closeViews(func(root string, v *openView) bool { return w.rootFor(root, v.location) != root })
 	w.mu.Unlock()
 	for _, root := range now {

@@ -58,6 +58,7 @@ func (f *fixture) codeProbes() []probe {
 		{tool: "impact", variant: "of a symbol", arguments: with("symbol", s.ID), shows: s.Name},
 		{tool: "impact", variant: "of a change", arguments: with(), shows: addedFunction},
 		{tool: "check", arguments: with(), shows: "new problem"},
+		{tool: "unused", arguments: with(), shows: "unused: "},
 		{tool: "rename", variant: "as a dry run", arguments: with("symbol", addedFunction, "to", addedFunction+"2", "dry_run", true), shows: "would rename"},
 		{tool: "peers", arguments: with(), shows: addedFunction},
 		{tool: "status", arguments: with(), shows: "settled"},

@@ -56,13 +56,18 @@ func (f *Folder) NPMPackages(ctx context.Context, packages ...string) (string, e
 
 // Gopls installs gopls with `go install` and gives its path.
 func (f *Folder) Gopls(ctx context.Context) (string, error) {
-	dir, err := f.once("peers/gopls@"+GoplsVersion, func(dir string) error {
+	return f.GoProgram(ctx, "golang.org/x/tools/gopls", GoplsVersion)
+}
+
+// GoProgram installs a command with `go install` and gives its path.
+func (f *Folder) GoProgram(ctx context.Context, pkg, version string) (string, error) {
+	dir, err := f.once("peers/"+filepath.Base(pkg)+"@"+version, func(dir string) error {
 		_, err := process.Command{
-			Args: []string{"go", "install", "golang.org/x/tools/gopls@" + GoplsVersion},
+			Args: []string{"go", "install", pkg + "@" + version},
 			Dir:  dir,
 			Env:  append(os.Environ(), "GOBIN="+dir),
 		}.Output(ctx)
 		return err
 	})
-	return filepath.Join(dir, "gopls"), err
+	return filepath.Join(dir, filepath.Base(pkg)), err
 }

@@ -3,6 +3,8 @@ package graph
 import (
 	"cmp"
 	"iter"
+
+	"github.com/roost/roost/state/code/lang"
 )
 
 // With returns a private snapshot that has some files, which [Snapshot.NewFile] makes, in
@@ -30,3 +32,17 @@ func Differing(before, after *Snapshot) iter.Seq2[*File, *File] {
 		}
 	}
 }
+
+// Mounting returns a private snapshot that also has the files of a library's checkout, in
+// [lang.Mount]. It shares links with s and with last, as [Snapshot.With] does.
+func (s *Snapshot) Mounting(library, last *Snapshot) *Snapshot {
+	return snapshotOf(s.Snapshot.Mounting(library.Snapshot, cmp.Or(last, s).Snapshot))
+}
+
+// Mounted returns the copy of one of the mounted library's symbols.
+func (s *Snapshot) Mounted(symbol Symbol) Symbol {
+	return Symbol{File: s.File(lang.Mount + symbol.File.Path), Def: symbol.Def}
+}
+
+// Apart returns a private snapshot that has only some files, which [Snapshot.NewFile] makes.
+func (s *Snapshot) Apart(files []*File) *Snapshot { return snapshotOf(s.Snapshot.Apart(files)) }

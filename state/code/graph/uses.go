@@ -214,7 +214,11 @@ func filesNaming(t *view.Tree, of Symbol) []int {
 
 // filesAndSpellings is [filesNaming] that returns the names too.
 func filesAndSpellings(t *view.Tree, of Symbol) (positions []int, spellings []string) {
-	spellings = append([]string{of.Def.Name}, t.Spellings(of)...)
+	return filesWithAliases(t, append([]string{of.Def.Name}, t.Spellings(of)...))
+}
+
+// filesWithAliases returns the files that have one of some names or of their aliases, and all those names.
+func filesWithAliases(t *view.Tree, spellings []string) (positions []int, _ []string) {
 	for i := 0; i < len(spellings); i++ {
 		found := t.Positions(spellings[i])
 		for _, position := range found {

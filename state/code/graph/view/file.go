@@ -27,6 +27,9 @@ type File struct {
 	secondary bool
 	// linked is set, in a large tree, once the cache is seen to have links for it.
 	linked atomic.Bool
+	// mounted is its copy for [Snapshot.Mounting], and origin is set in such a copy.
+	mounted atomic.Pointer[File]
+	origin  *origin
 }
 
 // Unread returns why the file's text is not indexed, or nil if it is.

@@ -19,6 +19,14 @@ func (s *Snapshot) sourceLanguage(path string) int {
 	return slices.IndexFunc(s.view.pool.languages, func(l lang.Language) bool { return l.Role(path) == lang.Source })
 }
 
+// Syntax returns that of a source file's language, or nil.
+func (s *Snapshot) Syntax(f *File) *lexer.Syntax {
+	if i := s.sourceLanguage(f.Path); i != content.Plain {
+		return lexer.ForLanguage(lang.At(s.view.pool.languages[i], f.Path).Name())
+	}
+	return nil
+}
+
 // IsSource reports whether a file at path would be parsed.
 func (s *Snapshot) IsSource(path string) bool { return s.sourceLanguage(path) != content.Plain }
 

@@ -58,6 +58,9 @@ func (v *View) text(f *File) (Text, error) {
 
 // fetch returns a file's text. read is set if it came from the disk and matches the blob.
 func (v *View) fetch(f *File, reader *files.Reader) (_ Text, read bool, _ error) {
+	if f.origin != nil {
+		return f.origin.view.fetch(f.origin.file, reader)
+	}
 	if f.pinned != nil {
 		return f.pinned, false, nil
 	}

@@ -68,12 +68,16 @@ type dependencies struct {
 // isOlderThan reports whether the standard library here may lack what a version of Go has.
 // The go command would download that version.
 func (d *dependencies) isOlderThan(needed string) bool {
+	return version.Compare(version.Lang(d.standardVersion()), version.Lang(needed)) < 0
+}
+
+func (d *dependencies) standardVersion() string {
 	d.readVersion.Do(func() {
 		if d.Std != "" {
 			d.stdVersion, _, _ = strings.Cut(string(d.read(filepath.Join(d.Std, "..", "VERSION"))), "\n")
 		}
 	})
-	return version.Compare(version.Lang(d.stdVersion), version.Lang(needed)) < 0
+	return d.stdVersion
 }
 
 type listing struct {

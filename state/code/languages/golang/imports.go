@@ -10,6 +10,8 @@ import (
 
 	"golang.org/x/mod/modfile"
 	gomodule "golang.org/x/mod/module"
+
+	"github.com/roost/roost/state/code/lang"
 )
 
 // A locator finds the folder that an import means, as the go command would. It is
@@ -72,6 +74,9 @@ func (l *locator) find(key importKey) *folder {
 	} else if key.importer == l.goroot || key.importer != nil && key.importer == w.std {
 		return l.inStd(w, "vendor/"+key.path)
 	}
+	if f := l.inOtherModule(key.path, true); f != nil {
+		return f
+	}
 	if w.vendor != "" && !l.provides(w, key.path) {
 		if f := l.folder(path.Join(w.vendor, key.path)); f != nil {
 			return f
@@ -95,10 +100,19 @@ func (l *locator) find(key importKey) *folder {
 		}
 	}
 	// Another module of the checkout stands in for a version of it that is not here.
-	for modulePath := range upward(key.path) {
+	f := l.inOtherModule(key.path, false)
+	l.standIns[key] = f != nil
+	return f
+}
+
+// inOtherModule looks for a package in the tree's modules that are mounted, or in those that are not.
+func (l *locator) inOtherModule(importPath string, mounted bool) *folder {
+	for modulePath := range upward(importPath) {
 		for _, m := range l.layout().byPath()[modulePath] {
-			if f := l.from(provider{dir: m.dir}, modulePath, key.path); f != nil {
-				l.standIns[key] = true
+			if lang.IsMounted(m.dir) != mounted {
+				continue
+			}
+			if f := l.from(provider{dir: m.dir}, modulePath, importPath); f != nil {
 				return f
 			}
 		}
@@ -211,4 +225,27 @@ func (a *missingInputs) expired() bool {
 		})
 	}
 	return a.arrived || a.in.failures.Load() != a.failures
+}
+
+// Installed implements [lang.Installing].
+func (r *resolver) Installed(f *lang.File, importPath string) (dir, version string) {
+	importer, _ := r.source(f)
+	p := r.planner()
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	found := p.locate(p.mainModule(importer), importer, importPath)
+	for key, folder := range p.outside {
+		if found != nil && folder == found {
+			dir = key[0]
+		}
+	}
+	if dir != "" && found.module == p.goroot {
+		return dir, r.dependencies.standardVersion()
+	}
+	for release, m := range p.cached {
+		if dir != "" && m == found.module {
+			version = release.Version
+		}
+	}
+	return dir, version
 }

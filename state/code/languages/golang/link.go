@@ -102,7 +102,7 @@ func (l *linker) describe(obj types.Object, member bool) lang.Target {
 		t.Qualified = t.Name
 	}
 	if t.Qualified != "" && t.Path == "" {
-		t.Qualified = obj.Pkg().Name() + "." + t.Qualified
+		t.Qualified = obj.Pkg().Path() + "." + t.Qualified
 	}
 	return t
 }
@@ -192,7 +192,7 @@ func (v *siteVisitor) unknown(id *ast.Ident, selector *ast.SelectorExpr) lang.Ta
 	if name, ok := v.info.Uses[x].(*types.PkgName); ok {
 		imported := name.Imported()
 		if own := v.plan.pkg.folder.module.path(); imported.Path() == "C" || own != "" && v.find(imported) == nil && !within(imported.Path(), own) {
-			target.Qualified, v.unseen = imported.Name()+"."+id.Name, append(v.unseen, id)
+			target.Qualified, v.unseen = imported.Path()+"."+id.Name, append(v.unseen, id)
 		}
 	}
 	return target

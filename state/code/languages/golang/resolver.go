@@ -97,29 +97,33 @@ func (p *plan) inputs() string {
 }
 
 func (r *resolver) Resolve(ctx context.Context, files []*lang.File) ([]*lang.Links, error) {
+	return checkEach(ctx, r, files, func(*types.Info) {}, (*linker).link)
+}
+
+// checkEach checks files, and returns what read makes of each. record may ask the checker for
+// more than links need.
+func checkEach[T any](ctx context.Context, r *resolver, files []*lang.File, record func(*types.Info), read func(*linker, *plan, *ast.File, typeErrors) T) ([]T, error) {
 	plans := make([]*plan, len(files))
 	for i, f := range files {
 		plans[i] = r.planner().plan(f)
 	}
-	links := map[*plan]*lang.Links{}
-	for _, first := range plans {
-		if links[first] != nil {
-			continue
+	results := map[*plan]T{}
+	ordered := make([]T, len(plans))
+	for i, first := range plans {
+		if _, done := results[first]; !done {
+			group := slices.DeleteFunc(slices.Clone(plans), func(p *plan) bool { return p.pkg != first.pkg })
+			err := r.checkGroup(ctx, group, record, func(l *linker, p *plan, file *ast.File, errs typeErrors) { results[p] = read(l, p, file, errs) })
+			if err != nil {
+				return nil, err
+			}
 		}
-		group := slices.DeleteFunc(slices.Clone(plans), func(p *plan) bool { return p.pkg != first.pkg })
-		if err := r.resolveGroup(ctx, group, links); err != nil {
-			return nil, err
-		}
-	}
-	ordered := make([]*lang.Links, len(plans))
-	for i, p := range plans {
-		ordered[i] = links[p]
+		ordered[i] = results[first]
 	}
 	return ordered, nil
 }
 
-// resolveGroup checks files that share a handle, and adds their links.
-func (r *resolver) resolveGroup(ctx context.Context, group []*plan, links map[*plan]*lang.Links) error {
+// checkGroup checks files that share a handle, and calls read with each.
+func (r *resolver) checkGroup(ctx context.Context, group []*plan, record func(*types.Info), read func(*linker, *plan, *ast.File, typeErrors)) error {
 	handle := group[0].pkg
 	whole, imports, size := map[*source]parsed{}, maps.Clone(handle.imports), 0
 	var names []lang.NameKey
@@ -139,6 +143,7 @@ func (r *resolver) resolveGroup(ctx context.Context, group []*plan, links map[*p
 		Defs:       make(map[*ast.Ident]types.Object, size/100),
 		Selections: make(map[*ast.SelectorExpr]*types.Selection, size/200),
 	}
+	record(info)
 	found := &findings{Info: info, goVersion: group[0].goVersion}
 	pkg, err := r.check(ctx, handle, sliceFor(handle.sources, slices.Values(names)), whole, imports, found)
 	if err != nil {
@@ -146,7 +151,7 @@ func (r *resolver) resolveGroup(ctx context.Context, group []*plan, links map[*p
 	}
 	l := newLinker(pkg, info)
 	for _, p := range group {
-		links[p] = l.link(p, whole[p.source].syntax, found.errors)
+		read(l, p, whole[p.source].syntax, found.errors)
 	}
 	return nil
 }

@@ -43,3 +43,8 @@ func (*resolver) RunsOnLoad(holder lang.Symbol, site lang.Site) bool {
 
 // LoadedWith implements [lang.Runtime].
 func (*resolver) LoadedWith(*lang.File) ([]*lang.File, bool) { return nil, true }
+
+// EntryFiles implements [lang.Exporting].
+func (r *resolver) EntryFiles(folder string) ([]*lang.File, bool) {
+	return r.locator.EntryFiles(folder)
+}

@@ -77,7 +77,7 @@ func (l *Locator) workspace(folder, specifier string) Resolution {
 	if !ok {
 		return Resolution{Foreign: true}
 	}
-	linked := strings.HasPrefix(folder, root) || local || l.isMember(sharedFolder(folder, root), root)
+	linked := strings.HasPrefix(folder, root) || local || lang.IsMounted(root) || l.isMember(sharedFolder(folder, root), root)
 	if !linked && version != "" { // a namesake of something installed
 		return Resolution{Foreign: true}
 	}
@@ -214,4 +214,24 @@ func (l *Locator) builtFrom(root, file string) []string {
 		origins = append(origins, root+"src/"+rest)
 	}
 	return origins
+}
+
+// EntryFiles implements [lang.Exporting].
+func (l *Locator) EntryFiles(folder string) (files []*lang.File, complete bool) {
+	manifest := l.read(folder + manifestName)
+	complete = true
+	add := func(targets ...string) {
+		for _, target := range targets {
+			if _, extension := Split(target); extension != "" || path.Ext(target) == "" || strings.Contains(target, "*") {
+				files = append(files, l.target(folder, []string{target})...)
+			}
+			complete = complete && !strings.Contains(target, "*")
+		}
+	}
+	for _, key := range []string{"exports", "source", "svelte", "types", "typings", "main", "module", "browser"} {
+		add(manifest.get(key).texts()...)
+	}
+	complete = complete && (len(files) > 0 || !manifest.get("exports").exists() && !manifest.get("types").exists() && !manifest.get("module").exists())
+	add(manifest.get("bin").texts()...)
+	return files, complete
 }

@@ -82,10 +82,13 @@ func Read(tree lang.Tree) map[string]*Package {
 			sources[folder] = append(sources[folder], f)
 		}
 	}
-	packages := map[string]*Package{}
+	packages, mounted := map[string]*Package{}, map[string]*Package{} // by folder, and by name
 	for folder, m := range manifests {
 		if m.Package != nil || m.Workspace == nil {
 			packages[folder] = m.describe(folder, tree, sources)
+		}
+		if m.Package != nil && lang.IsMounted(folder) {
+			mounted[m.Package.Name] = packages[folder]
 		}
 	}
 	for folder, p := range packages {
@@ -96,7 +99,7 @@ func Read(tree lang.Tree) map[string]*Package {
 		if manifests[root] == nil || manifests[root].Workspace == nil {
 			root = folder
 		}
-		p.depend(manifests[folder], root, manifests[root], packages)
+		p.depend(manifests[folder], root, manifests[root], packages, mounted)
 	}
 	return packages
 }
@@ -137,7 +140,7 @@ func (m *manifest) describe(folder string, tree lang.Tree, sources map[string][]
 }
 
 // depend gives p its dependencies. The root of its workspace is in a folder, and has a manifest.
-func (p *Package) depend(m *manifest, root string, workspace *manifest, packages map[string]*Package) {
+func (p *Package) depend(m *manifest, root string, workspace *manifest, packages, mounted map[string]*Package) {
 	p.Dependencies = map[string]*Package{}
 	tables := []map[string]any{m.Dependencies, m.Dev, m.Build}
 	for _, platform := range slices.Sorted(maps.Keys(m.Target)) {
@@ -159,6 +162,9 @@ func (p *Package) depend(m *manifest, root string, workspace *manifest, packages
 			var other *Package
 			if folder, ok := entry["path"].(string); ok {
 				other = packages[path.Join(base, folder)]
+			}
+			if library := mounted[cmp.Or(original, key)]; other == nil {
+				other = library
 			}
 			name := Identifier(key)
 			if other != nil && other.Library != nil && !renamed {
