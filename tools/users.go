@@ -15,13 +15,17 @@ import (
 	"github.com/roost/roost/state/infra/registry"
 )
 
+// otherRoots returns the declared roots of other repositories, within the caller's project if it has one.
+func (r request) otherRoots(view *graph.View) []string {
+	return slices.DeleteFunc(r.Code.Others(view), func(root string) bool {
+		return r.Caller.Project != "" && !registry.Within(root, r.Caller.Project)
+	})
+}
+
 // eachUser calls ask for each other repository that the caller may see, and that depends on the
 // checkout in the language of one of some paths. joined has its files, with the checkout's mounted.
 func (r request) eachUser(ctx context.Context, view *graph.View, s *graph.Snapshot, paths []string, ask func(root string, joined *graph.Snapshot) error) error {
-	roots := slices.DeleteFunc(r.Code.Others(view), func(root string) bool {
-		return r.Caller.Project != "" && !registry.Within(root, r.Caller.Project)
-	})
-	users, err := r.Code.Users(ctx, s, roots)
+	users, err := r.Code.Users(ctx, s, r.otherRoots(view))
 	if err != nil {
 		return err
 	}

@@ -36,13 +36,17 @@ type survey struct {
 // Others returns the declared roots that are not checkouts of the same repository as v.
 func (w *Workspaces) Others(v *graph.View) []string {
 	w.mu.Lock()
-	defer w.mu.Unlock()
-	own := v.Location()
-	return slices.DeleteFunc(slices.Clone(w.roots), func(root string) bool {
+	roots, own := slices.Clone(w.roots), v.Location()
+	w.mu.Unlock()
+	return slices.DeleteFunc(roots, func(root string) bool {
 		if root == own.Root || root == own.Main || w.isHomeOrRoot(root) {
 			return true
 		}
-		other := registry.Around(root, w.cfg.Home)
+		known, ok := w.locations.Load(root)
+		if !ok {
+			known, _ = w.locations.LoadOrStore(root, registry.Around(root, w.cfg.Home))
+		}
+		other := known.(registry.Location)
 		return other.GitDir != "" && other.CommonDir == own.CommonDir || other.GitDir == "" && registry.Within(own.Root, root)
 	})
 }

@@ -62,8 +62,8 @@ type Workspaces struct {
 	pool    *graph.Pool
 	stop    chan struct{}
 	running sync.WaitGroup
-	// surveys has the last *survey of each root.
-	surveys sync.Map
+	// surveys has the last *survey of each root, and locations its [registry.Location].
+	surveys, locations sync.Map
 
 	mu sync.Mutex
 	// declared are the roots as given, and roots those that resolve, canonical.
@@ -116,6 +116,7 @@ func (w *Workspaces) SetRoots(roots []string) {
 	w.declared, w.roots, w.started = slices.Clone(roots), canonical(roots), true
 	now := w.roots
 	w.surveys.Clear()
+	w.locations.Clear()
 	w.closeViews(func(root string, v *openView) bool { return w.rootFor(root, v.location) != root })
 	w.mu.Unlock()
 	for _, root := range now {

@@ -164,6 +164,9 @@ func ambiguous(name string, candidates []string) error {
 
 // find looks for a name among the packages of the files that use it, or with none of every project in the checkout.
 func (q Question) find(ctx context.Context, name string, used []*graph.File) (found *Source, _ error) {
+	if used == nil && !strings.ContainsAny(name, "./") { // a lone word is more likely a slip than a package
+		return nil, nil
+	}
 	var tried []string
 	for _, from := range q.places(used) {
 		e := q.ecosystemOf(from)

@@ -73,6 +73,12 @@ func (s *search) markWithOwner(n *node) {
 	}
 }
 
+// goesByName reports whether a use of a node's name on another type may mean it. In an exact
+// language a public method must be exposed for that, which is a use of its own.
+func (n *node) goesByName() bool {
+	return n.Def.Kind == lang.Method && (n.rules == nil || !n.rules.exact || !n.public)
+}
+
 // mark makes a node live, with all that follows from that.
 func (s *search) mark(first *node) {
 	queue := []*node{first}
@@ -82,7 +88,7 @@ func (s *search) mark(first *node) {
 		}
 		s.named[name] = true
 		for _, member := range s.byName[name] {
-			if member.Def.Kind == lang.Method && (member.owner == nil || member.owner.live) {
+			if member.goesByName() && (member.owner == nil || member.owner.live) {
 				queue = append(queue, member)
 			}
 		}
@@ -94,7 +100,7 @@ func (s *search) mark(first *node) {
 		}
 		n.live, queue = true, append(append(queue, n.owner), n.uses...)
 		for _, member := range n.members {
-			if member.keep == withOwner || member.Def.Kind == lang.Method && s.named[member.Def.Name] {
+			if member.keep == withOwner || member.goesByName() && s.named[member.Def.Name] {
 				queue = append(queue, member)
 			}
 		}

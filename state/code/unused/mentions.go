@@ -9,7 +9,6 @@ import (
 	"github.com/roost/roost/state/code/engine/lexer"
 	"github.com/roost/roost/state/code/filetype"
 	"github.com/roost/roost/state/code/graph"
-	"github.com/roost/roost/state/code/lang"
 	"github.com/roost/roost/state/code/occurrence"
 )
 
@@ -19,6 +18,8 @@ type mention struct {
 	at   int
 	// inCode is false in a string, a template or data.
 	inCode bool
+	// linker is set in a directive or in assembly, which name a function for the linker.
+	linker bool
 }
 
 // markMentioned marks what a word without a link may mean. It reads each file once, however many
@@ -47,6 +48,7 @@ func (s *search) wantedWords() map[string][]*node {
 	wanted := map[string][]*node{}
 	for name, nodes := range s.byName {
 		for _, n := range nodes {
+			s.explained[name] = s.explained[name] || n.live
 			if n.live && !slices.ContainsFunc(n.members, func(member *node) bool { return !member.live }) {
 				continue
 			}
@@ -89,7 +91,7 @@ func (s *search) mentionsIn(f *graph.File, wanted map[string][]*node) (found []m
 			if wanted[string(text[start:end])] == nil || code != nil && code.accounts(start) || spaced && !standsOut(text, start, end) {
 				continue
 			}
-			found = append(found, mention{string(text[start:end]), start, span.Kind == lexer.Code && code != nil})
+			found = append(found, mention{string(text[start:end]), start, span.Kind == lexer.Code && code != nil, span.Kind == lexer.Comment || path.Ext(f.Path) == ".s"})
 		}
 	})
 	return found, nil
@@ -121,10 +123,12 @@ func (s *search) markMeanings(f *graph.File, m mention, meanings []*node) {
 	in, holder := s.byPath[f.Path], s.nodeOf(f.CodeAround(m.at))
 	for _, n := range meanings {
 		switch exact := n.rules != nil && n.rules.exact; {
-		case holder == n:
+		case holder == n || holder.owner == n:
+		// Nothing is looked up by a text there, so one is most likely about a namesake.
+		case exact && !m.inCode && !m.linker && s.explained[m.word]:
 		// Where every use has a link, other words of code are local names, or the methods of an interface without a name.
 		case m.inCode && exact && in.rules == n.rules && f.Facts.Problem == "":
-			if n.Def.Kind == lang.Method {
+			if n.goesByName() {
 				s.markWithOwner(n)
 			}
 		default:

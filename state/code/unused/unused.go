@@ -84,6 +84,8 @@ type search struct {
 	named map[string]bool
 	// unresolved has the names of the uses that could not be placed.
 	unresolved map[string]bool
+	// explained has the names that a library or a live definition has.
+	explained map[string]bool
 	// byStem has the files that nothing imports, which a string may yet name.
 	byStem map[string][]*file
 }
@@ -112,7 +114,7 @@ type file struct {
 func Find(ctx context.Context, snapshot *graph.Snapshot, public Public, entries []graph.Symbol) (report Report, err error) {
 	s := &search{
 		Snapshot: snapshot, byPath: map[string]*file{}, byKey: map[nodeKey]*node{}, byName: map[string][]*node{},
-		root: &node{}, named: map[string]bool{}, unresolved: map[string]bool{}, byStem: map[string][]*file{},
+		root: &node{}, named: map[string]bool{}, unresolved: map[string]bool{}, explained: map[string]bool{}, byStem: map[string][]*file{},
 	}
 	for _, f := range s.Files() {
 		if f.IsCode() {
@@ -210,6 +212,9 @@ func (s *search) addUses(f *file, uses *lang.Uses) {
 			user.uses = append(user.uses, target)
 		} else if uses.Unresolved() { // it may be written under another name
 			s.unresolved[uses.Name] = true
+		}
+		if uses.External() {
+			s.explained[uses.Name] = true
 		}
 		if !exact || uses.Receiver != "" {
 			user.names = append(user.names, uses.Name)
