@@ -3,6 +3,7 @@ package typescript
 import (
 	"slices"
 
+	"github.com/roost/roost/state/code/engine/compact"
 	"github.com/roost/roost/state/code/engine/infer"
 	"github.com/roost/roost/state/code/lang"
 	"github.com/roost/roost/state/code/languages/infer/typescript/ir"
@@ -17,6 +18,9 @@ func (c checker) declaredType(n ref, depth int) ref {
 	next := ref{n.unit, 0}
 	switch n.op() {
 	case ir.Reference, ir.Instance:
+		if props := c.reactProps(n, " PropsWithChildren "); props.id != 0 {
+			return c.declaredType(props, depth+1)
+		}
 		all := c.declarations(n.kid(0), 0)
 		if len(all) != 1 {
 			return next
@@ -27,8 +31,11 @@ func (c checker) declaredType(n ref, depth int) ref {
 	case ir.Holding:
 		next = n.kid(0)
 	case ir.Argument:
-		if all := c.callables(n.kid(0).kid(ir.CallCallee)); len(all) == 1 {
+		callee := n.kid(0).kid(ir.CallCallee)
+		if all := c.callables(callee); len(all) == 1 {
 			next = parameterAt(all[0].signature, n.number())
+		} else if all := c.declarations(callee, 0); len(all) == 1 && n.number() == 0 {
+			next = c.reactProps(all[0].at.kid(0), " FC FunctionComponent ComponentType ")
 		}
 	case ir.Attribute:
 		member, _ := c.declaredShape(n.kid(0), depth+1).kid(ir.ShapeMembers).lookup(n.text())
@@ -43,6 +50,20 @@ func (c checker) declaredType(n ref, depth int) ref {
 		return n
 	}
 	return c.declaredType(next, depth+1)
+}
+
+// reactProps returns the P of a type such as React's FC<P>, if it has one of some names, or no node.
+func (c checker) reactProps(n ref, names string) ref {
+	if n.op() == ir.Holding {
+		n = n.kid(0)
+	}
+	if n.op() == ir.Reference && n.len() == 2 {
+		all := c.denote(n.kid(0))
+		if len(all) == 1 && all[0].kind == declaration && all[0].at.op() == ir.TypeAlias && all[0].at.unit.isPrelude() && compact.Listed(names, all[0].at.def().Name) {
+			return n.kid(1)
+		}
+	}
+	return ref{n.unit, 0}
 }
 
 // declaredShape returns the class, interface or object type that a type is declared as, or no node.
@@ -160,5 +181,10 @@ func (c checker) checkFilled(n ref) {
 // hasDefaultProps reports whether the component that takes some props may supply them itself.
 func (c checker) hasDefaultProps(props ref) bool {
 	component := props.kid(0).kid(ir.CallCallee)
-	return c.eval(component).has(class) || c.members(c.eval(component), "defaultProps").has(declaration)
+	// A declared type hides what is assigned to a component, so any mention in its file counts.
+	mentioned := slices.ContainsFunc(c.declarations(component, 0), func(v value) bool {
+		_, found := slices.BinarySearch(v.at.unit.file.Facts.Names, lang.KeyOf("defaultProps"))
+		return found
+	})
+	return mentioned || c.eval(component).has(class) || c.members(c.eval(component), "defaultProps").has(declaration)
 }

@@ -19,6 +19,8 @@ type lowerer struct {
 	// class is the declaration of the type around, and self that type.
 	class node
 	self  id
+	// plain has the type of each parameter of its primary constructor that is no property.
+	plain map[string]id
 	// this is the innermost receiver, and labels are those that "this@name" means.
 	this   id
 	labels map[string]id
@@ -166,6 +168,7 @@ func (l *lowerer) members(n node, self id, name ir.Word) {
 	}
 	l.Body()
 	l.class, l.self, l.this, l.local, l.labels[name.Text] = n, self, self, false, self
+	l.plain = map[string]id{}
 	l.primaryConstructor(n)
 	runAll(calls)
 	l.Children(n.Find(classBody))
@@ -182,6 +185,9 @@ func runAll(steps []func()) {
 func (l *lowerer) construct(n node, t id, args node) {
 	l.Site(ir.Word{Text: ir.Constructor, At: n.Start()}, l.New(t, l.arguments(args)), ir.Implies)
 }
+
+// maxParameters is as many as the JVM allows.
+const maxParameters = 255
 
 // primaryConstructor also declares the properties among its parameters. The others are
 // locals of the class's body.
@@ -203,7 +209,11 @@ func (l *lowerer) primaryConstructor(class node) {
 		if p.Find(valToken) != nil {
 			l.rename(p, l.Variable(l.decl(p, p.Find(identifier), lang.Field), types[0]))
 		} else {
-			l.Local(l.word(p.Find(identifier)).Text, types[0])
+			name := l.word(p.Find(identifier)).Text
+			l.Local(name, types[0])
+			if len(l.plain) < maxParameters {
+				l.plain[name] = types[0]
+			}
 		}
 		types = types[1:]
 	}
@@ -359,7 +369,13 @@ func (l *lowerer) property(n node) {
 		l.Parameter("", receiver, ir.Receiver)
 	}
 	end := l.beginBody(receiver)
-	l.Return(l.initialValue(n))
+	l.BeginBlock()
+	for name, t := range l.plain { // in "val name = name.trim()", the parameter comes first
+		l.Local(name, t)
+	}
+	value := l.initialValue(n)
+	l.End()
+	l.Return(value)
 	for child := range n.Children() {
 		if child.Kind() == accessor {
 			l.BeginBlock()

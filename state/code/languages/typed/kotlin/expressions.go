@@ -155,10 +155,23 @@ func (l *lowerer) call(n node) id {
 		receiver = ir.Outer
 	}
 	result := l.Invoke(receiver, word, generics, args)
+	if word.Text == "copy" {
+		l.copied(receiver, n.Find(arguments))
+	}
 	if compact.Listed(" toInt toLong toFloat toDouble toString ", word.Text) { // whatever it is called on
 		return l.Add(ir.First, result, l.builtin(word.Text[len("to"):]))
 	}
 	return result
+}
+
+// copied records the properties that the named arguments of a data class's copy set.
+func (l *lowerer) copied(receiver id, list node) {
+	for argument := range list.Children() {
+		if argument.Find(assignToken) != nil {
+			name := l.word(argument.Nth(0))
+			l.Site(name, l.Select(receiver, name.Text), ir.Load)
+		}
+	}
 }
 
 // mayBeCalled reports whether a local with a value of some sort hides a function of its name.

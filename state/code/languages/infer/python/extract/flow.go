@@ -198,20 +198,35 @@ func (w *walker) noteTypeTest(call, subject node, class ir.ID) {
 	if subject = bare(subject); subject.Kind() == kWalrus {
 		subject = subject.Nth(0)
 	}
-	if !isDotted(subject) {
-		return
-	}
 	v := w.bound(w.text(subject))
 	if v == nil {
-		v = w.refinable(w.reference(subject))
+		reference := w.reference(subject)
+		if reference == 0 {
+			return
+		}
+		v = w.refinable(reference)
 	}
 	w.tests[call.End()], w.lastTest = typeTest{v, class}, call.End()
 }
 
-// reference returns the unrefined node of a dotted name that was just walked.
+// reference returns the unrefined node of a name that was just walked, or of a chain of its
+// attributes and of its items under literal keys. For anything else it returns 0.
 func (w *walker) reference(n node) ir.ID {
-	if n.Kind() == kAttribute {
-		return w.attributeNode(w.refinement(w.reference(n.Nth(0))), w.text(n.Nth(1)))
+	if n.Kind() == kAttribute || n.Kind() == kSubscript {
+		object, key := w.refinement(w.reference(n.Nth(0))), n.Nth(1)
+		switch {
+		case object == 0:
+			return 0
+		case n.Kind() == kAttribute:
+			return w.attributeNode(object, w.text(key))
+		case key.Kind() == kNumber:
+			return w.attributes[attributeKey{object, w.text(key)}]
+		case key.Kind() == kString:
+			return w.attributes[attributeKey{object, w.key(key)}]
+		}
+	}
+	if n.Kind() != kIdentifier {
+		return 0
 	}
 	if v := w.bound(w.text(n)); v != nil {
 		return v.current

@@ -31,10 +31,26 @@ func (l *lowerer) readAttribute(a *attributes, item node) {
 		a.exported = true
 	case "path":
 		a.path = strings.Trim(l.Word(n.Child(fValue)).Text, `"`)
+	case "serde":
+		l.serdePaths(args)
 	case "derive":
 		for trait := range args.Children() {
 			a.derives = append(a.derives, l.Text(trait))
 		}
+	}
+}
+
+// serdeFunctions are the options of serde whose string is the path of a function.
+const serdeFunctions = " default serialize_with deserialize_with skip_serializing_if getter "
+
+// serdePaths lowers the paths that the options of a serde attribute have in strings.
+func (l *lowerer) serdePaths(options node) {
+	var option string
+	for n := range options.Children() {
+		if n.Kind() == kString && compact.Listed(serdeFunctions, option) {
+			l.list(l.reparse("[", n.Start()+1, n.End()-1, "];"))
+		}
+		option = l.Text(n)
 	}
 }
 

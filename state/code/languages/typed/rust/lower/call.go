@@ -2,7 +2,9 @@ package lower
 
 import (
 	"strings"
+	"unicode"
 
+	"github.com/roost/roost/state/code/engine/arity"
 	"github.com/roost/roost/state/code/engine/compact"
 	"github.com/roost/roost/state/code/engine/typed/ir"
 )
@@ -94,6 +96,8 @@ func (l *lowerer) literal(n node) id {
 		t = l.Load(l.within(path, ir.Outer), name)
 	}
 	var args []id
+	var set []string
+	whole := !l.inMacro // a macro may take it for a pattern
 	for part := range n.Child(fBody).Children() {
 		name, source := l.word(part.Child(fName)), part.Child(fValue)
 		switch part.Kind() {
@@ -101,12 +105,18 @@ func (l *lowerer) literal(n node) id {
 			name, source = l.word(part.Last()), part.Last()
 		case kWrapped:
 			l.Expect(l.expr(part), t)
+			whole = false
 			continue
 		}
 		if name.Text != "" {
 			l.Site(name, l.Select(t, "."+name.Text), ir.Implies)
 			args = append(args, l.Named(ir.Label, name.Text, l.expr(source)))
+			set, whole = append(set, name.Text), whole && !unicode.IsDigit(rune(name.Text[0]))
 		}
 	}
-	return l.New(t, args)
+	value := l.New(t, args)
+	if whole && len(set) > 0 {
+		l.Passes(path.Start(), value, arity.Arguments{Keywords: set})
+	}
+	return value
 }

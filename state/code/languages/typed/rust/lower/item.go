@@ -107,6 +107,7 @@ func (l *lowerer) constant(n node, a attributes) {
 	if d.Name.Text == "_" {
 		d.Name = ir.Word{}
 	}
+	d.Flags |= l.owner.flags & (ir.Virtual | ir.Overrides)
 	l.BeginVariable(d)
 	l.Result(l.typ(n.Child(fType)))
 	l.Return(l.body(n.Child(fValue)))
@@ -124,6 +125,7 @@ func (l *lowerer) body(n node) id {
 
 func (l *lowerer) alias(n node, a attributes) {
 	d := l.decl(n, a, lang.Type)
+	d.Flags |= l.owner.flags & (ir.Virtual | ir.Overrides)
 	alias := l.BeginAlias(d)
 	l.generics(n)
 	l.bases(n.Child(fBounds))

@@ -1,8 +1,10 @@
 package lower
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/roost/roost/state/code/engine/compact"
 	"github.com/roost/roost/state/code/engine/treesitter"
@@ -41,6 +43,7 @@ func (l *lowerer) macro(n node) id {
 		l.inMacro = true
 		first = l.arguments(tokens, name.Text == "matches")
 		l.inMacro = outer
+		l.captures(name.Text, tokens)
 	}
 	value := l.invoke(name, crate, first)
 	switch name.Text {
@@ -64,6 +67,10 @@ func (l *lowerer) arguments(tokens node, isMatch bool) id {
 	if !slices.ContainsFunc(slices.Collect(tokens.Descendants()), func(n node) bool { return n.Kind() == kName || n.Kind() == kSelf }) {
 		return 0
 	}
+	if l.isObject(tokens) {
+		l.pieces(tokens)
+		return 0
+	}
 	from, to := tokens.Start()+1, tokens.End()-1
 	if l.Source[tokens.Start()] != '{' && !isMatch {
 		if list := l.reparse("[", from, to, "];"); list != nil {
@@ -78,6 +85,66 @@ func (l *lowerer) arguments(tokens node, isMatch bool) id {
 		l.pieces(tokens)
 	}
 	return 0
+}
+
+// formatting has the macros that take a format string, by how many arguments come before it.
+var formatting = [...]string{
+	" format format_args print println eprint eprintln panic unreachable todo unimplemented trace debug info warn error anyhow bail ",
+	" write writeln assert debug_assert ensure ",
+	" assert_eq assert_ne debug_assert_eq debug_assert_ne ",
+}
+
+var placeholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\\u\{|\{\{|\{([A-Z][A-Z0-9_]*)[:}]`) })
+
+// captures records the constants that a macro's format string names, as in "{LIMIT}".
+func (l *lowerer) captures(macro string, tokens node) {
+	before := slices.IndexFunc(formatting[:], func(macros string) bool { return compact.Listed(macros, macro) })
+	if before < 0 {
+		return
+	}
+	for i, g := range l.split(tokens) {
+		if i < before || len(g.parts) != 1 || g.parts[0].Kind() != kString {
+			continue
+		}
+		start := g.parts[0].Start()
+		text := l.Source[start:g.parts[0].End()]
+		for _, m := range placeholder().FindAllStringSubmatchIndex(text, -1) {
+			if m[2] >= 0 {
+				l.Load(ir.Bare, ir.Word{Text: text[m[2]:m[3]], At: start + uint32(m[2])})
+			}
+		}
+		return
+	}
+}
+
+// isObject reports whether tokens are written as an object of JSON, or start with one. No
+// Rust looks so, and a parse would only fail.
+func (l *lowerer) isObject(tokens node) bool {
+	for tokens.Nth(0).Kind() == kTokens && strings.TrimSpace(l.gap(tokens.Start()+1, tokens.Nth(0).Start())) == "" {
+		tokens = tokens.Nth(0)
+	}
+	key := tokens.Nth(0)
+	return key.Kind() == kString && l.valueAfter(key) > 0
+}
+
+// valueAfter returns the offset after the single colon that follows a token, or 0 if none does.
+func (l *lowerer) valueAfter(key node) uint32 {
+	rest, ok := strings.CutPrefix(strings.TrimLeft(l.Source[key.End():], " \t"), ":")
+	if !ok || strings.HasPrefix(rest, ":") {
+		return 0
+	}
+	return uint32(len(l.Source) - len(rest))
+}
+
+var comment = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`//.*|/\*(?s:.*?)\*/`) })
+
+// gap returns the punctuation between two tokens, with blanks for its comments.
+func (l *lowerer) gap(from, to uint32) string {
+	text := l.Source[from:max(from, to)]
+	if !strings.Contains(text, "/") {
+		return text
+	}
+	return comment().ReplaceAllStringFunc(text, func(c string) string { return strings.Repeat(" ", len(c)) })
 }
 
 // list lowers the arguments of a macro, of which some may have names.
@@ -116,7 +183,7 @@ type group struct {
 func (l *lowerer) split(tokens node) (groups []group) {
 	g, at := group{from: tokens.Start() + 1}, tokens.Start()+1
 	cut := func(next uint32) {
-		gap := strings.ReplaceAll(l.Source[at:max(at, next)], "=>", ",,")
+		gap := strings.ReplaceAll(l.gap(at, next), "=>", ",,")
 		if first := strings.IndexAny(gap, ",;"); first >= 0 {
 			g.to = at + uint32(first)
 			groups, g = append(groups, g), group{from: at + uint32(strings.LastIndexAny(gap, ",;")) + 1}
@@ -134,7 +201,17 @@ func (l *lowerer) split(tokens node) (groups []group) {
 // pieces lowers what it can of the arguments of a macro with a syntax of its own.
 func (l *lowerer) pieces(tokens node) {
 	for _, g := range l.split(tokens) {
-		if len(g.parts) == 0 || len(g.parts) == 1 && g.parts[0].Kind() != kTokens {
+		isValue := len(g.parts) > 1 && g.parts[0].Kind() == kString && l.valueAfter(g.parts[0]) > 0
+		if isValue {
+			g.from, g.parts = l.valueAfter(g.parts[0]), g.parts[1:]
+		}
+		if len(g.parts) == 0 {
+			continue
+		}
+		if only := g.parts[0]; len(g.parts) == 1 && only.Kind() != kTokens {
+			if isValue && only.Kind() == kName && l.Text(only) != "null" {
+				l.expr(only)
+			}
 			continue
 		}
 		if g.parts[0].Kind() != kTokens || len(g.parts) > 1 {
