@@ -28,6 +28,9 @@ func (c *comparison) unchecked(ctx context.Context, files []*graph.File, doubtfu
 	for _, f := range doubtful {
 		doubts[f.file] = append(doubts[f.file], doubt{int(f.At), f.Proof != lang.Unjudged || c.breaks(f.Name, f.Cause)})
 	}
+	if err := c.doubtOrphans(ctx, doubts); err != nil {
+		return nil, err
+	}
 	links, err := c.After.LinksOf(ctx, files)
 	if err != nil {
 		return nil, err
@@ -104,6 +107,62 @@ func (c *comparison) doubtsOf(f *graph.File, links *lang.Links) (doubts []doubt)
 		}
 	}
 	return doubts
+}
+
+// doubtOrphans adds a doubt for each site that meant a field which is gone, and now has no link at
+// all. A key or an attribute that matches nothing is no use of anything, so no language reports it.
+func (c *comparison) doubtOrphans(ctx context.Context, doubts map[*graph.File][]doubt) error {
+	for _, change := range c.Changes {
+		gone, ok := change.Symbol(c.Before)
+		if change.Kind != protocol.Removed || !ok || gone.Def == nil || gone.Def.Kind != lang.Field || !gone.File.IsCode() {
+			continue
+		}
+		users, _ := c.Before.Naming(gone)
+		for _, was := range users {
+			is := c.After.File(was.Path)
+			if is == nil || !is.IsCode() {
+				continue
+			}
+			orphans, err := c.orphans(ctx, gone, was, is)
+			if err != nil {
+				return err
+			}
+			doubts[is] = append(doubts[is], orphans...)
+		}
+	}
+	return nil
+}
+
+func (c *comparison) orphans(ctx context.Context, gone graph.Symbol, was, is *graph.File) (doubts []doubt, _ error) {
+	earlier, err1 := c.Before.Links(ctx, was)
+	later, err2 := c.After.Links(ctx, is)
+	old, err3 := c.Before.Text(was)
+	text, err4 := c.After.Text(is)
+	if err := cmp.Or(err1, err2, err3, err4); err != nil {
+		return nil, err
+	}
+	linked := map[int]bool{}
+	for _, uses := range later.Uses {
+		for _, site := range uses.Sites {
+			linked[int(site.At)] = true
+		}
+	}
+	for _, uses := range earlier.Named(gone.Def.Name) {
+		for _, site := range uses.Sites {
+			at := int(site.At)
+			if c.edited[is.Path] { // it counts if its line is still there
+				start, end := old.LineAround(at)
+				moved := bytes.Index(text, old[start:end])
+				if at += moved - start; moved < 0 {
+					continue
+				}
+			}
+			if uses.ID() == gone.ID() && !linked[at] {
+				doubts = append(doubts, doubt{at, true})
+			}
+		}
+	}
+	return doubts, nil
 }
 
 // doubtedLines returns the lines of the doubts that count.
