@@ -2,12 +2,15 @@ package rename
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/state/code/graph"
@@ -30,14 +33,14 @@ func (p *planner) draft(context.Context) error {
 			}
 		}
 		for at, shorthand := range s.shorthands {
-			if _, edited := p.edits[spot{s.Path, at}]; edited {
+			if _, edited := p.edits[spot{s.Path, at}]; edited && !p.registers(s, at) {
 				p.expand(s, shorthand)
 			}
 		}
 		p.editOverloads(s)
 		p.editUnlinked(s)
 	}
-	return p.checkShapes()
+	return cmp.Or(p.checkShapes(), p.checkKeyLists())
 }
 
 // editOverloads renames all the signatures of a function that is renamed.
@@ -71,6 +74,9 @@ func (p *planner) editDefinition(member graph.Symbol) error {
 	if rulesOf(p.Snapshot, member.File).namesFile && member.Def.Kind.IsType() && ownerOf(member).Def == nil && stemOf(at.path) == p.old {
 		return p.move(member, p.new)
 	}
+	if p.rules.conventions != nil {
+		return p.rules.conventions(p, member)
+	}
 	return nil
 }
 
@@ -96,17 +102,36 @@ func (p *planner) moveComponent(component graph.Symbol) error {
 	if from != p.old && from != kebab(p.old) {
 		return p.refuse(protocol.BadArgument, spotOf(component), "it is not named after its file alone; move it by hand")
 	}
-	for _, site := range p.Importers(component.File) {
-		specifier := p.byPath[site.File.Path].text[site.At:]
+	return p.moveImported(component, to)
+}
+
+// moveImported is [planner.move] for a file whose imports spell its name.
+func (p *planner) moveImported(member graph.Symbol, to string) error {
+	for _, site := range p.Importers(member.File) {
+		text := p.byPath[site.File.Path].text
+		// Ruby places an import at its keyword.
+		if bytes.HasPrefix(text[site.At:], []byte("require")) {
+			site.At += max(0, bytes.IndexAny(text[site.At:], `"'`))
+		}
+		specifier := text[site.At:]
 		if end := bytes.IndexAny(specifier[1:], "\"'`\n"); end >= 0 {
 			specifier = specifier[:1+end]
 		}
 		start := site.At + bytes.LastIndexByte(specifier, '/') + 1
-		if edit, ok := p.replace(p.byPath[site.File.Path].text, start, from, to); ok {
+		if edit, ok := p.replace(text, start, stemOf(member.File.Path), to); ok {
 			p.edits[spot{site.File.Path, start}] = edit
 		}
 	}
-	return p.move(component, to)
+	return p.move(member, to)
+}
+
+var componentsOption = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^components\s*:\s*\{[^{}]*$`) })
+
+// registers reports whether a shorthand is in the components of a Vue file. Its key is
+// the name of the tags there, which are renamed with it.
+func (p *planner) registers(s *source, at int) bool {
+	start := bytes.LastIndex(s.text[:at], []byte("components"))
+	return path.Ext(s.Path) == ".vue" && start >= 0 && componentsOption().Match(s.text[start:at])
 }
 
 // expand writes a shorthand in full, unless both of its meanings are renamed.

@@ -55,7 +55,7 @@ func declaredTies(ctx context.Context, s *graph.Snapshot, r rules, of graph.Symb
 			t.add(symbol, definition)
 		}
 		related := tree.Variants(symbol)
-		if isMember(of.Def) && isMember(symbol.Def) {
+		if r.mayOverride(of.Def) && r.mayOverride(symbol.Def) {
 			overrides, err := tree.Implementations(ctx, symbol)
 			if err != nil {
 				return nil, err
@@ -143,7 +143,7 @@ func (p *planner) checkFamily(ctx context.Context) error {
 			return p.refuse(protocol.Conflict, spot{member.File.Path, int(taken.At)}, "%s has that name already; choose another", qualified)
 		}
 	}
-	if !isMember(p.symbol.Def) {
+	if !p.rules.mayOverride(p.symbol.Def) {
 		return nil
 	}
 	at, err := p.foreignOverride(ctx)
@@ -176,7 +176,14 @@ func (p *planner) foreignOverride(ctx context.Context) (spot, error) {
 				return spotOf(member), nil
 			}
 		}
-		if !below[member] && saysOverride(p.syntax(), s.text[min(member.Def.Start, member.Def.At):member.Def.At]) {
+		if below[member] {
+			continue
+		}
+		if p.rules.implicitOverrides {
+			if entry, err := p.Entry(member); err != nil || entry == lang.Implicit {
+				return spotOf(member), err
+			}
+		} else if saysOverride(p.syntax(), s.text[min(member.Def.Start, member.Def.At):member.Def.At]) {
 			return spotOf(member), nil
 		}
 	}

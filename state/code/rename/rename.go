@@ -82,6 +82,8 @@ type planner struct {
 	owners map[graph.Symbol]bool
 	edits  map[spot]Edit
 	moves  map[string]string
+	// otherKeywords are the arguments that give something else by the old name.
+	otherKeywords map[spot]bool
 	// closers are the edits of closing tags, which follow from the others.
 	closers []spot
 	// doubted is set if some use of the old name is unresolved or a library's.
@@ -136,7 +138,7 @@ func makePlan(ctx context.Context, s *graph.Snapshot, symbol graph.Symbol, to st
 	}
 	p := &planner{
 		Snapshot: s, rules: rulesOf(s, symbol.File), symbol: symbol, old: symbol.Def.Name, new: to,
-		byPath: map[string]*source{}, edits: map[spot]Edit{}, moves: map[string]string{},
+		byPath: map[string]*source{}, edits: map[spot]Edit{}, moves: map[string]string{}, otherKeywords: map[spot]bool{},
 	}
 	if to == p.old {
 		return nil, protocol.Refuse(protocol.BadArgument, "%s has that name already", symbol.ID())

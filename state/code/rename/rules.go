@@ -34,6 +34,12 @@ type rules struct {
 	accessors bool
 	// namesFile says that a type must be in a file of its name.
 	namesFile bool
+	// headerParameters says that a class's header has its constructor's parameters, of which some may be no members.
+	headerParameters bool
+	// implicitOverrides says that a member is [lang.Implicit] just if it overrides another, though no word before it says so.
+	implicitOverrides bool
+	// conventions, if set, follows or refuses what a framework derives from a definition's name.
+	conventions func(p *planner, member graph.Symbol) error
 	// keyword is the sign between a named argument and its value.
 	keyword byte
 	// unlinked reports whether a word that has no link stands for a definition all the same.
@@ -81,7 +87,7 @@ func rulesOf(s *graph.Snapshot, f *graph.File) rules {
 		return rules{
 			reserved: "as break class continue do else false for fun if in interface is null object package return super this throw true try" +
 				" typealias typeof val var when while",
-			functions: "main", methods: jvmMethods, overloads: true, accessors: true, keyword: '=',
+			functions: "main", methods: jvmMethods, overloads: true, accessors: true, headerParameters: true, keyword: '=',
 		}
 	case "csharp":
 		return rules{
@@ -96,7 +102,7 @@ func rulesOf(s *graph.Snapshot, f *graph.File) rules {
 		return rules{
 			reserved: "_ Self as async await break const continue crate dyn else enum extern false fn for if impl in let loop match mod move" +
 				" mut pub ref return self static struct super trait true type unsafe use where while",
-			functions: "main",
+			functions: "main", implicitOverrides: true,
 		}
 	case "c":
 		return rules{reserved: cReserved, functions: "main", overloads: true}
@@ -112,6 +118,7 @@ func rulesOf(s *graph.Snapshot, f *graph.File) rules {
 			reserved: "alias and begin break case class def do else elsif end ensure false for if in module next nil not or redo rescue retry" +
 				" return self super then true undef unless until when while yield",
 			prefixes: "@$", suffixes: "?!=", methods: "initialize to_s inspect method_missing respond_to_missing?", guesses: true,
+			conventions: followRails,
 		}
 	}
 	return rules{guesses: true}
@@ -123,6 +130,11 @@ func lists(words, word string) bool { return slices.Contains(strings.Fields(word
 func (r rules) isFixed(d *lang.Def) bool {
 	return d.Kind == lang.Function && lists(r.functions, d.Name) || d.Kind == lang.Method && lists(r.methods, d.Name) ||
 		r.magic != nil && strings.HasPrefix(d.Name, "__") && strings.HasSuffix(d.Name, *r.magic)
+}
+
+// mayOverride reports whether a definition may override another, as Rust's associated types and constants do.
+func (r rules) mayOverride(d *lang.Def) bool {
+	return isMember(d) || r.implicitOverrides && (d.Kind == lang.Type || d.Kind == lang.Const) && d.Qualified != d.Name
 }
 
 // allows reports whether a definition may have a name.

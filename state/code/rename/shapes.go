@@ -1,7 +1,9 @@
 package rename
 
 import (
+	"regexp"
 	"slices"
+	"sync"
 
 	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/state/code/graph"
@@ -105,6 +107,29 @@ func (p *planner) checkUnions() error {
 		for _, at := range s.offsets() {
 			if _, edited := p.edits[spot{s.Path, at}]; edited && slices.ContainsFunc(s.sites[at], func(m meaning) bool { return m.symbol.Def == nil }) {
 				return p.refuse(protocol.Conflict, spot{s.Path, at}, "this use may also be of a library's member")
+			}
+		}
+	}
+	return nil
+}
+
+var keyList = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(\w+)\s*=\s*\[((?:\s|,|"\w+"|'\w+')+)\]\s*as const\b`)
+})
+
+// checkKeyLists refuses a member whose name is in a constant list beside its definition or a use.
+// The types of such a list's items are names, so the compiler lets them index an object.
+func (p *planner) checkKeyLists() error {
+	if !isMember(p.symbol.Def) {
+		return nil
+	}
+	for _, f := range p.files() {
+		text := p.byPath[f.Path].text
+		for _, list := range keyList().FindAllSubmatchIndex(text, -1) {
+			for at := range text[list[4]:list[5]].Word(p.old) {
+				if !p.isSettled(f.File, list[4]+at) && !p.isSettled(f.File, list[4]+at-1) {
+					return p.refuse(protocol.Conflict, spot{f.Path, list[4] + at}, "%s may list it as a key; edit that by hand", text[list[2]:list[3]])
+				}
 			}
 		}
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/roost/roost/state/code/graph"
 	"github.com/roost/roost/state/code/lang"
+	"github.com/roost/roost/state/code/trigram"
 )
 
 // A source is a file of code, with what each of its sites means.
@@ -43,13 +44,17 @@ func (p *planner) read(ctx context.Context) error {
 	for _, name := range slices.Concat([]string{p.new}, p.derived(p.old), p.derived(p.new)) {
 		files = append(files, p.Mentioning(p.symbol.File.Path, name)...)
 	}
-	if p.symbol.Def.Kind == lang.Component {
+	if p.symbol.Def.Kind == lang.Component || p.rules.conventions != nil {
 		for _, site := range p.Importers(p.symbol.File) {
 			files = append(files, site.File)
 		}
 	}
+	keyed, err := p.filesWithKeyword()
+	if err != nil {
+		return err
+	}
+	files = append(files, keyed...)
 	slices.SortFunc(files, func(a, b *graph.File) int { return strings.Compare(a.Path, b.Path) })
-	var err error
 	if p.sources, err = readSources(ctx, p.Snapshot, slices.Compact(files)); err != nil {
 		return err
 	}
@@ -63,6 +68,27 @@ func (p *planner) read(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// filesWithKeyword returns those that give an argument by the old name, which is no mention of it.
+func (p *planner) filesWithKeyword() (files []*graph.File, _ error) {
+	if p.rules.keyword == 0 || !isMember(p.symbol.Def) {
+		return nil, nil
+	}
+	trigrams := trigram.QueryOf(p.old)
+	for _, f := range p.TreeOf(p.symbol.File).Entries() {
+		if !f.IsCode() || !f.MayHave(trigrams) {
+			continue
+		}
+		text, err := p.Text(f)
+		if err != nil {
+			return nil, err
+		}
+		if len(p.calleesOfKeywords(&source{File: f, text: text})) > 0 {
+			files = append(files, f)
+		}
+	}
+	return files, nil
 }
 
 func readSources(ctx context.Context, s *graph.Snapshot, files []*graph.File) ([]*source, error) {

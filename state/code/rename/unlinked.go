@@ -22,8 +22,16 @@ func (p *planner) editUnlinked(s *source) {
 		callee, isKeyword := callees[at]
 		if isKeyword && p.setsMember(s.sites[callee]) || p.rules.unlinked != nil && p.rules.unlinked(p, s, at) {
 			p.edits[spot{s.Path, at}] = Edit{at, at + len(p.old), p.new, at}
+		} else if isKeyword && len(s.sites[callee]) > 0 && !slices.ContainsFunc(s.sites[callee], p.mayPassOn) {
+			p.otherKeywords[spot{s.Path, at}] = true
 		}
 	}
+}
+
+// mayPassOn reports whether a callee may hand a keyword to something else. One whose language
+// declares every parameter does not.
+func (p *planner) mayPassOn(callee meaning) bool {
+	return callee.symbol.Def == nil || callee.Likely || !p.rules.overloads
 }
 
 // closeTags makes the closing tags that have no link agree with the opening ones, as those are now edited.
@@ -95,7 +103,7 @@ func (p *planner) setsMember(callee []meaning) bool {
 		switch d := m.symbol.Def; {
 		case d == nil:
 		case d.Kind.IsType():
-			makes = makes || p.owners[m.symbol]
+			makes = makes || p.owners[m.symbol] && !p.hasPlainParameter(m.symbol)
 		case d.Kind.Callable() && p.byPath[m.symbol.File.Path] != nil:
 			for at := range p.byPath[m.symbol.File.Path].text[d.At:d.End].Word(p.old) {
 				first := spot{m.symbol.File.Path, int(d.At) + at}
@@ -104,6 +112,20 @@ func (p *planner) setsMember(callee []meaning) bool {
 		}
 	}
 	return makes
+}
+
+// hasPlainParameter reports whether the header of a class has a parameter of the old name that declares no member.
+func (p *planner) hasPlainParameter(class graph.Symbol) bool {
+	s := p.byPath[class.File.Path]
+	if s == nil || !p.rules.headerParameters {
+		return false
+	}
+	for at := range s.text[class.Def.At:class.Def.End].Word(p.old) {
+		if at += int(class.Def.At); bytes.HasPrefix(bytes.TrimLeft(s.text[at+len(p.old):], " "), []byte(":")) {
+			return p.family[spot{s.Path, at}].Def == nil
+		}
+	}
+	return false
 }
 
 // The parts of Python that name a definition with no expression. Each matches the text before the name.
