@@ -32,25 +32,23 @@ func (s *Snapshot) templates() rendering.Index {
 	return index
 }
 
-// renderSites returns the places in a definition, or in a whole file, that name a template.
-func (s *Snapshot) renderSites(in Symbol) ([]rendering.Site, error) {
-	f := rendering.File{Path: in.File.Path, Syntax: lexer.ForPath(in.File.Path)}
-	if in.File.IsCode() {
-		if f.Facts = in.File.Facts; lexer.ForTemplate(f.Path) == nil {
-			f.Syntax = lexer.ForLanguage(s.TreeOf(in.File).LanguageName())
+// renderSites returns the places in a file that name a template.
+func (s *Snapshot) renderSites(in *File) ([]rendering.Site, error) {
+	f := rendering.File{Path: in.Path, Syntax: lexer.ForPath(in.Path)}
+	if in.IsCode() {
+		if f.Facts = in.Facts; lexer.ForTemplate(f.Path) == nil {
+			f.Syntax = lexer.ForLanguage(s.TreeOf(in).LanguageName())
 		}
 	}
 	if f.Syntax == nil || len(s.templates()) == 0 {
 		return nil, nil
 	}
-	text, err := s.Text(in.File)
-	if f.Text = text; err != nil {
-		return nil, err
-	}
-	if in.Def == nil || f.Syntax.IsMarkup {
-		return f.Sites(0, len(text)), nil
-	}
-	return f.Sites(int(in.Def.Start), int(in.Def.End)), nil
+	return in.RenderSites(func() (_ []rendering.Site, err error) {
+		if f.Text, err = s.Text(in); err != nil {
+			return nil, err
+		}
+		return f.Sites(), nil
+	})
 }
 
 // renderers gathers the places that render, include or extend a template.
@@ -69,12 +67,16 @@ func (w *walk) renderers(ctx context.Context, of Symbol) error {
 		if !slices.ContainsFunc(clues, f.MayHave) && !strings.HasPrefix(f.Path, of.File.Path) || !IsTraced(f) {
 			continue
 		}
-		sites, err := s.renderSites(Symbol{File: f})
+		sites, err := s.renderSites(f)
 		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return err
 		}
 		for _, site := range sites {
-			position, found := Position{File: f, At: site.At}, s.templates().Find(f.Path, site)
+			var found []string
+			if site.Spells(of.File.Path) {
+				found = s.templates().Find(f.Path, site)
+			}
+			position := Position{File: f, At: site.At}
 			switch {
 			case slices.Contains(found, of.File.Path):
 				w.Edges = append(w.Edges, Edge{Position: position, Of: of, Likely: site.Likely || len(found) > 1})
@@ -91,7 +93,7 @@ func (w *walk) renderers(ctx context.Context, of Symbol) error {
 // rendered gathers the templates that a symbol renders.
 func (w *walk) rendered(of Symbol) error {
 	s := w.snapshot
-	sites, err := s.renderSites(of)
+	sites, err := s.renderSites(of.File)
 	for _, site := range sites {
 		if !holds(of, uint32(site.At)) && !isTemplate(of) {
 			continue

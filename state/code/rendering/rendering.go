@@ -48,6 +48,12 @@ func (s Site) MayMean(template string) bool {
 	return s.Prefix != "" && strings.Contains("/"+template, "/"+s.Prefix)
 }
 
+// Spells reports whether one of the site's names has a template's own, as it must to mean it.
+func (s Site) Spells(template string) bool {
+	own := stem(template)
+	return slices.ContainsFunc(s.Names, func(name string) bool { return stem(name) == own })
+}
+
 // stem returns the last name of a path up to its first dot.
 func stem(file string) string {
 	name, _, _ := strings.Cut(path.Base(file), ".")

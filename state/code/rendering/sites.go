@@ -34,11 +34,11 @@ type argument struct {
 // longestName bounds a template's name, and how much of the line before it is read.
 const longestName = 200
 
-// Sites returns those between two offsets, which lie outside any string or comment.
-func (f File) Sites(from, to int) (sites []Site) {
+// Sites returns those that the file has.
+func (f File) Sites() (sites []Site) {
 	c := conventionOf(f.Path)
-	f.Syntax.Scan(f.Text[from:to], func(span lexer.Span) {
-		start, end := from+span.Start, from+span.End
+	f.Syntax.Scan(f.Text, func(span lexer.Span) {
+		start, end := span.Start, span.End
 		switch span.Kind {
 		case lexer.String, lexer.Symbol:
 			if arg, ok := f.argument(start, end, span.Kind); ok {
@@ -52,10 +52,9 @@ func (f File) Sites(from, to int) (sites []Site) {
 		}
 	})
 	for i := 0; f.Facts != nil && c.implied != nil && i < len(f.Facts.Defs); i++ {
-		if def := &f.Facts.Defs[i]; from <= int(def.At) && int(def.At) < to {
-			if names := c.implied(f, def); names != nil {
-				sites = append(sites, Site{At: int(def.At), Likely: true, Names: names})
-			}
+		def := &f.Facts.Defs[i]
+		if names := c.implied(f, def); names != nil {
+			sites = append(sites, Site{At: int(def.At), Likely: true, Names: names})
 		}
 	}
 	return sites

@@ -11,6 +11,7 @@ import (
 	"github.com/roost/roost/state/code/filetype"
 	"github.com/roost/roost/state/code/graph/content"
 	"github.com/roost/roost/state/code/lang"
+	"github.com/roost/roost/state/code/rendering"
 	"github.com/roost/roost/state/code/trigram"
 )
 
@@ -30,6 +31,20 @@ type File struct {
 	// mounted is its copy for [Snapshot.Mounting], and origin is set in such a copy.
 	mounted atomic.Pointer[File]
 	origin  *origin
+	// renders is nil until [File.RenderSites].
+	renders atomic.Pointer[[]rendering.Site]
+}
+
+// RenderSites returns the places in the file that name a template. It calls find only until that succeeds.
+func (f *File) RenderSites(find func() ([]rendering.Site, error)) ([]rendering.Site, error) {
+	if known := f.renders.Load(); known != nil {
+		return *known, nil
+	}
+	sites, err := find()
+	if err == nil {
+		f.renders.Store(&sites)
+	}
+	return sites, err
 }
 
 // Unread returns why the file's text is not indexed, or nil if it is.
