@@ -99,7 +99,7 @@ func symbolSubject(ctx context.Context, s *graph.Snapshot, name string) (subject
 		return subject{}, protocol.Refuse(protocol.BadArgument, "%s is not parsed as code, so nothing is known to depend on it; use search", symbol.File.Path)
 	}
 	of := subject{changes: []protocol.Change{{ID: symbol.ID()}}, symbols: []graph.Symbol{symbol}}
-	of.reach, err = impact.OfSymbols(ctx, s, of.symbols, impact.Unlimited)
+	of.reach, err = impact.OfSymbols(ctx, s, of.symbols)
 	return of, err
 }
 

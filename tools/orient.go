@@ -16,9 +16,8 @@ import (
 )
 
 const (
-	// The first testedSymbols of a task have their tests sought, within testDepth steps. The
-	// text shows shownTests of those that are no guess.
-	testedSymbols, testDepth, shownTests = 4, 2, 2
+	// The first testedSymbols of a task have their tests sought. The text shows shownTests of them.
+	testedSymbols, shownTests = 4, 2
 	// signatureWidth bounds the code in the row of a symbol that has no source.
 	signatureWidth = 100
 	// The bytes of the budget for other worktrees, and for the lines of grep.
@@ -102,7 +101,7 @@ func orientTo(ctx context.Context, s *graph.Snapshot, task search.Query, regex s
 		result.Callers[i].Of = e.Of.ID()
 	}
 	defined := slices.DeleteFunc(b.Symbols, func(s graph.Symbol) bool { return s.Def == nil })
-	reach, err := impact.OfSymbols(ctx, s, first(defined, testedSymbols), testDepth)
+	reach, err := impact.Near(ctx, s, first(defined, testedSymbols))
 	if err != nil {
 		return result, err
 	}

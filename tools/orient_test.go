@@ -170,3 +170,23 @@ def wallet_balance; end
 		}
 	}
 }
+
+func TestOrientSeeksOnlyTheNearestTests(t *testing.T) {
+	c := newCheckout(t, `
+-- shop.py --
+class Till:
+    def refund(self): pass
+-- far.py --
+def settle(anything): anything.refund()
+def close(): settle(None)
+-- tests/test_near.py --
+from shop import Till
+def test_near(): Till().refund()
+-- tests/test_far.py --
+from far import close
+def test_far(): close()
+`)
+	if result := value[protocol.Orientation](c, `orient {"task":"Till.refund"}`); result.TestsTotal != 1 || result.Tests[0].Path != "tests/test_near.py" {
+		t.Errorf("got %+v", result.Tests)
+	}
+}

@@ -114,7 +114,7 @@ func (of subject) addUsers(ctx context.Context, req request, view *graph.View, s
 // reachIn follows the subject in a snapshot that has its checkout mounted.
 func (of subject) reachIn(ctx context.Context, joined *graph.Snapshot) (*impact.Affected, error) {
 	if of.set == nil {
-		return impact.OfSymbols(ctx, joined, []graph.Symbol{joined.Mounted(of.symbols[0])}, impact.Unlimited)
+		return impact.OfSymbols(ctx, joined, []graph.Symbol{joined.Mounted(of.symbols[0])})
 	}
 	mounted := slices.Clone(of.set.Changes)
 	for i := range mounted {

@@ -26,7 +26,7 @@ func TestImpactStopsAndSaysSoOnlyPastTheBudget(t *testing.T) {
 	tight.open()
 	for _, p := range []*project{usual, tight} {
 		p.query(func(s *graph.Snapshot) error {
-			reach := must(impact.OfSymbols(t.Context(), s, []graph.Symbol{must(s.Find("base.py#base"))(t)}, impact.Unlimited))(t)
+			reach := must(impact.OfSymbols(t.Context(), s, []graph.Symbol{must(s.Find("base.py#base"))(t)}))(t)
 			if len(reach.Affected) != 2*n || (reach.Unfollowed > 0) != (p == tight) {
 				t.Errorf("with the budget %d, %d are affected and %d unfollowed", p.budget, len(reach.Affected), reach.Unfollowed)
 			}

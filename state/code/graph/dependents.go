@@ -150,6 +150,8 @@ type dependents struct {
 	found []Dependent
 	// used is set if some other definition is known to name the symbol.
 	used bool
+	// loaded is the last file that was found to use it on loading.
+	loaded Dependent
 }
 
 func (d *dependents) add(symbol Symbol, likely bool) {
@@ -198,9 +200,13 @@ func (d *dependents) addUse(e Edge, use lang.Use, guessed bool) {
 	if user.Def != nil || d.runtime(e.File) == nil || filetype.IsTemplate(e.File.Path) {
 		d.found = append(d.found, user)
 	}
+	// Uses come file by file, and a language may read the whole of one to answer.
+	if last := d.loaded; last.File == e.File && last.Likely == user.Likely && last.Guessed == user.Guessed {
+		return
+	}
 	if runtime := d.runtime(e.File); runtime != nil && runtime.RunsOnLoad(user.Lang(), lang.Site{At: uint32(e.At), Use: use}) {
 		user.Def = nil
-		d.found = append(d.found, user)
+		d.found, d.loaded = append(d.found, user), user
 	}
 }
 

@@ -26,8 +26,11 @@ import (
 	"github.com/roost/roost/state/code/occurrence"
 )
 
-// Unlimited is the depth of a walk that goes on while it finds anything.
-const Unlimited = -1
+// unlimited is the depth of a walk that goes on while it finds anything.
+const unlimited = -1
+
+// nearWidth is how many symbols a walk of limited depth follows at each step.
+const nearWidth = 24
 
 // allowance is how many files' links a walk may read from the disk.
 const allowance = 2000
@@ -92,12 +95,27 @@ func newReach(s *graph.Snapshot) *Affected {
 	return &Affected{snapshot: s, seen: map[graph.Symbol]bool{}, requested: map[string]bool{}, subjects: map[string]int{}}
 }
 
-// OfSymbols returns what depends on some symbols within depth steps. A type stands
-// for its members too, and a file for all that is in it.
-func OfSymbols(ctx context.Context, s *graph.Snapshot, symbols []graph.Symbol, depth int) (*Affected, error) {
+// OfSymbols returns all that depends on some symbols. A type stands for its members too, and a
+// file for all that is in it.
+func OfSymbols(ctx context.Context, s *graph.Snapshot, symbols []graph.Symbol) (*Affected, error) {
+	return within(ctx, s, symbols, unlimited)
+}
+
+// Near is a quick part of [OfSymbols]: the direct dependents, and a step more if no test is among those.
+func Near(ctx context.Context, s *graph.Snapshot, symbols []graph.Symbol) (*Affected, error) {
+	r, err := within(ctx, s, symbols, 1)
+	if err != nil || len(r.Tests) > 0 {
+		return r, err
+	}
+	return within(ctx, s, symbols, 2)
+}
+
+func within(ctx context.Context, s *graph.Snapshot, symbols []graph.Symbol, depth int) (*Affected, error) {
 	r := newReach(s)
 	for _, symbol := range symbols {
 		r.start(symbol, true)
+	}
+	for _, symbol := range symbols {
 		for _, member := range members(s, symbol) {
 			r.start(member, true)
 		}
@@ -139,7 +157,7 @@ func OfChanges(ctx context.Context, s *graph.Snapshot, set *changes.Set) (*Affec
 			}
 		}
 	}
-	return r, r.walk(ctx, Unlimited)
+	return r, r.walk(ctx, unlimited)
 }
 
 func (r *Affected) start(symbol graph.Symbol, contract bool) {
@@ -182,13 +200,13 @@ func (r *Affected) startRemoved(ctx context.Context, c changes.Change) error {
 }
 
 func (r *Affected) walk(ctx context.Context, depth int) error {
-	for ; len(r.frontier) > 0 || depth < 0 && r.nextStage(); depth-- {
+	for distance := 0; len(r.frontier) > 0 || depth == unlimited && r.nextStage(); distance++ {
 		steps := r.frontier
 		r.frontier = nil
 		entries, next := make([]lang.Entry, len(steps)), make([][]graph.Dependent, len(steps))
 		followed := make([]bool, len(steps))
 		for i, step := range steps {
-			followed[i] = depth != 0 && r.afford(step)
+			followed[i] = (depth == unlimited || distance < depth && i < nearWidth) && r.afford(step)
 		}
 		err := graph.Parallel(ctx, len(steps), func() func(int) error {
 			return func(i int) (err error) {
@@ -207,7 +225,7 @@ func (r *Affected) walk(ctx context.Context, depth int) error {
 			if r.stage == known && followed[i] && entries[i] != lang.Test && entries[i] != lang.Program && !slices.ContainsFunc(next[i], names) {
 				r.ends = append(r.ends, step)
 			}
-			if depth < 0 && followed[i] {
+			if depth == unlimited && followed[i] {
 				requesters, err := r.requesters(step)
 				if err != nil {
 					return err
