@@ -45,14 +45,15 @@ func (l *linker) find(wanted *types.Package) *checked {
 }
 
 // findPath returns the package that has a path among those imported, directly or not, or nil.
-func (l *linker) findPath(path string) *types.Package {
+// An external test package has its folder's path too, and is chosen only if no other has.
+func (l *linker) findPath(path string) (found *types.Package) {
 	l.find(nil)
 	for pkg := range l.packages {
-		if pkg.Path() == path {
-			return pkg
+		if pkg.Path() == path && (found == nil || strings.HasSuffix(found.Name(), "_test")) {
+			found = pkg
 		}
 	}
-	return nil
+	return found
 }
 
 func (l *linker) link(p *plan, file *ast.File, errs typeErrors) *lang.Links {
