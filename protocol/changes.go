@@ -35,6 +35,8 @@ type Dependent struct {
 	Certainty Certainty `json:"certainty"`
 	// Via is the interface or base method that the first step goes through.
 	Via string `json:"via,omitempty"`
+	// Route is the method and pattern that the first step goes over, if it is a request.
+	Route string `json:"route,omitempty"`
 	// Guessed marks a chain with a step that rests only on a name, or on a type's
 	// having a member.
 	Guessed bool `json:"guessed,omitempty"`
@@ -188,6 +190,9 @@ type Orientation struct {
 	AreasTotal       int      `json:"areas_total,omitempty"`
 	EntryPoints      []string `json:"entry_points,omitempty"`
 	EntryPointsTotal int      `json:"entry_points_total,omitempty"`
+	// Routes has the first few of the common prefixes of the RoutesTotal routes, largest first.
+	Routes      []RouteGroup `json:"routes,omitempty"`
+	RoutesTotal int          `json:"routes_total,omitempty"`
 	// Symbols are the most central definitions, or those that matter for the task.
 	// For a task the first have source, and one may be a file, such as a template.
 	Symbols []Hit `json:"symbols"`

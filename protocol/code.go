@@ -178,6 +178,8 @@ type Edge struct {
 	Certainty Certainty `json:"certainty"`
 	// Via is the interface or base method that a dynamic call goes through.
 	Via string `json:"via,omitempty"`
+	// Route is the method and pattern that a request goes to.
+	Route string `json:"route,omitempty"`
 	// Value marks a function that is passed, stored or returned here, not called.
 	Value bool `json:"value,omitempty"`
 	// Depth and Of are set past the first step: the step's number, and the symbol
@@ -197,6 +199,9 @@ type Trace struct {
 	Edges    []Edge   `json:"edges"`
 	Total    int      `json:"total"`
 	Offset   int      `json:"offset,omitempty"`
+	// Serves has the first of the ServesTotal routes of a handler whose callers these are.
+	Serves      []Route `json:"serves,omitempty"`
+	ServesTotal int     `json:"serves_total,omitempty"`
 	// Unresolved counts the uses that could belong here but could not be placed.
 	// UnresolvedSites has a page of them.
 	Unresolved      int   `json:"unresolved"`

@@ -54,6 +54,9 @@ func dependentText(d protocol.Dependent, path string, form rowForm) string {
 	} else if d.Certainty == protocol.Likely {
 		marks = append(marks, "likely")
 	}
+	if d.Route != "" {
+		marks = append(marks, oneLine(d.Route))
+	}
 	if d.Via != "" {
 		marks = append(marks, "via "+oneLine(shortName(d.Via)))
 	}

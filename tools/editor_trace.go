@@ -46,7 +46,8 @@ func runEditorTrace(ctx context.Context, req request, args editorTraceArguments)
 		if err != nil {
 			return result, err
 		}
-		result.Sites, err = s.sites(trace.Edges, relation)
+		named := slices.DeleteFunc(trace.Edges, func(e graph.Edge) bool { return relation == protocol.Callees && e.Other().Def == nil })
+		result.Sites, err = s.sites(named, relation)
 		return result, err
 	})
 }

@@ -223,4 +223,5 @@ func writeAreas(b *strings.Builder, o protocol.Orientation) {
 	if o.EntryPoints != nil {
 		b.WriteString("entry points: " + someOf(o.EntryPoints, o.EntryPointsTotal) + "\n")
 	}
+	writeRouteGroups(b, o)
 }

@@ -36,7 +36,7 @@ func traceTool() Tool {
 }
 
 type traceArguments struct {
-	Symbol   string            `json:"symbol" arg:"required" doc:"Name, Type.Name, path#Name or path:line. For importers also a file, folder or module."`
+	Symbol   string            `json:"symbol" arg:"required" doc:"Name, Type.Name, path#Name, path:line or GET /url. For importers also a file, folder or module."`
 	Relation protocol.Relation `json:"relation" enum:"callers,callees,references,implementations,importers,history" doc:"callers by default. references also covers variables, fields and types; history gives its commits."`
 	To       string            `json:"to" doc:"Another symbol: gives the shortest chains of calls to it."`
 	Depth    int               `json:"depth" doc:"Steps to follow, up to 10."`
@@ -94,14 +94,27 @@ type tracer struct {
 }
 
 func (t tracer) addEdges(ctx context.Context, symbol graph.Symbol) error {
-	trace, err := t.Trace(ctx, symbol, t.args.Relation, max(t.args.Depth, 1))
+	trace, err := t.follow(ctx, symbol)
 	if err != nil {
 		return err
 	}
+	if t.result.Serves, err = describeRoutes(t.Snapshot, first(trace.Served, shownUnresolved)); err != nil {
+		return err
+	}
+	t.result.ServesTotal = len(trace.Served)
 	if t.args.Relation == protocol.Importers && symbol.File.IsCode() {
 		t.result.Symbol = t.Module(symbol.File)
 	}
 	return t.addTrace(trace)
+}
+
+func (t tracer) follow(ctx context.Context, symbol graph.Symbol) (*graph.Trace, error) {
+	if route, err := t.Serving(ctx, t.args.Symbol); err != nil {
+		return nil, err
+	} else if route != nil {
+		return t.TraceRoute(ctx, route, t.args.Relation, max(t.args.Depth, 1))
+	}
+	return t.Trace(ctx, symbol, t.args.Relation, max(t.args.Depth, 1))
 }
 
 func (t tracer) addTrace(trace *graph.Trace) (err error) {
@@ -124,7 +137,7 @@ func (t tracer) addTrace(trace *graph.Trace) (err error) {
 
 func (t tracer) fitEdges() {
 	size := hitSizes()
-	t.result.Edges = within(t.args.budget(t.args.page), t.result.Edges, func(e protocol.Edge) int { return size(edgeHit(e)) + len(e.Via) + len(e.Of) })
+	t.result.Edges = within(t.args.budget(t.args.page), t.result.Edges, func(e protocol.Edge) int { return size(edgeHit(e)) + len(e.Via) + len(e.Route) + len(e.Of) })
 }
 
 // countFiles counts the sites in each of their first files.
@@ -184,6 +197,9 @@ func describeEdges(s *graph.Snapshot, edges []graph.Edge, context int) ([]protoc
 		if e.Likely {
 			described[i].Certainty = protocol.Likely
 		}
+		if e.Route != nil {
+			described[i].Route = e.Route.String()
+		}
 		if e.Depth > 1 {
 			described[i].Depth, described[i].Of = e.Depth, e.Of.ID()
 		}
@@ -205,6 +221,9 @@ func edgeRows(edges []protocol.Edge) []row {
 		if e.Value {
 			marks = append(marks, "as a value")
 		}
+		if e.Route != "" {
+			marks = append(marks, e.Route)
+		}
 		if e.Via != "" {
 			marks = append(marks, "via "+e.Via)
 		}
@@ -225,6 +244,7 @@ func traceText(t protocol.Trace) string {
 		writeCommits(&b, t)
 	default:
 		fmt.Fprintf(&b, "%s of %s: %d\n", t.Relation, t.Symbol, t.Total)
+		writeServed(&b, t)
 		writeRows(&b, edgeRows(t.Edges), "")
 		writeRest(&b, t.Offset, len(t.Edges), t.Total)
 		writeLeftOut(&b, t.LeftOut, t.Total-t.Offset-len(t.Edges))

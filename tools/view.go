@@ -36,7 +36,7 @@ func viewTool() Tool {
 }
 
 type viewArguments struct {
-	Target  string `json:"target" arg:"positional" several:"targets" doc:"A symbol (Name, Type.Name, path#Name, path:line), a file, or path:from-to."`
+	Target  string `json:"target" arg:"positional" several:"targets" doc:"A symbol (Name, Type.Name, path#Name, path:line, GET /url), a file, or path:from-to."`
 	Targets names  `json:"targets" doc:"Several, in place of target."`
 	page
 	inWorkspace
@@ -56,7 +56,7 @@ func runView(ctx context.Context, req request, args viewArguments) (result proto
 	lookup := req.lookUpNotes(view)
 	err = req.buffers().Compare(ctx, view, func(seen, saved *graph.Snapshot) (err error) {
 		annotated := func(target string) (*protocol.Excerpt, error) {
-			e, shown, err := show(seen, strings.TrimSpace(target), args.page)
+			e, shown, err := show(ctx, seen, strings.TrimSpace(target), args.page)
 			if isNotFound(err) {
 				return showDependency(ctx, req.dependencies(seen, args.Workspace), target, args.page, err)
 			}
@@ -97,15 +97,20 @@ func viewEach(targets []string, view func(string) (*protocol.Excerpt, error)) ([
 }
 
 // show returns the excerpt that a target names, and the symbols that it is of.
-func show(s *graph.Snapshot, target string, p page) (result protocol.Excerpt, shown []graph.Symbol, err error) {
+func show(ctx context.Context, s *graph.Snapshot, target string, p page) (result protocol.Excerpt, shown []graph.Symbol, err error) {
 	v := viewer{page: p}
 	path, from, to := splitLines(target)
 	if s.File(target) != nil {
 		from, to = 0, 0
 	}
-	if to > 0 {
+	route, err := s.Serving(ctx, target)
+	switch {
+	case err != nil:
+	case route != nil:
+		v.Symbol, from, to = route.Handler, 0, 0
+	case to > 0:
 		v.File, err = s.Open(path)
-	} else {
+	default:
 		v.Symbol, err = s.Find(target)
 	}
 	if err == nil {
@@ -114,6 +119,9 @@ func show(s *graph.Snapshot, target string, p page) (result protocol.Excerpt, sh
 	switch {
 	case err != nil:
 		return result, nil, err
+	case route != nil && route.Inline() && route.End > 0:
+		result, err = v.lines(v.Line(v.text, route.Start), v.Line(v.text, route.End-1))
+		result.ID = v.ID()
 	case to > 0:
 		result, err = v.lines(from, to)
 	case v.Def != nil:

@@ -60,6 +60,7 @@ func (f *fixture) codeProbes() []probe {
 		{tool: "check", arguments: with(), shows: "new problem"},
 		{tool: "unused", arguments: with(), shows: "unused: "},
 		{tool: "rename", variant: "as a dry run", arguments: with("symbol", addedFunction, "to", addedFunction+"2", "dry_run", true), shows: "would rename"},
+		{tool: "routes", arguments: with(), shows: "route"},
 		{tool: "peers", arguments: with(), shows: addedFunction},
 		{tool: "status", arguments: with(), shows: "settled"},
 		{tool: "editor_symbols", arguments: with("query", s.Name), shows: s.Path},

@@ -94,6 +94,12 @@ func (all sides) report(ctx context.Context) (*Report, error) {
 	if report.Problems, err = all.describe(ctx, fresh); err != nil {
 		return nil, err
 	}
+	stranded, err := all.strandedRequests(ctx)
+	if err != nil {
+		return nil, err
+	}
+	report.Problems = append(report.Problems, stranded...)
+	slices.SortStableFunc(report.Problems, func(a, b Problem) int { return cmp.Or(strings.Compare(a.Path, b.Path), a.Line-b.Line) })
 	for i, c := range all {
 		sites, err := c.unchecked(ctx, files, doubtful, report.Problems)
 		if err != nil {

@@ -11,6 +11,7 @@ import (
 	"github.com/roost/roost/state/code/filetype"
 	"github.com/roost/roost/state/code/graph/view"
 	"github.com/roost/roost/state/code/lang"
+	"github.com/roost/roost/state/code/routes"
 )
 
 // A Dependent is code that may behave otherwise when some other code does. One with
@@ -27,6 +28,11 @@ type Dependent struct {
 	// Assumed marks one that does not name the other at all: its type, the file that
 	// registers it with a framework, or the test class that is named after it.
 	Assumed bool
+	// Route is set for one that sends a request.
+	Route *routes.Route
+	// Unaffected marks one that behaves as before, so that nothing depends on the other through
+	// it: a link to a route, or the declaration of one whose requests are known.
+	Unaffected bool
 }
 
 // runtime returns what the language of a file knows of how code starts, or nil.
@@ -115,18 +121,18 @@ func (s *Snapshot) Dependents(ctx context.Context, of Symbol) ([]Dependent, erro
 		return nil, nil
 	}
 	d := dependents{Snapshot: s, tree: s.TreeOf(of.File), of: of}
-	if isTemplate(of) {
-		err := d.ofTemplate(ctx)
-		return d.found, err
+	var err error
+	switch {
+	case isTemplate(of):
+		err = d.ofTemplate(ctx)
+	case of.Def == nil:
+		err = d.ofFileLoad()
+	default:
+		err = cmp.Or(d.users(ctx), d.implicitCallers(ctx))
 	}
-	if of.Def == nil {
-		err := d.ofFileLoad()
-		return d.found, err
+	if err == nil {
+		err = d.addRequests(ctx)
 	}
-	if err := d.users(ctx); err != nil {
-		return nil, err
-	}
-	err := d.implicitCallers(ctx)
 	return d.found, err
 }
 
@@ -218,8 +224,12 @@ func (d *dependents) implicitCallers(ctx context.Context) error {
 	}
 	entry, err := d.Entry(d.of)
 	kind := d.of.Def.Kind
+	isPlaced := false
+	if err == nil && kind.Callable() {
+		isPlaced, err = d.isPlacedHandler(ctx)
+	}
 	switch {
-	case err != nil:
+	case err != nil || isPlaced:
 		return err
 	case entry == lang.OnLoad:
 		d.add(Symbol{File: d.of.File}, false)

@@ -2,6 +2,7 @@ package graph
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"regexp"
 	"slices"
@@ -20,12 +21,17 @@ const (
 )
 
 // Find returns the one symbol that name means: an id, Name, Type.Name,
-// Type::Name, Type#name, package.Name, path:line or a path. A misspelt name
-// is refused, with suggestions.
+// Type::Name, Type#name, package.Name, path:line, a path or a request. A misspelt
+// name is refused, with suggestions.
 func (s *Snapshot) Find(name string) (Symbol, error) {
 	name = strings.TrimSpace(name)
 	if f := s.File(name); f != nil {
 		return s.inFile(name, wholeFile)
+	}
+	if route, err := s.Serving(context.Background(), name); err != nil {
+		return Symbol{}, err
+	} else if route != nil {
+		return route.Handler, nil
 	}
 	if owner, member, _ := strings.Cut(name, "#"); member != "" && s.File(owner) == nil && s.hasDefinition(strings.ReplaceAll(owner, "::", ".")) {
 		name = owner + "." + member // as Ruby and Javadoc write a method

@@ -10,6 +10,7 @@ import (
 	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/state/code/graph/view"
 	"github.com/roost/roost/state/code/lang"
+	"github.com/roost/roost/state/code/routes"
 	"github.com/roost/roost/state/code/trigram"
 )
 
@@ -25,6 +26,8 @@ type Edge struct {
 	// Via is the id of the method that a dynamic use names.
 	Via           string
 	Likely, Value bool
+	// Route is set if the edge goes over one.
+	Route *routes.Route
 }
 
 // Other returns the far end of the edge.
@@ -46,37 +49,60 @@ type Trace struct {
 	External []string
 	// Unparsed are the files that might have edges, had they been parsed whole.
 	Unparsed []string
+	// Served are the routes of the symbol whose callers these are.
+	Served []*routes.Route
 }
 
 // Trace follows a relation from a symbol for up to depth steps.
 func (s *Snapshot) Trace(ctx context.Context, from Symbol, relation protocol.Relation, depth int) (*Trace, error) {
-	return s.trace(ctx, from, relation, depth, true)
+	return s.trace(ctx, from, nil, relation, depth, true)
+}
+
+// TraceRoute is [Snapshot.Trace] from the handler of a route, which need not have a name.
+func (s *Snapshot) TraceRoute(ctx context.Context, from *routes.Route, relation protocol.Relation, depth int) (*Trace, error) {
+	if !from.Inline() || relation == protocol.Importers || relation == protocol.Implementations {
+		return s.Trace(ctx, from.Handler, relation, depth)
+	}
+	return s.trace(ctx, from.Handler, from, relation, depth, true)
 }
 
 // Adjacent is [Snapshot.Trace] for one step, by names alone. It is for weighing many symbols, since it
-// does not follow a function that is passed on to where it is called.
+// does not follow a function that is passed on to where it is called, nor a request.
 func (s *Snapshot) Adjacent(ctx context.Context, from Symbol, relation protocol.Relation) (*Trace, error) {
-	return s.trace(ctx, from, relation, 1, false)
+	return s.trace(ctx, from, nil, relation, 1, false)
 }
 
-func (s *Snapshot) trace(ctx context.Context, from Symbol, relation protocol.Relation, depth int, followsValues bool) (*Trace, error) {
+func (s *Snapshot) trace(ctx context.Context, from Symbol, inline *routes.Route, relation protocol.Relation, depth int, followsValues bool) (*Trace, error) {
 	if !IsTraced(from.File) {
 		return nil, protocol.Refuse(protocol.BadArgument, "%s is not parsed as code, so nothing can be traced from it; use search", from.File.Path)
 	}
 	if from.Def == nil && path.Ext(from.File.Path) == ".razor" && relation != protocol.Importers {
 		from = from.File.Around(0) // the component, which is all of its file
 	}
-	if from.Def == nil && !isTemplate(from) && relation != protocol.Callees && relation != protocol.Importers {
+	w := walk{snapshot: s, relation: relation, followsValues: followsValues}
+	var err error
+	if inline != nil && relation != protocol.Callees {
+		w.Served = []*routes.Route{inline}
+	} else if relation == protocol.Callers && followsValues {
+		if w.Served, err = s.Served(ctx, from); err != nil {
+			return nil, err
+		}
+	}
+	if from.Def == nil && len(w.Served) == 0 && !isTemplate(from) && relation != protocol.Callees && relation != protocol.Importers {
 		return nil, protocol.Refuse(protocol.BadArgument, "%s is a file, and %s needs a definition; view lists those that it has", from.File.Path, relation)
 	}
-	w := walk{snapshot: s, relation: relation, followsValues: followsValues}
 	seen := map[Symbol]bool{from: true}
 	frontier := []Symbol{from}
 	for step := 1; step <= depth && len(frontier) > 0; step++ {
 		start := len(w.Edges)
 		for _, symbol := range frontier {
 			w.Tree = s.TreeOf(symbol.File) // a template may lead to another language
-			if err := w.followAll(ctx, symbol); err != nil {
+			if step == 1 && inline != nil {
+				err = w.followInline(ctx, inline)
+			} else {
+				err = w.followAll(ctx, symbol)
+			}
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -153,8 +179,10 @@ type walk struct {
 	relation protocol.Relation
 	// allDynamic takes every use through a dependency's interface as an edge.
 	allDynamic bool
-	// followsValues adds the calls of functions that were passed, stored or returned.
+	// followsValues adds the calls of functions that were passed, stored or returned, and requests.
 	followsValues bool
+	// within, if set, limits callees to those in its declaration.
+	within *routes.Route
 	Trace
 	// candidates are the words that may be uses too, though no link says so.
 	candidates []candidate
@@ -164,6 +192,11 @@ type walk struct {
 
 // followAll follows the relation one step. From a declaration it follows each of its definitions.
 func (w *walk) followAll(ctx context.Context, from Symbol) error {
+	if w.followsValues {
+		if err := w.followRoutes(ctx, from); err != nil {
+			return err
+		}
+	}
 	if isTemplate(from) {
 		return w.followTemplate(ctx, from)
 	}
@@ -214,7 +247,7 @@ func (w *walk) callees(ctx context.Context, of Symbol) error {
 	for i := range links[0].Uses {
 		uses := &links[0].Uses[i]
 		for _, site := range uses.Sites {
-			if site.Use == lang.Mention || !holds(of, site.At) {
+			if site.Use == lang.Mention || !holds(of, site.At) || w.within != nil && !w.within.Holds(int(site.At)) {
 				continue
 			}
 			position := Position{File: of.File, At: int(site.At)}

@@ -69,8 +69,10 @@ type Affected struct {
 	waiting [guessingWildly + 1][]*Step
 	stage   stage
 	spent   int // of the allowance
-	// requested has the extensions of the request handlers that the walk has come to.
-	requested map[string]bool
+	// requested has the guesses at requests that the walk has made.
+	requested map[requestKind]bool
+	// unaffected are the symbols that have been listed and not followed, which another way may still reach.
+	unaffected map[graph.Symbol]bool
 	// subjects numbers the [filetype.Subject] of the known steps from 1, nearest first.
 	subjects map[string]int
 }
@@ -92,7 +94,7 @@ type Step struct {
 }
 
 func newReach(s *graph.Snapshot) *Affected {
-	return &Affected{snapshot: s, seen: map[graph.Symbol]bool{}, requested: map[string]bool{}, subjects: map[string]int{}}
+	return &Affected{snapshot: s, seen: map[graph.Symbol]bool{}, requested: map[requestKind]bool{}, unaffected: map[graph.Symbol]bool{}, subjects: map[string]int{}}
 }
 
 // OfSymbols returns all that depends on some symbols. A type stands for its members too, and a
@@ -169,7 +171,10 @@ func (r *Affected) start(symbol graph.Symbol, contract bool) {
 }
 
 func (r *Affected) add(step *Step) {
-	if !r.seen[step.Symbol] {
+	if step.Unaffected && !r.unaffected[step.Symbol] && !r.seen[step.Symbol] {
+		r.unaffected[step.Symbol] = true
+		r.record(step, lang.ByName)
+	} else if !step.Unaffected && !r.seen[step.Symbol] {
 		r.seen[step.Symbol], r.frontier = true, append(r.frontier, step)
 	}
 }
@@ -226,7 +231,7 @@ func (r *Affected) walk(ctx context.Context, depth int) error {
 				r.ends = append(r.ends, step)
 			}
 			if depth == unlimited && followed[i] {
-				requesters, err := r.requesters(step)
+				requesters, err := r.requesters(ctx, step, next[i])
 				if err != nil {
 					return err
 				}
@@ -244,7 +249,7 @@ func (r *Affected) record(step *Step, entry lang.Entry) {
 	switch {
 	case entry == lang.Test:
 		r.Tests = append(r.Tests, step)
-	case step.loadsTests():
+	case step.loadsTests(), r.unaffected[step.Symbol] && !step.Unaffected:
 	case r.stage > known && !step.rare:
 		r.Guessed++
 	case !step.changed() && !step.dangling:
@@ -308,6 +313,11 @@ func (r *Affected) afford(step *Step) bool {
 
 func (r *Affected) dependents(ctx context.Context, of *Step) ([]graph.Dependent, error) {
 	found, err := r.snapshot.Dependents(ctx, of.Symbol)
+	if err == nil && of.changed() {
+		var senders []graph.Dependent
+		senders, err = r.snapshot.InlineSenders(ctx, of.Symbol)
+		found = append(found, senders...)
+	}
 	if err != nil || !of.contract {
 		return found, err
 	}
@@ -384,6 +394,9 @@ func (r *Affected) Describe(steps []*Step) ([]protocol.Dependent, error) {
 		described[i] = protocol.Dependent{
 			ID: step.ID(), Path: site.Path, Line: site.Line, Text: site.Text, Chain: step.chain(), Certainty: protocol.Exact, Via: step.Via,
 			Guessed: step.Guessed, Dangling: step.dangling, Broken: step.broken,
+		}
+		if step.Route != nil {
+			described[i].Route = step.Route.String()
 		}
 		if step.Likely {
 			described[i].Certainty = protocol.Likely

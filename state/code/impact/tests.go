@@ -2,6 +2,7 @@ package impact
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"math"
 	"path"
@@ -29,18 +30,37 @@ func (r *Affected) sortGuessedTests() {
 	slices.SortStableFunc(guessed, func(a, b *Step) int { return cmp.Compare(ranks[a.File], ranks[b.File]) })
 }
 
-// requesters returns the tests that may reach a step by a request, if it is the first
-// handler or template of its kind.
-func (r *Affected) requesters(step *Step) ([]graph.Dependent, error) {
+// A requestKind is a sort of guess at the tests that send requests, which a walk makes once.
+type requestKind struct {
+	extension string
+	unplaced  bool
+}
+
+// requesters returns the tests that may reach a step by a request, besides those among its dependents. Where its routes
+// lead on, those are the tests whose requests could not be placed. Otherwise they are all that send any.
+func (r *Affected) requesters(ctx context.Context, step *Step, next []graph.Dependent) ([]graph.Dependent, error) {
 	file, host := step.File.Path, step
 	for host != nil && filetype.IsTemplate(host.File.Path) && !r.snapshot.KnowsTests(host.File) {
 		host = host.on
 	}
-	if host == nil || !host.File.IsCode() || r.requested[path.Ext(file)] || host == step && !filetype.HandlesRequests(file) || filetype.IsTest(file) {
+	if host == nil || !host.File.IsCode() || filetype.IsTest(file) {
 		return nil, nil
 	}
-	r.requested[path.Ext(file)] = true
-	return r.snapshot.Requesters(step.Symbol, host.File)
+	served, err := r.snapshot.Routes().Served(ctx, step.Symbol)
+	isRouted := served != nil || slices.ContainsFunc(next, func(d graph.Dependent) bool { return d.Route != nil || d.Unaffected })
+	if err != nil || !isRouted && host == step && !filetype.HandlesRequests(file) {
+		return nil, err
+	}
+	kind := requestKind{extension: path.Ext(host.File.Path)}
+	if kind.unplaced, err = r.snapshot.PlacesRequests(ctx, host.File); err != nil {
+		return nil, err
+	}
+	leadsOn := isRouted || slices.ContainsFunc(next, func(d graph.Dependent) bool { return d.Symbol != step.Symbol && !filetype.IsTest(d.File.Path) })
+	if kind.unplaced = kind.unplaced && (leadsOn || step.Guessed) && (step.Def != nil || !step.changed() || filetype.IsTemplate(file)); r.requested[kind] {
+		return nil, nil
+	}
+	r.requested[kind] = true
+	return r.snapshot.Requesters(ctx, step.Symbol, host.File, kind.unplaced)
 }
 
 // Commands returns the shell commands that run some of the tests, and the ids of those that none runs.

@@ -1,7 +1,7 @@
 // Package overview sums up a checkout for someone who has never seen it: its main
-// areas, where its programs start, and the definitions that the rest uses most.
+// areas, where its programs start, its routes, and the definitions that the rest uses most.
 //
-// It reads only facts and imports, so it never waits for names to be resolved. Tests
+// It reads facts and imports, and waits for names to be resolved only in the files of routes. Tests
 // and vendored code do not count. The package keeps no state, and is safe for concurrent use.
 package overview
 
@@ -21,6 +21,7 @@ const (
 	maxMain        = 3
 	maxEntryPoints = 6
 	maxCentral     = 12
+	maxRouteGroups = 8
 )
 
 // Of returns all of an orientation that follows from the code. It looks at every
@@ -45,6 +46,9 @@ func summarize(ctx context.Context, s *graph.Snapshot) (o protocol.Orientation, 
 		return o, err
 	}
 	if o.Symbols, err = describeCentral(s, central); err != nil {
+		return o, err
+	}
+	if o.Routes, o.RoutesTotal, err = routeGroups(ctx, s); err != nil {
 		return o, err
 	}
 	programs, err := entryPoints(s, own)

@@ -1,9 +1,12 @@
 package search
 
 import (
+	"context"
+	"slices"
 	"strings"
 
 	"github.com/roost/roost/state/code/graph"
+	"github.com/roost/roost/state/code/routes"
 )
 
 // located returns what a query points at, if it is an id, a path:line or the path of a
@@ -30,4 +33,42 @@ func (p *pager) addLocated(symbol graph.Symbol) error {
 		}
 	}
 	return p.addDefinitions(found, len(found))
+}
+
+// addServing adds the handlers of a query that is a request, and reports whether it has any.
+func (p *pager) addServing(ctx context.Context) (bool, error) {
+	if p.Mode != Auto && p.Mode != Symbol || !routes.IsRequest(p.Query.Text) {
+		return false, nil
+	}
+	table, err := p.Routes().Table(ctx)
+	if err != nil {
+		return false, err
+	}
+	var named []graph.Symbol
+	var unnamed []*routes.Route
+	for _, r := range table.Find(p.Query.Text) {
+		switch {
+		case !p.in.has(r.Handler.File) || slices.Contains(named, r.Handler):
+		case r.Inline() || r.Handler.Def == nil:
+			unnamed = append(unnamed, r)
+		default:
+			named = append(named, r.Handler)
+		}
+	}
+	p.start(Symbol)
+	if err := p.addDefinitions(named, len(named)+len(unnamed)); err != nil {
+		return false, err
+	}
+	for _, r := range unnamed[min(len(unnamed), max(0, p.Offset-len(named))):] {
+		text, err := p.Snapshot.Text(r.Handler.File)
+		if err != nil {
+			return false, err
+		}
+		at := 0
+		if r.Handler.File == r.File {
+			at = r.At
+		}
+		p.add(r.Handler.Hit(text, at), text, lineMatch{at, at})
+	}
+	return p.hits.Total > 0, nil
 }

@@ -81,6 +81,9 @@ func Run(ctx context.Context, s *graph.Snapshot, q Query) (protocol.Hits, error)
 		return protocol.Hits{}, protocol.Refuse(protocol.BadArgument, "the query is blank")
 	}
 	p := &pager{Snapshot: s, Query: q, in: in}
+	if found, err := p.addServing(ctx); found || err != nil {
+		return p.hits, err
+	}
 	if symbol, ok := located(s, q); ok && in.has(symbol.File) {
 		p.start(Symbol)
 		err := p.addLocated(symbol)

@@ -53,3 +53,16 @@ func Singular(plural string) string {
 	}
 	return strings.TrimSuffix(plural, "s")
 }
+
+// Plural reverses [Singular], and leaves a plural as it is.
+func Plural(singular string) string {
+	for _, rule := range [...]struct{ singular, plural string }{
+		{"person", "people"}, {"child", "children"}, {"status", "statuses"}, {"alias", "aliases"}, {"ss", "sses"}, {"s", "s"},
+		{"ch", "ches"}, {"sh", "shes"}, {"x", "xes"}, {"ay", "ays"}, {"ey", "eys"}, {"oy", "oys"}, {"y", "ies"},
+	} {
+		if stem, ok := strings.CutSuffix(singular, rule.singular); ok {
+			return stem + rule.plural
+		}
+	}
+	return singular + "s"
+}

@@ -31,6 +31,8 @@ type File struct {
 	// mounted is its copy for [Snapshot.Mounting], and origin is set in such a copy.
 	mounted atomic.Pointer[File]
 	origin  *origin
+	// Routes is where package routes keeps what it has read of the file.
+	Routes atomic.Value
 	// renders is nil until [File.RenderSites].
 	renders atomic.Pointer[[]rendering.Site]
 }
