@@ -27,7 +27,7 @@ func showDependency(ctx context.Context, q dependency.Question, target string, p
 	if source == nil {
 		return nil, cmp.Or(err, missing)
 	}
-	e, _, err := show(source.Snapshot, source.Target, p)
+	e, _, err := show(ctx, source.Snapshot, source.Target, p)
 	e.Package = &source.Package
 	return &e, err
 }

@@ -2,6 +2,7 @@ package routes
 
 import (
 	"cmp"
+	"net/http"
 	"path"
 	"slices"
 	"strings"
@@ -49,7 +50,7 @@ func (r *request) IsUnknown() bool {
 }
 
 func (r *Route) allows(method string) bool {
-	return method == "" || method == Any || r.Method == Any || r.Method == method || method == "HEAD" && r.Method == "GET" || method == "POST" && r.Method == RPC
+	return method == "" || method == Any || r.Method == Any || r.Method == method || method == "HEAD" && r.Method == http.MethodGet || method == "POST" && r.Method == RPC
 }
 
 // A candidate is a route that fits a request.
@@ -254,8 +255,8 @@ func (q *request) best(all []candidate, url target, from string) []candidate {
 	}
 	top := slices.MinFunc(all, before)
 	all = slices.DeleteFunc(all, func(c candidate) bool { return before(top, c) != 0 })
-	if q.method == "" && slices.ContainsFunc(all, func(c candidate) bool { return c.Method == "GET" }) && q.IsLink {
-		all = slices.DeleteFunc(all, func(c candidate) bool { return c.Method != "GET" })
+	if q.method == "" && slices.ContainsFunc(all, func(c candidate) bool { return c.Method == http.MethodGet }) && q.IsLink {
+		all = slices.DeleteFunc(all, func(c candidate) bool { return c.Method != http.MethodGet })
 	}
 	return nearest(all, from, func(c candidate) *Route { return c.Route })
 }

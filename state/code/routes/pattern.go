@@ -148,9 +148,10 @@ func (p *patternParser) enclosed() string {
 	open, depth := p.rest[0], 0
 	closing := ")]}>"[strings.IndexByte("([{<", open)]
 	for i := range len(p.rest) {
-		if p.rest[i] == open {
+		switch p.rest[i] {
+		case open:
 			depth++
-		} else if p.rest[i] == closing {
+		case closing:
 			if depth--; depth == 0 {
 				inner := p.rest[1:i]
 				p.rest = p.rest[i+1:]

@@ -37,7 +37,7 @@ func (p *pager) addLocated(symbol graph.Symbol) error {
 
 // addServing adds the handlers of a query that is a request, and reports whether it has any.
 func (p *pager) addServing(ctx context.Context) (bool, error) {
-	if p.Mode != Auto && p.Mode != Symbol || !routes.IsRequest(p.Query.Text) {
+	if p.Mode != Auto && p.Mode != Symbol || !routes.IsRequest(p.Text) {
 		return false, nil
 	}
 	table, err := p.Routes().Table(ctx)
@@ -46,7 +46,7 @@ func (p *pager) addServing(ctx context.Context) (bool, error) {
 	}
 	var named []graph.Symbol
 	var unnamed []*routes.Route
-	for _, r := range table.Find(p.Query.Text) {
+	for _, r := range table.Find(p.Text) {
 		switch {
 		case !p.in.has(r.Handler.File) || slices.Contains(named, r.Handler):
 		case r.Inline() || r.Handler.Def == nil:
