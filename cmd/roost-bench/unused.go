@@ -22,7 +22,12 @@ func unusedCommand(s *settings) *cobra.Command {
 		}),
 	}
 	cmd.Flags().StringSliceVar(&options.Projects, "projects",
-		[]string{"go=github.com/yuin/goldmark@v1.7.8", "go=github.com/junegunn/fzf@v0.65.2", "typescript=rxjs@7.8.2", "typescript=zod@4.1.12"},
+		[]string{
+			"go=github.com/sirupsen/logrus@v1.9.3", "go=github.com/spf13/pflag@v1.0.6", "go=github.com/go-chi/chi/v5@v5.2.1", "go=github.com/BurntSushi/toml@v1.5.0",
+			"go=github.com/charmbracelet/bubbletea@v1.3.4", "go=github.com/spf13/afero@v1.14.0", "go=github.com/gin-gonic/gin@v1.10.1", "go=go.etcd.io/bbolt@v1.4.3",
+			"go=github.com/yuin/goldmark@v1.7.8", "go=github.com/junegunn/fzf@v0.65.2",
+			"typescript=zod@4.1.12", "typescript=mobx@6.13.7", "typescript=@tanstack/query-core@5.80.7", "typescript=rxjs@7.8.2",
+		},
 		"each as LANGUAGE=NAME, where the name is that of a Go module or an npm package, or the absolute path of a git repository")
 	return cmd
 }

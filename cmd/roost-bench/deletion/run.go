@@ -57,7 +57,7 @@ func Run(ctx context.Context, folder *work.Folder, options Options, out io.Write
 			failures = append(failures, fmt.Errorf("%s: %w", project, err))
 			continue
 		}
-		row := []string{filepath.Base(source), strconv.Itoa(len(t.listed)), strconv.Itoa(t.before), strconv.Itoa(t.added), "", ""}
+		row := []string{source, strconv.Itoa(len(t.listed)), strconv.Itoa(t.before), strconv.Itoa(t.added), "", ""}
 		if t.isGo {
 			row[4], row[5] = strconv.Itoa(t.dead), strconv.Itoa(t.found)
 		}
