@@ -99,6 +99,8 @@ type Impact struct {
 	// Workspaces are the other repositories that were searched. Their dependents, tests
 	// included, come last in Affected.
 	Workspaces []WorkspaceCount `json:"workspaces,omitempty"`
+	// Unsearched are the repositories that may have requests or routes too, and are not yet indexed.
+	Unsearched []string `json:"unsearched,omitempty"`
 	// GuessedTotal counts the dependents that only guesses reach, other than the few that
 	// Affected ends with. They are not listed, but their tests are.
 	GuessedTotal int `json:"guessed_total,omitempty"`

@@ -111,6 +111,8 @@ type Excerpt struct {
 	Outline []Symbol `json:"outline,omitempty"`
 	// Package is set for a dependency's source, whose Path then starts with that package's name.
 	Package *Package `json:"package,omitempty"`
+	// Workspace is set for the handler of a request that another repository serves.
+	Workspace string `json:"workspace,omitempty"`
 	// Total counts the lines or outline rows of the whole, of which this is one page.
 	Total  int `json:"total"`
 	Offset int `json:"offset,omitempty"`
@@ -217,6 +219,8 @@ type Trace struct {
 	LeftOut []FileCount `json:"left_out,omitempty"`
 	// Workspaces are the other repositories that were searched. Their edges come last.
 	Workspaces []WorkspaceCount `json:"workspaces,omitempty"`
+	// Unsearched are the repositories that may have requests or routes too, and are not yet indexed.
+	Unsearched []string `json:"unsearched,omitempty"`
 	// To is the symbol that Paths lead to, and Total then counts those. Each is a shortest
 	// chain of calls, whose edges have the caller as Of and the callee as ID.
 	To    string   `json:"to,omitempty"`

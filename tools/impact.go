@@ -73,7 +73,10 @@ func runImpact(ctx context.Context, req request, args impactArguments) (result p
 		if err := of.describe(args.page, &result); err != nil {
 			return err
 		}
-		return of.addUsers(ctx, req, view, s, args.page, &result)
+		if err := of.addUsers(ctx, req, view, s, args.page, &result); err != nil {
+			return err
+		}
+		return of.addSenders(ctx, req, view, s, args.page, &result)
 	})
 	if err != nil {
 		return result, err
@@ -185,7 +188,7 @@ func impactText(r protocol.Impact) string {
 	fmt.Fprintf(&b, "affected: %d\n", r.AffectedTotal)
 	writeDependentRows(&b, r.Affected, withCode)
 	writeRest(&b, r.Offset, len(r.Affected), r.AffectedTotal)
-	writeWorkspaces(&b, r.Workspaces)
+	writeWorkspaces(&b, r.Workspaces, r.Unsearched)
 	if r.GuessedTotal > 0 {
 		fmt.Fprintf(&b, "%d more only by guesses, which count for the tests; trace lists a name's unresolved uses\n", r.GuessedTotal)
 	}

@@ -81,7 +81,10 @@ func runTrace(ctx context.Context, req request, args traceArguments) (result pro
 		if err := t.addEdges(ctx, symbol); err != nil {
 			return err
 		}
-		return t.addUsers(ctx, req, view, symbol)
+		if err := t.addUsers(ctx, req, view, symbol); err != nil {
+			return err
+		}
+		return t.addCrossings(ctx, req, view, symbol)
 	})
 	return result, err
 }
@@ -249,7 +252,7 @@ func traceText(t protocol.Trace) string {
 		writeRest(&b, t.Offset, len(t.Edges), t.Total)
 		writeLeftOut(&b, t.LeftOut, t.Total-t.Offset-len(t.Edges))
 	}
-	writeWorkspaces(&b, t.Workspaces)
+	writeWorkspaces(&b, t.Workspaces, t.Unsearched)
 	if len(t.External) > 0 {
 		b.WriteString("outside the checkout: " + someOf(t.External, t.ExternalTotal) + "\n")
 	}

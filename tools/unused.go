@@ -50,7 +50,7 @@ func runUnused(ctx context.Context, req request, args unusedArguments) (result p
 		} else if users != nil {
 			public = cmp.Or(public, unused.KeepPublic)
 		}
-		report, err := unused.Find(ctx, s, public, nil)
+		report, err := unused.Find(ctx, s, public)
 		if err == nil {
 			result, err = describeUnused(s, report, scope, args.page)
 		}

@@ -148,7 +148,10 @@ func placed(hit protocol.Hit) protocol.Hit {
 	return hit
 }
 
-func writeWorkspaces(b *strings.Builder, counts []protocol.WorkspaceCount) {
+func writeWorkspaces(b *strings.Builder, counts []protocol.WorkspaceCount, unsearched []string) {
+	if unsearched != nil {
+		fmt.Fprintf(b, "not yet indexed, so not searched for requests or routes: %s; ask again\n", oneLine(someOf(first(unsearched, shownUnresolved), len(unsearched))))
+	}
 	for _, c := range counts {
 		fmt.Fprintf(b, "%d of them in workspace %s\n", c.Count, oneLine(c.Workspace))
 	}

@@ -86,3 +86,28 @@ func TestTheUsersOfALibraryAreFreshPagedAndHiddenFromAgents(t *testing.T) {
 	app.write("go.mod", "module example.com/app\n")
 	lib.says("impact {}", "affected: 0\n")
 }
+
+func TestARequestGoesToTheOneRepositoryThatServesIt(t *testing.T) {
+	const server = `package main
+
+import "net/http"
+
+func main() { http.HandleFunc("PUT /v1/feeds/{id}/refresh", refresh) }
+
+func refresh(http.ResponseWriter, *http.Request) { store() }
+
+func store() {}
+`
+	api, web := newRoots(t, "-- lib/go.mod --\nmodule example.com/api\n-- lib/main.go --\n"+server+"-- app/README.md --\n")
+	web.write("feeds.ts", "export function reload(id: number) {\n  return fetch(`/v1/feeds/${id}/refresh`, { method: 'PUT' })\n}\n")
+	api.says(`trace {"symbol": "refresh"}`, web.root+"/feeds.ts:2 reload: ", "[likely, PUT /v1/feeds/{id}/refresh]")
+	api.says(`impact {"symbol": "store"}`, web.root+"/feeds.ts:2 reload → refresh → store")
+	web.says(`trace {"symbol": "reload", "relation": "callees"}`, api.root+"/main.go:5 refresh: ")
+	web.says(`view {"target": "PUT /v1/feeds/12/refresh"}`, "function refresh, in workspace "+api.root)
+
+	web.write("../stranger/go.mod", "module example.com/other\n", "../stranger/main.go", server)
+	if got := api.says(`trace {"symbol": "refresh"}`, "unresolved: 1 use"); strings.Contains(got, "of them in workspace") {
+		t.Errorf("a request that two repositories serve is an edge:\n%s", got)
+	}
+	web.says(`view {"target": "PUT /v1/feeds/12/refresh"}`, "ambiguous")
+}

@@ -12,6 +12,7 @@ import (
 	"github.com/roost/roost/state/code/excerpt"
 	"github.com/roost/roost/state/code/graph"
 	"github.com/roost/roost/state/code/lang"
+	"github.com/roost/roost/state/code/routes"
 )
 
 const (
@@ -57,7 +58,9 @@ func runView(ctx context.Context, req request, args viewArguments) (result proto
 	err = req.buffers().Compare(ctx, view, func(seen, saved *graph.Snapshot) (err error) {
 		annotated := func(target string) (*protocol.Excerpt, error) {
 			e, shown, err := show(ctx, seen, strings.TrimSpace(target), args.page)
-			if isNotFound(err) {
+			if isNotFound(err) && routes.IsRequest(target) {
+				return req.showServer(ctx, view, target, args.page, err)
+			} else if isNotFound(err) {
 				return showDependency(ctx, req.dependencies(seen, args.Workspace), target, args.page, err)
 			}
 			if err == nil {
@@ -266,6 +269,9 @@ func writeExcerpt(b *strings.Builder, e protocol.Excerpt) {
 		fmt.Fprintf(b, " %s %s", e.Kind, nameIn(e.Path, e.ID))
 	}
 	writePackage(b, e.Package)
+	if e.Workspace != "" {
+		b.WriteString(", in workspace " + oneLine(e.Workspace))
+	}
 	b.WriteByte('\n')
 	next := e.SourceLine + strings.Count(e.Source, "\n")
 	switch {

@@ -51,6 +51,13 @@ func (w *Workspaces) Others(v *graph.View) []string {
 	})
 }
 
+// IsOpen reports whether a root has a view already.
+func (w *Workspaces) IsOpen(root string) bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.views[root] != nil
+}
+
 // Users returns those of roots whose manifests require a package that library publishes.
 func (w *Workspaces) Users(ctx context.Context, library *graph.Snapshot, roots []string) (users []User, _ error) {
 	if len(roots) == 0 {

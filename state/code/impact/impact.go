@@ -63,6 +63,8 @@ type Affected struct {
 	snapshot *graph.Snapshot
 	seen     map[graph.Symbol]bool
 	frontier []*Step
+	// followed are the known steps, and what changed.
+	followed []*Step
 	// ends are the known steps that nothing names, other than tests and programs.
 	ends []*Step
 	// waiting has the steps of each later stage, which starts when the frontier runs out.
@@ -226,6 +228,9 @@ func (r *Affected) walk(ctx context.Context, depth int) error {
 		}
 		for i, step := range steps {
 			r.record(step, entries[i])
+			if r.stage == known {
+				r.followed = append(r.followed, step)
+			}
 			names := func(d graph.Dependent) bool { return !d.Assumed && d.Symbol != step.Symbol }
 			if r.stage == known && followed[i] && entries[i] != lang.Test && entries[i] != lang.Program && !slices.ContainsFunc(next[i], names) {
 				r.ends = append(r.ends, step)

@@ -1,11 +1,11 @@
 package unused
 
 import (
-	"github.com/roost/roost/state/code/graph"
 	"github.com/roost/roost/state/code/lang"
+	"github.com/roost/roost/state/code/routes"
 )
 
-func (s *search) markRoots(entries []graph.Symbol) {
+func (s *search) markRoots(table *routes.Table) {
 	for _, n := range s.byKey {
 		if n.derived {
 			n.derive()
@@ -17,8 +17,8 @@ func (s *search) markRoots(entries []graph.Symbol) {
 			s.markNamesake(n)
 		}
 	}
-	for _, entry := range entries {
-		s.mark(s.nodeOf(entry))
+	for _, route := range table.Routes {
+		s.mark(s.nodeOf(route.Handler))
 	}
 	for _, n := range s.byKey {
 		if n.keep == always || n.keep == withOwner && n.owner == nil {

@@ -110,8 +110,8 @@ type file struct {
 	linked []uint32
 }
 
-// Find returns what nothing reaches. entries are further roots.
-func Find(ctx context.Context, snapshot *graph.Snapshot, public Public, entries []graph.Symbol) (report Report, err error) {
+// Find returns what nothing reaches.
+func Find(ctx context.Context, snapshot *graph.Snapshot, public Public) (report Report, err error) {
 	s := &search{
 		Snapshot: snapshot, byPath: map[string]*file{}, byKey: map[nodeKey]*node{}, byName: map[string][]*node{},
 		root: &node{}, named: map[string]bool{}, unresolved: map[string]bool{}, explained: map[string]bool{}, byStem: map[string][]*file{},
@@ -129,7 +129,11 @@ func Find(ctx context.Context, snapshot *graph.Snapshot, public Public, entries 
 			return report, err
 		}
 	}
-	s.markRoots(entries)
+	table, err := s.Routes().Table(ctx)
+	if err != nil {
+		return report, err
+	}
+	s.markRoots(table)
 	if err := s.markMentioned(ctx); err != nil {
 		return report, err
 	}
