@@ -20,6 +20,8 @@ const (
 	Changed    Freshness = "changed"
 	Gone       Freshness = "gone"
 	Unanchored Freshness = "unanchored"
+	// Unmerged is for a note on another branch's work, where the code is still as it was before that.
+	Unmerged Freshness = "unmerged"
 )
 
 // An Anchor is a symbol, file or folder that a note is about, as one checkout has it.
@@ -31,6 +33,8 @@ type Anchor struct {
 	Freshness Freshness `json:"freshness,omitempty"`
 	// Diff is the start of what has changed.
 	Diff string `json:"diff,omitempty"`
+	// Branch is set if the code differs here, and the note was written about that other branch's own work.
+	Branch string `json:"branch,omitempty"`
 }
 
 // A Note is one version of a note. Its title and text are its author's, not roost's.

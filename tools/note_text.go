@@ -65,6 +65,10 @@ func writeNote(b *strings.Builder, n protocol.Note) {
 		switch {
 		case a.Freshness == "" && n.Freshness != "":
 			b.WriteString(": in another project")
+		case a.Freshness == protocol.Unmerged:
+			b.WriteString(": written on another branch, " + oneLine(a.Branch) + ", whose work is not in this checkout")
+		case a.Branch != "":
+			b.WriteString(": " + string(a.Freshness) + "; written on another branch, " + oneLine(a.Branch))
 		case a.Freshness != "" && a.Freshness != protocol.Fresh:
 			b.WriteString(": " + string(a.Freshness))
 		}

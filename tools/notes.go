@@ -49,7 +49,11 @@ func (r request) noteCallerIn(view *graph.View) notes.Caller {
 	if r.Caller.Trust == protocol.AsAgent {
 		author = notes.Author{Name: r.Caller.Agent.Name, Verified: true}
 	}
-	return notes.Caller{Author: author, Agent: r.Caller.Agent.UID, Org: r.org(), View: view, Key: r.Caller.WriteKey}
+	c := notes.Caller{Author: author, Agent: r.Caller.Agent.UID, Org: r.org(), View: view, Key: r.Caller.WriteKey}
+	if view != nil && r.Peers != nil {
+		c.Position = func(ctx context.Context) (string, string) { return r.Peers.Position(ctx, view.Root()) }
+	}
+	return c
 }
 
 // lookUpNotes starts to fetch the notes for a tool that shows code. It is nil where there

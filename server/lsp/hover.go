@@ -72,6 +72,10 @@ func (c *hoverText) note(n protocol.Note, ids []string) {
 	switch n.Freshness {
 	case protocol.Changed:
 		format += ". Its code has changed since."
+	case protocol.Unmerged:
+		if i := slices.IndexFunc(n.Anchors, func(a protocol.Anchor) bool { return a.Freshness == protocol.Unmerged }); i >= 0 {
+			format, names = format+". It was written on the branch %s, whose work is not here.", append(names, n.Anchors[i].Branch)
+		}
 	case protocol.Gone:
 		format += ". Some of its code is gone."
 	}

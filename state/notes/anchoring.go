@@ -86,6 +86,10 @@ func (ab *anchorBuilder) add(ctx context.Context, target anchor.Target, mentione
 	if err != nil {
 		return err
 	}
+	if ab.Position != nil {
+		branch, fork := ab.Position(ctx)
+		a.Unmerged = ab.finder.Unmerged(ctx, target, ab.policy, branch, fork)
+	}
 	if ab.scope != protocol.ProjectScope {
 		a.Project = string(ab.keys[0])
 	}

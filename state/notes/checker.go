@@ -31,7 +31,7 @@ type checker struct {
 
 // describe returns a note with its freshness, which is that of its stalest anchor.
 func (ch checker) describe(n *note) (protocol.Note, error) {
-	order := []protocol.Freshness{protocol.Unanchored, protocol.Fresh, protocol.Changed, protocol.Gone}
+	order := []protocol.Freshness{protocol.Unanchored, protocol.Fresh, protocol.Unmerged, protocol.Changed, protocol.Gone}
 	described, stalest := n.describe(), 0
 	for i, a := range n.Anchors {
 		if !ch.inProject(a) {
@@ -49,10 +49,30 @@ func (ch checker) describe(n *note) (protocol.Note, error) {
 		if finding.Freshness != protocol.Gone && finding.ID() != shown.ID {
 			shown.ID, shown.Was = finding.ID(), shown.ID
 		}
-		stalest = max(stalest, slices.Index(order, finding.Freshness))
+		if err := ch.addBranch(a, finding, shown); err != nil {
+			return described, err
+		}
+		stalest = max(stalest, slices.Index(order, shown.Freshness))
 	}
 	described.Freshness = order[stalest]
 	return described, nil
+}
+
+// addBranch says of an anchor that differs from the code here that it was written on another branch, if it was.
+func (ch checker) addBranch(a *anchor.Anchor, finding anchor.Finding, shown *protocol.Anchor) error {
+	if a.Unmerged == nil || finding.Freshness == protocol.Fresh || ch.Position == nil {
+		return nil
+	}
+	ctx := context.Background() // git has a time limit of its own
+	if own, _ := ch.Position(ctx); own == a.Unmerged.Branch {
+		return nil
+	}
+	shown.Branch = a.Unmerged.Branch
+	predates, err := ch.finder.Predates(ctx, a, finding, ch.policy)
+	if predates {
+		shown.Freshness, shown.Diff = protocol.Unmerged, ""
+	}
+	return err
 }
 
 // withoutPrivateDiffs drops each diff whose old text may not be shown. See [anchor.Policy].

@@ -62,7 +62,7 @@ func (r ranking) joined(near []match) ranking {
 // freshnessWeight is the factor by which a note's score drops once its code has changed or gone.
 func freshnessWeight(freshness protocol.Freshness) float32 {
 	switch freshness {
-	case protocol.Changed:
+	case protocol.Changed, protocol.Unmerged:
 		return 0.85
 	case protocol.Gone:
 		return 0.6

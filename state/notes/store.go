@@ -97,6 +97,9 @@ type Caller struct {
 	// View is the caller's checkout. Without one, NoView says why.
 	View   *graph.View
 	NoView error
+	// Position, unless nil, returns that checkout's branch, and the commit at which it left its base.
+	// Either is "" if it is not known, or of no use to any other checkout.
+	Position func(context.Context) (branch, fork string)
 	// Key makes it safe to send a write again.
 	Key protocol.WriteKey
 }

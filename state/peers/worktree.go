@@ -2,6 +2,7 @@ package peers
 
 import (
 	"context"
+	"os"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -183,6 +184,20 @@ func (t *Tracker) Pair(ctx context.Context, root string, s *graph.Snapshot, revi
 	}
 	pair, err := tracker.Pair(ctx, s, base.Commit)
 	return pair, base, err
+}
+
+// Position returns the branch of the checkout at root, and the commit at which it left its base. The commit is ""
+// for the base branch while the repository has no other worktree, and both are if git cannot tell.
+func (t *Tracker) Position(ctx context.Context, root string) (branch, fork string) {
+	w := t.worktreeOf(root)
+	if w == nil || w.history.GitDir == "" {
+		return "", ""
+	}
+	at, _ := w.currentPosition(ctx, w.project.mainlineNow())
+	if _, err := os.Stat(w.history.WorktreeList()); err != nil && at.branch == at.base.Main.Name {
+		return at.branch, ""
+	}
+	return at.branch, at.base.Commit
 }
 
 // baseOf returns the base that a revision stands for, and the tracker of the changes since.

@@ -18,6 +18,7 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"weak"
 
 	"github.com/zeebo/xxh3"
 
@@ -59,12 +60,16 @@ type Anchor struct {
 	// anchor's own folder is listed here or ever searched.
 	Rivals  []uint32 `json:"rivals,omitempty"`
 	Crowded bool     `json:"crowded,omitempty"`
+	// Unmerged is nil for code that the base branch had too.
+	Unmerged *Unmerged `json:"unmerged,omitempty"`
 
 	compile sync.Once
 	filters filters
 	last    atomic.Pointer[memo]
 	// foundCommitted spares git a second search for Code.
 	foundCommitted atomic.Bool
+	// predated does so too. It is the last snapshot for which [Finder.Predates] held.
+	predated atomic.Pointer[weak.Pointer[graph.Snapshot]]
 }
 
 // ID returns the id that the code had.

@@ -67,6 +67,6 @@ func (a *Anchor) WithoutCode(s *graph.Snapshot) *Anchor {
 	}
 	return &Anchor{
 		Path: a.Path, Name: a.Name, Kind: a.Kind, Mentioned: a.Mentioned, Project: a.Project,
-		File: a.File, Digest: digest(tokens), Rivals: a.Rivals, Crowded: a.Crowded,
+		File: a.File, Digest: digest(tokens), Rivals: a.Rivals, Crowded: a.Crowded, Unmerged: a.Unmerged,
 	}
 }

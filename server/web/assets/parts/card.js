@@ -23,7 +23,8 @@ export function prose(text) {
 export function anchors(note) {
   return note.anchors.length > 0 && h("ul.anchors", note.anchors.map((anchor) => h("li",
     h("div.about",
-      anchor.freshness === "gone" || !anchor.freshness || anchor.id.endsWith("/") ? h("span.mono", anchor.id) : symbolLink(anchor.id),
+      anchor.freshness === "gone" || anchor.freshness === "unmerged" || !anchor.freshness || anchor.id.endsWith("/") ? h("span.mono", anchor.id) : symbolLink(anchor.id),
+      anchor.branch && h("span.muted", "written on ", anchor.branch),
       anchor.was && h("span.muted", "was ", anchor.was),
       anchor.freshness ? anchor.freshness !== "fresh" && badge(anchor.freshness) : note.freshness && badge("in another project")),
     anchor.diff && diff(anchor.diff))));
