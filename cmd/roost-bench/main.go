@@ -72,6 +72,7 @@ func rootCommand() *cobra.Command {
 		syncCommand,
 		impactCommand,
 		checkCommand,
+		mergesCommand,
 		renameCommand,
 		unusedCommand,
 		peersCommand,

@@ -46,7 +46,7 @@ func (t *trial) compare(ctx context.Context, edits []edit) error {
 				return err
 			}
 			v, err := t.checker.Run(ctx, t.sandbox)
-			drop(v, clean)
+			v.Drop(clean)
 			if len(problems)+len(v.Errors) > 0 {
 				cases += len(round)
 			}
@@ -65,15 +65,6 @@ func (t *trial) compare(ctx context.Context, edits []edit) error {
 		strconv.Itoa(sum.reported), share(sum.right, sum.reported), strconv.Itoa(sum.beyond),
 	})
 	return nil
-}
-
-// drop removes the errors that the unbroken code has too, on whichever line.
-func drop(v, clean checker.Verdict) {
-	standing := map[[2]string]bool{}
-	for at, errors := range clean.Errors {
-		standing[[2]string{at.Path, errors.Message}] = true
-	}
-	maps.DeleteFunc(v.Errors, func(at checker.Site, errors checker.Errors) bool { return standing[[2]string{at.Path, errors.Message}] })
 }
 
 // longestCall is how many lines below its callee a checker may place an error of a call's arguments.

@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os/exec"
 	"strings"
 
@@ -76,6 +77,15 @@ func (v Verdict) add(at Site, message string, mistyped bool) {
 		line.Message, line.Mistyped = message, mistyped
 	}
 	v.Errors[at] = line
+}
+
+// Drop removes the errors that another verdict has too, on whichever line.
+func (v Verdict) Drop(other Verdict) {
+	standing := map[[2]string]bool{}
+	for at, errors := range other.Errors {
+		standing[[2]string{at.Path, errors.Message}] = true
+	}
+	maps.DeleteFunc(v.Errors, func(at Site, errors Errors) bool { return standing[[2]string{at.Path, errors.Message}] })
 }
 
 // complaints runs a checker, which fails when it has any, and returns all that it prints.
