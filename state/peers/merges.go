@@ -5,6 +5,8 @@ import (
 	"context"
 	"slices"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/state/code/check"
 	"github.com/roost/roost/state/code/graph"
@@ -160,12 +162,11 @@ func (ov Overview) Merge(ctx context.Context, with string) (*check.Report, error
 	if own.history.GitDir == "" {
 		return nil, protocol.Refuse(protocol.BadArgument, "%s is not a git checkout, so it has nothing to merge with", own.history.Dir)
 	}
-	theirs, err := ov.side(ctx, with)
-	if err != nil {
-		return nil, err
-	}
-	ours, err := own.now(ctx)
-	if err != nil {
+	var ours, theirs *git.State
+	var both errgroup.Group
+	both.Go(func() (err error) { ours, err = own.now(ctx); return err })
+	both.Go(func() (err error) { theirs, err = ov.side(ctx, with); return err })
+	if err := both.Wait(); err != nil {
 		return nil, err
 	}
 	var q git.Quarantine

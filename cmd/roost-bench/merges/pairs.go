@@ -14,10 +14,14 @@ import (
 	"github.com/roost/roost/cmd/roost-bench/checker"
 	"github.com/roost/roost/cmd/roost-bench/mcp"
 	"github.com/roost/roost/cmd/roost-bench/owner"
+	"github.com/roost/roost/cmd/roost-bench/process"
 	"github.com/roost/roost/cmd/roost-bench/stats"
 	"github.com/roost/roost/cmd/roost-bench/work"
 	"github.com/roost/roost/protocol"
 )
+
+// rest lets the owner notice that the checkout has moved, as it would have long before a merge.
+const rest = 500 * time.Millisecond
 
 // A trial is the work on one project.
 type trial struct {
@@ -155,7 +159,7 @@ func (t *trial) try(ctx context.Context, start string, s seed, earlier string) (
 
 // judge asks roost about a merge, and then makes and checks it. Both sides have been built before, so every cache is warm.
 func (t *trial) judge(ctx context.Context, about, ours, theirs string, timed bool) error {
-	if err := errors.Join(switchTo(ctx, t.sandbox, ours), t.owner.Settle(ctx)); err != nil {
+	if err := errors.Join(switchTo(ctx, t.sandbox, ours), t.owner.Settle(ctx), process.Pause(ctx, rest)); err != nil {
 		return err
 	}
 	start := time.Now()

@@ -13,6 +13,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/roost/roost/state/code/check"
 	"github.com/roost/roost/state/code/graph"
 	"github.com/roost/roost/state/infra/git"
@@ -40,10 +42,14 @@ func Try(ctx context.Context, q *git.Quarantine, s *graph.Snapshot, ours, theirs
 		return nil, err
 	}
 	t.names, t.loader = strings.NewReplacer(t.Ours, ours.Name, t.Theirs, theirs.Name), newLoader(t.History, s)
-	if t.toMerged, err = t.Diff(ctx, t.Ours, t.Tree); err == nil {
-		t.toTheirs, err = t.Diff(ctx, t.Ours, t.Theirs)
+	var both errgroup.Group
+	for to, edits := range map[string]*[]git.Edit{t.Tree: &t.toMerged, t.Theirs: &t.toTheirs} {
+		both.Go(func() (err error) {
+			*edits, err = t.Diff(ctx, t.Ours, to)
+			return err
+		})
 	}
-	return t, err
+	return t, both.Wait()
 }
 
 // Check returns the merge's conflicts, and then the problems that it has and neither side does.

@@ -19,8 +19,6 @@ import (
 type Quarantine struct {
 	dir     string
 	commits map[*State]string
-	// unfiltered has the result of [WithoutFilters] for each git directory.
-	unfiltered map[string][]string
 }
 
 // Close deletes all that was made.
@@ -36,7 +34,7 @@ func (q *Quarantine) Enter(h History) (_ History, err error) {
 		if q.dir, err = os.MkdirTemp("", "merge-roost-"); err != nil {
 			return h, err
 		}
-		q.commits, q.unfiltered = map[*State]string{}, map[string][]string{}
+		q.commits = map[*State]string{}
 		alternates := filepath.Join(q.dir, "info", "alternates")
 		err = errors.Join(os.Mkdir(filepath.Dir(alternates), 0o700), os.WriteFile(alternates, []byte(filepath.Join(h.CommonDir, "objects")+"\n"), 0o600))
 	}
@@ -58,7 +56,6 @@ func (q *Quarantine) Commit(ctx context.Context, s *State) (commit string, err e
 	if inside.History, err = q.Enter(s.History); err != nil {
 		return "", err
 	}
-	inside.unfiltered = slices.Concat(s.unfiltered, []string{"-c", "core.looseCompression=0"})
 	paths := slices.DeleteFunc(slices.Clone(s.Uncommitted), func(path string) bool {
 		info, err := os.Lstat(filepath.Join(s.Root, path))
 		return err == nil && info.Size() > maxBlob
@@ -102,12 +99,9 @@ func (q *Quarantine) Merge(ctx context.Context, ours, theirs *State) (m Merge, e
 	if m.Theirs, err = q.Commit(ctx, theirs); err != nil {
 		return m, err
 	}
-	unfiltered, known := q.unfiltered[m.GitDir]
-	if !known {
-		if unfiltered, err = WithoutFilters(ctx, m.Location); err != nil {
-			return m, err
-		}
-		q.unfiltered[m.GitDir] = unfiltered
+	unfiltered, err := ours.withoutFilters(ctx)
+	if err != nil {
+		return m, err
 	}
 	out, err := m.atRoot().runWith(ctx, "", []string{"LC_ALL=C"}, append(slices.Clip(unfiltered), "merge-tree", "--write-tree", "-z", "--name-only", m.Ours, m.Theirs)...)
 	m.Tree, out, _ = strings.Cut(out, "\x00")

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 )
 
 // A State is a checkout as it is now, or else one commit.
@@ -17,8 +18,19 @@ type State struct {
 	// Uncommitted are the sorted paths, from the checkout's root, that may differ from HEAD.
 	// Staged are those of them that differ in the index.
 	Uncommitted, Staged []string
-	// unfiltered is the result of [WithoutFilters].
+	// unfiltered is the result of [WithoutFilters] at the time read.
 	unfiltered []string
+	read       time.Time
+}
+
+// withoutFilters is [WithoutFilters]. It asks git again unless the state was only just made, since a
+// program may have been configured since.
+func (s *State) withoutFilters(ctx context.Context) ([]string, error) {
+	const justNow = 50 * time.Millisecond
+	if time.Since(s.read) < justNow {
+		return s.unfiltered, nil
+	}
+	return WithoutFilters(ctx, s.Location)
 }
 
 // At returns the state that is one commit.
@@ -30,11 +42,12 @@ func (h History) Now(ctx context.Context, heads []string) (*State, error) {
 	if err != nil {
 		return nil, err
 	}
+	read := time.Now()
 	out, err := h.atRoot().run(ctx, append(slices.Clip(unfiltered), "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=dirty")...)
 	if err != nil {
 		return nil, err
 	}
-	s := &State{History: h, Heads: heads, unfiltered: unfiltered}
+	s := &State{History: h, Heads: heads, unfiltered: unfiltered, read: read}
 	for entry := range strings.SplitSeq(out, "\x00") {
 		if len(entry) <= len("XY ") {
 			continue
@@ -52,6 +65,10 @@ func (h History) Now(ctx context.Context, heads []string) (*State, error) {
 // Commit returns a commit that has a state's files at some paths, and the index's elsewhere. Of those, the
 // overlooked are read even if the index says not to. It works on a copy of that in the folder scratch.
 func (s *State) Commit(ctx context.Context, scratch string, paths, overlooked []string, message string) (string, error) {
+	unfiltered, err := s.withoutFilters(ctx)
+	if err != nil {
+		return "", err
+	}
 	index, err := copyIndex(filepath.Join(s.GitDir, "index"), scratch)
 	if err != nil {
 		return "", err
@@ -59,7 +76,7 @@ func (s *State) Commit(ctx context.Context, scratch string, paths, overlooked []
 	defer os.Remove(index)
 	env := []string{"GIT_INDEX_FILE=" + index, "GIT_AUTHOR_NAME=roost", "GIT_AUTHOR_EMAIL=", "GIT_COMMITTER_NAME=roost", "GIT_COMMITTER_EMAIL="}
 	run := func(input string, args ...string) (string, error) {
-		out, err := s.atRoot().runWith(ctx, input, env, slices.Concat(s.unfiltered, []string{"-c", "core.splitIndex=false", "-c", "core.safecrlf=false"}, args)...)
+		out, err := s.atRoot().runWith(ctx, input, env, slices.Concat(unfiltered, []string{"-c", "core.splitIndex=false", "-c", "core.safecrlf=false"}, args)...)
 		return strings.TrimSpace(out), err
 	}
 	if len(overlooked) > 0 {
