@@ -317,7 +317,7 @@ func TestAnEditorsSessionKeepsToTheProtocol(t *testing.T) {
 	e.open("b.go", "package a\nfunc Late() {}")
 	held, err := e.conn.DispatchCall(t.Context(), "workspace/symbol", members{"query": "Late"}, jsonrpc2.PickID(jsonrpc2.ID{Str: "held", IsString: true}))
 	must(t, err)
-	e.fails("textDocument/rename", nil, jsonrpc2.CodeMethodNotFound)
+	e.fails("textDocument/formatting", nil, jsonrpc2.CodeMethodNotFound)
 	e.tell("$/cancelRequest", members{"id": "held"})
 	limited, cancel := context.WithTimeout(t.Context(), 30*time.Second)
 	defer cancel()

@@ -107,8 +107,10 @@ func TestMachinesSeeEachOthersChangesUntilTheyVanish(t *testing.T) {
 	m.put(bob.clone+"/b.go", "package a\n\nfunc Another() { Callee() }\n")
 	ada.roost("status")
 	bob.awaits("changes the signature of a.go#Callee, and your b.go#Another has a new use of it", "status")
-	m.mentions(bob.roost("peers"), "rename@", ":"+ada.clone, "changing a.go#Callee")
+	m.mentions(bob.roost("peers"), "rename@", ":"+ada.clone, "changing a.go#Callee", "unjudged: its source is not on this machine")
 	ada.awaits("b.go#Another newly uses it there", "peers")
+	refusal, _ := bob.command(bob.clone, bob.program, "check", "--with", "rename").CombinedOutput()
+	m.mentions(string(refusal), "roost shares no source, so a merge with it cannot be judged")
 
 	bob.roost("send", "rename", "Wait for me.")
 	heard := ada.awaits("Wait for me.", "search", "Callee")

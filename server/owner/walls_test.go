@@ -29,7 +29,7 @@ func newTwoOrgs(t *testing.T) twoOrgs {
 		must(t, exec.CommandContext(t.Context(), "git", append([]string{"-C", o.cfg.Workspace, "-c", "user.name=t", "-c", "user.email=t@example.org"}, args...)...).Run())
 	}
 	o.put(filepath.Join(o.cfg.RoostHome, "roles/all.json"),
-		`{"roleVersion": 1, "provider": "mine", "tools": ["orient", "search", "view", "impact", "status", "recall", "remember", "forget", "peers", "send", "inbox"]}`)
+		`{"roleVersion": 1, "provider": "mine", "tools": ["orient", "search", "view", "impact", "check", "status", "recall", "remember", "forget", "peers", "send", "inbox"]}`)
 	for _, org := range []string{"acme", "globex"} {
 		o.put(filepath.Join(o.cfg.RoostHome, "orgs", org+".json"), `{"orgVersion": 1, "roles": {"own": {"definition": "all"}, "second": {"definition": "all"}}}`)
 	}
@@ -66,7 +66,7 @@ func TestTheTrustMatrixForTwoOrganizations(t *testing.T) {
 	text, err := os.ReadFile("../../testdata/trust/organizations.txt")
 	must(t, err)
 	_, table, _ := strings.Cut(string(text), "\ntool ")
-	table = strings.NewReplacer("$ACME_NOTE", o.acmeNote, "$USER_NOTE", o.note, "$ACME_DIR", o.acmeRun.Workspace, "$USER_DIR", o.userDir).Replace(table)
+	table = strings.NewReplacer("$ACME_NOTE", o.acmeNote, "$USER_NOTE", o.note, "$ACME_DIR", o.acmeRun.Workspace, "$ACME_BRANCH", o.acmeRun.Branch, "$USER_DIR", o.userDir).Replace(table)
 	rows := strings.Split(strings.TrimSpace(table), "\n")
 	columns, version := strings.Fields(rows[0]), 1
 	for _, row := range rows[1:] {
