@@ -20,6 +20,8 @@ import (
 // An agent waits for its hook, so each part has a time limit. What misses it comes with a later step.
 const (
 	reviewTimeout = 2 * time.Second
+	// overlapsTimeout leaves time to try a merge or two.
+	overlapsTimeout = time.Second
 	// stopTimeout is longer, since no step follows a stop.
 	stopTimeout = 5 * time.Second
 	// asideTimeout is for what the agent's own step did not bring about.
@@ -136,7 +138,7 @@ func (s *sessionStep) gather(ctx context.Context, after protocol.Step) error {
 	edits := s.session.Edits()
 	if edits.Any() {
 		try(reviewTimeout, s.findNewProblems)
-		try(asideTimeout, s.findOverlaps)
+		try(overlapsTimeout, s.findOverlaps)
 	} else if s.session.WantsBaseline() {
 		try(asideTimeout, s.findNewProblems)
 	}
