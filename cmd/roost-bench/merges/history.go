@@ -94,7 +94,11 @@ func (m pastMerge) replay(ctx context.Context, sandbox work.Sandbox, o *owner.Ow
 	if err == nil {
 		f, err = checkWith(o, m.theirs)
 	}
-	if err = errors.Join(err, sandbox.Git(ctx, "reset", "--quiet", "--mixed", m.ours)); err == nil {
+	if err == nil && uncommitted {
+		// A reset alone would leave an empty file as one that is only to be added.
+		err = errors.Join(sandbox.Git(ctx, "read-tree", m.ours), sandbox.Git(ctx, "reset", "--quiet", "--mixed", m.ours))
+	}
+	if err == nil {
 		unmerged, err = merge(ctx, sandbox, m.theirs)
 	}
 	return f, unmerged, err
