@@ -190,3 +190,16 @@ def test_far(): close()
 		t.Errorf("got %+v", result.Tests)
 	}
 }
+
+func TestOrientShowsTheCodeAroundItsSearch(t *testing.T) {
+	var archive strings.Builder
+	for i := range 12 {
+		fmt.Fprintf(&archive, "-- snack%d.py --\ndef display_snack_error(error): pass\n", i)
+	}
+	filler := strings.Repeat("def other(): pass\n", 200)
+	c := newCheckout(t, archive.String()+"-- client.py --\n"+filler+"def set_up(http):\n    http.interceptors.add(None)\n    return http\n")
+	text := c.says(`orient {"task":"display_snack_error for an error","grep":"interceptors"}`, "201\tdef set_up(http):\n", "203\t    return http\n", "1 line above, and 0 more")
+	if strings.Contains(text, "def other") {
+		t.Errorf("it shows the rest of a long file:\n%s", text)
+	}
+}

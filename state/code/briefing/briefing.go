@@ -24,6 +24,10 @@ const (
 	// The first mostShown symbols share sourceBytes by how likely each is. One that gets any
 	// source gets from leastBytes to mostBytes.
 	mostShown, sourceBytes, leastBytes, mostBytes = 6, 5200, 500, 3000
+	// The best comes whole within wholeBytes, and so does any file within shortFile.
+	wholeBytes, shortFile = 5000, 1500
+	// Up to mostMatched definitions more get matchedBytes each, for having a line of the regular expression.
+	mostMatched, matchedBytes = 4, 1100
 	// A symbol needs these odds against the best to get source, and leaderOdds to be a leader.
 	leastOdds, leaderOdds = 0.1, 0.3
 	// evenness flattens the shares: a change seldom stays within its likeliest definition.
@@ -66,38 +70,11 @@ func For(ctx context.Context, s *graph.Snapshot, task search.Query, regex string
 		return nil, err
 	}
 	if regex != "" {
-		b.addMatches()
+		if err := b.addMatches(); err != nil {
+			return nil, err
+		}
 	}
 	return b, b.addRelated()
-}
-
-// addMatches lists the matching lines that no source shows, those of the likeliest files first.
-// Every file has its first lines listed before any has more, so a list that is cut short still
-// shows where the matches are.
-func (b *Briefing) addMatches() {
-	const linesAtATime = 2
-	matches := b.relevance.Matches
-	rank := map[string]int{}
-	for i, f := range slices.Backward(b.relevance.Findings) {
-		rank[f.File.Path] = len(b.relevance.Findings) - i
-	}
-	listed := len(matches.Hits)
-	matches.Hits = slices.DeleteFunc(matches.Hits, func(h protocol.Hit) bool { return b.shows(b.snapshot.File(h.Path), h.Line) })
-	type site struct {
-		path string
-		line int
-	}
-	round, before := map[site]int{}, map[string]int{}
-	for _, h := range matches.Hits {
-		round[site{h.Path, h.Line}] = before[h.Path] / linesAtATime
-		before[h.Path]++
-	}
-	slices.SortStableFunc(matches.Hits, func(x, y protocol.Hit) int {
-		return cmp.Or(round[site{x.Path, x.Line}]-round[site{y.Path, y.Line}], rank[y.Path]-rank[x.Path])
-	})
-	b.MatchesShown = listed - len(matches.Hits)
-	matches.Total -= b.MatchesShown
-	b.Matches = &matches
 }
 
 func (b *Briefing) addSymbols() error {
@@ -120,20 +97,45 @@ func (b *Briefing) addSymbols() error {
 		for _, later := range findings[i:min(len(findings), max(i+1, mostShown))] {
 			rest += odds(later)
 		}
-		if left >= leastBytes && len(b.Rows) < mostShown && odds(f) >= leastOdds {
-			block := excerpt.Of(f.Symbol, text)
+		if left >= leastBytes && len(b.Rows) < mostShown && odds(f) >= leastOdds && (len(b.Rows) < mostLeaders || !b.isPassedOver(f.File)) {
 			bytes := min(max(int(float64(left)*odds(f)/rest), leastBytes), left, mostBytes)
-			row.Folded, row.EndLine = block.Fold(bytes, b.wanted(f.Symbol, block)...), block.Last
-			if left -= excerpt.Size(row.Folded); f.Def == nil {
-				row.Line = 1
+			if block := excerpt.Of(f.Symbol, text); len(b.Rows) == 0 && block.Size(block.Span) <= wholeBytes {
+				bytes = wholeBytes
 			}
+			b.fill(&row, f.Symbol, text, bytes)
+			left -= min(excerpt.Size(row.Folded), mostBytes)
 		}
 		if len(b.Leaders) < mostLeaders && odds(f) >= leaderOdds {
 			b.Leaders = append(b.Leaders, f.Symbol)
 		}
-		b.Symbols, b.Rows = append(b.Symbols, f.Symbol), append(b.Rows, row)
+		b.insert(f.Symbol, row)
 	}
 	return nil
+}
+
+// insert adds a symbol after the others, but before those that have no source if it has some.
+func (b *Briefing) insert(symbol graph.Symbol, row protocol.Hit) {
+	at := slices.IndexFunc(b.Rows, func(other protocol.Hit) bool { return other.Source == "" && row.Source != "" })
+	if at < 0 {
+		at = len(b.Rows)
+	}
+	b.Symbols, b.Rows = slices.Insert(b.Symbols, at, symbol), slices.Insert(b.Rows, at, row)
+}
+
+// fill gives a symbol's row some bytes of its source, or all of a short file's.
+func (b *Briefing) fill(row *protocol.Hit, symbol graph.Symbol, text graph.Text, bytes int) {
+	block := excerpt.Of(symbol, text)
+	if len(text) <= shortFile && !b.hasSource(symbol.File.Path) {
+		block = excerpt.Of(graph.Symbol{File: symbol.File}, text)
+		bytes = block.Size(block.Span)
+	}
+	if row.Folded, row.EndLine = block.Fold(bytes, b.wanted(symbol, block)...), block.Last; symbol.Def == nil {
+		row.Line = 1
+	}
+}
+
+func (b *Briefing) hasSource(path string) bool {
+	return slices.ContainsFunc(b.Rows, func(row protocol.Hit) bool { return row.Path == path && row.Source != "" })
 }
 
 func (b *Briefing) row(symbol graph.Symbol, text graph.Text) protocol.Hit {

@@ -12,6 +12,7 @@ import (
 	"github.com/roost/roost/state/code/excerpt"
 	"github.com/roost/roost/state/code/filetype"
 	"github.com/roost/roost/state/code/graph"
+	"github.com/roost/roost/state/code/lang"
 	"github.com/roost/roost/state/code/names"
 )
 
@@ -54,12 +55,21 @@ func (b *Briefing) addTemplates(symbol graph.Symbol, templates []*graph.File) er
 		code = "" // a whole file names the templates of all its definitions
 	}
 	quoted := quotedNames(code)
+	named := 0
+	for _, f := range templates {
+		if namedIn(quoted, f.Path) {
+			named++
+		}
+	}
+	// A component's imports and a list of all templates name some that are not their own.
+	if named > mostTemplates || symbol.Def != nil && symbol.Def.Kind == lang.Component {
+		quoted = nil
+	}
 	for _, f := range templates {
 		if len(b.Related) == mostTemplates {
 			break
 		}
-		if f == symbol.File || !namedIn(quoted, f.Path) && !byConvention(symbol, f.Path) || b.relates(f.Path) ||
-			slices.ContainsFunc(b.Rows, func(row protocol.Hit) bool { return row.Path == f.Path && row.Source != "" }) {
+		if f == symbol.File || !namedIn(quoted, f.Path) && !byConvention(symbol, f.Path) || b.relates(f.Path) || b.hasSource(f.Path) {
 			continue
 		}
 		text, err := b.snapshot.Text(f)
