@@ -186,9 +186,9 @@ func writeBriefing(b *strings.Builder, o protocol.Orientation) {
 		writeLater(b, *o.Matches, "search lists all")
 	}
 	if len(o.Callers) < o.CallersTotal {
-		fmt.Fprintf(b, "callers of the first: %d of %d; trace lists all\n", len(o.Callers), o.CallersTotal)
+		fmt.Fprintf(b, "callers of the best: %d of %d; trace lists all\n", len(o.Callers), o.CallersTotal)
 	} else if o.CallersTotal > 0 {
-		b.WriteString("callers of the first:\n")
+		b.WriteString("callers of the best:\n")
 	}
 	writeRows(b, edgeRows(o.Callers), "")
 	companions := slices.DeleteFunc(slices.Clone(o.Related), func(r protocol.Related) bool { return r.EndLine > 0 })

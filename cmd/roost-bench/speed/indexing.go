@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"time"
@@ -36,8 +37,9 @@ func Languages() (names []string) {
 	return names
 }
 
-// Indexing writes a Markdown table of the time to index a large project in each language.
-func Indexing(ctx context.Context, folder *work.Folder, options Options, out io.Writer) error {
+// Indexing writes a Markdown table of the time to index a large project in each language, or
+// else each of some applications, which are paths of git repositories.
+func Indexing(ctx context.Context, folder *work.Folder, options Options, applications []string, out io.Writer) error {
 	if err := among("language", options.Corpora, Languages()); err != nil {
 		return err
 	}
@@ -47,10 +49,15 @@ func Indexing(ctx context.Context, folder *work.Folder, options Options, out io.
 		return err
 	}
 	table := [][]string{{"Language", "Project", "roost, s", "codegraph, s", "Ratio", "Target", "Met", "Trials"}}
-	for _, project := range largeProjects() {
-		if !slices.Contains(options.Corpora, project.language) {
-			continue
-		}
+	var projects []largeProject
+	for _, path := range applications {
+		projects = append(projects, largeProject{"", path, (*work.Folder).Corpus})
+	}
+	wanted := 5.0
+	if projects == nil {
+		projects, wanted = slices.DeleteFunc(largeProjects(), func(p largeProject) bool { return !slices.Contains(options.Corpora, p.language) }), 2
+	}
+	for _, project := range projects {
 		repository, err := project.fetch(folder, ctx, project.name)
 		if err != nil {
 			return err
@@ -62,9 +69,9 @@ func Indexing(ctx context.Context, folder *work.Folder, options Options, out io.
 			return fmt.Errorf("%s: %w", project.name, err)
 		}
 		medians, counts := results.medians(coldIndexed), results[coldIndexed]
-		ratio, goal, met := row{coldIndexed, []target{{contestant.CodegraphName, 2}}}.judge(medians)
+		ratio, goal, met := row{coldIndexed, []target{{contestant.CodegraphName, wanted}}}.judge(medians)
 		table = append(table, []string{
-			project.language, project.name, number(medians[contestant.RoostName]), number(medians[contestant.CodegraphName]), ratio, goal, met,
+			project.language, filepath.Base(project.name), number(medians[contestant.RoostName]), number(medians[contestant.CodegraphName]), ratio, goal, met,
 			strconv.Itoa(len(counts[contestant.RoostName])) + ", " + strconv.Itoa(len(counts[contestant.CodegraphName])),
 		})
 	}

@@ -25,7 +25,7 @@ const (
 func (b *Briefing) addRelated() error {
 	var templates []*graph.File
 	for _, f := range b.snapshot.Files() {
-		if f.Unread() == nil && filetype.IsTemplate(f.Path) && !filetype.IsTest(f.Path) {
+		if f.Unread() == nil && filetype.IsTemplate(f.Path) && !filetype.IsTest(f.Path) && !strings.HasSuffix(f.Path, "css") {
 			templates = append(templates, f)
 		}
 	}
