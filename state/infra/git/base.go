@@ -16,8 +16,8 @@ import (
 // historyTimeout bounds each command that reads history.
 const historyTimeout = 30 * time.Second
 
-// A History is the commits of one checkout. Reading it never touches the working
-// tree, so no filter or diff driver can run.
+// A History is the commits of one checkout. Only [History.Now], and the [State] that it returns,
+// read the working tree. They turn filters off, so no filter or diff driver can run.
 type History struct {
 	registry.Location
 	// Dir is the checkout's Root or a folder in it. Paths are relative to it.

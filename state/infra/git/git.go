@@ -7,7 +7,7 @@
 //
 // A [History] reads one checkout's commits, branches and blobs. It never fetches, so in a
 // partial clone it gives what is there. A [Quarantine] lets git merge checkouts without
-// writing to their repository. All but that is safe for concurrent use.
+// writing to their repository. It serves one goroutine, and the rest is safe for concurrent use.
 package git
 
 import (

@@ -62,8 +62,9 @@ func (h History) Now(ctx context.Context, heads []string) (*State, error) {
 	return s, nil
 }
 
-// Commit returns a commit that has a state's files at some paths, and the index's elsewhere. Of those, the
-// overlooked are read even if the index says not to. It works on a copy of that in the folder scratch.
+// Commit makes a commit that has the working tree's files at paths, and the index's elsewhere. Those paths
+// that are also in overlooked are read even if the index marks them as unchanged. It moves no branch, and
+// works on a copy of the index in the folder scratch.
 func (s *State) Commit(ctx context.Context, scratch string, paths, overlooked []string, message string) (string, error) {
 	unfiltered, err := s.withoutFilters(ctx)
 	if err != nil {

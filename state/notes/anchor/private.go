@@ -27,7 +27,7 @@ func (p Policy) committed(ctx context.Context, path, text string, versions int) 
 	if p.History.GitDir == "" {
 		return false
 	}
-	contents, _ := p.History.Versions(ctx, path, versions)
+	contents, _ := p.History.Contents(ctx, path, versions)
 	for _, content := range contents {
 		if strings.Contains(storable(content), text) {
 			return true

@@ -1,6 +1,10 @@
 // Package chart works out who may work where in an organization, from its file as it is
 // now and the snapshot of its copies. It knows nothing of bindings or services.
 //
+// An instance is an agent of one organization. Its own instances are in its file. A copy is
+// an instance that was made, when the owner started, from a root agent (one in agents.json) or
+// from an agent that a project defines. A project's union is all the instances that may work in it.
+//
 // A copy is kept as it was declared, and takes the same path to its limits as an
 // organization's own instance, so none can skip a check. No refusal holds a path or the
 // value of a var.

@@ -13,7 +13,7 @@ import (
 	"github.com/roost/roost/state/org/role"
 )
 
-// Roots is agents.json.
+// Roots is agents.json: the root agents, which every organization copies. They have nothing to do with indexed folders.
 type Roots struct {
 	Version float64              `json:"agentsVersion"`
 	Agents  map[string]rootAgent `json:"agents"`

@@ -99,7 +99,7 @@ func refuseIn(project, name, reason string) error {
 	return protocol.Refuse(protocol.ProjectRefused, "%s can't work in project %s: %s", name, project, reason)
 }
 
-// fault says why a project's union refuses, or "".
+// fault returns what is wrong with a project's entries, which keeps every instance out of it, or "".
 func (c *Chart) fault(project string) string {
 	fault, judged := c.faults[project]
 	if !judged {

@@ -5,7 +5,8 @@ import (
 	"strings"
 )
 
-// A match is a variable of a pattern. It is in scope only where the pattern is sure to have matched.
+// A match is a variable that a pattern binds, as s in "x instanceof String s".
+// It is in scope only where the pattern is sure to have matched.
 type match struct {
 	name string
 	t    id

@@ -14,9 +14,9 @@ func (h History) BlobAt(ctx context.Context, commit, path string) (Blob, error) 
 	return Blob{path, strings.Join(ids, "")}, err
 }
 
-// Versions returns up to most of the contents that a file has had in the commits up to HEAD,
+// Contents returns up to most of the contents that a file has had in the commits up to HEAD,
 // the latest ones, in no order. With most 1 that is its content at HEAD.
-func (h History) Versions(ctx context.Context, path string, most int) ([]string, error) {
+func (h History) Contents(ctx context.Context, path string, most int) ([]string, error) {
 	latest, err := h.BlobAt(ctx, "HEAD", path)
 	ids := strings.Fields(latest.ID)
 	if err == nil && most > 1 {
