@@ -204,6 +204,8 @@ type Trace struct {
 	// Serves has the first of the ServesTotal routes of a handler whose callers these are.
 	Serves      []Route `json:"serves,omitempty"`
 	ServesTotal int     `json:"serves_total,omitempty"`
+	// OtherReferences is set where there are no callers. It counts the uses that are no calls.
+	OtherReferences int `json:"other_references,omitempty"`
 	// Unresolved counts the uses that could belong here but could not be placed.
 	// UnresolvedSites has a page of them.
 	Unresolved      int   `json:"unresolved"`

@@ -49,6 +49,8 @@ func runSearch(ctx context.Context, req request, args searchArguments) (protocol
 		err = req.buffers().Query(ctx, view, func(s *graph.Snapshot) (err error) {
 			if hits, err = search.Run(ctx, s, q); err == nil && hits.Total == 0 {
 				hits.Suggestions = search.Suggest(ctx, s, q)
+			} else if err == nil && hits.Inexact && !strings.ContainsAny(q.Text, " /") {
+				hits.Suggestions.Near = search.Near(s, q.Text)
 			}
 			return err
 		})
@@ -78,8 +80,8 @@ func hitsText(hits protocol.Hits) string {
 	writeRows(&b, hitRows(hits.Hits), "")
 	if hits.Total == 0 {
 		b.WriteString("no matches\n")
-		writeSuggestions(&b, hits.Suggestions)
 	}
+	writeSuggestions(&b, hits.Suggestions)
 	if len(hits.Hits) == 0 {
 		writeRest(&b, hits.Offset, 0, hits.Total)
 	} else {

@@ -37,7 +37,7 @@ func traceTool() Tool {
 
 type traceArguments struct {
 	Symbol   string            `json:"symbol" arg:"required" doc:"Name, Type.Name, path#Name, path:line or GET /url. For importers also a file, folder or module."`
-	Relation protocol.Relation `json:"relation" enum:"callers,callees,references,implementations,importers,history" doc:"callers by default. references also covers variables, fields and types; history gives its commits."`
+	Relation protocol.Relation `json:"relation" enum:"callers,callees,references,implementations,importers,history" doc:"callers by default, or references for what is never called, such as a field; history gives its commits."`
 	To       string            `json:"to" doc:"Another symbol: gives the shortest chains of calls to it."`
 	Depth    int               `json:"depth" doc:"Steps to follow, up to 10."`
 	sites
@@ -54,6 +54,7 @@ func runTrace(ctx context.Context, req request, args traceArguments) (result pro
 	case args.To != "":
 		args.Relation = protocol.Callees
 	}
+	chosen := args.Relation != ""
 	args.Relation = cmp.Or(args.Relation, protocol.Callers)
 	view, err := req.view(args.Workspace)
 	if err = cmp.Or(err, args.check()); err != nil {
@@ -80,6 +81,12 @@ func runTrace(ctx context.Context, req request, args traceArguments) (result pro
 		}
 		if err := t.addEdges(ctx, symbol); err != nil {
 			return err
+		}
+		if !chosen && result.OtherReferences > 0 && symbol.Def != nil && !symbol.Def.Kind.Callable() {
+			t.args.Relation, result.Relation, result.OtherReferences = protocol.References, protocol.References, 0
+			if err := t.addEdges(ctx, symbol); err != nil {
+				return err
+			}
 		}
 		if err := t.addUsers(ctx, req, view, symbol); err != nil {
 			return err
@@ -129,6 +136,9 @@ func (t tracer) addTrace(trace *graph.Trace) (err error) {
 		return !args.Tests.Keeps(e.File, e.At)
 	})
 	result.Total, result.Unparsed = len(edges), first(trace.Unparsed, shownUnresolved)
+	if len(trace.Edges) == 0 {
+		result.OtherReferences = trace.Mentions
+	}
 	result.External, result.ExternalTotal = first(trace.External, shownNames), len(trace.External)
 	if result.Edges, err = describeEdges(t.Snapshot, window(args.page, edges, usualEdges), args.Context); err != nil {
 		return err
@@ -251,6 +261,9 @@ func traceText(t protocol.Trace) string {
 		writeRows(&b, edgeRows(t.Edges), "")
 		writeRest(&b, t.Offset, len(t.Edges), t.Total)
 		writeLeftOut(&b, t.LeftOut, t.Total-t.Offset-len(t.Edges))
+	}
+	if t.OtherReferences > 0 {
+		fmt.Fprintf(&b, "named but not called: %d; relation=references lists them\n", t.OtherReferences)
 	}
 	writeWorkspaces(&b, t.Workspaces, t.Unsearched)
 	if len(t.External) > 0 {

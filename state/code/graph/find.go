@@ -192,7 +192,7 @@ func (s *Snapshot) near(name string) []string {
 		}
 	}
 	slices.SortFunc(guesses, func(a, b guess) int {
-		return cmp.Or(b.shared-a.shared, int(a.quality)-int(b.quality), a.Compare(b.Symbol))
+		return cmp.Or(b.shared-a.shared, int(a.quality)-int(b.quality), codeFirst(a.File, b.File), a.Compare(b.Symbol))
 	})
 	var ids []string
 	for _, g := range guesses[:min(len(guesses), maxNear)] {

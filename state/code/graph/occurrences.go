@@ -22,13 +22,18 @@ func (c candidate) isPlausible(name string) bool {
 }
 
 func compareCandidates(a, b candidate) int {
-	if a.kind == b.kind && a.File.Secondary() != b.File.Secondary() {
-		if a.File.Secondary() {
-			return 1
-		}
-		return -1
+	return cmp.Or(cmp.Compare(a.kind, b.kind), codeFirst(a.File, b.File), comparePositions(a.Position, b.Position))
+}
+
+// codeFirst orders a project's own code before its tests and what it vendors.
+func codeFirst(a, b *File) int {
+	switch {
+	case a.Secondary() == b.Secondary():
+		return 0
+	case a.Secondary():
+		return 1
 	}
-	return cmp.Or(cmp.Compare(a.kind, b.kind), comparePositions(a.Position, b.Position))
+	return -1
 }
 
 // candidates returns each place in the checkout that has a name, other than the comments,

@@ -45,6 +45,8 @@ type Trace struct {
 	Edges []Edge
 	// Unresolved are the sites that might be edges, likeliest first.
 	Unresolved []Position
+	// Mentions counts the references that callers leave out, since they are no calls.
+	Mentions int
 	// External names the callees outside the checkout.
 	External []string
 	// Unparsed are the files that might have edges, had they been parsed whole.

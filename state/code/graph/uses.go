@@ -150,6 +150,7 @@ func (w *walk) add(of Symbol, f *File, sites []lang.Site, via string) {
 	callers := w.relation == protocol.Callers
 	for _, site := range sites {
 		if callers && site.Use == lang.Mention {
+			w.Mentions++
 			continue
 		}
 		value := site.Use == lang.Value

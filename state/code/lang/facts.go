@@ -34,6 +34,10 @@ type Facts struct {
 	// Locals are the keys of the names of the file's local variables and parameters, in any
 	// order. Such a word is no occurrence. They are not encoded.
 	Locals []NameKey
+	// Noted are the offsets, in order, of the names that the parser read as a use or a definition, and
+	// Imported those of the modules that it imports. Without Noted, any word that is in Names counts as
+	// read. They are not encoded.
+	Noted, Imported []uint32
 	// Exhaustive says that each identifier outside strings and comments is in Names, or is
 	// local or built in. It is not encoded.
 	Exhaustive bool

@@ -130,7 +130,7 @@ func (s *scanner) visit(span lexer.Span) {
 		case span.Kind == lexer.Code && s.facts == nil:
 			s.add(start, end, Expression)
 		case span.Kind == lexer.Code:
-			if Compound(word) && !s.parsed(word) {
+			if Compound(word) && !s.parsed(word, start) && !s.isNoUse(start) {
 				s.add(start, end, Skipped)
 			}
 		case spaced:
@@ -138,7 +138,7 @@ func (s *scanner) visit(span lexer.Span) {
 				s.add(start, end, Message)
 			}
 		case span.Kind == lexer.String:
-			if Compound(word) || !s.inPath(start, end) {
+			if (Compound(word) || !s.inPath(start, end)) && !s.importsName(span, word) {
 				s.add(start, end, Quoted)
 			}
 		case Compound(word) || s.isValue(start, end):
@@ -152,12 +152,33 @@ func (s *scanner) add(start, end int, kind Kind) {
 	s.entries = append(s.entries, uint64(key)<<32|uint64(start)<<kindBits|uint64(kind))
 }
 
-// parsed reports whether the parser took note of a word, as a name or as a local variable.
-func (s *scanner) parsed(word []byte) bool {
-	key := lang.KeyOf(string(word))
-	_, named := slices.BinarySearch(s.facts.Names, key)
-	_, local := slices.BinarySearch(s.facts.Locals, key)
-	return named || local || word[0] == '$' && s.parsed(word[1:])
+// parsed reports whether the parser took note of the word at an offset, as a name or as a local variable.
+// That it read the same name elsewhere says nothing: it may have passed over a macro's body, or a heredoc.
+func (s *scanner) parsed(word []byte, at int) bool {
+	read := startsAt(s.facts.Noted, at) || s.facts.Noted == nil && hasKey(s.facts.Names, word)
+	return read || hasKey(s.facts.Locals, word) || word[0] == '$' && s.parsed(word[1:], at+1)
+}
+
+// isNoUse reports whether the word of code at an offset only closes an element, or is one of Ruby's instance variables.
+func (s *scanner) isNoUse(at int) bool {
+	return s.at(at-1) == '/' && s.at(at-2) == '<' || s.at(at-1) == '@' && s.syntax.HasSymbols
+}
+
+// importsName reports whether a string is the module of an import, and a word of it is also a name in
+// the file's code, as in "import Card from './Card'". The links of that name then tell what it means.
+func (s *scanner) importsName(span lexer.Span, word []byte) bool {
+	return s.facts != nil && startsAt(s.facts.Imported, span.Start) && hasKey(s.facts.Names, word)
+}
+
+func hasKey(keys []lang.NameKey, word []byte) bool {
+	_, found := slices.BinarySearch(keys, lang.KeyOf(string(word)))
+	return found
+}
+
+// startsAt reports whether sorted offsets have that of a word, or that of the quote or sigil before it.
+func startsAt(offsets []uint32, at int) bool {
+	i, _ := slices.BinarySearch(offsets, uint32(max(at-1, 0)))
+	return i < len(offsets) && int(offsets[i]) <= at
 }
 
 func (s *scanner) at(i int) byte {

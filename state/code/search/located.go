@@ -23,6 +23,30 @@ func located(s *graph.Snapshot, q Query) (graph.Symbol, bool) {
 	return symbol, err == nil && (symbol.Def != nil || path == q.Text)
 }
 
+// addScoped adds the definition that a name such as Admin::User means, and then the lines that spell
+// it so. It reports whether there is one.
+func (p *pager) addScoped(ctx context.Context) (bool, error) {
+	if p.Mode != Auto && p.Mode != Symbol || !strings.Contains(p.Text, "::") || strings.ContainsAny(p.Text, " \n") {
+		return false, nil
+	}
+	symbol, ok := p.definitionNamed()
+	if !ok {
+		return false, nil
+	}
+	p.start(Symbol)
+	found := []graph.Symbol{symbol}
+	if err := p.addDefinitions(found, 1); err != nil || p.Mode == Symbol || p.Offset > 0 {
+		return true, err
+	}
+	return true, p.addOtherLines(ctx, found)
+}
+
+// definitionNamed returns the one definition that the query names, if that is in its scope.
+func (p *pager) definitionNamed() (graph.Symbol, bool) {
+	symbol, err := p.Find(p.Text)
+	return symbol, err == nil && symbol.Def != nil && p.in.has(symbol.File) && p.in.hasAt(symbol.File, int(symbol.Def.At))
+}
+
 // addLocated adds one definition, or those of a file.
 func (p *pager) addLocated(symbol graph.Symbol) error {
 	found := []graph.Symbol{symbol}

@@ -84,6 +84,9 @@ func Run(ctx context.Context, s *graph.Snapshot, q Query) (protocol.Hits, error)
 	if found, err := p.addServing(ctx); found || err != nil {
 		return p.hits, err
 	}
+	if found, err := p.addScoped(ctx); found || err != nil {
+		return p.hits, err
+	}
 	if symbol, ok := located(s, q); ok && in.has(symbol.File) {
 		p.start(Symbol)
 		err := p.addLocated(symbol)

@@ -49,15 +49,20 @@ func Suggest(ctx context.Context, s *graph.Snapshot, q Query) (tips protocol.Sug
 			asked = append(asked, q.Text[start:end])
 		}
 	}
+	tips.Near, tips.Words = Near(s, asked...), ownWords(s, asked)
+	return tips
+}
+
+// Near returns the ids of the definitions that some misspelt names were likely meant for.
+func Near(s *graph.Snapshot, asked ...string) (ids []string) {
 	for _, name := range asked {
 		// A name that exists needs no correction, and Find refuses any other with those near it.
 		if _, err := s.Find(name); err != nil && protocol.AsRefusal(err).Code == protocol.NotFound {
 			near := protocol.AsRefusal(err).Candidates
-			tips.Near = append(tips.Near, near[:min(len(near), mostSuggested/len(asked))]...)
+			ids = append(ids, near[:min(len(near), mostSuggested/len(asked))]...)
 		}
 	}
-	tips.Words = ownWords(s, asked)
-	return tips
+	return ids
 }
 
 // ownWords returns the commonest words in the project's names that start like a word of

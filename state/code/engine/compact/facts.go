@@ -100,7 +100,21 @@ func (l *FactsBuilder) Close(root ID) *lang.Facts {
 	}
 	f := l.Facts
 	f.Finish()
+	f.Noted, f.Imported = offsets(l.Sites), offsets(l.Imports)
+	for _, d := range f.Defs {
+		f.Noted = append(f.Noted, d.At)
+	}
+	slices.Sort(f.Noted)
+	slices.Sort(f.Imported)
 	f.Names, f.Defs = slices.Clone(f.Names), slices.Clone(f.Defs) // drop the spare capacity
 	f.Private = l.encode(root, f.Defs, f.Problem != "")
 	return f
+}
+
+func offsets(sites []Site) []uint32 {
+	all := make([]uint32, len(sites))
+	for i, site := range sites {
+		all[i] = site.At
+	}
+	return all
 }

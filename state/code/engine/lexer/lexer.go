@@ -122,6 +122,7 @@ func (l *lexer) commentEnd(at, end int, comments []delimiters) int {
 		case !l.has(at, c.open):
 		// These are a URL's fragment, the shell's $# and PHP's attribute.
 		case c.open == "#" && (at > 0 && !isSpace(l.text[at-1]) || l.has(at, "#[")):
+		case l.HasSymbols && l.has(at, "#{"): // code in a heredoc
 		case c.open == "//" && at > 0 && (l.text[at-1] == ':' || l.text[at-1] == '\\'):
 		case c.close == "\n":
 			return l.find(at, end, "\n")

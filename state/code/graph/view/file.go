@@ -75,15 +75,11 @@ func (f *File) Secondary() bool { return f.secondary }
 func isSecondary(file string, text []byte) bool {
 	dir, name := path.Split(file)
 	for folder := range strings.SplitSeq(dir, "/") {
-		if slices.Contains([]string{"tests", "__tests__", "testdata", "vendor", "_vendor", "third_party", "node_modules"}, folder) {
+		if slices.Contains([]string{"vendor", "_vendor", "third_party", "node_modules"}, folder) {
 			return true
 		}
 	}
-	if strings.HasPrefix(name, "test_") || name == "tests.py" || name == "conftest.py" ||
-		slices.ContainsFunc([]string{"_test.", ".test.", ".spec.", ".min."}, func(mark string) bool { return strings.Contains(name, mark) }) {
-		return true
-	}
-	return filetype.SaysGenerated(text)
+	return filetype.IsTest(file) || strings.Contains(name, ".min.") || filetype.SaysGenerated(text)
 }
 
 // IsAuxiliaryScript reports whether a file of code is a script, such as one that builds or deploys, in a

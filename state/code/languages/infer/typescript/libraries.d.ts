@@ -28,6 +28,10 @@ declare namespace react {
   function useState<T>(initial?: (() => T) | T): [T, (next: ((last: T) => T) | T) => void]
 }
 
+declare namespace mobx {
+  function observer<T>(component: T): T
+}
+
 declare namespace vue {
   // Markup and reactive objects unwrap a ref, so it also has the members of what it holds.
   interface Ref<T> extends T {

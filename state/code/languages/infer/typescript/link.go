@@ -22,7 +22,7 @@ func (l *linker) LinkSite() {
 	n := ref{l.current, l.Site.Node}
 	denoted := l.denote(n)
 	l.linkAll(denoted, false, 0)
-	if l.Site.Access == ir.Key || len(denoted) > 0 && !denoted.has(unknown) {
+	if l.Site.Access == ir.Key && !l.isHiddenProp(n) || len(denoted) > 0 && !denoted.has(unknown) {
 		return
 	}
 	if n.op() == ir.Typed {
@@ -31,6 +31,16 @@ func (l *linker) LinkSite() {
 	if op := n.op(); op == ir.Attribute || op == ir.From || op == ir.Global || op == ir.Context || op == ir.Registered {
 		l.Add(lang.Target{Name: n.text()}, l.use(false), false)
 	}
+}
+
+// isHiddenProp reports whether a key is an attribute of an element whose component the checkout
+// declares, but makes with a function that is unknown, as in "connect(…)(Row)". It may be any prop.
+func (l *linker) isHiddenProp(key ref) bool {
+	if key.op() != ir.Attribute || key.kid(0).op() != ir.Argument || key.kid(0).kid(0).op() != ir.Render {
+		return false
+	}
+	tag := key.kid(0).kid(0).kid(0)
+	return l.denote(tag).has(declaration) && len(l.eval(tag).known()) == 0
 }
 
 // linkAll links the site to each thing that it denotes, through so many aliases.

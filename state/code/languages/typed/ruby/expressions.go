@@ -351,6 +351,7 @@ func (l *lowerer) bind(target node, value id) {
 
 func (l *lowerer) local(name string, value id) {
 	if _, known := l.variables[name]; !known {
+		l.MentionLocal(name)
 		l.declare(name)
 	}
 	l.Assign(l.variables, name, value)

@@ -41,6 +41,9 @@ func withoutHeredocs(src []byte) (out []byte, verbatim []string) {
 				continue
 			}
 			copy(line[at:], `"`+strings.Repeat(" ", len(opener)-2)+`"`)
+			if after := numbers[word][next] + 1; after < len(lines) && closesList(lines[after]) {
+				statement = false
+			}
 			for i < numbers[word][next] {
 				if i++; opener[2] != '~' {
 					verbatim = append(verbatim, strings.TrimRight(string(lines[i]), "\r\n"))
@@ -87,10 +90,16 @@ func heredocAt(code []byte) (opener, word string) {
 // endsStatement reports whether a statement may follow a line: it is not within a list.
 func endsStatement(line []byte) bool {
 	first, _, _ := bytes.Cut(bytes.TrimSpace(line), []byte(" "))
-	return bytes.Count(line, []byte("(")) == bytes.Count(line, []byte(")")) && !bytes.ContainsAny(line, "[{") &&
+	balanced := func(opener, closer string) bool {
+		return bytes.Count(line, []byte(opener)) == bytes.Count(line, []byte(closer))
+	}
+	return balanced("(", ")") && balanced("[", "]") && balanced("{", "}") &&
 		!bytes.HasSuffix(bytes.TrimSpace(line), []byte(",")) && !bytes.HasSuffix(first, []byte(":")) &&
 		!bytes.Contains(line, []byte("=>"))
 }
+
+// closesList reports whether the line after a heredoc shows that it was the last item of a list.
+func closesList(line []byte) bool { return bytes.IndexAny(bytes.TrimSpace(line), ")]") == 0 }
 
 // blank clears a line of text. If it is interpolated, each whole #{...} in it stays as a statement.
 func blank(line []byte, interpolated bool) {

@@ -47,6 +47,8 @@ func Described(specifier string) string {
 	switch top, _, _ := strings.Cut(specifier, "/"); top {
 	case "react", "React", "preact":
 		return "react"
+	case "mobx-react", "mobx-react-lite":
+		return "mobx"
 	case "vue", "pinia", "zustand", "svelte":
 		return top
 	}
