@@ -33,7 +33,7 @@ func TestViewShowsADependencyAtTheProjectsVersion(t *testing.T) {
 		"kit.New":                         "func New() *Client",
 		"example.com/kit/v2/kit.go:3-3":   "\n3\ttype Client struct{}\n",
 		"example.com/kit/v2/kit.go#New":   "function New",
-		"example.com/absent.Thing":        "example.com/absent.Thing is outside the checkout, and its definition was not found",
+		"example.com/absent.Thing":        "example.com/absent.Thing is outside the checkout or made by a macro, and its definition was not found",
 		"example.com/kit/v2.Missing":      "not-found",
 		"crypto/rand.Read":                "of crypto/rand",
 		"rand.Int":                        "crypto/rand.Int\nmath/rand.Int",

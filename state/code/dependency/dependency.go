@@ -61,14 +61,11 @@ func (q Question) Find(ctx context.Context, name string) (*Source, error) {
 		return nil, err
 	}
 	source, err := q.find(ctx, name, used)
-	if source != nil || err != nil || used == nil {
-		return source, err
+	if source == nil && err == nil && used != nil {
+		err = protocol.Refuse(protocol.NotFound, "%s is outside the checkout or made by a macro, and its definition was not found in GOROOT, the module cache, node_modules, "+
+			"a virtual environment or Cargo's registry; install the project's dependencies, or trace it for its uses", name)
 	}
-	if owner, err := q.Snapshot.Find(name[:max(strings.LastIndexByte(name, '.'), 0)]); err == nil && owner.Def != nil && owner.Def.Kind.IsType() && strings.HasPrefix(name, owner.Def.Name+".") {
-		return nil, protocol.Refuse(protocol.NotFound, "%s does not declare %s, which a macro or a library may add; search for the name, or trace it for its uses", owner.ID(), name)
-	}
-	return nil, protocol.Refuse(protocol.NotFound, "%s is outside the checkout, and its definition was not found in GOROOT, the module cache, node_modules, "+
-		"a virtual environment or Cargo's registry; install the project's dependencies, or trace it for its uses", name)
+	return source, err
 }
 
 // Trace returns the full name of a dependency's definition and its uses, or nil as [Question.Find] does.

@@ -277,6 +277,7 @@ type declaration struct {
 }
 
 func (l *lowerer) declare(name string) {
+	l.MentionLocal(name)
 	hidden, hides := l.variables[name]
 	l.declared = append(l.declared, declaration{l.variables, name, hidden, hides})
 }
@@ -351,7 +352,6 @@ func (l *lowerer) bind(target node, value id) {
 
 func (l *lowerer) local(name string, value id) {
 	if _, known := l.variables[name]; !known {
-		l.MentionLocal(name)
 		l.declare(name)
 	}
 	l.Assign(l.variables, name, value)
