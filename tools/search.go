@@ -50,7 +50,7 @@ func runSearch(ctx context.Context, req request, args searchArguments) (protocol
 			if hits, err = search.Run(ctx, s, q); err == nil && hits.Total == 0 {
 				hits.Suggestions = search.Suggest(ctx, s, q)
 			} else if err == nil && hits.Inexact && !strings.ContainsAny(q.Text, " /") {
-				hits.Suggestions.Near = search.Near(s, q.Text)
+				hits.Near = search.Near(s, q.Text)
 			}
 			return err
 		})
