@@ -37,6 +37,19 @@ type Bundle struct {
 	// Unconfirmed is what another host of a team has set, and a launch here leaves out until
 	// the person at this host confirms it. It is never stored.
 	Unconfirmed []Fact `json:"unconfirmed,omitempty"`
+	// Role is set for an organization's instance, whose provider, model and permissions are
+	// then its role's. It is never stored.
+	Role *BundleRole `json:"role,omitempty"`
+}
+
+// A BundleRole is an instance's role, which a project may narrow.
+type BundleRole struct {
+	Definition string   `json:"definition,omitempty"`
+	Tools      []string `json:"tools,omitzero"`
+	// Instructions come before the bundle's own.
+	Instructions string `json:"instructions,omitempty"`
+	// Fault says why the instance has no role now, and so cannot launch.
+	Fault string `json:"fault,omitempty"`
 }
 
 // A Permission is something that a headless run may do besides reading and calling roost.

@@ -10,3 +10,18 @@ type Coverage struct {
 	Path   string `json:"path,omitempty"`
 	Reason string `json:"reason,omitempty"`
 }
+
+// An Exclusion is an ignore rule or a nested repository, with what it leaves out of the index.
+type Exclusion struct {
+	Reason string `json:"reason"`
+	// Paths are the first of Total. A folder ends with a slash, and counts as one.
+	Paths []string `json:"paths"`
+	Total int      `json:"total"`
+}
+
+// Exclusions is the result of ignored: one page, and the count of all.
+type Exclusions struct {
+	Rules  []Exclusion `json:"rules"`
+	Total  int         `json:"total"`
+	Offset int         `json:"offset,omitempty"`
+}

@@ -53,7 +53,8 @@ type Note struct {
 	Anchors   []Anchor `json:"anchors"`
 	// Freshness is absent in a history.
 	Freshness Freshness `json:"freshness,omitempty"`
-	// Forgotten marks the version that forget left.
+	// Forgotten marks the version that forget left. In a list of forgotten notes, it has
+	// the text and anchors that it hides.
 	Forgotten bool `json:"forgotten,omitempty"`
 }
 
@@ -82,6 +83,8 @@ type Saved struct {
 	Anchors []string `json:"anchors,omitempty"`
 	// Unchanged is true if the note already was as asked.
 	Unchanged bool `json:"unchanged,omitempty"`
+	// Restored is true if remember brought back a forgotten note that had the text.
+	Restored bool `json:"restored,omitempty"`
 }
 
 // History is the result of memory_history: one page of versions, newest first.

@@ -154,6 +154,7 @@ type AuditAction string
 const (
 	AuditRequest AuditAction = "bind-request"
 	AuditBind    AuditAction = "bind"
+	AuditDecline AuditAction = "bind-declined"
 	AuditPromote AuditAction = "promote"
 	AuditRevoke  AuditAction = "revoke"
 	AuditLaunch  AuditAction = "launch"

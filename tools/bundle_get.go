@@ -19,12 +19,38 @@ func bundleGetTool() Tool {
 }
 
 func bundleGet(ctx context.Context, req request, args anAgent) (protocol.Bundle, error) {
-	return req.Agents.Bundle(ctx, args.Agent)
+	bundle, err := req.Agents.Bundle(ctx, args.Agent)
+	if err != nil {
+		return bundle, err
+	}
+	return req.underRole(ctx, args.Agent, bundle)
+}
+
+// underRole returns an agent's bundle as a launch applies it. For an instance, the role decides part of that.
+func (r request) underRole(ctx context.Context, name string, bundle protocol.Bundle) (protocol.Bundle, error) {
+	agent, err := r.Agents.Resolve(ctx, name)
+	if err != nil || !agent.IsInstance() {
+		return bundle, err
+	}
+	instance, org, _ := strings.Cut(agent.Name, "@")
+	role, fault := r.Orgs.Role(org, instance)
+	bundle.Provider, bundle.Model = cmp.Or(role.Definition.Provider, bundle.Provider), role.ModelID()
+	bundle.Permissions = append([]protocol.Permission{}, role.Permissions()...)
+	bundle.Role = &protocol.BundleRole{Definition: role.Name, Tools: role.Tools(), Instructions: role.Definition.Instructions}
+	if fault != nil {
+		bundle.Role.Fault = protocol.AsRefusal(fault).Message
+	}
+	return bundle, nil
 }
 
 func bundleText(bundle protocol.Bundle) string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "bundle %s\nprovider: %s\nmodel: %s\n", cmp.Or(bundle.ID, "not yet recorded"), bundle.Provider, cmp.Or(bundle.Model, "the program's default"))
+	if role := bundle.Role; role != nil && role.Fault != "" {
+		fmt.Fprintln(&b, "role: none, since", role.Fault)
+	} else if role != nil {
+		fmt.Fprintf(&b, "role: %s, which decides the provider, model and permissions\ntools: %s\n", role.Definition, listed(role.Tools))
+	}
 	if bundle.Memory != "" {
 		fmt.Fprintln(&b, "memory:", bundle.Memory)
 	}

@@ -38,7 +38,7 @@ func bundleSet(ctx context.Context, req request, args bundleSetArguments) (proto
 			return protocol.Bundle{}, err
 		}
 	}
-	return req.Agents.EditBundle(ctx, req.Caller.WriteKey, args.Agent, func(b *protocol.Bundle) {
+	bundle, err := req.Agents.EditBundle(ctx, req.Caller.WriteKey, args.Agent, func(b *protocol.Bundle) {
 		setIfGiven(&b.Provider, args.Provider)
 		setIfGiven(&b.Model, args.Model)
 		setIfGiven(&b.Instructions, args.Instructions)
@@ -47,6 +47,10 @@ func bundleSet(ctx context.Context, req request, args bundleSetArguments) (proto
 		setIfGiven(&b.Permissions, args.Permissions)
 		setIfGiven(&b.Memory, args.Memory)
 	})
+	if err != nil {
+		return bundle, err
+	}
+	return req.underRole(ctx, args.Agent, bundle)
 }
 
 func setIfGiven[T any](field, given *T) {

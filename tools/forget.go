@@ -20,6 +20,7 @@ func forgetTool() Tool {
 
 type forgetArguments struct {
 	ofNote
+	Version int `json:"version" doc:"The one that you read."`
 	inWorkspace
 }
 
@@ -28,5 +29,5 @@ func runForget(ctx context.Context, req request, args forgetArguments) (protocol
 	if err != nil {
 		return protocol.Saved{}, err
 	}
-	return req.Notes.Forget(ctx, c, args.ID)
+	return req.Notes.Forget(ctx, c, args.ID, args.Version)
 }

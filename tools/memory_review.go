@@ -10,7 +10,7 @@ import (
 func memoryReviewTool() Tool {
 	return Tool{
 		Name:        "memory_review",
-		Description: "Recall notes in order to look after them. It can keep to those that are out of date, reaches an agent's own, and for an id shows the whole diff.",
+		Description: "Recall notes in order to look after them. It can keep to those that are out of date or forgotten, reaches an agent's own, and for an id shows the whole diff.",
 		Example:     "roost memory review --stale",
 		handler:     handle(runMemoryReview, recallText),
 	}
@@ -18,8 +18,9 @@ func memoryReviewTool() Tool {
 
 type memoryReviewArguments struct {
 	recallArguments
-	Stale bool   `json:"stale" doc:"Only notes whose code has changed or is gone."`
-	Agent string `json:"agent" doc:"Also reach this agent's own notes. Its name or UID."`
+	Stale     bool   `json:"stale" doc:"Only notes whose code has changed or is gone."`
+	Forgotten bool   `json:"forgotten" doc:"List the forgotten notes instead, which memory_restore brings back."`
+	Agent     string `json:"agent" doc:"Also reach this agent's own notes. Its name or UID."`
 }
 
 func runMemoryReview(ctx context.Context, req request, args memoryReviewArguments) (protocol.Notes, error) {
@@ -35,5 +36,8 @@ func runMemoryReview(ctx context.Context, req request, args memoryReviewArgument
 	}
 	q := args.query()
 	q.Stale, q.WholeDiffs = args.Stale, args.ID != ""
-	return req.recall(ctx, c, q, args.page)
+	if args.Forgotten {
+		return findNotes(ctx, req.Notes.Forgotten, c, q, args.page)
+	}
+	return findNotes(ctx, req.Notes.Recall, c, q, args.page)
 }

@@ -51,7 +51,7 @@ func writeNote(b *strings.Builder, n protocol.Note) {
 	if n.Title != "" {
 		b.WriteString(notes.Quote("# " + n.Title))
 	}
-	if !n.Forgotten {
+	if !n.Forgotten || n.Text != "" {
 		b.WriteString(notes.Quote(n.Text))
 	}
 	if n.Omitted > 0 {
@@ -110,6 +110,9 @@ func savedText(did string) func(protocol.Saved) string {
 		}
 		if len(saved.Anchors) > 0 {
 			text += " about " + oneLine(strings.Join(saved.Anchors, ", "))
+		}
+		if saved.Restored {
+			text += "; it had been forgotten, and is back"
 		}
 		return text + "\n"
 	}

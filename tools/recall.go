@@ -36,18 +36,21 @@ func runRecall(ctx context.Context, req request, args recallArguments) (protocol
 	if err != nil {
 		return protocol.Notes{}, err
 	}
-	return req.recall(ctx, c, args.query(), args.page)
+	return findNotes(ctx, req.Notes.Recall, c, args.query(), args.page)
 }
 
 func (args recallArguments) query() notes.Query {
 	return notes.Query{ID: args.ID, Words: args.Query, About: args.About, Scope: args.Scope, Offset: args.Offset, Limit: args.size(10)}
 }
 
-func (r request) recall(ctx context.Context, c notes.Caller, q notes.Query, p page) (protocol.Notes, error) {
+// A noteFinder is one of the notes store's ways to answer a query.
+type noteFinder func(context.Context, notes.Caller, notes.Query) (protocol.Notes, error)
+
+func findNotes(ctx context.Context, find noteFinder, c notes.Caller, q notes.Query, p page) (protocol.Notes, error) {
 	if err := search.CheckSize(q.Words); err != nil {
 		return protocol.Notes{}, err
 	}
-	found, err := r.Notes.Recall(ctx, c, q)
+	found, err := find(ctx, c, q)
 	if q.ID == "" {
 		found.Notes = fitNotes(p, found.Notes, noteWidth)
 	}

@@ -22,7 +22,7 @@ func rememberTool() Tool {
 
 type rememberArguments struct {
 	Text    string         `json:"text" long:"true" arg:"required" doc:"The note. Symbols in backticks are anchored."`
-	Title   string         `json:"title" doc:"A short title."`
+	Title   *string        `json:"title" doc:"A short title."`
 	About   names          `json:"about" doc:"Symbols or paths to anchor it to."`
 	Scope   protocol.Scope `json:"scope" enum:"project,agent,user" doc:"This project (default), only you, or all projects."`
 	ID      string         `json:"id" doc:"The note to edit."`
@@ -35,7 +35,9 @@ func runRemember(ctx context.Context, req request, args rememberArguments) (prot
 	if err != nil {
 		return protocol.Saved{}, err
 	}
-	return req.Notes.Remember(ctx, c, notes.Draft{
-		Text: args.Text, Title: args.Title, About: args.About, Scope: args.Scope, ID: args.ID, Version: args.Version,
-	})
+	d := notes.Draft{Text: args.Text, About: args.About, Scope: args.Scope, ID: args.ID, Version: args.Version}
+	if args.Title != nil {
+		d.Title, d.ClearTitle = *args.Title, args.ID != ""
+	}
+	return req.Notes.Remember(ctx, c, d)
 }

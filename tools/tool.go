@@ -21,7 +21,7 @@ func All() []Tool {
 		orientTool(), searchTool(), viewTool(), traceTool(), impactTool(), checkTool(), renameTool(),
 		rememberTool(), recallTool(), forgetTool(), peersTool(), sendTool(), statusTool(), serviceCallTool(),
 		inboxTool(), ingestTool(), rootsTool(), discoverTool(), instancesTool(), metricsTool(),
-		routesTool(), unusedTool(),
+		routesTool(), unusedTool(), ignoredTool(),
 		agentCreateTool(), agentListTool(), agentRenameTool(), agentDeleteTool(), bundleGetTool(), bundleSetTool(),
 		agentLaunchTool(), agentRunsTool(), agentPromptTool(), agentOutputTool(), agentStopTool(),
 		landTool(), discardTool(),

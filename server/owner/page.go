@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"net/http"
+	"path/filepath"
 
 	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/server/mcpserver"
@@ -18,8 +19,12 @@ const pageClient = "page"
 // newPage needs the owner's port to be known.
 func (o *Owner) newPage() *web.Page {
 	o.stores.local.Follow(approval.Zone) // for the requests that are filed through another channel
+	var bookmark string
+	if !o.cfg.ReadOnly {
+		bookmark = filepath.Join(o.env.Self.RuntimeRoot, "page.json")
+	}
 	return web.New(web.Config{
-		Self: o.env.Self, Tools: o.cfg.MCP.Tools, Follow: o.Follow, Now: o.cfg.Registry.Now,
+		Self: o.env.Self, Tools: o.cfg.MCP.Tools, Follow: o.Follow, Now: o.cfg.Registry.Now, Bookmark: bookmark,
 		Run: func(ctx context.Context, tool tools.Tool, workspace string, arguments json.RawMessage) mcpserver.Outcome {
 			caller := protocol.Caller{Workspace: workspace, Trust: protocol.AsUser, Client: pageClient, KeepsNews: true}
 			return o.run(ctx, requester{Caller: caller, format: protocol.JSON}, tool, arguments)

@@ -1,11 +1,14 @@
 package web
 
 import (
+	"context"
 	"encoding/json"
 	"io"
 	"net/http"
 	"path/filepath"
 	"slices"
+	"sync"
+	"time"
 
 	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/server/mcpserver"
@@ -52,6 +55,10 @@ func (p *Page) decide(out http.ResponseWriter, r *http.Request) {
 	}
 }
 
+// heartbeat is the longest silence of a stream. A page that hears nothing for some of these
+// knows that its owner is stuck, although the connection is open.
+const heartbeat = 2 * time.Second
+
 // follow sends an empty event for each change, after which the page reads what it shows again.
 func (p *Page) follow(out http.ResponseWriter, r *http.Request) {
 	// The server notices a browser that has left only once the body has been read.
@@ -59,12 +66,32 @@ func (p *Page) follow(out http.ResponseWriter, r *http.Request) {
 		return
 	}
 	out.Header().Set("Content-Type", "text/event-stream")
-	for range p.cfg.Follow(r.Context(), protocol.AllTopics) {
+	var writing sync.Mutex
+	write := func(text string) {
+		writing.Lock()
+		defer writing.Unlock()
+		_, _ = io.WriteString(out, text) // a failure also ends the context
+		_ = http.NewResponseController(out).Flush()
+	}
+	var beating sync.WaitGroup
+	defer beating.Wait()
+	ctx, stop := context.WithCancel(r.Context())
+	defer stop()
+	beating.Go(func() {
+		for {
+			select {
+			case <-time.After(heartbeat):
+				write(":\n\n")
+			case <-ctx.Done():
+				return
+			}
+		}
+	})
+	for range p.cfg.Follow(ctx, protocol.AllTopics) {
 		if !p.admits(r) {
 			return
 		}
-		_, _ = io.WriteString(out, "data: {}\n\n") // a failure also ends the context
-		_ = http.NewResponseController(out).Flush()
+		write("data: {}\n\n")
 	}
 }
 

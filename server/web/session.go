@@ -5,7 +5,6 @@ import (
 	"crypto/subtle"
 	"fmt"
 	"net/http"
-	"net/url"
 	"slices"
 	"sync"
 	"time"
@@ -23,14 +22,13 @@ const (
 
 // A link is a session that nobody has taken up yet.
 type link struct {
-	code      string
-	expires   time.Time
-	workspace string
-	session   session
+	code    string
+	expires time.Time
+	session session
 }
 
 // A session lasts as long as the owner does, and the host secret that it came from.
-type session struct{ cookie, key, hostSecret string }
+type session struct{ cookie, key, hostSecret, workspace string }
 
 type sessions struct {
 	mu    sync.Mutex
@@ -44,24 +42,24 @@ func keep[T any](list []T, newest T) []T { return append(list[max(0, len(list)+1
 
 // Link returns a way in for whoever has shown the host secret. The page starts in workspace.
 func (p *Page) Link(hostSecret, workspace string) protocol.PageLink {
-	l := link{code: rand.Text(), expires: p.cfg.Now().Add(LinkLife), workspace: workspace, session: session{rand.Text(), rand.Text(), hostSecret}}
+	l := link{code: rand.Text(), expires: p.cfg.Now().Add(LinkLife), session: session{rand.Text(), rand.Text(), hostSecret, workspace}}
 	p.sessions.mu.Lock()
 	defer p.sessions.mu.Unlock()
 	p.sessions.links = keep(p.sessions.links, l)
 	return protocol.PageLink{URL: p.cfg.Self.BaseURL() + root + "enter?link=" + l.code, ExpiresAtMS: l.expires.UnixMilli()}
 }
 
-// spend opens the session of a link. Of all who try at once, one gets it.
-func (s *sessions) spend(code string, now time.Time) (link, bool) {
+// spend opens the session of a link, which may be the owner's first. Of all who try at once, one gets it.
+func (s *sessions) spend(code string, now time.Time) (opened session, first, ok bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	i := slices.IndexFunc(s.links, func(l link) bool { return same(l.code, code) && now.Before(l.expires) })
 	if i < 0 {
-		return link{}, false
+		return session{}, false, false
 	}
-	l := s.links[i]
-	s.links, s.open = slices.Delete(s.links, i, i+1), keep(s.open, l.session)
-	return l, true
+	opened = s.links[i].session
+	s.links, s.open = slices.Delete(s.links, i, i+1), keep(s.open, opened)
+	return opened, len(s.open) == 1, true
 }
 
 func (s *sessions) find(cookie string) (session, bool) {
@@ -78,13 +76,13 @@ func (p *Page) enter(out http.ResponseWriter, r *http.Request) {
 	if r.Method == http.MethodHead {
 		return // a look at the link must not spend it
 	}
-	l, ok := p.sessions.spend(r.URL.Query().Get("link"), p.cfg.Now())
+	s, first, ok := p.sessions.spend(r.URL.Query().Get("link"), p.cfg.Now())
 	if !ok {
 		sendDocument(out, http.StatusForbidden)
 		return
 	}
-	http.SetCookie(out, &http.Cookie{Name: p.cookieName(), Value: l.session.cookie, Path: root, HttpOnly: true, SameSite: http.SameSiteStrictMode})
-	out.Header().Set("Location", root+"#/?"+url.Values{"key": {l.session.key}, "in": {l.workspace}}.Encode())
+	http.SetCookie(out, &http.Cookie{Name: p.cookieName(), Value: s.cookie, Path: root, HttpOnly: true, SameSite: http.SameSiteStrictMode})
+	out.Header().Set("Location", p.start(s, first))
 	out.WriteHeader(http.StatusSeeOther)
 }
 

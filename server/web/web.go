@@ -8,7 +8,7 @@
 // which no other site can set. Neither is any use alone, and no token stands in for them.
 //
 // The transport checks Host and Origin before a request comes here. A [Page] is safe for
-// concurrent use, and has no goroutines.
+// concurrent use, and no goroutine of its outlasts a request.
 package web
 
 import (
@@ -47,6 +47,8 @@ type Config struct {
 	// Attend keeps the owner from idling out until leave is called.
 	Attend func() (leave func())
 	Now    func() time.Time
+	// Bookmark is the file that keeps the page's address for the next owner, or "" for none.
+	Bookmark string
 }
 
 // A Page serves one owner's page.
@@ -73,6 +75,7 @@ func (p *Page) Routes() map[string]http.HandlerFunc {
 		"GET " + root + "enter":            p.enter,
 		"POST " + root + "tools/{name}":    p.guarded(p.call),
 		"POST " + root + "decision":        p.guarded(p.decide),
+		"POST " + root + "bookmark":        p.guarded(p.saveBookmark),
 		"POST " + root + "changes":         p.guarded(p.follow),
 	}
 }

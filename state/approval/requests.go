@@ -47,6 +47,8 @@ type Requests struct {
 	store   store.Store
 	now     func() time.Time
 	reviews map[string]func(context.Context, json.RawMessage) (Proposal, error)
+	// declined has, for some kinds, what to call once one has been declined.
+	declined map[string]func(context.Context, pending)
 }
 
 // pending is a request as it is stored.
@@ -59,7 +61,10 @@ type pending struct {
 
 // New returns the requests in a store. It reads nothing until it is asked.
 func New(shared store.Store, now func() time.Time) *Requests {
-	return &Requests{store: shared, now: now, reviews: map[string]func(context.Context, json.RawMessage) (Proposal, error){}}
+	return &Requests{
+		store: shared, now: now,
+		reviews: map[string]func(context.Context, json.RawMessage) (Proposal, error){}, declined: map[string]func(context.Context, pending){},
+	}
 }
 
 // A Submitter files a request about a subject, once for a key, unless its review refuses it.
@@ -94,6 +99,15 @@ func Register[S any](r *Requests, kind string, review func(context.Context, S) (
 	}
 }
 
+// OnDecline has hear called with each request of a kind that is declined, also one that could
+// no longer have been approved.
+func OnDecline[S any](r *Requests, kind string, hear func(ctx context.Context, id string, subject S)) {
+	r.declined[kind] = func(ctx context.Context, p pending) {
+		subject, _ := store.Decode[S](Zone, kind, p.Subject) // a damaged one was declined all the same
+		hear(ctx, p.ID, subject)
+	}
+}
+
 func (r *Requests) expired(p pending) bool { return !r.now().Before(p.Expires) }
 
 // Decide carries out a decision of the person at the host.
@@ -109,6 +123,9 @@ func (r *Requests) Decide(ctx context.Context, d protocol.Decision) (protocol.Ru
 		return protocol.Ruling{}, err
 	}
 	if d.Verdict == protocol.Decline {
+		if hear := r.declined[p.Kind]; hear != nil {
+			hear(ctx, p)
+		}
 		return protocol.Ruling{Outcome: "declined; nothing was changed"}, nil
 	}
 	proposal, err := r.review(ctx, p)

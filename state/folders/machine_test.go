@@ -144,7 +144,7 @@ func (m machine) revise(uid, path, text string) {
 }
 
 func (m machine) forget(uid, path string) {
-	must(m.cfg.Notes.Forget(m.Context(), notes.Caller{Agent: uid}, notes.FileID(uid, path)))
+	must(m.cfg.Notes.Forget(m.Context(), notes.Caller{Agent: uid}, notes.FileID(uid, path), 0))
 }
 
 func (m machine) history(uid, path string) (versions []string) {

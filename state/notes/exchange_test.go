@@ -108,7 +108,7 @@ func TestDroppedNotesStayDropped(t *testing.T) {
 	out := d.at("out")
 	forgotten, purged, retitled := d.remember("forgotten"), d.remember("purged"), d.remember("retitled")
 	d.export(out)
-	must(d.notes.Forget(t.Context(), d.caller(), forgotten))(t)
+	must(d.notes.Forget(t.Context(), d.caller(), forgotten, 0))(t)
 	must(d.notes.Purge(t.Context(), d.caller(), purged, false))(t)
 	d.imports(out.dir, "0 0 2 1")
 	d.sees("retitled")

@@ -32,10 +32,13 @@ func (st *Store) History(ctx context.Context, c Caller, id string) (described []
 	return described, err
 }
 
-// Forget hides a note behind a tombstone.
-func (st *Store) Forget(ctx context.Context, c Caller, id string) (protocol.Saved, error) {
+// Forget hides a note behind a tombstone. Unless read is 0, it must be the last version's number.
+func (st *Store) Forget(ctx context.Context, c Caller, id string, read int) (protocol.Saved, error) {
 	return st.change(ctx, c, id, func(tx store.Tx, n note) (_ protocol.Saved, err error) {
 		unchanged := n.Forgotten
+		if !unchanged && read != 0 && read != n.Number {
+			return protocol.Saved{}, protocol.Refuse(protocol.Conflict, "%s is at version %d, not %d, so it was not forgotten; recall it and decide again", id, n.Number, read)
+		}
 		if !unchanged {
 			n, err = supersede(tx, n, Version{Title: n.Title, Forgotten: true, Author: c.Author, Org: n.org(), Saved: st.stamp(c)})
 		}

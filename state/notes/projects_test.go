@@ -161,7 +161,7 @@ func TestACloneWithANewRemoteIsFreeOfItsTemplate(t *testing.T) {
 			template.remember("before the clone's next call")
 			clone.sees("before", "purged", "edited", "forgotten")
 
-			must(clone.notes.Forget(t.Context(), clone.caller(), forgotten))(t)
+			must(clone.notes.Forget(t.Context(), clone.caller(), forgotten, 0))(t)
 			clone.save(notes.Draft{Text: "mine now", ID: edited, Version: 1})
 			if left := must(clone.notes.Purge(t.Context(), clone.caller(), purged, false))(t).Left; len(left) != 1 {
 				t.Errorf("the purge reports %v as left", left)
@@ -223,7 +223,7 @@ func TestAnAliasOfTheFirstReleaseIsCopiedOnce(t *testing.T) {
 	check(t, d.store.Update(t.Context(), []store.Zone{"projects"}, func(tx store.Tx) error { return tx.Put("projects", name, []byte(alias)) }))
 
 	clone.otherOwnerReadOnly().sees("the template's")
-	must(d.notes.Forget(t.Context(), clone.caller(), id))(t)
+	must(d.notes.Forget(t.Context(), clone.caller(), id, 0))(t)
 	template.remember("later")
 	template.sees("later", "the template's")
 	clone.sees()

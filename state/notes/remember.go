@@ -16,6 +16,8 @@ import (
 // A Draft is a note to be saved.
 type Draft struct {
 	Text, Title string
+	// ClearTitle makes an edit without a Title drop the last version's, which it otherwise keeps.
+	ClearTitle bool
 	// About names symbols and paths. In an edit it replaces those of the last version,
 	// unless it is nil.
 	About []string
@@ -30,7 +32,8 @@ type Draft struct {
 var errAnchorsUnchecked = errors.New("the note has anchors to confirm")
 
 // Remember saves a new note or a new version. A text that the scope already has is
-// that note again, confirmed against the code as it is now.
+// that note again, confirmed against the code as it is now, unless that note was
+// forgotten and is about other code.
 func (st *Store) Remember(ctx context.Context, c Caller, d Draft) (protocol.Saved, error) {
 	d.Title = strings.Join(strings.Fields(d.Title), " ")
 	if err := d.check(); err != nil {
@@ -68,6 +71,9 @@ func (st *Store) Remember(ctx context.Context, c Caller, d Draft) (protocol.Save
 			if err != nil {
 				return protocol.Saved{}, err
 			}
+			if last.Version != nil && last.Forgotten && seen.id != last.id && aboutOtherCode(had, anchors) {
+				last = note{id: newID(), collection: last.collection}
+			}
 			if last.Version != nil && len(had)+len(anchors) > 0 && (seen.id != last.id || seen.Number != last.Number) {
 				seen, earlier = last, had
 				return protocol.Saved{}, errAnchorsUnchecked
@@ -78,6 +84,15 @@ func (st *Store) Remember(ctx context.Context, c Caller, d Draft) (protocol.Save
 			return saved, err
 		}
 	}
+}
+
+// aboutOtherCode reports whether two versions each name some code, and none in common.
+func aboutOtherCode(earlier, now []*anchor.Anchor) bool {
+	named := func(a *anchor.Anchor) bool { return !a.Mentioned }
+	shared := func(a *anchor.Anchor) bool {
+		return named(a) && slices.ContainsFunc(earlier, func(e *anchor.Anchor) bool { return e.ID() == a.ID() })
+	}
+	return len(earlier) > 0 && slices.ContainsFunc(now, named) && !slices.ContainsFunc(now, shared)
 }
 
 func (d Draft) check() error {
@@ -122,7 +137,9 @@ func (d Draft) last(nt noteTx, c Caller) (note, error) {
 
 func (d Draft) save(tx store.Tx, last note, next Version) (protocol.Saved, error) {
 	if last.Version != nil {
-		next.Title, next.Org = cmp.Or(next.Title, last.Title), last.org()
+		if next.Org = last.org(); !d.ClearTitle {
+			next.Title = cmp.Or(next.Title, last.Title)
+		}
 		// An edit always takes a number, so that of two from one version only one succeeds.
 		if d.ID == "" && next.sameTextAndAnchors(last.Version) {
 			return last.saved(true), nil
@@ -132,7 +149,9 @@ func (d Draft) save(tx store.Tx, last note, next Version) (protocol.Saved, error
 	if err != nil {
 		return protocol.Saved{}, err
 	}
-	return n.saved(false), nil
+	saved := n.saved(false)
+	saved.Restored = last.Version != nil && last.Forgotten
+	return saved, nil
 }
 
 // anchors returns what a draft is about in the code as it is now, given what its note

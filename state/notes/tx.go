@@ -109,19 +109,22 @@ func (nt noteTx) lastAnchors(n note) ([]*anchor.Anchor, error) {
 	if n.Version == nil {
 		return nil, nil
 	}
+	version, err := nt.lastWithText(n)
+	return version.Anchors, err
+}
+
+// lastWithText returns the last version of a note that is no tombstone, or else its last.
+func (nt noteTx) lastWithText(n note) (*Version, error) {
 	if !n.Forgotten {
-		return n.Anchors, nil
+		return n.Version, nil
 	}
 	versions, err := nt.history(n)
-	if err != nil {
-		return nil, err
-	}
 	for _, version := range slices.Backward(versions) {
-		if !version.Forgotten {
-			return version.Anchors, nil
+		if err == nil && !version.Forgotten {
+			return version, nil
 		}
 	}
-	return nil, nil
+	return n.Version, err
 }
 
 func (nt noteTx) purged(id string) (bool, error) {

@@ -43,8 +43,8 @@ func TestForgettingIsUndone(t *testing.T) {
 	ctx, c := t.Context(), d.caller()
 	id := d.remember("one", "stop")
 	d.save(notes.Draft{Text: "two", ID: id, Version: 1})
-	must(d.notes.Forget(ctx, c, id))(t)
-	if again := must(d.notes.Forget(ctx, c, id))(t); !again.Unchanged || !d.history(id)[0].Forgotten {
+	must(d.notes.Forget(ctx, c, id, 0))(t)
+	if again := must(d.notes.Forget(ctx, c, id, 0))(t); !again.Unchanged || !d.history(id)[0].Forgotten {
 		t.Errorf("got %+v and %+v", again, d.history(id))
 	}
 	d.sees()
@@ -66,7 +66,7 @@ func TestPurgeLeavesNothingOnDisk(t *testing.T) {
 	id := d.save(notes.Draft{Text: strings.Repeat("hunter2 ", 2000), Title: "hunter2"}).ID
 	d.save(notes.Draft{Text: "hunter2, shorter", ID: id, Version: 1})
 	other.want(other.recall(notes.Query{Words: "hunter2"}), "hunter2, shorter")
-	must(d.notes.Forget(t.Context(), d.caller(), id))(t)
+	must(d.notes.Forget(t.Context(), d.caller(), id, 0))(t)
 	must(d.notes.Purge(t.Context(), d.caller(), id, false))(t)
 
 	other.sees("harmless")
@@ -139,13 +139,42 @@ func TestAWriteThatFailsAtAnyStepChangesNothing(t *testing.T) {
 func TestAForgottenNoteThatIsSavedAgainKeepsItsAnchors(t *testing.T) {
 	d := newFixture(t, shop)
 	id := d.remember("flushes", "DB.Close")
-	must(d.notes.Forget(t.Context(), d.caller(), id))(t)
+	must(d.notes.Forget(t.Context(), d.caller(), id, 0))(t)
 	d.write(editedDB)
 	d.remember("flushes")
 	if n := d.note(id); n.Freshness != protocol.Fresh {
 		t.Errorf("got %+v", n)
 	}
 	d.want(d.shown("DB.Close"), "flushes")
+}
+
+func TestAForgottenTextThatIsSavedOnOtherCodeIsANewNote(t *testing.T) {
+	d := newFixture(t, shop)
+	id := d.remember("is slow", "DB.Close")
+	must(d.notes.Forget(t.Context(), d.caller(), id, 0))(t)
+	if saved := d.save(notes.Draft{Text: "is slow", About: []string{"DB.Close"}}); saved.ID != id || !saved.Restored {
+		t.Errorf("on the same code it gave %+v", saved)
+	}
+	must(d.notes.Forget(t.Context(), d.caller(), id, 0))(t)
+	if saved := d.save(notes.Draft{Text: "is slow", About: []string{"Unrelated"}}); saved.ID == id || saved.Restored || len(saved.Anchors) != 1 {
+		t.Errorf("on other code it gave %+v", saved)
+	}
+	d.want(d.shown("DB.Close"))
+}
+
+func TestOnlyTheVersionThatWasReadIsForgottenAndItCanBeFoundAgain(t *testing.T) {
+	d := newFixture(t, shop)
+	id := d.remember("flushes the log", "DB.Close")
+	d.save(notes.Draft{ID: id, Version: 1, Text: "flushes the journal"})
+	d.refused(failure(d.notes.Forget(t.Context(), d.caller(), id, 1)), protocol.Conflict, "version 2")
+	must(d.notes.Forget(t.Context(), d.caller(), id, 2))(t)
+	must(d.notes.Forget(t.Context(), d.caller(), d.remember("an aside"), 0))(t)
+	d.remember("a journal that stays")
+	forgotten := func(words string) []protocol.Note {
+		return must(d.notes.Forgotten(t.Context(), d.caller(), notes.Query{Words: words, Limit: 10}))(t).Notes
+	}
+	d.want(forgotten(""), "an aside", "flushes the journal")
+	d.want(forgotten("journal"), "flushes the journal")
 }
 
 func TestAByteOrderMarkAloneIsAnEmptyText(t *testing.T) {

@@ -35,7 +35,7 @@ func TestANoteStaysItsOrganizations(t *testing.T) {
 	}
 
 	d.save(notes.Draft{Text: "the user's edit", ID: id, Version: 1})
-	must(d.notes.Forget(t.Context(), d.caller(), id))(t)
+	must(d.notes.Forget(t.Context(), d.caller(), id, 0))(t)
 	d.refused(failure(globex.try(notes.Draft{Text: "x", ID: id, Version: 3})), protocol.NotFound, "there is no note")
 	must(d.notes.Restore(t.Context(), d.caller(), id, 0))(t)
 	out, copied := d.at("out"), d.emptyStore()

@@ -11,6 +11,9 @@ import (
 	"github.com/roost/roost/state/org/vault"
 )
 
+// bindKind is the kind of the requests that [Gate.RequestBinding] files.
+const bindKind = "credential_bind"
+
 // A Slot names one copy's credential for one service.
 type Slot struct {
 	Org      string `json:"org"`
@@ -34,6 +37,10 @@ func (g *Gate) RequestBinding(ctx context.Context, key protocol.WriteKey, req Bi
 	filed, err := g.fileBind(ctx, key, req)
 	g.record(ctx, req.entry(protocol.AuditRequest, filed.ID), err)
 	return filed, g.RedactPaths(err)
+}
+
+func (g *Gate) recordDecline(ctx context.Context, id string, req BindRequest) {
+	g.record(ctx, req.entry(protocol.AuditDecline, id), nil)
 }
 
 // reviewBind sends nothing to the service, since nobody has approved its origin yet.

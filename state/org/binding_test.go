@@ -152,3 +152,15 @@ func TestAMissingRoleIsReported(t *testing.T) {
 	const why = " can't launch in acme: there is no definition typo; add roles/typo.json"
 	s.equal(s.view("acme").Faults, []string{"new.web" + why, "own" + why})
 }
+
+func TestTheViewShowsAProofThatFailedAtTheLastLaunch(t *testing.T) {
+	s := withScout(t)
+	s.answer("/user", func(out http.ResponseWriter, _ *http.Request) { out.WriteHeader(http.StatusUnauthorized) })
+	s.refused(errorOf(s.Prepare(s.Context(), ask("scout", ""))), protocol.CredentialInvalid)
+	if scout := s.view("acme").Copies["scout"]; scout.State != protocol.CopyIsUnbound || !strings.Contains(scout.Reason, "its last launch") {
+		t.Errorf("after a rejection it is %+v", scout)
+	}
+	s.answer("/elsewhere", nil)
+	s.prepare("scout")
+	s.equal(s.view("acme").Copies["scout"].State, protocol.CopyIsInstance)
+}

@@ -43,8 +43,11 @@ func TestRootAgentsAreCopiedIntoEachOrganization(t *testing.T) {
 	s.equal(len(view.Faults), 1)
 	s.equal(view.Copies, map[string]protocol.Copy{
 		"lander": {Name: "lander", Level: "root", Definition: "merge-gate", State: "instance"},
-		"scout":  {Name: "scout", Level: "root", Definition: "two", State: "unbound", Missing: []string{"github", "vikunja"}},
-		"odd":    {Name: "odd", Level: "root", Definition: "plain", State: "refused", Reason: `odd can't launch in acme: "vars" must be an object`},
+		"scout": {
+			Name: "scout", Level: "root", Definition: "two", State: "unbound", Missing: []string{"github", "vikunja"},
+			Reason: "scout can't launch in acme: it needs a proven credential for github, vikunja, and roost has no verifier for vikunja",
+		},
+		"odd": {Name: "odd", Level: "root", Definition: "plain", State: "refused", Reason: `odd can't launch in acme: "vars" must be an object`},
 	})
 	s.equal(slices.Sorted(maps.Keys(s.view("globex").Copies)), []string{"odd", "scout"})
 	s.refuses(ask("scout", ""), protocol.CredentialUnbound, "scout", "github, vikunja") // though own has one

@@ -100,6 +100,17 @@ func declares(h vault.Holder, m chart.Member, file *chart.File) error {
 	for _, name := range m.Role.Services() {
 		if m.Credentials[name].File == "" {
 			return unbound(h, m, `its "credentials" have no file for `+name)
+		}
+	}
+	return unprovable(h, m, file, nil)
+}
+
+// unprovable refuses an instance for a service, besides those that are bound, at which no
+// credential could be proven.
+func unprovable(h vault.Holder, m chart.Member, file *chart.File, bindings vault.Bindings) error {
+	for _, name := range m.Role.Services() {
+		if _, bound := bindings[name]; bound {
+			continue
 		} else if kindOf(name) == nil {
 			return unbound(h, m, "roost has no verifier for "+name)
 		} else if _, err := origin(file, name); err != nil {

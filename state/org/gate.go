@@ -70,7 +70,8 @@ func Open(cfg Config) *Gate {
 		vault: vault.Vault{Store: cfg.Store, Dir: filepath.Join(cfg.RoostHome, "secrets"), Now: cfg.Now},
 		log:   audit.Log{Store: cfg.Store, Now: cfg.Now},
 	}
-	g.fileBind = approval.Register(cfg.Requests, "credential_bind", g.reviewBind)
+	g.fileBind = approval.Register(cfg.Requests, bindKind, g.reviewBind)
+	approval.OnDecline(cfg.Requests, bindKind, g.recordDecline)
 	g.booted = sync.OnceValue(g.readAtBoot())
 	var life context.Context
 	life, g.end = context.WithCancel(context.Background())

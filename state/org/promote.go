@@ -24,6 +24,28 @@ type proof struct {
 	mu sync.Mutex
 	// failure is that of the last attempt.
 	failure error
+	// atLaunch is how the same proof failed at the copy's last launch. It stops no later
+	// launch, since each asks the services again.
+	atLaunch error
+}
+
+// launched records the outcome of a launch's proof. The proof may be nil.
+func (p *proof) launched(failure error) {
+	if p != nil {
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		p.atLaunch = failure
+	}
+}
+
+// launchFailure describes a proof that failed at the last launch. The proof may be nil.
+func (p *proof) launchFailure() error {
+	if p == nil {
+		return nil
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return prefixRefusal("its proof failed at its last launch, and is tried again at the next: ", p.atLaunch)
 }
 
 func (p *proof) lastFailure() error {

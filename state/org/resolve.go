@@ -1,11 +1,13 @@
 package org
 
 import (
+	"cmp"
 	"context"
 	"time"
 
 	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/state/org/chart"
+	"github.com/roost/roost/state/org/role"
 	"github.com/roost/roost/state/org/vault"
 )
 
@@ -41,12 +43,16 @@ func (g *Gate) View(ctx context.Context, org string) (protocol.OrgView, error) {
 				return protocol.OrgView{}, g.RedactPaths(err)
 			}
 		}
-		if len(all[name]) == 0 {
-			continue
-		}
 		m, err := c.Member(name)
+		h := vault.Holder{Org: org, Instance: name}
+		if err == nil && len(all[name]) == 0 && unprovable(h, m, c.File, nil) == nil {
+			continue // all that it lacks is its bindings
+		}
 		if err == nil {
 			_, err = g.promotedCredentials(patient, c, m, all[name])
+		}
+		if err == nil {
+			err = g.booted().proof(h).launchFailure()
 		}
 		if err != nil {
 			described.Reason = protocol.AsRefusal(err).Message
@@ -76,6 +82,16 @@ func (g *Gate) Resolve(ctx context.Context, ref InstanceRef) (protocol.Resolutio
 		Definition: m.Role.Name, Project: m.WorksIn, Provider: m.Role.Definition.Provider, Model: m.Role.Model,
 		Limits: m.Role.Limits, Services: services,
 	}, nil
+}
+
+// Role returns an instance's role, before any project narrows it.
+func (g *Gate) Role(org, instance string) (role.Role, error) {
+	c, err := g.chart(org)
+	if err != nil {
+		return role.Role{}, g.RedactPaths(err)
+	}
+	m, err := c.Member(instance)
+	return m.Role, g.RedactPaths(err)
 }
 
 // resolve returns an instance as it is now, with its credentials if it is a copy.
@@ -108,7 +124,7 @@ func (g *Gate) resolve(ctx context.Context, ref InstanceRef) (c *chart.Chart, m 
 // promotedCredentials returns a copy's credentials, if they are those proven at boot.
 func (g *Gate) promotedCredentials(ctx context.Context, c *chart.Chart, m chart.Member, bindings vault.Bindings) (credentials, error) {
 	h := vault.Holder{Org: c.Org, Instance: m.Instance}
-	if err := covers(h, m, bindings); err != nil {
+	if err := cmp.Or(bindings.Refusal(h), unprovable(h, m, c.File, bindings), covers(h, m, bindings)); err != nil {
 		return nil, err
 	}
 	if err := g.booted().promoted(ctx, h, m, bindings); err != nil {

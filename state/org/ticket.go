@@ -27,10 +27,14 @@ type Ticket struct {
 
 // Prepare resolves an instance, and proves its credentials with their services.
 func (g *Gate) Prepare(ctx context.Context, ref InstanceRef) (*Ticket, error) {
-	g.retry(ctx, g.booted().proof(ref.holder()))
+	atBoot := g.booted().proof(ref.holder())
+	g.retry(ctx, atBoot)
 	t, held, err := g.issue(ctx, ref)
 	if err == nil {
-		err = cannotLaunch(ref.holder(), held.prove(ctx))
+		if err = held.prove(ctx); ctx.Err() == nil {
+			atBoot.launched(err)
+		}
+		err = cannotLaunch(ref.holder(), err)
 	}
 	if err != nil {
 		return nil, err

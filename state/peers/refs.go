@@ -10,8 +10,8 @@ import (
 // refsEvery is how often, at most, calls have the refs looked at.
 const refsEvery = 100 * time.Millisecond
 
-// Poll announces a change of code if a project has gained or lost a worktree, or its main
-// branch has moved, since the last look. No view sees either.
+// Poll announces a change of code if a project has gained or lost a worktree, or one of them
+// or its main branch has moved to another branch or commit, since the last look. No view sees those.
 func (t *Tracker) Poll() {
 	if t.refsMoved() {
 		t.scanDue.Raise()
@@ -23,7 +23,7 @@ func (t *Tracker) refsMoved() (moved bool) {
 	for _, p := range t.active() {
 		p.refsMu.Lock()
 		if p.linked && p.looked.Outdated() {
-			p.looked = files.Stamp(append(p.shared.SharedRefs(), p.shared.WorktreeList())...)
+			p.looked = files.Stamp(p.shared.AllRefs()...)
 			t.cfg.Changed(protocol.CodeTopic)
 			moved = true
 		}

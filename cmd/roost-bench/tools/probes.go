@@ -104,6 +104,7 @@ func (f *fixture) ownerProbes() []probe {
 	library := filepath.Dir(f.write("library/library.py", "def lend(): pass\n"))
 	return []probe{
 		{tool: "roots", arguments: with(), shows: f.Checkout},
+		{tool: "ignored", arguments: with()},
 		{tool: "discover", arguments: with(), shows: f.owner.BaseURL},
 		{tool: "instances", arguments: with(), shows: f.owner.BaseURL},
 		{tool: "metrics", arguments: with(), shows: protocol.ViewsGauge},

@@ -1,6 +1,7 @@
 package files
 
 import (
+	"cmp"
 	"maps"
 	"os"
 	"path/filepath"
@@ -160,5 +161,14 @@ func TestExplainAgreesWithTheScan(t *testing.T) {
 		if included, reason, err := f.Explain(path); err != nil || included != f.files[path] || !strings.Contains(reason, want) {
 			t.Errorf("%s: %v, %q, %v; want %q", path, included, reason, err, want)
 		}
+	}
+	var ignored []string
+	check(t, f.Ignored(t.Context(), func(rel, reason string) {
+		if ignored = append(ignored, rel); !strings.Contains(reason, cmp.Or(reasons[rel], reasons[rel+"x"], "a known path")) {
+			t.Errorf("%s is ignored because %s", rel, reason)
+		}
+	}))
+	if want := []string{"a/gen/", "a/mine", "a/x.log", "build/out/", "sub/"}; !slices.Equal(ignored, want) {
+		t.Errorf("ignored are %q, want %q", ignored, want)
 	}
 }

@@ -24,9 +24,6 @@ func (c *Checkout) Explain(rel string) (included bool, reason string, err error)
 		if _, err := c.readFolder(f, s); err != nil {
 			return false, fmt.Sprintf("the folder %s/ cannot be read: %v", path.Clean(f.path), err), nil
 		}
-		if f.parent != nil && closedBy == "" && isRepository(c.abs(f.path)) {
-			closedBy = f.path + "/ is a submodule or another repository, which has a graph of its own; pass it as workspace"
-		}
 		at := path.Join(f.path, name)
 		info, err := os.Lstat(c.abs(at))
 		switch {
@@ -39,15 +36,14 @@ func (c *Checkout) Explain(rel string) (included bool, reason string, err error)
 		case at != rel && info.Mode()&os.ModeSymlink != 0:
 			return false, at + " is a symbolic link, and those are never followed", nil
 		}
-		if r := f.roostRule(at, info.IsDir()); r.ignores() {
-			return false, c.describe(r), nil
-		}
-		if r := f.gitRule(s, at, info.IsDir()); r.ignores() && closedBy == "" {
-			closedBy = c.describe(r)
+		var final bool
+		if closedBy, final = c.exclusion(s, f, at, info.IsDir(), closedBy); final {
+			return false, closedBy, nil
 		}
 		f = newFolder(f, at)
 	}
-	switch tracked := s.tracks(rel) || s.tracksBelow(rel); {
+	// git tracks a submodule as one entry, and none of its files.
+	switch tracked := s.tracks(rel) && !isRepository(c.abs(rel)) || s.tracksBelow(rel); {
 	case closedBy != "" && !tracked:
 		return false, closedBy, nil
 	case closedBy != "":

@@ -42,6 +42,21 @@ func (h History) OwnRefs() []string {
 	return refs
 }
 
+// AllRefs returns the files of which one changes whenever a worktree of the repository comes or
+// goes, or any of them moves to another branch or commit.
+func (h History) AllRefs() []string {
+	refs := append(h.SharedRefs(), h.WorktreeList())
+	gitDirs := []string{h.CommonDir}
+	entries, _ := os.ReadDir(h.WorktreeList()) // absent until there is a second checkout
+	for _, entry := range entries {
+		gitDirs = append(gitDirs, filepath.Join(h.WorktreeList(), entry.Name()))
+	}
+	for _, h.GitDir = range gitDirs {
+		refs = append(refs, h.OwnRefs()...)
+	}
+	return refs
+}
+
 // SharedRefs returns the files of which one changes whenever the main branch may have.
 func (h History) SharedRefs() []string {
 	refs := []string{"HEAD", "config", "packed-refs", "shallow", "reftable/tables.list", remoteRefs}

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"context"
 	"fmt"
 	"path"
 	"slices"
@@ -73,4 +74,12 @@ func (s *Snapshot) explain(rel string) (string, error) {
 func (v *View) Coverage() protocol.Coverage {
 	coverage, _ := v.latest().Coverage("") // only a path can fail
 	return coverage
+}
+
+// Ignored is [files.Checkout.Ignored], by the rules as they are now.
+func (v *View) Ignored(ctx context.Context, visit func(rel, reason string)) error {
+	if err := v.WithSnapshot(ctx, func(*Snapshot) error { return nil }); err != nil {
+		return err
+	}
+	return v.checkout.Ignored(ctx, visit)
 }
