@@ -80,6 +80,8 @@ type Run struct {
 	// Total is the number of events so far, of which the oldest Dropped are not kept.
 	Total   int `json:"total"`
 	Dropped int `json:"dropped,omitempty"`
+	// Queued has the start of each prompt that waits for its turn.
+	Queued []string `json:"queued,omitempty"`
 	// Resumable marks a run that has ended, and that agent_prompt would start again.
 	Resumable bool `json:"resumable,omitempty"`
 	// TimedOut marks the answer to a wait that no run's end of turn cut short.

@@ -94,6 +94,9 @@ func runText(run protocol.Run) string {
 	var b strings.Builder
 	b.WriteString(runHead(run.ID, run.State, cmp.Or(run.Agent, run.Provider), run.Workspace, run.Branch))
 	writeEvents(&b, run)
+	if len(run.Queued) > 0 {
+		fmt.Fprintf(&b, "queued: %s\n", count(len(run.Queued), "prompt"))
+	}
 	if run.Resumable {
 		b.WriteString(resumableText)
 	}

@@ -5,6 +5,8 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+
+	"github.com/roost/roost/server/mcpserver"
 )
 
 // A bookmark is where the page last was. The browser cannot keep it, since the next owner
@@ -26,7 +28,7 @@ func (p *Page) saveBookmark(out http.ResponseWriter, r *http.Request) {
 		data, _ := json.Marshal(b)                    // strings always encode
 		_ = os.WriteFile(p.cfg.Bookmark, data, 0o600) // without it the next page starts at the first view
 	}
-	out.WriteHeader(http.StatusNoContent)
+	reply(out, http.StatusOK, mcpserver.Outcome{})
 }
 
 // start returns the address at which a session begins, with its key. An owner's first one goes

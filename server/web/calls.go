@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"io"
@@ -44,7 +45,8 @@ func (p *Page) call(out http.ResponseWriter, r *http.Request) {
 		refuse(out, http.StatusBadRequest, protocol.Refuse(protocol.BadArgument, "the workspace %.200q is not an absolute path", call.Workspace))
 		return
 	}
-	reply(out, http.StatusOK, p.cfg.Run(r.Context(), p.cfg.Tools[i], call.Workspace, call.Arguments))
+	s, _ := p.byCookie(r)
+	reply(out, http.StatusOK, p.cfg.Run(r.Context(), p.cfg.Tools[i], cmp.Or(call.Workspace, s.workspace), call.Arguments))
 }
 
 func (p *Page) decide(out http.ResponseWriter, r *http.Request) {

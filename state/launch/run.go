@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"path/filepath"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -149,6 +150,7 @@ func (r *run) outcome() (view protocol.Run, failure error) {
 	r.mu.Lock()
 	view = protocol.Run{
 		ID: r.ID, State: r.state(), Agent: cmp.Or(r.Renamed, r.Agent), Provider: r.Provider, Workspace: r.Workspace, Resumable: r.resumable(),
+		Queued: slices.Clone(r.Queued),
 	}
 	if r.Failure != nil && view.Resumable {
 		failure = protocol.Refuse(r.Failure.Code, "%s\nagent_prompt gives the run %s another turn", r.Failure.Message, r.ID)

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -24,6 +25,9 @@ const (
 	longestEvent   = 32 << 10
 	longestToolUse = 2 << 10
 )
+
+// terminalCodes match what sets a terminal's colours or moves its cursor, as programs print it even into a pipe.
+var terminalCodes = regexp.MustCompile(`\x1b(\[[0-?]*[ -/]*[@-~]|\(B)`)
 
 // A transcript keeps the newest events of a run. Each is appended to a file as it comes, so
 // an owner that is killed loses none. The file is read when the events are first needed.
@@ -48,6 +52,9 @@ func (t *transcript) add(kind protocol.EventKind, text string) {
 	limit := longestEvent
 	if kind == protocol.EventTool || kind == protocol.EventResult {
 		limit = longestToolUse
+	}
+	if kind != protocol.EventPrompt {
+		text = terminalCodes.ReplaceAllString(text, "")
 	}
 	text = t.fit(text, limit)
 	t.mu.Lock()

@@ -3,6 +3,7 @@ package org
 import (
 	"net/http"
 	"os"
+	"strings"
 	"testing"
 	"time"
 
