@@ -1,8 +1,9 @@
 // Puts the page together.
 
+import { ignoreDoubleClicks } from "./core/clicks.js";
 import { bindKeys } from "./core/keys.js";
 import { call, orRefusal, takeKey } from "./core/owner.js";
-import { amend } from "./core/route.js";
+import { amend, current } from "./core/route.js";
 import { hear, start } from "./core/screen.js";
 import { follow } from "./core/stream.js";
 import { drawFrame, loadFrame } from "./parts/frame.js";
@@ -30,14 +31,18 @@ const sections = [
 ];
 const views = new Map(sections.flatMap((section) => Object.entries(section.views)));
 
-// enter takes up the session of a link, which may have been asked for outside any checkout.
+// enter takes up the session of a link, and chooses a checkout for an address that names none.
+// A link may have been asked for outside any.
 async function enter() {
-  if (!(await takeKey())) return;
-  const { refusal } = await orRefusal(call("status"));
-  if (refusal) amend({ in: (await call("roots")).roots[0] });
+  const { key, in: named } = current().params;
+  await takeKey();
+  if (named && !key) return;
+  const { refusal, workspace } = await orRefusal(call("status"));
+  amend({ in: refusal ? (await call("roots")).roots[0] : (named ?? workspace) });
 }
 
 await enter().catch(() => {}); // the first view meets the same fault, and shows it
 const retry = follow(hear);
 start({ viewOf: (name) => views.get(name) ?? missing, loadFrame, draw: () => drawFrame(sections, retry) });
 bindKeys(sections);
+ignoreDoubleClicks();

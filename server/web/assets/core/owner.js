@@ -25,10 +25,9 @@ export class Lost extends Error {
 export async function takeKey() {
   const { key } = current().params;
   amend({ key: null });
-  if (!key) return false;
+  if (!key) return;
   await post("tools/roots", {}, undefined, key);
   localStorage.setItem(KEY, key);
-  return true;
 }
 
 export async function post(path, body, signal, key = localStorage.getItem(KEY) ?? "") {
@@ -49,9 +48,9 @@ async function exchange(path, body, signal) {
   return result;
 }
 
-// call runs a tool in the checkout that the address names.
-export function call(tool, args = {}, signal = undefined) {
-  return exchange("tools/" + tool, { workspace: current().params.in, arguments: args }, signal);
+// call runs a tool in a checkout, by default the one that the address names.
+export function call(tool, args = {}, { signal, workspace = current().params.in } = {}) {
+  return exchange("tools/" + tool, { workspace, arguments: args }, signal);
 }
 
 export function decide(decision) {

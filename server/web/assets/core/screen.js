@@ -1,12 +1,14 @@
 // What is on the screen, and when it is read again.
 //
 // A view has title(params), load(params, ask) and draw(data, params). It may have drawn(),
-// called after each read, and settled(), called once for an address. What is shown stays
-// until what replaces it has arrived, and stays for good when the owner is lost.
+// called after each read, settled(), called once for an address, and `subject`, the params
+// that say which record it shows, by default `id`. What is shown stays until what replaces it
+// has arrived, and stays for good when the owner is lost.
 
 import { patch } from "./dom.js";
-import { call, Lost, orRefusal } from "./owner.js";
+import { call, Lost, orRefusal, post } from "./owner.js";
 import { amend, current } from "./route.js";
+import { restoreScroll, saveScroll, showTopOf } from "./scroll.js";
 
 // However fast things change, reads are at least this far apart.
 const PAUSE_MS = 200;
@@ -14,10 +16,10 @@ const TYPING_MS = 90;
 
 export const screen = {
   connection: "live", // or how the owner was lost
-  shown: null, // {view, params, data}
+  shown: null, // {view, params, place, data}
   frame: null,
   loading: false,
-  message: null, // {text, failed}
+  message: null, // {text, failed, place}
 };
 
 let app; // {viewOf(name), loadFrame(), draw()}
@@ -28,17 +30,23 @@ let refreshing = false;
 let timer, typing, fading;
 let step; // names the entry of the history that is shown
 let settled; // what was shown at the last arrival
-const scrolls = new Map(); // by step
+let bookmarked; // the address that the owner was last told
 
 export function start(parts) {
   app = parts;
   history.scrollRestoration = "manual";
   addEventListener("hashchange", arrive);
-  addEventListener("scroll", () => arrived || scrolls.set(step, scrollY));
+  for (const type of ["scroll", "click", "pagehide"]) addEventListener(type, () => arrived || saveScroll(step), true);
   // What is not announced, such as what another channel adds to the audit log, is seen on return.
   addEventListener("focus", refresh);
   document.addEventListener("visibilitychange", refresh);
   arrive();
+}
+
+// place names the record that the address shows, whatever its filters and its page are.
+export function place() {
+  const { view, params } = current();
+  return JSON.stringify([view, params.in, ...(app.viewOf(view).subject ?? ["id"]).map((name) => params[name])]);
 }
 
 export function redraw() {
@@ -87,6 +95,7 @@ function arrive() {
   if (!history.state) history.replaceState({ step: crypto.randomUUID() }, "");
   step = history.state.step;
   arrived = screen.loading = true;
+  if (screen.message?.place !== place()) screen.message = null;
   redraw();
   readView();
   readFrame();
@@ -97,8 +106,16 @@ function readView() {
   const { signal } = (reading = new AbortController());
   const { view: name, params } = current();
   const view = app.viewOf(name);
-  const ask = (tool, args) => call(tool, args, signal);
-  return (reading.done = orRefusal(view.load(params, ask)).then((data) => signal.aborted || show({ view, params, data }), lose));
+  const at = place();
+  const ask = (tool, args, workspace) => call(tool, args, { signal, workspace });
+  return (reading.done = orRefusal(view.load(params, ask)).then((data) => signal.aborted || show({ view, params, place: at, data }), lose));
+}
+
+// bookmark lets the next owner's page start where this one is.
+function bookmark() {
+  if (bookmarked === location.hash) return;
+  bookmarked = location.hash;
+  post("bookmark", current()).catch(() => {}); // the reads meet the same fault
 }
 
 async function readFrame() {
@@ -122,42 +139,30 @@ function show(next) {
   redraw();
   if (arrived) settle(next);
   next.view.drawn?.();
+  bookmark();
 }
 
 // settle does for a new address what a browser does for a new document.
 function settle(next) {
-  const first = !settled;
-  const elsewhere = first || next.view !== settled.view || next.params.id !== settled.params.id;
+  const before = settled;
   settled = next;
   arrived = false;
   for (const field of document.querySelectorAll("[role=search] input")) field.value = field.defaultValue;
-  const target = document.querySelector("main [data-first]") ?? (first ? null : document.querySelector("main h1"));
-  if (elsewhere) target?.focus({ preventScroll: true });
-  scrollTo(0, scrolls.get(step) ?? (elsewhere ? 0 : scrollY));
+  const elsewhere = next.place !== before?.place;
+  const turned = !elsewhere && next.params.from !== before.params.from;
+  const list = turned ? document.querySelector("main .pager")?.closest(".panel") : null;
+  const start = elsewhere ? (document.querySelector("main [data-first]") ?? (before && document.querySelector("main h1"))) : list;
+  // A filter resets the page too, and keeps the focus.
+  if (elsewhere || document.activeElement.matches(".pager a")) start?.focus({ preventScroll: true });
+  if (restoreScroll(step)) return;
+  if (elsewhere || turned) showTopOf(list);
   next.view.settled?.();
 }
 
-// say tells how an action went. A failure stays until it is dismissed.
+// say tells how an action went, until the user goes to another record. A failure does not fade.
 export function say(text, failed = false) {
-  screen.message = text && { text, failed };
+  screen.message = text && { text, failed, place: place() };
   clearTimeout(fading);
   if (text && !failed) fading = setTimeout(say, 8000, null);
   redraw();
-}
-
-const busy = new Set();
-
-// act runs a write, and says what it returns or why it failed. A second click, while a
-// write to the same subject is under way, does nothing.
-export async function act(subject, write) {
-  if (busy.has(subject)) return;
-  busy.add(subject);
-  try {
-    say(await write());
-  } catch (error) {
-    say(error.message, true);
-  } finally {
-    busy.delete(subject);
-    refresh();
-  }
 }

@@ -44,6 +44,9 @@ export const time = (ms) => h("time", { datetime: new Date(ms).toISOString() }, 
 
 export const folder = (path) => h("span.mono", { title: path }, baseName(path));
 
+// gist shows the start of a text that may be long.
+export const gist = (text) => text && h("span.gist", { title: text, dir: "auto" }, text);
+
 export function symbolLink(id, params = {}) {
   const { path, name } = splitID(id);
   return h("a.symbol", { href: href("symbol", { id, ...params }), title: id, "data-row": true }, h("span.mono", name || path), name && h("span.path", path));

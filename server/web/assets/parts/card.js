@@ -30,10 +30,12 @@ export function anchors(note) {
     anchor.diff && diff(anchor.diff))));
 }
 
-export function card(note, brief = false) {
+// card leaves out the anchors if brief. An agent's own note is opened with that agent, since two may have one id.
+export function card(note, { brief, agent } = {}) {
   const title = titleOf(note);
+  const state = note.forgotten ? "forgotten" : note.freshness;
   return h("article.note", { key: note.id },
-    h("header", h("a", { href: href("note", { id: note.id }), "data-row": true }, title), note.freshness !== "unanchored" && badge(note.freshness)),
+    h("header", h("a", { href: href("note", { id: note.id, agent }), "data-row": true }, title), state !== "unanchored" && badge(state)),
     title !== note.text.trim() && prose(note.text.slice(0, 2000)),
     !brief && anchors(note),
     byline(note));

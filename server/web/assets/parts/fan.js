@@ -10,13 +10,15 @@ import { baseName, count, folderOf, number, shortName, splitID, whole } from "./
 
 const MOST = 10;
 
-// nodesOf has one node for each definition at the far end. It is exact if any of its edges is.
+// nodesOf has one node for each definition at the far end. It is exact if any of its edges is,
+// and a value if none of them is a call.
 function nodesOf(edges) {
   const nodes = new Map();
-  for (const { id, certainty, via } of edges) {
-    const node = nodes.get(id) ?? { id, path: splitID(id).path, sites: 0, exact: false, via };
+  for (const { id, certainty, via, value, route } of edges) {
+    const node = nodes.get(id) ?? { id, path: splitID(id).path, sites: 0, exact: false, value: true, via, route };
     node.sites++;
     node.exact ||= certainty === "exact";
+    node.value &&= Boolean(value);
     nodes.set(id, node);
   }
   return [...nodes.values()];
@@ -30,19 +32,23 @@ function gather(nodes) {
     if (groups.size === 1) continue;
     return [...groups]
       .sort(([, a], [, b]) => b.length - a.length)
-      .map(([path, members]) => (members.length === 1 ? members[0] : { path, members, exact: members.some((node) => node.exact) }));
+      .map(([path, members]) => (members.length === 1 ? members[0] : { path, members, exact: members.some((node) => node.exact), value: members.every((node) => node.value) }));
   }
 }
 
-function node({ id, path, sites, exact, via, members }, side) {
-  const props = { key: id ?? path + "/", class: !exact && "likely", "data-row": true };
+const classOf = ({ exact, value }) => [!exact && "likely", value && "value"].filter(Boolean).join(" ");
+
+function node({ id, path, sites, exact, value, via, route, members }, side) {
+  const props = { key: id ?? path + "/", class: classOf({ exact, value }), "data-row": true };
   if (members) {
     const likely = members.filter((member) => !member.exact).length;
+    const values = members.filter((member) => member.value).length;
     return h("a.node.group", { ...props, title: path, href: hrefWith({ [side + "In"]: path, [side + "From"]: null }) },
       h("span.name", baseName(path) + (members[0].path === path ? "" : "/")),
-      h("span.detail", count(members.length, members.every((member) => member.id === member.path) ? "file" : "definition"), likely > 0 && `, ${number(likely)} likely`));
+      h("span.detail", count(members.length, members.every((member) => member.id === member.path) ? "file" : "definition"),
+        likely > 0 && `, ${number(likely)} likely`, values > 0 && `, ${number(values)} as a value`));
   }
-  const detail = [!exact && "likely", via && `via ${shortName(via)}`, id === path ? folderOf(path) : baseName(path), sites > 1 && `×${sites}`].filter(Boolean).join(" · ");
+  const detail = [value && "as a value", !exact && "likely", route, via && `via ${shortName(via)}`, id === path ? folderOf(path) : baseName(path), sites > 1 && `×${sites}`].filter(Boolean).join(" · ");
   return h("a.node", { ...props, title: `${id}\n${detail}`, href: href("symbol", { id }) }, h("span.name", shortName(id)), h("span.detail", detail));
 }
 
@@ -50,9 +56,9 @@ function node({ id, path, sites, exact, via, members }, side) {
 function wires(nodes, side) {
   const middle = nodes.length / 2;
   return h("svg.wires", { viewBox: `0 0 1 ${nodes.length || 1}`, preserveAspectRatio: "none", "aria-hidden": "true" },
-    nodes.map(({ exact }, i) => {
+    nodes.map((item, i) => {
       const [from, to] = side === "left" ? [i + 0.5, middle] : [middle, i + 0.5];
-      return h("path", { class: !exact && "likely", d: `M0 ${from}C.55 ${from} .45 ${to} 1 ${to}` });
+      return h("path", { class: classOf(item), d: `M0 ${from}C.55 ${from} .45 ${to} 1 ${to}` });
     }));
 }
 
@@ -87,5 +93,5 @@ export function fan(id, left, right, params) {
 }
 
 export function fanLegend() {
-  return h("ul.legend", h("li", h("span.stroke"), "exact"), h("li", h("span.stroke.likely"), "likely"));
+  return h("ul.legend", h("li", h("span.stroke"), "exact"), h("li", h("span.stroke.likely"), "likely"), h("li", h("span.stroke.value"), "as a value"));
 }

@@ -26,7 +26,7 @@ export function drawFrame(sections, retry) {
       (shown || !lost) && h("nav", { "aria-label": "Sections" }, sections.map((section) => tab(section, frame?.pending))),
       h("div.tools",
         frame && checkouts(frame),
-        h("span.pulse", { class: lost && "lost" }, lost ? "Offline" : "Live"),
+        h("span.pulse", { class: lost && "lost" }, { live: "Live", stuck: "Not answering" }[connection] ?? "Offline"),
         h("button.quiet", { onclick: explainKeys, "aria-label": "Keys", title: "Keys" }, h("kbd", "?")))),
     h("div.alarm", { role: "alert" }, lost && shown && alarm(connection, retry)),
     h("main", { tabindex: -1 }, shown ? content(shown) : lost && door(connection)),
@@ -35,16 +35,17 @@ export function drawFrame(sections, retry) {
   ];
 }
 
-function content({ view, params, data }) {
+function content({ view, params, place, data }) {
   const body = data.refusal ? [heading(view.title(params)), explain(data.refusal, view)] : view.draw(data, params);
-  return h("div.view", { key: `${view.title({})} ${params.id}` }, body);
+  return h("div.view", { key: place }, body);
 }
 
 function explain(refusal, view) {
   if (refusal.code !== "no-workspace") return refused(refusal, view.candidate);
   const roots = screen.frame?.roots ?? [];
+  const [title, cause] = current().params.in ? ["This checkout cannot be opened", "It may have been removed. "] : ["Choose a checkout", ""];
   return h("section.panel", roots.length
-    ? empty("This checkout cannot be opened", "It may have been removed. These are the folders that the owner indexes:",
+    ? empty(title, cause + "These are the folders that the owner indexes:",
       roots.map((root) => h("a.mono", { href: hrefWith({ in: root }), "data-row": true }, root)))
     : empty("No checkout is indexed yet", "Run this in a repository, or start an agent there:", command("roost ui")));
 }
@@ -67,6 +68,9 @@ function checkouts({ roots, worktrees }) {
 }
 
 function alarm(connection, retry) {
+  if (connection === "stuck") {
+    return h("p", h("span", h("strong", "The owner is not answering. "), "What you see may be out of date. It is updated as soon as the owner goes on."));
+  }
   return h("p",
     h("span",
       h("strong", connection === "gone" ? "The owner has stopped or restarted. " : "This session is over: the owner has restarted, or the host secret has changed. "),
@@ -76,7 +80,7 @@ function alarm(connection, retry) {
 
 function door(connection) {
   return empty(
-    connection === "gone" ? "The owner has stopped" : "This page needs a new link",
+    { gone: "The owner has stopped", stuck: "The owner is not answering" }[connection] ?? "This page needs a new link",
     "A link works once, within two minutes, and its session ends with the owner. To get one, run this in a terminal:",
     command("roost ui"));
 }

@@ -6,9 +6,10 @@ import { badge } from "./blocks.js";
 import { codeLine } from "./source.js";
 import { shortName, splitID } from "./words.js";
 
-export function hit({ path, line, text, id = path, kind, certainty }) {
+export function hit({ path, line, text, id = path, kind, certainty, value, route }) {
   const target = splitID(id).name ? id : `${path}:${line}`;
   return h("a.hit", { key: `${id}:${line}`, href: href("symbol", { id: target, line }), "data-row": true },
-    h("span.head", h("span.mono.strong", shortName(id)), kind && badge(kind), certainty === "likely" && badge(certainty), h("span.path", `${path}:${line}`)),
+    h("span.head", h("span.mono.strong", shortName(id)), kind && badge(kind), certainty === "likely" && badge(certainty),
+      value && badge("as a value"), route && badge(route), h("span.path", `${path}:${line}`)),
     codeLine(text, path));
 }

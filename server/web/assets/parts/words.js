@@ -13,10 +13,25 @@ export const folderOf = (path) => path.slice(0, path.lastIndexOf("/") + 1);
 export const inOrder = new Intl.Collator(undefined, { numeric: true }).compare;
 
 // abridge cuts the middle out of a long name, since names often differ only at their ends.
-export function abridge(name, most) {
+function abridge(name, most) {
   const letters = [...name];
   const tail = Math.floor(most / 2);
   return letters.length <= most ? name : `${letters.slice(0, most - tail - 1).join("")}…${letters.slice(-tail).join("")}`;
+}
+
+// distinct shortens names so that no two of them read the same. Where the ends of some are alike,
+// it keeps the part in which they differ.
+export function distinct(names, most) {
+  const twinsIn = (list, i) => names.filter((name, j) => list[j] === list[i] && name !== names[i]);
+  const byEnds = names.map((name) => abridge(name, most));
+  const byMiddle = names.map((name, i) => {
+    const letters = [...name];
+    const partings = twinsIn(byEnds, i).map((twin) => [...twin, ""].findIndex((letter, at) => letter !== letters[at]));
+    if (partings.length === 0) return byEnds[i];
+    const from = Math.max(0, Math.max(...partings) - Math.floor(most / 3));
+    return `${from ? "…" : ""}${letters.slice(from, from + most - 2).join("")}…`;
+  });
+  return byMiddle.map((short, i) => (twinsIn(byMiddle, i).length ? names[i] : short));
 }
 
 // splitID parts path#Qualified.Name, of which either half may have a # of its own. A

@@ -23,7 +23,7 @@ export function draw({ agents, runs }) {
     h("a.strong", { href: href("agent", { id: uid }), "data-row": true }, name),
     h("span.mono.muted", uid),
     time(created),
-    open.filter((run) => run.agent === name).length,
+    open.filter((run) => run.agent_uid === uid).length,
   ];
   return [
     heading(title(), `${count(agents.total ?? 0, "agent")} · ${count(open.length, "open run")}`),

@@ -5,6 +5,7 @@ import { orRefusal } from "../core/owner.js";
 import { href, hrefWith } from "../core/route.js";
 import { refreshIn } from "../core/screen.js";
 import { empty, heading, pager, panel, refused, remark, searchField, searchForm, tabs } from "../parts/blocks.js";
+import { explainPath, verdict } from "../parts/exclusions.js";
 import { hit } from "../parts/hit.js";
 import { count, whole } from "../parts/words.js";
 
@@ -13,26 +14,29 @@ const PAGE = 50;
 export const title = () => "Code";
 
 export async function load({ q, mode, path, from }, ask) {
-  const answer = q?.trim() ? ask("search", { query: q, mode, path, limit: PAGE, offset: whole(from) }) : ask("orient");
-  const found = await orRefusal(answer);
+  const found = await orRefusal(q?.trim() ? ask("search", { query: q, mode, path, limit: PAGE, offset: whole(from) }) : ask("orient"));
   if (found.unread) refreshIn(1000); // progress is not announced
-  return { found };
+  const file = [path, q].find((text) => /^[^\s*?]*[./][^\s*?]*$/.test(text?.trim() ?? "")); // what may be a path
+  const answer = q?.trim() && (await explainPath(file, ask));
+  return { found, missing: answer?.reason?.startsWith("not indexed") && !answer.reason.endsWith("no such file") && answer };
 }
 
-export function draw({ found }, params) {
+export function draw({ found, missing }, params) {
   return [
     heading(title(), "Find a definition by its name or by what it does, or lines by their text."),
     searchForm(
       searchField("q", params, "A name, a few words, or a pattern", { "data-first": true }),
       searchField("path", params, "In a folder or glob", { type: "text", class: "minor" }),
       tabs("Mode", "mode", params.mode, [["", "Auto"], ["symbol", "Symbol"], ["text", "Text"], ["regex", "Regex"]])),
+    missing && h("p.conflict", h("span", verdict(missing))),
     found.refusal ? refused(found.refusal) : found.hits ? results(found) : overview(found),
   ];
 }
 
 function results({ hits, total, offset = 0, mode, skipped, unread }) {
   return panel(count(total, "match", "matches"), h("span.muted", mode === "auto" ? "best first" : `read as ${mode}`),
-    total ? hits.map(hit) : empty("Nothing matches", "Try fewer words or another mode. Text and regex are case-sensitive, unless a regex starts with (?i)."),
+    total ? hits.map(hit) : empty("Nothing matches", "Try fewer words or another mode. Text and regex are case-sensitive, unless a regex starts with (?i).",
+      h("a", { href: href("health") }, "Ask why a file is missing")),
     unread > 0 && remark(`${count(unread, "file")} will be searched once the checkout is indexed.`),
     skipped > 0 && remark(`${count(skipped, "file")} could not be searched. `, h("a", { href: href("health") }, "Health"), " lists them."),
     pager(offset, hits.length, total, PAGE));

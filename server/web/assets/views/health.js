@@ -4,6 +4,7 @@ import { h } from "../core/dom.js";
 import { orRefusal } from "../core/owner.js";
 import { refreshIn } from "../core/screen.js";
 import { badge, facts, heading, pager, panel, refused, table, time } from "../parts/blocks.js";
+import { exclusions, explainPath, loadExclusions } from "../parts/exclusions.js";
 import { baseName, count, number, whole } from "../parts/words.js";
 
 const PAGE = 20;
@@ -27,21 +28,23 @@ const meaningOf = (name) => Object.entries(meanings).find(([start]) => name.star
 
 export const title = () => "Health";
 
-export async function load({ from }, ask) {
+export async function load({ from, path }, ask) {
   const [status, metrics, { instances }] = await Promise.all([orRefusal(ask("status", { limit: PAGE, offset: whole(from) })), ask("metrics"), ask("instances")]);
   if (status.settled === false) refreshIn(1000); // progress is not announced
-  return { status, metrics, instances };
+  const [ignored, answer] = await Promise.all([loadExclusions(status, ask), explainPath(path, ask)]);
+  return { status, metrics, instances, ignored, answer };
 }
 
-export function draw({ status, metrics, instances }, { from }) {
+export function draw({ status, metrics, instances, ignored, answer }, params) {
   const counter = ([name, value]) => [name, h("span.mono", name), h("span.muted", meaningOf(name)), h("span", { class: value ? "strong" : "muted" }, number(value))];
   return [
     heading(title(), "What is indexed, who carries a token, and which owners are running."),
+    status.refusal ? refused(status.refusal) : [exclusions(ignored, answer, params), status.skipped_total > 0 && skipped(status, whole(params.from))],
     h("div.tiles",
       !status.refusal && [tile("Files", status.files, `indexed in ${baseName(status.workspace)}`), tile("Symbols", status.symbols, "definitions in the graph")],
       Object.entries(metrics.gauges).map(([name, value]) => tile(h("span.mono", name), value, meaningOf(name)))),
     h("div.columns",
-      h("div.stack", status.refusal ? refused(status.refusal) : [index(status), status.skipped_total > 0 && skipped(status, whole(from))], owners(instances, status.owner)),
+      h("div.stack", !status.refusal && index(status), owners(instances, status.owner)),
       panel("Counters", h("span.muted", "since this owner started"), table(["Name", "Counts", "#Value"], Object.entries(metrics.counters).map(counter)))),
   ];
 }
@@ -53,14 +56,14 @@ function index(status) {
     ["Checkout", h("span.mono", status.workspace)],
     ["Under way", status.progress],
     ["Kept fresh by", status.watch === "events" ? "file events" : `a sweep at each call, because ${status.watch_reason}`],
-    ["Skipped", count(status.skipped_total, "file")],
+    ["Not read in full", count(status.skipped_total, "file")],
     ["Store", [status.owner.store, status.store_error && h("p.alert", status.store_error)]],
     ["Problem", status.ingest_roots_error && h("span.alert", status.ingest_roots_error)],
   ]));
 }
 
 function skipped({ skipped, skipped_total: total }, from) {
-  return panel("Skipped files", null,
+  return panel("Files that could not be read in full", null,
     table(["File", "Reason"], skipped.map(({ path, reason }) => [path, h("span.mono", path), reason])), pager(from, skipped.length, total, PAGE));
 }
 

@@ -1,8 +1,9 @@
 // One note with its diffs and its history, or a new one.
 
+import { act } from "../core/actions.js";
 import { h } from "../core/dom.js";
 import { call, orRefusal } from "../core/owner.js";
-import { act } from "../core/screen.js";
+import { hrefWith } from "../core/route.js";
 import { badge, heading, pager, panel, refused, remark } from "../parts/blocks.js";
 import { anchors, byline, isStale, prose, titleOf } from "../parts/card.js";
 import { confirm } from "../parts/dialog.js";
@@ -13,20 +14,24 @@ const PAGE = 20;
 
 export const title = ({ id }) => (id ? "Note" : "New note");
 
-export async function load({ id, from }, ask) {
+export const subject = ["id", "agent", "about"];
+
+export async function load({ id, agent, from }, ask) {
   if (!id) return {};
-  const [found, history] = await Promise.all([ask("memory_review", { id }), ask("memory_history", { id, limit: PAGE, offset: whole(from) })].map(orRefusal));
+  const [found, history] = await Promise.all([
+    ask("memory_review", { id, agent }), ask("memory_history", { id, agent, limit: PAGE, offset: whole(from) }),
+  ].map(orRefusal));
   return { note: found.notes?.[0], fault: found.refusal, history };
 }
 
-export function draw({ note, fault, history }, { id, about }) {
+export function draw({ note, fault, history }, { id, agent, about }) {
   if (!id) return [heading(title({})), panel("Write", null, editor(id, null, about))];
   const editing = isEditing(id);
   const forgotten = fault?.code === "not-found" && history.versions;
   const last = note ?? history.versions?.[0];
   return [
     heading(last ? titleOf(last) : title({ id }), note && byline(note), note && !editing && actions(note)),
-    fault && !forgotten && refused(fault),
+    fault && !forgotten && refused(fault, fault.code === "ambiguous" && ((holder) => hrefWith({ agent: holder }))),
     h("div.columns.wide-first",
       h("div.stack",
         editing && panel("Edit", null, editor(id, note)),
@@ -35,7 +40,7 @@ export function draw({ note, fault, history }, { id, about }) {
         !editing && forgotten && panel("Text", badge("forgotten"), remark("Agents no longer see this note. Restore a version to bring it back.")),
         note?.anchors.length > 0 && panel("About", isStale(note) && h("span.muted", "what has changed since it was saved"), h("div.padded", anchors(note)))),
       history.versions && panel("History", null,
-        history.versions.map((version) => past(version, note)),
+        history.versions.map((version) => past(version, note, agent)),
         pager(history.offset ?? 0, history.versions.length, history.total, PAGE))),
   ];
 }
@@ -47,8 +52,8 @@ function actions(note) {
     return "Confirmed against the code as it is now.";
   });
   const forget = async () => {
-    if (!(await confirm("Forget this note?", h("p", "Agents will no longer see it. Its history stays, and you can restore it."), "Forget"))) return;
-    act(id, () => call("forget", { id }).then(() => "Forgotten."));
+    const effect = h("p", "Agents will no longer see it. It stays among the forgotten notes, where you can restore it.");
+    if (await confirm("Forget this note?", effect, "Forget")) act(id, () => call("forget", { id, version }).then(() => "Forgotten.", explainConflict));
   };
   return note.scope !== "agent" && [
     h("button.primary", { onclick: () => beginEditing(note) }, "Edit"),
@@ -57,9 +62,13 @@ function actions(note) {
   ];
 }
 
-function past(shown, note) {
+function explainConflict(error) {
+  throw error.code === "conflict" ? new Error("Not forgotten: a newer version was saved meanwhile. Read it, and decide again.") : error;
+}
+
+function past(shown, note, agent) {
   const { id, version, forgotten, title, text } = shown;
-  const restore = () => act(id, async () => `Version ${version} is back, as version ${(await call("memory_restore", { id, version })).version}.`);
+  const restore = () => act(id, async () => `Version ${version} is back, as version ${(await call("memory_restore", { id, version, agent })).version}.`);
   return h("article.note", { key: version },
     h("header", h("strong", `Version ${version}`),
       forgotten ? badge("forgotten") : version === note?.version ? badge("current") : h("button.small", { onclick: restore, "aria-label": `Restore version ${version}` }, "Restore")),

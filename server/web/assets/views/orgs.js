@@ -9,6 +9,8 @@ const PAGE = 20;
 
 export const title = () => "Organizations";
 
+export const subject = ["org"];
+
 export async function load(params, ask) {
   const { orgs } = await ask("org_list");
   const org = params.org ?? orgs[0];
@@ -49,7 +51,7 @@ function reason(org, name, { state, reason, missing = [], bound = [], claims = [
     reason && h("p", reason),
     claims.length > 0 && h("p.muted", "Claimed by ", claims.map((claim) => `${claim.name} in ${claim.project ?? "the root"}`).join(", ")),
     missing.map((service) => h("p", `Has no proven ${service} credential.`, !reason && [" ", h("code", `roost credential bind ${org} ${name} ${service} FILE`)])),
-    bound.length > 0 && h("p", `Bound to ${bound.join(", ")}.`),
+    bound.length > 0 && h("p", { class: reason && "muted" }, `${reason ? "Has a binding for" : "Bound to"} ${bound.join(", ")}.`),
     state === "instance" && bound.length === 0 && h("p.muted", "Needs no credential."),
   ];
 }

@@ -1,8 +1,8 @@
 // Releases, adoptions and bindings that wait for the person at the host.
 
+import { act } from "../core/actions.js";
 import { h } from "../core/dom.js";
 import { decide } from "../core/owner.js";
-import { act } from "../core/screen.js";
 import { badge, empty, facts, heading, refused, time } from "../parts/blocks.js";
 import { confirm } from "../parts/dialog.js";
 

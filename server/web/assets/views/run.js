@@ -1,10 +1,10 @@
-// One run, with its output as it is written.
+// One run: its turns as they are written, and the prompts that wait.
 
+import { act } from "../core/actions.js";
 import { h } from "../core/dom.js";
-import { draftOf, keepDraft } from "../core/drafts.js";
 import { call } from "../core/owner.js";
-import { act } from "../core/screen.js";
-import { badge, empty, folder, heading, panel, remark, writingForm } from "../parts/blocks.js";
+import { keep, kept } from "../core/storage.js";
+import { badge, empty, folder, gist, heading, panel, remark, writingForm } from "../parts/blocks.js";
 import { confirm } from "../parts/dialog.js";
 import { hasEnded } from "../parts/runs.js";
 import { count } from "../parts/words.js";
@@ -22,25 +22,26 @@ export async function load({ id }, ask) {
     ask("agent_output", { run_id: id, offset: known.at(-1)?.seq, limit: 10000 }), ask("agent_runs", { limit: 1000, brief: true }),
   ]);
   following ||= read.id !== id;
-  read = { id, events: [...known, ...run.events].filter((event) => event.seq > (run.dropped ?? 0)) };
+  read = { id: run.run_id, events: [...known, ...run.events].filter((event) => event.seq > (run.dropped ?? 0)) };
   return { terminal: runs.find((listed) => listed.run_id === run.run_id)?.terminal, ...run, events: read.events };
 }
 
 export function draw(run) {
-  const { run_id: id, events, dropped, terminal } = run;
+  const { run_id: id, events, dropped, terminal, queued = [] } = run;
+  const turns = turnsOf(events, !dropped);
   const onscroll = ({ target }) => void (following = target.scrollHeight - target.scrollTop - target.clientHeight < 24);
   return [
     heading(
       [run.agent ?? run.provider, " ", badge(run.state)],
       [h("span.mono", id), ` · ${run.provider} · in `, folder(run.workspace), run.branch && [" on ", h("span.mono", run.branch)]],
       !hasEnded(run) && h("button", { onclick: () => stop(id) }, "Stop")),
-    panel("Output", h("span.muted", count(run.total, "event")),
+    panel("Output", h("span.muted", turns.at(-1)?.number > 0 && `${count(turns.at(-1).number, "turn")} · `, count(run.total, "event")),
       dropped > 0 && remark(`The first ${count(dropped, "event")} are no longer kept.`),
       events.length
-        ? h("ol.events", { tabindex: 0, "aria-label": "Output", onscroll }, events.map(({ seq, kind, text }, i) =>
-          h("li", { key: seq, "data-kind": kind }, h("span.kind", kind !== events[i - 1]?.kind && kind), h("pre", text))))
+        ? h("div.events", { tabindex: 0, role: "region", "aria-label": "Output", onscroll }, turns.map(turn))
         : empty("No output", terminal ? "This run prints in its own terminal." : "It appears here as the program writes it."),
-      (!hasEnded(run) || run.resumable) && !terminal && promptForm(id)),
+      queued.length > 0 && h("div.queue", h("h3", `${count(queued.length, "prompt")} waiting`), h("ol", queued.map((text) => h("li", gist(text))))),
+      !terminal && promptForm(run)),
   ];
 }
 
@@ -49,16 +50,41 @@ export function drawn() {
   if (output && following) output.scrollTop = output.scrollHeight;
 }
 
-function promptForm(id) {
-  const send = ({ elements: { prompt } }) => act(id, async () => {
+// turnsOf starts a turn at each prompt. They can be numbered only while the first is kept.
+function turnsOf(events, numbered) {
+  const turns = [];
+  for (const event of events) {
+    const prompted = event.kind === "prompt";
+    if (prompted || turns.length === 0) turns.push({ number: numbered && prompted ? (turns.at(-1)?.number ?? 0) + 1 : 0, events: [] });
+    turns.at(-1).events.push(event);
+  }
+  return turns;
+}
+
+function turn({ number, events }) {
+  const label = (kind, i) => (kind === "prompt" && number ? `turn ${number}` : kind !== events[i - 1]?.kind && kind);
+  return h("ol.turn", { key: events.at(0).seq }, events.map(({ seq, kind, text }, i) =>
+    h("li", { key: seq, "data-kind": kind }, h("span.kind", label(kind, i)), h("pre", text))));
+}
+
+// The form of a run that has ended stays for as long as it has a text or the focus.
+function promptForm(run) {
+  const { run_id: id } = run;
+  const name = "prompt:" + id;
+  const over = hasEnded(run) && !run.resumable;
+  if (over && !kept(name) && document.activeElement.name !== "prompt") return null;
+  const send = ({ elements: { prompt } }) => act(name, async () => {
     const text = prompt.value;
     await call("agent_prompt", { run_id: id, text });
-    if (prompt.value === text) keepDraft(id, (prompt.value = ""));
+    if (prompt.value === text) keep(name, (prompt.value = ""));
     return "Sent.";
   });
-  return writingForm({ class: "prompt", oninput: ({ target }) => keepDraft(id, target.value) }, send,
-    h("textarea", { name: "prompt", defaultValue: draftOf(id), rows: 2, required: true, "aria-label": "Next prompt", placeholder: "Its next prompt" }),
-    h("button.primary", "Send"));
+  return [
+    hasEnded(run) && remark(over ? "This run has ended, and takes no more prompts. What you typed is still here to copy." : "This run has ended. A prompt starts it again."),
+    writingForm({ class: "prompt", oninput: ({ target }) => keep(name, target.value) }, send,
+      h("textarea", { name: "prompt", defaultValue: kept(name), rows: 2, required: true, "aria-label": "Next prompt", placeholder: "Its next prompt" }),
+      h("button.primary", { disabled: over }, "Send")),
+  ];
 }
 
 async function stop(id) {
