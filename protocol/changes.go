@@ -152,6 +152,8 @@ type Peer struct {
 	// Changing has the first ids of ChangingTotal.
 	Changing      []string `json:"changing"`
 	ChangingTotal int      `json:"changing_total"`
+	// Removing are those of Changing that it no longer has.
+	Removing []string `json:"removing,omitempty"`
 	// Overlaps has the first of OverlapsTotal, as this worktree sees them.
 	Overlaps      []Overlap `json:"overlaps"`
 	OverlapsTotal int       `json:"overlaps_total"`
@@ -170,6 +172,23 @@ type Peers struct {
 	Offset int    `json:"offset,omitempty"`
 	// Behind is true if a team's store is out of reach, so other machines may be missing.
 	Behind bool `json:"behind,omitempty"`
+}
+
+// A Worktree is a checkout of this clone. Its fields are those of a [Peer].
+type Worktree struct {
+	Name      string `json:"name"`
+	Workspace string `json:"workspace"`
+	Branch    string `json:"branch"`
+	You       bool   `json:"you,omitempty"`
+	// Launched marks one that roost made for a run, and so may discard.
+	Launched bool `json:"launched,omitempty"`
+}
+
+// Worktrees is the result of worktrees: one page, and the count of all.
+type Worktrees struct {
+	Worktrees []Worktree `json:"worktrees"`
+	Total     int        `json:"total"`
+	Offset    int        `json:"offset,omitempty"`
 }
 
 // An Area is a folder that holds a main part of a project.

@@ -25,6 +25,7 @@ func landTool() Tool {
 type landArguments struct {
 	Worktree string `json:"worktree" arg:"required" doc:"A name from peers."`
 	Squash   bool   `json:"squash" doc:"Make one commit of its work."`
+	Head     string `json:"head" doc:"The commit that was reviewed. It refuses if the worktree is at another."`
 	DryRun   bool   `json:"dry_run" doc:"Check, and merge nothing."`
 	inWorkspace
 }
@@ -64,6 +65,9 @@ func (r request) planLanding(ctx context.Context, view *graph.View, args landArg
 	plan, report, err := worktrees.PlanLanding(ctx, args.Worktree)
 	if err != nil {
 		return plan, err
+	}
+	if !strings.HasPrefix(plan.Head, args.Head) {
+		return plan, protocol.Refuse(protocol.Conflict, "%.100q is at %s now, and not at %.12s, so nothing was landed; review it again", args.Worktree, shortCommit(plan.Head), args.Head)
 	}
 	found := describeReport(report, page{})
 	if found.Total > 0 {

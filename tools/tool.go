@@ -24,7 +24,7 @@ func All() []Tool {
 		routesTool(), unusedTool(), ignoredTool(),
 		agentCreateTool(), agentListTool(), agentRenameTool(), agentDeleteTool(), bundleGetTool(), bundleSetTool(),
 		agentLaunchTool(), agentRunsTool(), agentPromptTool(), agentOutputTool(), agentStopTool(),
-		landTool(), discardTool(),
+		worktreesTool(), diffTool(), landTool(), discardTool(),
 		memoryReviewTool(), memoryHistoryTool(), memoryRestoreTool(), memoryPurgeTool(), memoryFoldersTool(), memoryReleaseTool(), memoryAdoptTool(),
 		exportTool(), importTool(),
 		editorSymbolsTool(), editorOutlineTool(), editorLocateTool(), editorTraceTool(), editorRenameTool(), editorMarksTool(), sessionNewsTool(),

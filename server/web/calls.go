@@ -24,7 +24,7 @@ type answer struct {
 
 // allowed keeps a browser to reading, and to the few writes that the page has a control for.
 func allowed(tool tools.Tool) bool {
-	return !tool.Writes || slices.Contains([]string{"remember", "forget", "memory_restore", "agent_prompt", "agent_stop"}, tool.Name)
+	return !tool.Writes || slices.Contains([]string{"remember", "forget", "memory_restore", "agent_prompt", "agent_stop", protocol.LandTool, "discard"}, tool.Name)
 }
 
 func (p *Page) call(out http.ResponseWriter, r *http.Request) {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/state/code/changes"
+	"github.com/roost/roost/state/infra/git"
 )
 
 // Names is [Tracker.Overview] for a call that only names a worktree. It has no changes and no
@@ -31,6 +32,17 @@ func (t *Tracker) Names(ctx context.Context, dir string) (Overview, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	return t.overview(own, append(now, p.reported()...)), ctx.Err()
+}
+
+// Worktrees returns all those of this clone that the caller may see.
+func (ov Overview) Worktrees() (list []protocol.Worktree) {
+	for _, s := range ov.state {
+		if w := s.worktree; !w.isForeign() && !ov.hidden[w] {
+			_, launched := git.Launched(w.history.Location)
+			list = append(list, protocol.Worktree{Name: ov.name(w), Workspace: w.folder(), Branch: s.branch, You: w == ov.own, Launched: launched})
+		}
+	}
+	return list
 }
 
 // reported returns the foreign worktrees as their latest reports name them.

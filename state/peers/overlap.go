@@ -63,6 +63,16 @@ func newFootprint(w *worktree, at position, set *changes.Set) *footprint {
 	return f
 }
 
+// removed returns the ids of what the worktree no longer has.
+func (f *footprint) removed() (ids []string) {
+	for _, c := range f.set.Changes {
+		if c.Kind == protocol.Removed {
+			ids = append(ids, c.ID())
+		}
+	}
+	return ids
+}
+
 // An overlap is a collision with another worktree, as one of the two sees it.
 type overlap struct {
 	// with is nil for the base branch, which branch then names.

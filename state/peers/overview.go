@@ -171,7 +171,7 @@ func (ov Overview) Peers() []protocol.Peer {
 			peers[i].Unjudged = "its source is not on this machine, so only definitions are compared, and a merge with it may conflict or break all the same"
 		}
 		if s.ids != nil {
-			peers[i].Changing = s.ids
+			peers[i].Changing, peers[i].Removing = s.ids, s.removed()
 		}
 		for _, c := range ov.clients[s.worktree] {
 			peers[i].Clients = append(peers[i].Clients, c.name())

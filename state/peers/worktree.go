@@ -200,6 +200,22 @@ func (t *Tracker) Position(ctx context.Context, root string) (branch, fork strin
 	return at.branch, at.base.Commit
 }
 
+// State returns the checkout at root as git sees it now, and its base.
+func (t *Tracker) State(ctx context.Context, root string) (*git.State, git.Base, error) {
+	w, err := t.locate(root)
+	if err != nil {
+		return nil, git.Base{}, err
+	}
+	_, base, err := t.baseOf(ctx, root, "")
+	if err != nil {
+		return nil, base, err
+	} else if base.Commit == "" {
+		return nil, base, protocol.Refuse(protocol.NotFound, "%s has no commit to compare with yet", root)
+	}
+	state, err := w.history.Now(ctx, base.Heads)
+	return state, base, err
+}
+
 // baseOf returns the base that a revision stands for, and the tracker of the changes since.
 func (t *Tracker) baseOf(ctx context.Context, root, revision string) (*changes.Tracker, git.Base, error) {
 	w, err := t.locate(root)

@@ -105,6 +105,8 @@ func (f *fixture) ownerProbes() []probe {
 	return []probe{
 		{tool: "roots", arguments: with(), shows: f.Checkout},
 		{tool: "ignored", arguments: with()},
+		{tool: "worktrees", arguments: with(), shows: f.Checkout},
+		{tool: "diff", arguments: with(), shows: "changed since"},
 		{tool: "discover", arguments: with(), shows: f.owner.BaseURL},
 		{tool: "instances", arguments: with(), shows: f.owner.BaseURL},
 		{tool: "metrics", arguments: with(), shows: protocol.ViewsGauge},

@@ -18,10 +18,11 @@ import * as orgs from "./views/orgs.js";
 import * as requests from "./views/requests.js";
 import * as run from "./views/run.js";
 import * as symbol from "./views/symbol.js";
+import * as worktree from "./views/worktree.js";
 import * as worktrees from "./views/worktrees.js";
 
 const sections = [
-  { label: "Worktrees", view: "", views: { "": worktrees } },
+  { label: "Worktrees", view: "", views: { "": worktrees, worktree } },
   { label: "Code", view: "code", views: { code, symbol } },
   { label: "Notes", view: "notes", views: { notes, note } },
   { label: "Agents", view: "agents", views: { agents, agent, run } },

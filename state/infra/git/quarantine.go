@@ -56,10 +56,7 @@ func (q *Quarantine) Commit(ctx context.Context, s *State) (commit string, err e
 	if inside.History, err = q.Enter(s.History); err != nil {
 		return "", err
 	}
-	paths := slices.DeleteFunc(slices.Clone(s.Uncommitted), func(path string) bool {
-		info, err := os.Lstat(filepath.Join(s.Root, path))
-		return err == nil && info.Size() > maxBlob
-	})
+	paths := slices.DeleteFunc(slices.Clone(s.Uncommitted), s.tooLarge)
 	if commit, err = inside.Commit(ctx, q.dir, paths, nil, "Uncommitted work"); err == nil {
 		q.commits[s] = commit
 	}

@@ -62,6 +62,11 @@ func (h History) Now(ctx context.Context, heads []string) (*State, error) {
 	return s, nil
 }
 
+func (s *State) tooLarge(path string) bool {
+	info, err := os.Lstat(filepath.Join(s.Root, path))
+	return err == nil && info.Size() > maxBlob
+}
+
 // Commit makes a commit that has the working tree's files at paths, and the index's elsewhere. Those paths
 // that are also in overlooked are read even if the index marks them as unchanged. It moves no branch, and
 // works on a copy of the index in the folder scratch.
@@ -128,11 +133,15 @@ func copyIndex(index, scratch string) (string, error) {
 }
 
 // Diff returns how two commits or trees differ, with no renames. Only regular files have blobs there.
-func (h History) Diff(ctx context.Context, from, to string) (edits []Edit, _ error) {
+func (h History) Diff(ctx context.Context, from, to string) ([]Edit, error) {
+	return h.diff(ctx, from, to, "--no-renames")
+}
+
+func (h History) diff(ctx context.Context, from, to, renames string) (edits []Edit, _ error) {
 	if from == to {
 		return nil, nil
 	}
-	out, err := h.run(ctx, "diff-tree", "-r", "-z", "--no-renames", "--no-abbrev", "--relative", "--ignore-submodules=none", from, to, "--")
+	out, err := h.run(ctx, "diff-tree", "-r", "-z", renames, "--no-abbrev", "--relative", "--ignore-submodules=none", from, to, "--")
 	regular := func(mode, id string) string {
 		if !strings.HasPrefix(mode, "100") {
 			return ""
@@ -141,7 +150,11 @@ func (h History) Diff(ctx context.Context, from, to string) (edits []Edit, _ err
 	}
 	for fields := strings.Split(out, "\x00"); len(fields) >= 2; fields = fields[2:] {
 		if about := strings.Fields(strings.TrimPrefix(fields[0], ":")); len(about) == 5 { // MODE MODE OLD NEW STATUS
-			edits = append(edits, Edit{From: fields[1], Path: fields[1], Old: regular(about[0], about[2]), New: regular(about[1], about[3])})
+			was := fields[1]
+			if strings.HasPrefix(about[4], "R") && len(fields) > 2 { // which has a second path
+				fields = fields[1:]
+			}
+			edits = append(edits, Edit{From: was, Path: fields[1], Old: regular(about[0], about[2]), New: regular(about[1], about[3])})
 		}
 	}
 	return edits, err

@@ -22,10 +22,10 @@ export const command = (text) => h("pre.command", text);
 export const remark = (...text) => h("p.remark", text);
 
 const tones = {
-  good: ["fresh", "instance", "settled", "idle"],
+  good: ["fresh", "instance", "settled", "idle", "ready"],
   busy: ["running", "indexing"],
-  warn: ["changed", "unbound", "likely"],
-  bad: ["gone", "failed", "refused", "forgotten"],
+  warn: ["changed", "unbound", "likely", "blocked"],
+  bad: ["gone", "failed", "refused", "forgotten", "conflict", "breaks"],
 };
 
 // badge shows a state that a tool named, in the colour that it deserves.

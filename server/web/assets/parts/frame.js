@@ -6,14 +6,14 @@ import { call, decide, orRefusal } from "../core/owner.js";
 import { current, go, href, hrefWith } from "../core/route.js";
 import { refreshIn, say, screen } from "../core/screen.js";
 import { command, empty, heading, refused } from "./blocks.js";
-import { baseName, inOrder, isLocal } from "./words.js";
+import { baseName, distinct, inOrder } from "./words.js";
 
 export async function loadFrame() {
-  const [{ roots }, { agents = [] }, { requests = [] }] = await Promise.all(
-    [call("roots"), call("peers", { limit: 100 }), decide({ verdict: "show" })].map(orRefusal),
+  const [{ roots }, { worktrees = [] }, { requests = [] }] = await Promise.all(
+    [call("roots"), call("worktrees", { limit: 1000 }), decide({ verdict: "show" })].map(orRefusal),
   );
   for (const request of requests) refreshIn(request.expires_at_ms - Date.now());
-  return { roots, worktrees: agents.filter((w) => isLocal(w.workspace)), pending: requests.length };
+  return { roots, worktrees, pending: requests.length };
 }
 
 export function drawFrame(sections, retry) {
@@ -59,11 +59,12 @@ function checkouts({ roots, worktrees }) {
   const here = worktrees.find((w) => w.you)?.workspace;
   const others = roots.filter((root) => !worktrees.some((w) => w.workspace === root));
   const byFolder = worktrees.toSorted((a, b) => inOrder(a.workspace, b.workspace));
+  const labels = distinct(byFolder.map((w) => w.branch || baseName(w.workspace)), 26);
   const option = (folder, label) => h("option", { key: folder, value: folder, selected: folder === here }, label);
   return worktrees.length + others.length > 0 &&
     h("select", { "aria-label": "Checkout", title: here, onchange: ({ target }) => go(hrefWith({ in: target.value })) },
       !here && h("option", { selected: true, disabled: true }, "Choose a checkout"),
-      here && h("optgroup", { label: "This project" }, byFolder.map((w) => option(w.workspace, [baseName(w.workspace), w.branch].filter(Boolean).join(" · ")))),
+      here && h("optgroup", { label: "This project" }, byFolder.map((w, i) => option(w.workspace, `${labels[i]} · ${w.branch ? baseName(w.workspace) : "detached"}`))),
       others.length > 0 && h("optgroup", { label: "Declared roots" }, others.map((root) => option(root, root))));
 }
 

@@ -3,6 +3,7 @@
 import { act } from "../core/actions.js";
 import { h } from "../core/dom.js";
 import { call } from "../core/owner.js";
+import { href } from "../core/route.js";
 import { keep, kept } from "../core/storage.js";
 import { badge, empty, folder, gist, heading, panel, remark, writingForm } from "../parts/blocks.js";
 import { confirm } from "../parts/dialog.js";
@@ -33,7 +34,7 @@ export function draw(run) {
   return [
     heading(
       [run.agent ?? run.provider, " ", badge(run.state)],
-      [h("span.mono", id), ` · ${run.provider} · in `, folder(run.workspace), run.branch && [" on ", h("span.mono", run.branch)]],
+      [h("span.mono", id), ` · ${run.provider} · in `, folder(run.workspace), run.branch && [" on ", h("a.mono", { href: href("worktree", { id: run.workspace, in: run.workspace }) }, run.branch)]],
       !hasEnded(run) && h("button", { onclick: () => stop(id) }, "Stop")),
     panel("Output", h("span.muted", turns.at(-1)?.number > 0 && `${count(turns.at(-1).number, "turn")} · `, count(run.total, "event")),
       dropped > 0 && remark(`The first ${count(dropped, "event")} are no longer kept.`),

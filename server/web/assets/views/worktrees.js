@@ -1,51 +1,58 @@
-// Who is working where.
+// Who is working where, what could land, and where the work collides.
 
 import { h } from "../core/dom.js";
-import { hrefWith } from "../core/route.js";
-import { badge, command, empty, folder, heading, panel, remark, table } from "../parts/blocks.js";
-import { matrix, matrixLegend, overlapsOf } from "../parts/matrix.js";
-import { count, inOrder, isLocal, number } from "../parts/words.js";
+import { href } from "../core/route.js";
+import { badge, command, empty, gist, heading, panel, remark, table } from "../parts/blocks.js";
+import { controls, loadWork, readiness, taskOf } from "../parts/landing.js";
+import { matrix, matrixLegend } from "../parts/matrix.js";
+import { collisionsOf } from "../parts/overlaps.js";
+import { count, isLocal, number } from "../parts/words.js";
 
 export const title = () => "Worktrees";
 
-export const load = (_, ask) => ask("peers", { limit: 1000 });
+export const load = (_, ask) => loadWork(ask);
 
-export function draw({ agents, behind }) {
-  // The tool puts overlaps first. Here a column should stay where it was.
-  const worktrees = agents.toSorted((a, b) => inOrder(a.workspace, b.workspace));
-  const busy = worktrees.filter((w) => w.changing_total > 0);
-  const overlaps = overlapsOf(worktrees).length;
+export function draw({ worktrees, clean, behind }) {
+  const all = [...worktrees, ...clean];
+  const collisions = collisionsOf(worktrees);
+  const busy = worktrees.filter((w) => w.changing_total > 0 || collisions.some(({ pair }) => pair.includes(w.workspace)));
+  const ready = worktrees.filter((w) => w.landing?.ready).length;
   const clients = worktrees.reduce((sum, w) => sum + w.clients.length, 0);
   const cut = worktrees.filter((w) => w.changing.length < w.changing_total || w.overlaps.length < w.overlaps_total);
+  const rows = worktrees.map((w) => row(w, collisions, all));
   return [
     heading(title(), [
-      `${count(busy.length, "worktree")} with changes · ${count(clients, "client")} connected · `,
-      overlaps ? h("strong.alert", count(overlaps, "overlap")) : "no overlaps",
+      `${count(busy.length, "worktree")} with changes · `, ready > 0 && `${number(ready)} can land · `, `${count(clients, "client")} connected · `,
+      collisions.length ? h("strong.alert", count(collisions.length, "overlap")) : "no overlaps between them",
     ]),
+    h("section.panel.work",
+      table(["Worktree", "Task", "Landing", "Connected", "#Changes", "#Overlaps", ""], rows),
+      behind && remark("The team's store is out of reach, so other machines may be missing.")),
     panel("What each one changes", busy.length > 0 && matrixLegend(),
-      busy.length > 0 ? matrix(busy) : empty("Nothing is being changed",
+      busy.length > 0 ? matrix(busy, collisions, all) : empty("Nothing is being changed",
         "Each worktree appears here as soon as it differs from its base, with the places where two of them would collide. To give an agent its own:",
         command("git worktree add ../next-task")),
-      cut.length > 0 && remark(`Only the first changes of ${cut.map((w) => w.name).join(", ")} are drawn. `, h("code", "roost impact"), " there lists them all.")),
-    panel("Who is where", null,
-      table(["Worktree", "Branch", "Folder", "Connected", "#Changes", "#Overlaps"], worktrees.map(row)),
-      behind && remark("The team's store is out of reach, so other machines may be missing.")),
+      cut.length > 0 && remark(`Only the first changes of ${cut.map((w) => w.name).join(", ")} are drawn and counted. `, h("code", "roost impact"), " there lists them all.")),
   ];
 }
 
-function row(w) {
+function row(w, collisions, all) {
+  const overlaps = collisions.filter(({ pair }) => pair.includes(w.workspace)).length;
+  const { obstacles = [], in_way_of: inWayOf } = w.landing ?? {};
   return [
     w.workspace,
     [
-      isLocal(w.workspace) ? h("a.strong", { href: hrefWith({ in: w.workspace }), "data-row": true }, w.name) : h("span.strong", w.name),
+      isLocal(w.workspace) ? h("a.strong", { href: href("worktree", { id: w.workspace }), title: w.workspace, "data-row": true }, w.name) : h("span.strong", w.name),
       w.you && [" ", badge("chosen")],
       !isLocal(w.workspace) && [" ", badge("another machine")],
+      w.branch !== w.name && h("p.detail", w.branch || "detached"),
       w.problem && h("p.alert", w.problem),
     ],
-    w.branch ? h("span.mono", w.branch) : h("span.muted", "detached"),
-    folder(w.workspace),
+    gist(taskOf(w)),
+    [readiness(w), obstacles.map((obstacle) => h("p.detail", obstacle)), inWayOf && h("p.detail", `is in the way of ${inWayOf.join(", ")}`)],
     w.clients.length ? h("span.present", w.clients.join(", ")) : h("span.muted", "nobody"),
     number(w.changing_total),
-    h("span", { class: w.overlaps_total ? "alert strong" : "muted" }, number(w.overlaps_total)),
+    h("span", { class: overlaps ? "alert strong" : "muted" }, number(overlaps)),
+    h("div.actions", controls(w, all, "button.small")),
   ];
 }
