@@ -1,76 +1,56 @@
 package main
 
 import (
-	"context"
 	"flag"
 	"fmt"
+	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
 	"time"
-
-	"github.com/chromedp/cdproto/emulation"
-	"github.com/chromedp/chromedp"
 )
 
 var screenshots = flag.String("screenshots", "", "a `folder` for pictures of each of the page's views") //nolint:gochecknoglobals // the testing package parses flags before any test runs
 
-// A tab is one of a real Chromium. A script's error or a breach of the policy fails the test.
+const deskWidth, phoneWidth, windowHeight = 1360, 390, 860
+
+// A window is one of a real browser. A script's error there fails the test.
+type window interface {
+	open(url string)
+	reload()
+	// evaluate returns the string that an expression gives, or promises.
+	evaluate(expression string) (string, error)
+	// press takes characters, and the keys of the package kb.
+	press(keys string)
+	pressCtrlEnter()
+	clickTwice(x, y float64, apart time.Duration)
+	resize(width int64)
+	// sibling opens another in the same browser.
+	sibling() window
+}
+
+// A tab is a window, with what a user does there and looks for.
 type tab struct {
 	*machine
-	ctx context.Context //nolint:containedctx // it is how chromedp names a tab
+	window
 }
 
-func (m *machine) chromium() *tab {
-	options := append(chromedp.DefaultExecAllocatorOptions[:],
-		chromedp.ExecPath(need(m, "chromium")), chromedp.Env("HOME="+m.dir("browser")), chromedp.StartTimeout(2*time.Minute),
-		chromedp.DisableGPU, chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
-		chromedp.Flag("no-sandbox", os.Geteuid() == 0))
-	ctx, stop := chromedp.NewExecAllocator(context.Background(), options...)
-	m.Cleanup(stop)
-	return (&tab{m, ctx}).another()
+// browse starts Firefox under [TestThePageInFirefox], and otherwise Chromium.
+func (m *machine) browse() *tab {
+	if strings.HasPrefix(m.Name(), "TestThePageInFirefox/") {
+		return &tab{m, m.firefox()}
+	}
+	return &tab{m, m.chromium()}
 }
 
-// another opens a tab in the same browser.
-func (b *tab) another() *tab {
-	ctx, closeTab := chromedp.NewContext(b.ctx)
-	messages, quiet := chromedp.Console(ctx), make(chan struct{})
-	go func() {
-		defer close(quiet)
-		for message, err := range messages {
-			if err != nil {
-				return
-			}
-			if message.Source != "network" && (message.IsException() || message.Type == "error") {
-				b.Errorf("the console has %s", message)
-			}
-		}
-	}()
-	b.Cleanup(func() {
-		closeTab()
-		<-quiet
-	})
-	next := &tab{b.machine, ctx}
-	next.resize(1360, 860)
-	_, err := chromedp.Call(ctx, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
+func (b *tab) another() *tab { return &tab{b.machine, b.sibling()} }
+
+// eval returns the value of an expression, as a string.
+func (b *tab) eval(expression string, args ...any) string {
+	b.Helper()
+	value, err := b.evaluate("Promise.resolve(" + withArguments(expression, args) + ").then(String)")
 	must(b, err)
-	return next
-}
-
-func (b *tab) do(steps ...chromedp.Action[chromedp.Void]) {
-	b.Helper()
-	ctx, cancel := context.WithTimeout(b.ctx, 2*time.Minute)
-	defer cancel()
-	must(b, chromedp.Do(ctx, steps...))
-}
-
-func (b *tab) open(url string)          { b.Helper(); b.do(chromedp.Navigate(url)) }
-func (b *tab) press(keys string)        { b.Helper(); b.do(chromedp.KeyEvent(keys)) }
-func (b *tab) resize(width, high int64) { b.Helper(); b.do(chromedp.EmulateViewport(width, high)) }
-
-func (b *tab) eval(script string, args ...any) {
-	b.Helper()
-	b.do(chromedp.Evaluate[chromedp.Void](withArguments(script, args)))
+	return value
 }
 
 // withArguments puts values, as JavaScript, in the places of a script's %s.
@@ -86,12 +66,12 @@ func (b *tab) await(condition string, args ...any) {
 	b.Helper()
 	condition = withArguments(condition, args)
 	for start := time.Now(); ; time.Sleep(25 * time.Millisecond) {
-		holds, err := chromedp.Run(b.ctx, chromedp.Evaluate[bool]("Boolean("+condition+")"))
-		if holds {
+		holds, err := b.evaluate("String(Boolean(" + condition + "))")
+		if holds == "true" {
 			return
 		}
-		if time.Since(start) > time.Minute {
-			text, _ := chromedp.Run(b.ctx, chromedp.Evaluate[string]("location.hash + '\\n' + document.body.innerText"))
+		if time.Since(start) > 20*time.Second {
+			text, _ := b.evaluate("location.hash + '\\n' + document.body.innerText")
 			b.Fatalf("never true: %s (%v)\n%.3000s", condition, err, text)
 		}
 	}
@@ -108,26 +88,52 @@ func (b *tab) counts(selector string, want int) {
 	b.await("document.querySelectorAll(%s).length === %s", selector, want)
 }
 
-// choose gives the focus to the link or button with a text, and presses Enter.
-func (b *tab) choose(selector, text string) {
+// focus gives it to the first element with a text.
+func (b *tab) focus(selector, text string) {
 	b.Helper()
 	b.await("(e => (e?.focus(), e === document.activeElement))([...document.querySelectorAll(%s)].find(e => e.textContent.includes(%s)))", selector, text)
+}
+
+// choose presses Enter on the link or button with a text.
+func (b *tab) choose(selector, text string) {
+	b.Helper()
+	b.focus(selector, text)
 	b.press("\r")
+}
+
+// doubleClick clicks twice on the place of an element, as far apart as a hand does. By the second
+// click the page has shown what the first one did, unless the machine is busy.
+func (b *tab) doubleClick(selector string) {
+	b.Helper()
+	b.await("document.querySelector(%s)", selector)
+	var x, y float64
+	_, err := fmt.Sscanf(b.eval(`(e => (e.scrollIntoView({block: "center"}), (r => [r.x + r.width / 2, r.y + r.height / 2])(e.getBoundingClientRect())))(document.querySelector(%s))`, selector), "%f,%f", &x, &y)
+	must(b, err)
+	b.clickTwice(x, y, 250*time.Millisecond)
+}
+
+// lacks checks that a text is in no element that a selector names.
+func (b *tab) lacks(selector, text string) {
+	b.Helper()
+	b.await("![...document.querySelectorAll(%s)].some(e => e.textContent.includes(%s))", selector, text)
+}
+
+// param returns one of the address.
+func (b *tab) param(name string) string {
+	return b.eval(`new URLSearchParams(location.hash.split("?")[1]).get(%s)`, name)
 }
 
 // visit goes to an address within the page, in the same checkout, and waits for its view.
 func (b *tab) visit(view string, params ...string) {
 	b.Helper()
-	query := fields{}
+	query := url.Values{"in": {b.param("in")}}
 	for i := 0; i < len(params); i += 2 {
-		query[params[i]] = params[i+1]
+		query.Set(params[i], params[i+1])
 	}
-	b.do(chromedp.Evaluate[chromedp.Void](withArguments(`import("/ui/assets/core/route.js").then(({href}) => new Promise(resolve => {
-		const address = href(%s, %s);
-		if (address === location.hash) return resolve();
+	b.eval(`(address => address === location.hash || new Promise(resolve => {
 		addEventListener("hashchange", () => resolve(), {once: true});
 		location.hash = address;
-	}))`, []any{view, query}), chromedp.EvalAwaitPromise))
+	}))(%s)`, "#/"+view+"?"+query.Encode())
 	b.counts(".bar.loading", 0)
 }
 
@@ -137,16 +143,11 @@ func (b *tab) look(name string) {
 	for _, way := range []struct {
 		name, scheme string
 		width        int64
-	}{{"narrow", "light", 390}, {"dark", "dark", 1360}, {"light", "light", 1360}} {
-		b.resize(way.width, 860)
+	}{{"narrow", "light", phoneWidth}, {"dark", "dark", deskWidth}, {"light", "light", deskWidth}} {
+		b.resize(way.width)
 		b.await("document.documentElement.scrollWidth <= innerWidth")
-		if *screenshots == "" {
-			continue
+		if c, ok := b.window.(chromium); ok && *screenshots != "" {
+			must(b, os.WriteFile(filepath.Join(*screenshots, fmt.Sprintf("%s.%s.png", name, way.name)), c.picture(way.scheme), 0o644))
 		}
-		_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: way.scheme}}})
-		must(b, err)
-		picture, err := chromedp.Run(b.ctx, chromedp.CaptureScreenshot())
-		must(b, err)
-		must(b, os.WriteFile(filepath.Join(*screenshots, fmt.Sprintf("%s.%s.png", name, way.name)), picture, 0o644))
 	}
 }

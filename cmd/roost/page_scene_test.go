@@ -23,13 +23,18 @@ type scene struct {
 }
 
 // newScene starts the owner on a machine that has been set up, and opens the page.
-func newScene(m *machine) *scene {
-	s := &scene{page: m.chromium(), launchClient: newLaunchClient(m), project: m.dir("ledger")}
+func newScene(m *machine) *scene { return newLaunchClient(m).scene() }
+
+func (l *launchClient) scene() *scene {
+	m := l.machine
+	s := &scene{page: m.browse(), launchClient: l, project: m.dir("ledger")}
 	archive, err := txtar.ParseFile("../../testdata/page/ledger.txtar")
 	must(m, err)
 	must(m, txtar.Write(archive, s.project))
 	s.run(s.project, "git", "init", "-b", "main")
-	s.commit()
+	s.run(s.project, "git", "config", "user.name", "t") // for the commits that the owner makes
+	s.run(s.project, "git", "config", "user.email", "t@example.org")
+	s.commit(s.project)
 	s.tool("ingest", fields{"path": s.project}, new(any))
 	s.page.open(s.link())
 	s.page.shows("h1", "Worktrees")
@@ -38,9 +43,9 @@ func newScene(m *machine) *scene {
 
 func plainScene(t *testing.T) *scene { return newScene(newMachine(t)) }
 
-func (s *scene) commit() {
-	s.run(s.project, "git", "add", ".")
-	s.run(s.project, "git", "commit", "-m", "work")
+func (s *scene) commit(dir string) {
+	s.run(dir, "git", "add", ".")
+	s.run(dir, "git", "commit", "-m", "work")
 }
 
 func (s *scene) link() string {

@@ -6,7 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/roost/roost/protocol"
@@ -79,7 +78,7 @@ func TestThePageDrawsWorktreesAndCode(t *testing.T) {
 	page.await(`document.querySelector("[type=search]")?.value === "Ledger.Transfer"`)
 	page.eval("history.forward()")
 	page.shows(".hub", "Transfer")
-	page.do(chromedp.Reload())
+	page.reload()
 	page.shows(".hub", "Transfer")
 	page.visit("symbol", "id", "books/ledger.go")
 	page.shows("main", "Outline", "Ledger.Balance")
@@ -111,7 +110,7 @@ func TestThePagesPicturesStayReadableInACrowd(t *testing.T) {
 		s.put(filepath.Join(s.project, "jobs", pack, fmt.Sprintf("step%d.go", i)),
 			fmt.Sprintf("package %s\n\nimport \"example.org/ledger/books\"\n\nfunc Step%d() books.Money { return books.Round(%[2]d) }\n", pack, i))
 	}
-	s.commit()
+	s.commit(s.project)
 	for i := range 16 {
 		dir := s.worktree(fmt.Sprint([]string{"refunds-", "retry-payments-", "audit-"}[i%3], i))
 		s.edit(dir, fmt.Sprintf("jobs/job0/step%d.go", i%11*3), "return ", fmt.Sprint("return ", i, " + "))
@@ -168,10 +167,10 @@ func TestThePageEditsNotesAndLosesNothing(t *testing.T) {
 	s.remember(fields{"id": id, "version": 2, "text": "Theirs: a credit line counts too."})
 	page.shows(".conflict", "Version 3", "Theirs")
 	page.press("ne: ")
-	page.do(chromedp.KeyEvent("\r", chromedp.KeyModifiers(kb.ModifierCtrl)))
+	page.pressCtrlEnter()
 	page.shows(".message", "Not saved")
 	page.look("conflict")
-	page.do(chromedp.Reload())
+	page.reload()
 	page.choose("button", "Save over version 3")
 	page.shows(".message", "Saved as version 4")
 	if note := s.recall(id); !strings.HasPrefix(note.Text, "Mine: `Ledger.Transfer` refuses") || note.Author != "page" {
@@ -197,7 +196,7 @@ func TestThePageEditsNotesAndLosesNothing(t *testing.T) {
 	page.shows(".anchors", "books/money.go")
 	page.press("3")
 	page.counts(".note", 3)
-	page.press("/" + kb.Backspace + "towards") // chromedp types a key even if the page has taken it
+	page.press("/towards")
 	page.counts(".note", 1)
 	s.remember(fields{"text": "Work towards one currency."})
 	page.counts(".note", 2)
@@ -230,7 +229,7 @@ func TestThePageFollowsRunsAndDecidesRequests(t *testing.T) {
 	page.choose(".note a", "Mine alone.")
 	page.shows("main", "an agent's own note")
 	page.visit("run", "id", run)
-	page.eval(`document.querySelector("textarea").focus()`)
+	page.focus("textarea", "")
 	page.press("sh ls")
 	s.turn(run, hostile)
 	page.keepsAsText(".events")

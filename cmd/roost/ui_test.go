@@ -57,7 +57,7 @@ func TestThePageKeepsToItsOriginAndSaysWhenTheOwnerGoes(t *testing.T) {
 	page.await(`document.cookie === "" && !location.href.includes("key=")`)
 
 	// The browser takes no text for markup. This tab's console is not watched, as it will say so.
-	ctx, closeTab := chromedp.NewContext(page.ctx)
+	ctx, closeTab := chromedp.NewContext(page.window.(chromium).ctx)
 	defer closeTab()
 	_, err := chromedp.Run(ctx, chromedp.NavigateResponse(base+"/ui/"))
 	must(t, err)

@@ -25,7 +25,7 @@ export function exclusions(list, answer, params) {
   ];
   return panel("Why is a file missing?", list?.total > 0 && h("span.muted", count(list.total, "rule leaves", "rules leave"), " something out"),
     h("div.padded.stack",
-      searchForm(searchField("path", params, "The path of a file or folder")),
+      searchForm(searchField("path", params, "The path of a file or folder", { type: "text" })),
       answer && (answer.refusal ? refused(answer.refusal) : h("p", { role: "status" }, verdict(answer)))),
     !list && remark("What the ignore rules leave out is listed once the checkout is indexed."),
     list?.refusal && remark(list.refusal.message),

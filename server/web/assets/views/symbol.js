@@ -60,8 +60,8 @@ async function open(params, ask) {
     return { excerpt };
   }
   const known = excerpt.refusal.code === "not-found" && last?.id === params.id && last.in === params.in && last.excerpt;
-  const id = known && (await whereNow(known, view));
-  if (!id) throw excerpt.refusal;
+  const { id, namesakes } = known ? await whereNow(known, view) : {};
+  if (!id) throw Object.assign(excerpt.refusal, namesakes?.length > 0 && { candidates: namesakes });
   const found = await open({ ...params, id }, ask);
   amend({ id, was: known.path });
   return { ...found, was: known.path };

@@ -1,0 +1,103 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func TestThePageSaysWhatEachWorktreeDoes(t *testing.T) {
+	s := plainScene(t)
+	page := s.page
+	const before, after = "migrate-the-payments-", "-service-to-the-new-ledger"
+	units, users := s.worktree(before+"eu"+after), s.worktree(before+"us"+after)
+	tidy := s.worktree("tidy")
+	page.shows("select option", "task/tidy")
+	s.run(tidy, "git", "switch", "-c", "spring-clean")
+	page.shows("select option", "spring-clean")
+
+	s.edit(units, "books/money.go", "Round(amount Money)", "Round(amount, unit Money)")
+	s.edit(users, "api/payments.go", ", amount)", ", books.Round(amount))")
+	s.edit(users, "reports/statement.go", "return sum", "return books.Round(sum)")
+	page.counts(".overlap .use", 3)
+	page.shows(".heading", "3 overlaps")
+	page.await(`[...document.querySelectorAll(".work [data-heading=Overlaps]")].map(e => e.textContent).join() === "0,3,3"`)
+	page.shows(".matrix thead", "-eu-", "-us-")
+	page.shows("select", "-eu-", "-us-")
+
+	s.edit(units, "journal/file.go", "f.entries = nil", "f.entries = f.entries[:0]")
+	must(t, os.Remove(filepath.Join(tidy, "journal/file.go")))
+	page.shows(".overlap", "removed in 1 worktree, changed in 1")
+	page.look("removal")
+	page.await(`document.querySelector(".overlap .gone").ariaLabel.startsWith("spring-clean removed")`)
+	page.choose(`.overlap [aria-label="spring-clean removed File.Compact"]`, "")
+	page.shows(".source", "f.entries[:0]")
+}
+
+func TestThePageLandsAndDiscardsWork(t *testing.T) {
+	m := newMachine(t)
+	m.definePuppet(nil)
+	s := newScene(m)
+	page := s.page
+	work := func(name, task string, edit func(dir string)) (dir string) {
+		s.tool("agent_create", fields{"name": name, "provider": "mine"}, new(any))
+		run := s.runTool("agent_launch", fields{"agent": name, "workspace": s.project, "worktree": true})
+		s.turn(run.ID, task)
+		edit(run.Workspace)
+		s.commit(run.Workspace)
+		return run.Workspace
+	}
+	titles := work("titles", "Name statements by their month.", func(dir string) {
+		s.edit(dir, "reports/statement.go", `"Statement"`, `"Monthly statement"`)
+		s.put(filepath.Join(dir, "NOTES.md"), hostile+"\n")
+	})
+	rival := work("rival", "Call a statement a summary.", func(dir string) {
+		s.edit(dir, "reports/statement.go", `"Statement"`, `"Summary"`)
+		s.edit(dir, "books/ledger.go", "checkAmount(amount)", "checkAmount()")
+	})
+	page.shows(".work", "Name statements by their month.", "can land", "is in the way of rival", "new problems")
+	page.counts(".work .primary", 1)
+	page.look("landing")
+
+	page.choose(".work a", "titles")
+	page.shows(".diff .added", "Monthly statement")
+	page.keepsAsText(".diff")
+	page.shows(".merge", "With rival", "conflict")
+	page.shows("main", "No new problems", "2 files changed", "Name statements")
+	page.look("worktree")
+
+	// Only the commit that the dialog names may land.
+	page.choose("button", "Land")
+	page.shows("dialog", "Land titles on main?")
+	page.look("land")
+	s.edit(titles, "journal/file.go", "drops old", "drops all")
+	s.commit(titles)
+	page.choose("dialog button", "Land")
+	page.shows(".message", "nothing was landed")
+	page.shows("main", "3 files changed")
+	page.choose("button", "Land")
+	page.focus("dialog input", "")
+	page.press(" ")
+	page.choose("dialog button", "Land")
+	page.shows(".message", "Landed titles on main", "cannot land as they are now: rival")
+	page.lacks(".work a", "titles")
+	if log := s.run(s.project, "git", "log", "--format=%h", "-G", "Monthly statement|drops all"); strings.Count(log, "\n") != 1 {
+		t.Errorf("its work should be one commit of main, and is in %q", log)
+	}
+
+	page.choose(".work a", "rival")
+	page.shows(".merge", "With its base, main", "conflict")
+	page.shows(".hit", "not enough arguments")
+	page.lacks("button", "Land")
+	page.look("blocked")
+	page.choose("button", "Discard")
+	page.shows("dialog", "Discard rival?", "Call a statement a summary.")
+	page.choose("dialog button", "Discard")
+	page.shows("dialog", "Discarded rival")
+	commit := strings.TrimPrefix(page.eval(`document.querySelector("dialog .command").textContent`), "git branch NAME ")
+	s.mentions(s.run(s.project, "git", "show", commit+":reports/statement.go"), "Summary")
+	if _, err := os.Stat(rival); err == nil {
+		t.Error("the worktree is still there")
+	}
+}
