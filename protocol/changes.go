@@ -152,7 +152,7 @@ type Peer struct {
 	// Changing has the first ids of ChangingTotal.
 	Changing      []string `json:"changing"`
 	ChangingTotal int      `json:"changing_total"`
-	// Removing are those of Changing that it no longer has.
+	// Removing are the ids in Changing and Overlaps that it no longer has.
 	Removing []string `json:"removing,omitempty"`
 	// Overlaps has the first of OverlapsTotal, as this worktree sees them.
 	Overlaps      []Overlap `json:"overlaps"`

@@ -71,7 +71,9 @@ func runPeers(ctx context.Context, req request, args peersArguments) (protocol.P
 // abridge keeps the first few of a worktree's changes, and half as many overlaps.
 func abridge(p protocol.Peer, most int) protocol.Peer {
 	p.Changing, p.Overlaps = first(p.Changing, most), first(p.Overlaps, (most+1)/2)
-	p.Removing = slices.DeleteFunc(p.Removing, func(id string) bool { return !slices.Contains(p.Changing, id) })
+	p.Removing = slices.DeleteFunc(p.Removing, func(id string) bool {
+		return !slices.Contains(p.Changing, id) && !slices.ContainsFunc(p.Overlaps, func(o protocol.Overlap) bool { return o.ID == id })
+	})
 	return p
 }
 

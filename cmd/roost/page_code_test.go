@@ -41,9 +41,9 @@ func TestThePageShowsCodeAsItIsAndSaysWhatIsMissing(t *testing.T) {
 	page.shows(".source", "def waive()")
 	must(t, os.Remove(filepath.Join(s.project, "tools/other.py")))
 	page.shows(".refusal", "not-found", "tools/fees.py#waive")
-	write("templates/fees.html", "<p>{{ waive(account) }}</p>\n")
+	write("jobs.yaml", "monthly: waive\n")
 	page.visit("symbol", "id", "tools/fees.py#waive")
-	page.shows(".panel", "1 unresolved use", "templates/fees.html:1")
+	page.shows(".panel", "1 unresolved use", "jobs.yaml:1")
 	page.look("unresolved")
 
 	write(".gitignore", "*.gen.go\n")

@@ -30,7 +30,8 @@ func TestThePageSaysWhatEachWorktreeDoes(t *testing.T) {
 	must(t, os.Remove(filepath.Join(tidy, "journal/file.go")))
 	page.shows(".overlap", "removed in 1 worktree, changed in 1")
 	page.look("removal")
-	page.await(`document.querySelector(".overlap .gone").ariaLabel.startsWith("spring-clean removed")`)
+	page.counts(`.overlap [aria-label="spring-clean removed file.go"]`, 1)
+	page.counts(`.overlap [aria-label^="spring-clean changes"]`, 0)
 	page.choose(`.overlap [aria-label="spring-clean removed File.Compact"]`, "")
 	page.shows(".source", "f.entries[:0]")
 }
@@ -40,19 +41,11 @@ func TestThePageLandsAndDiscardsWork(t *testing.T) {
 	m.definePuppet(nil)
 	s := newScene(m)
 	page := s.page
-	work := func(name, task string, edit func(dir string)) (dir string) {
-		s.tool("agent_create", fields{"name": name, "provider": "mine"}, new(any))
-		run := s.runTool("agent_launch", fields{"agent": name, "workspace": s.project, "worktree": true})
-		s.turn(run.ID, task)
-		edit(run.Workspace)
-		s.commit(run.Workspace)
-		return run.Workspace
-	}
-	titles := work("titles", "Name statements by their month.", func(dir string) {
+	titles := s.delegate("titles", "Name statements by their month.", func(dir string) {
 		s.edit(dir, "reports/statement.go", `"Statement"`, `"Monthly statement"`)
 		s.put(filepath.Join(dir, "NOTES.md"), hostile+"\n")
 	})
-	rival := work("rival", "Call a statement a summary.", func(dir string) {
+	rival := s.delegate("rival", "Call a statement a summary.", func(dir string) {
 		s.edit(dir, "reports/statement.go", `"Statement"`, `"Summary"`)
 		s.edit(dir, "books/ledger.go", "checkAmount(amount)", "checkAmount()")
 	})

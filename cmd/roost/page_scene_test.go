@@ -73,12 +73,22 @@ func (s *scene) worktree(task string) string {
 }
 
 // staff makes a worktree and an agent for a task, and keeps that agent connected there.
-func (s *scene) staff(task string) (dir string) {
-	dir = s.worktree(task)
-	s.tool("agent_create", fields{"name": task, "provider": "mine"}, new(any))
+func (s *scene) staff(name, task string) (dir string) {
+	dir = s.worktree(name)
+	s.tool("agent_create", fields{"name": name, "provider": "mine"}, new(any))
 	const stay = `sh (echo '{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"status"}}'; sleep 600) | $ROOST_BIN --attach auto`
-	s.launch(fields{"agent": task, "workspace": dir, "prompt": stay})
+	s.launch(fields{"agent": name, "workspace": dir, "prompt": task + "\n" + stay})
 	return dir
+}
+
+// delegate has an agent take one turn on a task in a worktree that roost makes, and commits its edits there.
+func (s *scene) delegate(name, task string, edit func(dir string)) (dir string) {
+	s.tool("agent_create", fields{"name": name, "provider": "mine"}, new(any))
+	run := s.runTool("agent_launch", fields{"agent": name, "workspace": s.project, "worktree": true})
+	s.turn(run.ID, task)
+	edit(run.Workspace)
+	s.commit(run.Workspace)
+	return run.Workspace
 }
 
 func (s *scene) remember(note fields) (saved protocol.Saved) {

@@ -66,11 +66,11 @@ func newFootprint(w *worktree, at position, set *changes.Set) *footprint {
 // removed returns the ids of what the worktree no longer has.
 func (f *footprint) removed() (ids []string) {
 	for _, c := range f.set.Changes {
-		if c.Kind == protocol.Removed {
+		if c.Kind == protocol.Removed && c.Qualified != "" {
 			ids = append(ids, c.ID())
 		}
 	}
-	return ids
+	return append(ids, f.set.Deleted...)
 }
 
 // An overlap is a collision with another worktree, as one of the two sees it.

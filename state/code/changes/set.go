@@ -27,6 +27,8 @@ type Set struct {
 	Uses []Use
 	// Untraced are the changed files that are not parsed, or only in part.
 	Untraced []string
+	// Deleted are the files that are gone. Changes has one of them only if it defined nothing.
+	Deleted []string
 	// Claims are the added definitions whose name no other file of their module may have.
 	Claims []Claim
 }

@@ -101,6 +101,9 @@ func (t *Tracker) since(ctx context.Context, s *graph.Snapshot, commit string) (
 		if d.provisional {
 			t.packs = packs
 		}
+		if v.after == (lang.Hash{}) && len(d.changes) > 0 {
+			set.Deleted = append(set.Deleted, v.path)
+		}
 		if d.untraced {
 			set.Untraced = append(set.Untraced, v.path)
 		}

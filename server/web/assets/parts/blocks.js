@@ -44,8 +44,8 @@ export const time = (ms) => h("time", { datetime: new Date(ms).toISOString() }, 
 
 export const folder = (path) => h("span.mono", { title: path }, baseName(path));
 
-// gist shows the start of a text that may be long.
-export const gist = (text) => text && h("span.gist", { title: text, dir: "auto" }, text);
+// gist shows the first line of a text that may be long.
+export const gist = (text) => text && h("span.gist", { title: text, dir: "auto" }, text.trim().split("\n", 1)[0]);
 
 export function symbolLink(id, params = {}) {
   const { path, name } = splitID(id);

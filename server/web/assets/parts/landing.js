@@ -29,7 +29,7 @@ export const taskOf = (w) => w.runs.findLast((run) => run.task)?.task;
 
 export function readiness({ landing }) {
   if (!landing) return null;
-  return landing.ready ? badge("ready", "can land") : landing.merged ? badge("merged") : badge("blocked");
+  return landing.ready ? badge("ready", "can land") : landing.merged ? badge("merged") : badge("blocked", "not yet");
 }
 
 // controls are given all worktrees, so that the page has one to go on in if its own is removed.

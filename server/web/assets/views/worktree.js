@@ -9,7 +9,7 @@ import { commitList } from "../parts/commits.js";
 import { controls, loadWork, readiness } from "../parts/landing.js";
 import { overlapsOf } from "../parts/overlaps.js";
 import { codeLine, diff } from "../parts/source.js";
-import { count, number, shortName, whole } from "../parts/words.js";
+import { count, isLocal, number, shortName, whole } from "../parts/words.js";
 
 const FILES = 20;
 const MOST_PROBLEMS = 50;
@@ -59,7 +59,7 @@ function merges(w, all) {
     landing?.merged && remark(`It has nothing that ${landing.into} lacks.`),
     landing?.obstacles?.map((obstacle) => h("p.padded.alert", `Not yet: ${obstacle}.`)),
     sides.map(([name, some]) => h("div.padded.stack.merge", { key: name },
-      h("h3", some[0].landed ? `With its base, ${name}` : ["With ", h("a", { href: href("worktree", { id: some[0].workspace }) }, name)]),
+      h("h3", some[0].landed ? `With its base, ${name}` : ["With ", isLocal(some[0].workspace) ? h("a", { href: href("worktree", { id: some[0].workspace }) }, name) : name]),
       some.map((o) => overlap(o, w, all)))),
     w.overlaps.length < w.overlaps_total && remark("There are more, which ", h("code", "roost impact"), " there lists."),
     problem || unjudged ? remark(`Not all is known: ${problem ?? unjudged}.`) : sides.length === 0 && remark("It overlaps with neither its base nor another worktree."));
@@ -69,15 +69,16 @@ function overlap({ id, kind, fails, user, change, message, workspace, with: name
   const other = all.find((each) => each.workspace === workspace);
   const [removesHere, removesThere] = [w, other].map((side) => side?.removing?.includes(id));
   const fate = change === "removed" ? "removes it" : "changes its signature";
+  const removal = (removesHere && "It is removed here, and changed there.") || (removesThere && "It is changed here, and removed there.");
   const what = {
     "we-use": () => `${name} ${fate}, and ${shortName(user)} newly uses it here.`,
     "they-use": () => `This worktree ${fate}, and ${shortName(user)} newly uses it there.`,
-    "both-change": () => (removesHere ? "It is removed here, and changed there." : removesThere ? "It is changed here, and removed there." : "Both change it."),
-    conflict: () => "Git would stop the merge here.",
+    "both-change": () => removal || "Both change it.",
+    conflict: () => removal || "Git would stop the merge here.",
     breaks: () => `The merge would break ${shortName(user)}.`,
   }[kind]?.();
   return h("div",
-    h("div.about", symbolLink(id, { in: removesHere ? workspace || undefined : w.workspace }), fails && badge(fails)),
+    h("div.about", symbolLink(id, { in: removesHere ? (other ?? all.find((each) => each.branch === name))?.workspace : w.workspace }), fails && badge(fails)),
     h("p.detail", what, message && [" ", message]));
 }
 

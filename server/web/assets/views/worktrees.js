@@ -49,7 +49,7 @@ function row(w, collisions, all) {
       w.problem && h("p.alert", w.problem),
     ],
     gist(taskOf(w)),
-    [readiness(w), obstacles.map((obstacle) => h("p.detail", obstacle)), inWayOf && h("p.detail", `is in the way of ${inWayOf.join(", ")}`)],
+    [readiness(w), " ", h("span.detail", obstacles[0], obstacles.length > 1 && ", and more"), inWayOf && h("p.detail", `is in the way of ${inWayOf.join(", ")}`)],
     w.clients.length ? h("span.present", w.clients.join(", ")) : h("span.muted", "nobody"),
     number(w.changing_total),
     h("span", { class: overlaps ? "alert strong" : "muted" }, number(overlaps)),
