@@ -14,12 +14,15 @@ const MOST = 10;
 // and a value if none of them is a call.
 function nodesOf(edges) {
   const nodes = new Map();
-  for (const { id, certainty, via, value, route } of edges) {
-    const node = nodes.get(id) ?? { id, path: splitID(id).path, sites: 0, exact: false, value: true, via, route };
+  for (const { id, certainty, via, value, route, workspace } of edges) {
+    // One in another repository is gathered under that one's name.
+    const within = workspace ? baseName(workspace) + "/" : "";
+    const key = (workspace ?? "") + id;
+    const node = nodes.get(key) ?? { key, id, workspace, path: within + splitID(id).path, sites: 0, exact: false, value: true, via, route };
     node.sites++;
     node.exact ||= certainty === "exact";
     node.value &&= Boolean(value);
-    nodes.set(id, node);
+    nodes.set(key, node);
   }
   return [...nodes.values()];
 }
@@ -38,18 +41,19 @@ function gather(nodes) {
 
 const classOf = ({ exact, value }) => [!exact && "likely", value && "value"].filter(Boolean).join(" ");
 
-function node({ id, path, sites, exact, value, via, route, members }, side) {
-  const props = { key: id ?? path + "/", class: classOf({ exact, value }), "data-row": true };
+function node({ key, id, workspace, path, sites, exact, value, via, route, members }, side) {
+  const props = { key: key ?? path + "/", class: classOf({ exact, value }), "data-row": true };
   if (members) {
     const likely = members.filter((member) => !member.exact).length;
     const values = members.filter((member) => member.value).length;
     return h("a.node.group", { ...props, title: path, href: hrefWith({ [side + "In"]: path, [side + "From"]: null }) },
       h("span.name", baseName(path) + (members[0].path === path ? "" : "/")),
-      h("span.detail", count(members.length, members.every((member) => member.id === member.path) ? "file" : "definition"),
+      h("span.detail", count(members.length, members.every((member) => !splitID(member.id).name) ? "file" : "definition"),
         likely > 0 && `, ${number(likely)} likely`, values > 0 && `, ${number(values)} as a value`));
   }
-  const detail = [value && "as a value", !exact && "likely", route, via && `via ${shortName(via)}`, id === path ? folderOf(path) : baseName(path), sites > 1 && `×${sites}`].filter(Boolean).join(" · ");
-  return h("a.node", { ...props, title: `${id}\n${detail}`, href: href("symbol", { id }) }, h("span.name", shortName(id)), h("span.detail", detail));
+  const detail = [value && "as a value", !exact && "likely", route, via && `via ${shortName(via)}`, workspace && `in ${baseName(workspace)}`,
+    splitID(id).name ? baseName(path) : folderOf(id), sites > 1 && `×${sites}`].filter(Boolean).join(" · ");
+  return h("a.node", { ...props, title: `${id}\n${detail}`, href: href("symbol", { id, in: workspace }) }, h("span.name", shortName(id)), h("span.detail", detail));
 }
 
 // wires joins each node to the middle. One unit of height is a row, so they meet at any size.

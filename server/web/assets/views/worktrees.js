@@ -19,7 +19,7 @@ export function draw({ worktrees, clean, behind }) {
   const ready = worktrees.filter((w) => w.landing?.ready).length;
   const clients = worktrees.reduce((sum, w) => sum + w.clients.length, 0);
   const cut = worktrees.filter((w) => w.changing.length < w.changing_total || w.overlaps.length < w.overlaps_total);
-  const rows = worktrees.map((w) => row(w, collisions, all));
+  const rows = worktrees.toSorted((a, b) => !a.landing - !b.landing).map((w) => row(w, collisions, all));
   return [
     heading(title(), [
       `${count(busy.length, "worktree")} with changes · `, ready > 0 && `${number(ready)} can land · `, `${count(clients, "client")} connected · `,
@@ -38,7 +38,8 @@ export function draw({ worktrees, clean, behind }) {
 
 function row(w, collisions, all) {
   const overlaps = collisions.filter(({ pair }) => pair.includes(w.workspace)).length;
-  const { obstacles = [], in_way_of: inWayOf } = w.landing ?? {};
+  const { landing } = w;
+  const { obstacles = [], in_way_of: inWayOf } = landing ?? {};
   return [
     w.workspace,
     [
@@ -49,7 +50,10 @@ function row(w, collisions, all) {
       w.problem && h("p.alert", w.problem),
     ],
     gist(taskOf(w)),
-    [readiness(w), " ", h("span.detail", obstacles[0], obstacles.length > 1 && ", and more"), inWayOf && h("p.detail", `is in the way of ${inWayOf.join(", ")}`)],
+    landing && [
+      readiness(w), " ", h("span.detail", { title: obstacles.join("\n") }, obstacles[0]),
+      inWayOf && h("p.detail", `is in the way of ${inWayOf.join(", ")}`),
+    ],
     w.clients.length ? h("span.present", w.clients.join(", ")) : h("span.muted", "nobody"),
     number(w.changing_total),
     h("span", { class: overlaps ? "alert strong" : "muted" }, number(overlaps)),
