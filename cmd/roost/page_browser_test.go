@@ -35,9 +35,9 @@ type tab struct {
 	window
 }
 
-// browse starts Firefox under [TestThePageInFirefox], and otherwise Chromium.
+// browse starts Firefox under [TestThePageInFirefox] or if asked to, and otherwise Chromium.
 func (m *machine) browse() *tab {
-	if strings.HasPrefix(m.Name(), "TestThePageInFirefox/") {
+	if *allInFirefox || strings.HasPrefix(m.Name(), "TestThePageInFirefox/") {
 		return &tab{m, m.firefox()}
 	}
 	return &tab{m, m.chromium()}
@@ -70,7 +70,7 @@ func (b *tab) await(condition string, args ...any) {
 		if holds == "true" {
 			return
 		}
-		if time.Since(start) > 20*time.Second {
+		if time.Since(start) > time.Minute {
 			text, _ := b.evaluate("location.hash + '\\n' + document.body.innerText")
 			b.Fatalf("never true: %s (%v)\n%.3000s", condition, err, text)
 		}

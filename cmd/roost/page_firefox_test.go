@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"encoding/json"
 	"errors"
+	"flag"
 	"fmt"
 	"io"
 	"net"
@@ -17,18 +18,15 @@ import (
 	"github.com/chromedp/chromedp/kb"
 )
 
-// TestThePageInFirefox runs the page's other tests, for which [machine.browse] then starts Firefox.
+var allInFirefox = flag.Bool("firefox", false, "run all of the page's tests in Firefox") //nolint:gochecknoglobals // the testing package parses flags before any test runs
+
+// TestThePageInFirefox runs again the tests that depend most on the browser: on its clicks, focus,
+// dialogs, history and streams. For them [machine.browse] starts Firefox.
 func TestThePageInFirefox(t *testing.T) {
 	t.Parallel()
-	for name, test := range map[string]func(*testing.T){
-		"worktrees": TestThePageDrawsWorktreesAndCode, "crowd": TestThePagesPicturesStayReadableInACrowd,
-		"notes": TestThePageEditsNotesAndLosesNothing, "runs": TestThePageFollowsRunsAndDecidesRequests,
-		"meant": TestThePageChangesOnlyTheNoteThatWasMeant, "apart": TestThePageKeepsRunsAndRequestsApart,
-		"code": TestThePageShowsCodeAsItIsAndSaysWhatIsMissing, "place": TestThePageKeepsTheUsersPlace,
-		"overlaps": TestThePageSaysWhatEachWorktreeDoes, "landing": TestThePageLandsAndDiscardsWork,
-	} {
-		t.Run(name, test)
-	}
+	t.Run("notes", TestThePageChangesOnlyTheNoteThatWasMeant)
+	t.Run("place", TestThePageKeepsTheUsersPlace)
+	t.Run("landing", TestThePageLandsAndDiscardsWork)
 }
 
 // firefoxSettings has Marionette take a free port, and Firefox look up no name and print each script's error.

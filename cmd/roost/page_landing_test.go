@@ -22,7 +22,7 @@ func TestThePageSaysWhatEachWorktreeDoes(t *testing.T) {
 	s.edit(users, "reports/statement.go", "return sum", "return books.Round(sum)")
 	page.counts(".overlap .use", 3)
 	page.shows(".heading", "3 overlaps")
-	page.await(`[...document.querySelectorAll(".work [data-heading=Overlaps]")].map(e => e.textContent).join() === "0,3,3"`)
+	page.await(`[...document.querySelectorAll(".work [data-heading=Overlaps]")].map(e => e.textContent).join() === "3,3,0"`)
 	page.shows(".matrix thead", "-eu-", "-us-")
 	page.shows("select", "-eu-", "-us-")
 

@@ -57,12 +57,14 @@ func TestThePageKeepsToItsOriginAndSaysWhenTheOwnerGoes(t *testing.T) {
 	page.await(`document.cookie === "" && !location.href.includes("key=")`)
 
 	// The browser takes no text for markup. This tab's console is not watched, as it will say so.
-	ctx, closeTab := chromedp.NewContext(page.window.(chromium).ctx)
-	defer closeTab()
-	_, err := chromedp.Run(ctx, chromedp.NavigateResponse(base+"/ui/"))
-	must(t, err)
-	if _, err := chromedp.Run(ctx, chromedp.Evaluate[chromedp.Void](`document.body.innerHTML = "<b>"`)); err == nil || !strings.Contains(err.Error(), "TrustedHTML") {
-		t.Errorf("markup from a string gave %v", err)
+	if c, ok := page.window.(chromium); ok {
+		ctx, closeTab := chromedp.NewContext(c.ctx)
+		defer closeTab()
+		_, err := chromedp.Run(ctx, chromedp.NavigateResponse(base+"/ui/"))
+		must(t, err)
+		if _, err := chromedp.Run(ctx, chromedp.Evaluate[chromedp.Void](`document.body.innerHTML = "<b>"`)); err == nil || !strings.Contains(err.Error(), "TrustedHTML") {
+			t.Errorf("markup from a string gave %v", err)
+		}
 	}
 
 	// A neighbour on another port is sent the cookie, and can do nothing with it.
