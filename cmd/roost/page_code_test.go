@@ -46,6 +46,25 @@ func TestThePageShowsCodeAsItIsAndSaysWhatIsMissing(t *testing.T) {
 	page.shows(".panel", "1 unresolved use", "jobs.yaml:1")
 	page.look("unresolved")
 
+	write("api/routes.go", `package api
+
+import "net/http"
+
+func Serve() { http.HandleFunc("GET /accounts/{id}", showAccount) }
+
+func showAccount(http.ResponseWriter, *http.Request) {}
+
+func poll() { http.Get("/accounts/7") }
+`)
+	page.visit("code")
+	page.choose(".tabs a", "Routes")
+	page.shows(".list", "GET /accounts/{id}", "api/routes.go:5")
+	page.look("routes")
+	page.choose(".list a", "showAccount")
+	page.shows(".panel", "Serves 1 route")
+	page.shows(".left .node", "poll", "GET /accounts/{id}")
+	page.look("handler")
+
 	write(".gitignore", "*.gen.go\n")
 	write(".roostignore", "fixtures/\n")
 	write("books/tax.gen.go", "package books\n\nfunc Tax() {}\n")

@@ -1,4 +1,4 @@
-// Search, and before there is a query, the lie of the land.
+// Search and routes, and before there is a query, the lie of the land.
 
 import { h } from "../core/dom.js";
 import { orRefusal } from "../core/owner.js";
@@ -7,6 +7,7 @@ import { refreshIn } from "../core/screen.js";
 import { empty, heading, pager, panel, refused, remark, searchField, searchForm, tabs } from "../parts/blocks.js";
 import { explainPath, verdict } from "../parts/exclusions.js";
 import { hit } from "../parts/hit.js";
+import { routeTable } from "../parts/routes.js";
 import { count, whole } from "../parts/words.js";
 
 const PAGE = 50;
@@ -14,22 +15,26 @@ const PAGE = 50;
 export const title = () => "Code";
 
 export async function load({ q, mode, path, from }, ask) {
-  const found = await orRefusal(q?.trim() ? ask("search", { query: q, mode, path, limit: PAGE, offset: whole(from) }) : ask("orient"));
+  const page = { limit: PAGE, offset: whole(from) };
+  if (mode === "routes") return { found: await orRefusal(ask("routes", { query: q, ...page })) };
+  if (!q?.trim()) return { found: await orRefusal(ask("orient")) };
+  const [found, answer] = await Promise.all([orRefusal(ask("search", { query: q, mode, path, ...page })), explainPath([path, q].find(mayBePath), ask)]);
   if (found.unread) refreshIn(1000); // progress is not announced
-  const file = [path, q].find((text) => /^[^\s*?]*[./][^\s*?]*$/.test(text?.trim() ?? "")); // what may be a path
-  const answer = q?.trim() && (await explainPath(file, ask));
   return { found, missing: answer?.reason?.startsWith("not indexed") && !answer.reason.endsWith("no such file") && answer };
 }
 
+const mayBePath = (text = "") => /^[^\s*?]+$/.test(text.trim()) && /[./]/.test(text);
+
 export function draw({ found, missing }, params) {
+  const ofRoutes = params.mode === "routes";
   return [
-    heading(title(), "Find a definition by its name or by what it does, or lines by their text."),
+    heading(title(), "Find a definition by its name or by what it does, lines by their text, or a route's handler."),
     searchForm(
-      searchField("q", params, "A name, a few words, or a pattern", { "data-first": true }),
-      searchField("path", params, "In a folder or glob", { type: "text", class: "minor" }),
-      tabs("Mode", "mode", params.mode, [["", "Auto"], ["symbol", "Symbol"], ["text", "Text"], ["regex", "Regex"]])),
+      searchField("q", params, ofRoutes ? "A request, a path or a handler" : "A name, a few words, or a pattern", { "data-first": true }),
+      !ofRoutes && searchField("path", params, "In a folder or glob", { type: "text", class: "minor" }),
+      tabs("Mode", "mode", params.mode, [["", "Auto"], ["symbol", "Symbol"], ["text", "Text"], ["regex", "Regex"], ["routes", "Routes"]])),
     missing && h("p.conflict", h("span", verdict(missing))),
-    found.refusal ? refused(found.refusal) : found.hits ? results(found) : overview(found),
+    found.refusal ? refused(found.refusal) : ofRoutes ? routes(found) : found.hits ? results(found) : overview(found),
   ];
 }
 
@@ -40,6 +45,12 @@ function results({ hits, total, offset = 0, mode, skipped, unread }) {
     unread > 0 && remark(`${count(unread, "file")} will be searched once the checkout is indexed.`),
     skipped > 0 && remark(`${count(skipped, "file")} could not be searched. `, h("a", { href: href("health") }, "Health"), " lists them."),
     pager(offset, hits.length, total, PAGE));
+}
+
+function routes({ routes, total, offset = 0 }) {
+  return panel(count(total, "route"), null,
+    total ? routeTable(routes) : empty("No route was found", "Routes are read from the frameworks that roost knows, where their patterns are written out."),
+    pager(offset, routes.length, total, PAGE));
 }
 
 function overview({ areas, symbols }) {

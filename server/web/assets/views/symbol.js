@@ -9,6 +9,7 @@ import { commitList } from "../parts/commits.js";
 import { fan, fanLegend } from "../parts/fan.js";
 import { hit } from "../parts/hit.js";
 import { whereNow } from "../parts/moved.js";
+import { routeTable } from "../parts/routes.js";
 import { source } from "../parts/source.js";
 import { count, number, shortName, whole } from "../parts/words.js";
 
@@ -79,6 +80,7 @@ export function draw({ excerpt, was, text, log, left, right }, params) {
     h("div", { class: (graphed || log) && "columns" },
       h("div.stack",
         content(text, excerpt.outline, params),
+        left.trace.serves && served(left.trace),
         noted > 0 && panel(count(noted, "note"), noted > notes.length && h("a", { href: href("notes", { about: id }) }, "Show all"),
           notes.map((note) => card(note, { brief: true })))),
       log ? history(log) : graphed && h("div.stack",
@@ -99,6 +101,11 @@ function content(text, hasOutline, params) {
     (offset > 0 || (shown > 0 && shown < total)) && remark(
       shown ? `These are ${number(offset + 1)}–${number(offset + shown)} of ${number(total)}.` : `There are only ${number(total)}.`,
       offset > 0 && turn(Math.max(0, offset - MOST_LINES), "Go back"), offset + shown < total && turn(offset + shown, "Read on")));
+}
+
+function served({ serves, serves_total: total }) {
+  return panel(`Serves ${count(total, "route")}`, h("span.muted", "requests whose URL is all computed are not among its callers"),
+    routeTable(serves, false), total > serves.length && remark(`These are the first ${serves.length}.`));
 }
 
 function history({ refusal, commits, more, partial }) {
