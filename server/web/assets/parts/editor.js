@@ -17,7 +17,7 @@ const nameOf = (id, about) => (id ? "note:" + id : "new note:" + about);
 export const isEditing = (id) => Boolean(kept(nameOf(id)));
 
 export function beginEditing({ id, version, title, text, scope, anchors }) {
-  const present = anchors.filter(({ freshness }) => freshness && freshness !== "gone").map((anchor) => anchor.id);
+  const present = anchors.filter(({ freshness }) => freshness === "fresh" || freshness === "changed").map((anchor) => anchor.id);
   keep(nameOf(id), { version, title, text, scope, about: "", anchors: present });
   redraw();
   document.querySelector("textarea").focus();
