@@ -246,10 +246,10 @@ type IndexStatus struct {
 	// Skipped is one page of SkippedTotal.
 	Skipped      []Skipped `json:"skipped"`
 	SkippedTotal int       `json:"skipped_total"`
-	// Watch is "events", or "sweep" when every call compares the files instead,
+	// Watch is "events" or "git", or "sweep" when every call compares the files instead,
 	// for the reason in WatchReason.
-	Watch       string `json:"watch"`
-	WatchReason string `json:"watch_reason,omitempty"`
+	Watch       WatchMode `json:"watch"`
+	WatchReason string    `json:"watch_reason,omitempty"`
 	// Settled is true once background work is done.
 	Settled bool `json:"settled"`
 	// Progress describes the work under way, when Settled is false.

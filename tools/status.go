@@ -83,7 +83,7 @@ func statusText(s protocol.Status) string {
 	if !s.Settled {
 		state = "working: " + cmp.Or(s.Progress, "indexing")
 	}
-	watch := "watch: " + s.Watch
+	watch := "watch: " + string(s.Watch)
 	if s.WatchReason != "" {
 		watch += ", because " + s.WatchReason
 	}

@@ -31,7 +31,7 @@ func own(cmd *cobra.Command, s settings, f mcpserver.Handler, r role) (err error
 	cfg := owner.Config{
 		MCP: f, Registry: s.Registry, Channel: s.Channel, Runtime: s.Runtime, Home: s.Home, RoostHome: s.roostHome,
 		HTTP: r.serve, Port: r.port, Format: s.Format, ReadOnly: r.readOnly, Storage: s.Storage, Database: s.Database,
-		AutoStarted: r.autoStarted, Program: s.Program, BuiltAt: attach.BuiltAt(s.Program), Ballast: ballast, Log: log,
+		AutoStarted: r.autoStarted, Program: s.Program, BuiltAt: attach.BuiltAt(s.Program), Ballast: ballast, Watch: s.watch, Log: log,
 	}
 	if (r.stdio || r.readOnly) && s.OwnRuntime == "" {
 		// An owner that nobody can discover must not occupy the channel's place.

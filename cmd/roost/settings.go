@@ -58,6 +58,7 @@ type settings struct {
 	workspace string
 	// fixed is set when --workspace overrides the client's roots.
 	fixed bool
+	watch protocol.WatchMode
 }
 
 // action returns a command's function, which applies the options and then calls f.
@@ -84,6 +85,9 @@ func (o *options) settings() (s settings, err error) {
 		return s, err
 	}
 	if err := o.applyStorage(&s.Launcher); err != nil {
+		return s, err
+	}
+	if s.watch, err = protocol.ParseWatchMode(variable(protocol.WatchVariable)); err != nil {
 		return s, err
 	}
 	s.Socket = variable(protocol.SocketVariable)

@@ -55,6 +55,7 @@ type Config struct {
 	// Format is the form of results for clients that come without a bridge.
 	Format   protocol.Format
 	ReadOnly bool
+	Watch    protocol.WatchMode
 	// Storage says where records are kept. The embedded store is the default.
 	protocol.Storage
 	// Database is the URL of a team's store, with its password.
@@ -126,6 +127,7 @@ func (o *Owner) open() (err error) {
 	}
 	o.env.Code, err = code.Open(code.Config{
 		RuntimeRoot: string(o.runtime), Home: o.cfg.Home, Private: []string{o.cfg.RoostHome}, Published: o.changes.of(protocol.CodeTopic), Log: o.cfg.Log,
+		Watch: o.cfg.Watch,
 	})
 	if err != nil {
 		return err

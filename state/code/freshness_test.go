@@ -10,6 +10,8 @@ import (
 
 	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/state/code/search"
+	"github.com/roost/roost/state/infra/programtest"
+	"github.com/roost/roost/state/infra/wake"
 )
 
 const small = `
@@ -70,6 +72,53 @@ func changeInEveryWay(p *project) {
 func TestFirstCallSeesEveryChange(t *testing.T) {
 	p := newRepository(t, small)
 	changeInEveryWay(p)
+}
+
+func TestAChangeIsPublishedUnasked(t *testing.T) {
+	p := newRepository(t, small)
+	p.close()
+	published := wake.New()
+	p.published = published.Raise
+	p.open()
+	p.settle()
+	<-published
+	for _, change := range []func(){
+		func() { p.write("main.go", caller("main", "Bb")) },
+		func() { check(t, os.RemoveAll(p.path("lib"))) },
+	} {
+		change()
+		select {
+		case <-published:
+		case <-time.After(2 * time.Minute):
+			t.Fatalf("nothing was published: %+v", p.status())
+		}
+	}
+}
+
+// TestFreshnessWithoutEvents repeats in the other modes what runs in the best one by default.
+func TestFreshnessWithoutEvents(t *testing.T) {
+	for _, mode := range []protocol.WatchMode{protocol.WatchGit, protocol.WatchSweep} {
+		t.Run(string(mode), func(t *testing.T) {
+			if t.Setenv(protocol.WatchVariable, string(mode)); mode == protocol.WatchGit {
+				programtest.UseMonitoringGit(t)
+			}
+			t.Run("status", func(t *testing.T) {
+				p := newRepository(t, small)
+				for deadline := time.Now().Add(time.Minute); p.status().Watch != mode; time.Sleep(5 * time.Millisecond) {
+					if time.Now().After(deadline) {
+						t.Fatalf("%+v", p.status())
+					}
+				}
+			})
+			t.Run("every change", TestFirstCallSeesEveryChange)
+			t.Run("unasked", TestAChangeIsPublishedUnasked)
+			t.Run("no owner", TestEditsWhileNoOwnerRan)
+			t.Run("callees", TestUntouchedFilesFollowTheirCallees)
+			t.Run("worktrees", TestEachWorktreeSeesItsOwnFiles)
+			t.Run("at once", TestWritersAndReadersAtOnce)
+			t.Run("replaced root", TestReplacedRootIsReadAgain)
+		})
+	}
 }
 
 func TestCodeComesBeforeTests(t *testing.T) {

@@ -50,6 +50,7 @@ type project struct {
 	runtime    string
 	workspaces *code.Workspaces
 	budget     int
+	published  func()
 }
 
 func tempDir(t tester) string {
@@ -95,8 +96,11 @@ func newRepository(t tester, archive string) *project {
 	return p
 }
 
+// watchMode lets the environment choose the mode, as it does for an owner.
+func watchMode() protocol.WatchMode { return protocol.WatchMode(os.Getenv(protocol.WatchVariable)) }
+
 func (p *project) open() {
-	p.workspaces = must(code.Open(code.Config{RuntimeRoot: p.runtime, Home: os.Getenv("HOME"), Budget: p.budget}))(p.t)
+	p.workspaces = must(code.Open(code.Config{RuntimeRoot: p.runtime, Home: os.Getenv("HOME"), Budget: p.budget, Watch: watchMode(), Published: p.published}))(p.t)
 	p.workspaces.SetRoots([]string{p.root})
 	p.t.Cleanup(p.close)
 }

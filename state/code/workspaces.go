@@ -40,6 +40,8 @@ type Config struct {
 	// Private are folders besides RuntimeRoot that are left out of any checkout
 	// that holds them, because they have roost's own secrets.
 	Private []string
+	// Watch is how changes are noticed.
+	Watch protocol.WatchMode
 	// Budget and Published are passed to [graph.NewPool].
 	Budget    int
 	Published func()
@@ -162,7 +164,7 @@ func (w *Workspaces) View(dir string) (*graph.View, error) {
 		// Worktrees may come and go faster than closeUnused runs, and each view holds one of the
 		// user's few inotify instances.
 		w.closeViews(func(open string, v *openView) bool { return open == root || isUnused(open, v) })
-		v = &openView{location: location, View: w.pool.NewView(files.Config{Root: root, Location: location, Scratch: w.cfg.scratch(), Private: w.cfg.Private})}
+		v = &openView{location: location, View: w.pool.NewView(files.Config{Root: root, Location: location, Scratch: w.cfg.scratch(), Private: w.cfg.Private, Watch: w.cfg.Watch})}
 		w.views[root] = v
 	}
 	v.used = time.Now()

@@ -114,8 +114,8 @@ func TestALackOfDescriptorsIsNotRemembered(t *testing.T) {
 	cfg := f.cfg
 	withoutDescriptors(t, func() { late = Open(cfg) })
 	defer late.Close()
-	if (&follower{t, late, map[string]bool{}}).wants(".gitignore", "new/b", "old/a"); late.Sweeping() != f.Sweeping() {
-		t.Errorf("it still sweeps, because %s", late.Sweeping())
+	if (&follower{t, late, map[string]bool{}}).wants(".gitignore", "new/b", "old/a"); late.source.failure() != f.source.failure() {
+		t.Errorf("it still sweeps, because %s", late.source.failure())
 	}
 }
 

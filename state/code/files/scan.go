@@ -2,6 +2,7 @@ package files
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"path"
 	"slices"
@@ -21,13 +22,29 @@ type folder struct {
 	trackedOnly bool
 	git, roost  rules
 	// hasGitDir is set if it has a .git of its own, which is watched.
-	hasGitDir bool
-	folders   map[string]*folder
-	files     map[string]stamp
+	hasGitDir, isRepository bool
+	// ruleFiles are its ignore files, which may themselves be left out.
+	ruleFiles Stamps
+	// leftOut has the entries that are neither in folders nor in files, and whether each is a folder.
+	leftOut map[string]bool
+	folders map[string]*folder
+	files   map[string]stamp
 }
 
 func newFolder(parent *folder, path string) *folder {
 	return &folder{parent: parent, path: path, folders: map[string]*folder{}, files: map[string]stamp{}}
+}
+
+// names returns all the entries that it had.
+func (f *folder) names() []string {
+	return slices.AppendSeq(slices.AppendSeq(slices.Collect(maps.Keys(f.files)), maps.Keys(f.folders)), maps.Keys(f.leftOut))
+}
+
+func (f *folder) leaveOut(name string, isDir bool) {
+	if f.leftOut == nil {
+		f.leftOut = map[string]bool{}
+	}
+	f.leftOut[name] = isDir
 }
 
 // find returns the known folder at a relative path below f, or nil.
@@ -47,6 +64,8 @@ type scan struct {
 	// touched paths had an event, and count as changed whatever their stamp says.
 	touched map[string]bool
 	listed  map[*folder]bool
+	// names has the folders that were read to check a spelling. It is nil if events need no such check.
+	names   map[*folder][]string
 	changes Changes
 	// err is the last transient error. What it kept from being read is left for the next scan.
 	err error
@@ -74,9 +93,30 @@ func (s *scan) visitTouched() {
 		if rel == "" {
 			s.list(s.top)
 		} else if parent := s.top.find(parentOf(rel)); parent != nil && !s.listed[parent] {
-			s.visit(parent, path.Base(rel))
+			if name := path.Base(rel); s.isAbsent(parent, name) {
+				s.drop(parent, name)
+			} else {
+				s.visit(parent, name)
+			}
 		}
 	}
+}
+
+// isAbsent reports whether a folder is known to have no entry spelled so. Where the file system
+// folds case or accents, the old name of a renamed file still leads to it.
+func (s *scan) isAbsent(f *folder, name string) bool {
+	if s.names == nil {
+		return false
+	}
+	if s.names[f] == nil {
+		names, err := readNames(s.abs(f.path))
+		if err != nil {
+			return false
+		}
+		s.names[f] = names
+	}
+	_, found := slices.BinarySearch(s.names[f], name)
+	return !found
 }
 
 func parentOf(rel string) string {
@@ -88,13 +128,14 @@ func parentOf(rel string) string {
 // it reads, so that nothing can slip in between.
 func (s *scan) list(f *folder) {
 	s.listed[f] = true
-	s.watcher.add(s.abs(f.path))
+	s.source.add(s.abs(f.path))
 	names, err := s.readFolder(f, s.settings)
 	has := func(name string) bool { _, ok := slices.BinarySearch(names, name); return ok }
 	if f.hasGitDir = f.parent != nil && has(dotGit); f.hasGitDir {
 		// It becomes a repository, or ceases to be one, with no event in the folder itself.
-		s.watcher.add(s.abs(path.Join(f.path, dotGit)))
-		f.trackedOnly = f.trackedOnly || isRepository(s.abs(f.path))
+		s.source.add(s.abs(path.Join(f.path, dotGit)))
+		f.isRepository = isRepository(s.abs(f.path))
+		f.trackedOnly = f.trackedOnly || f.isRepository
 	}
 	if Transient(err) {
 		s.retry(f.path, err)
@@ -103,14 +144,9 @@ func (s *scan) list(f *folder) {
 		// It stands in the index as a file that cannot be read, and is reported so.
 		s.touch(f.parent, path.Base(f.path), stamp{})
 	}
-	for name := range f.files {
+	for _, name := range f.names() {
 		if !has(name) {
-			s.dropFile(f, name)
-		}
-	}
-	for name := range f.folders {
-		if !has(name) {
-			s.dropFolder(f, name)
+			s.drop(f, name)
 		}
 	}
 	for _, name := range names {
@@ -123,14 +159,16 @@ func (s *scan) list(f *folder) {
 func (c *Checkout) readFolder(f *folder, s *settings) ([]string, error) {
 	dir := c.abs(f.path)
 	names, err := readNames(dir)
+	var stamps Stamps
 	read := func(name string) (found rules) {
 		if _, ok := slices.BinarySearch(names, name); ok && err == nil {
+			stamps = append(stamps, stampFile(path.Join(dir, name)))
 			found, err = readRules(path.Join(dir, name), s.ignoreCase)
 		}
 		return found
 	}
 	if git, roost := read(gitIgnore), read(roostIgnore); err == nil {
-		f.git, f.roost = git, roost
+		f.git, f.roost, f.ruleFiles = git, roost, stamps
 	}
 	return names, err
 }
@@ -168,16 +206,19 @@ func (s *scan) visit(f *folder, name string) {
 		return
 	}
 	if err != nil || s.isPrivate(rel) || f.roostRule(rel, info.IsDir()).ignores() {
-		s.dropFile(f, name)
-		s.dropFolder(f, name)
+		if s.drop(f, name); err == nil {
+			f.leaveOut(name, info.IsDir())
+		}
 		return
 	}
+	delete(f.leftOut, name)
 	ignored := f.trackedOnly || f.gitRule(s.settings, rel, info.IsDir()).ignores()
 	if !info.IsDir() {
 		s.dropFolder(f, name)
 		now := stampOf(info)
 		if ignored && !s.settings.tracks(rel) {
 			s.dropFile(f, name)
+			f.leaveOut(name, false)
 		} else if s.touched[rel] || !f.files[name].matches(now) {
 			s.touch(f, name, now)
 		}
@@ -186,6 +227,7 @@ func (s *scan) visit(f *folder, name string) {
 	s.dropFile(f, name)
 	if ignored && !s.settings.tracksBelow(rel) {
 		s.dropFolder(f, name)
+		f.leaveOut(name, true)
 		return
 	}
 	if f.folders[name] == nil {
@@ -220,6 +262,12 @@ func (s *scan) touch(f *folder, name string, now stamp) {
 	s.changes.Touched = append(s.changes.Touched, path.Join(f.path, name))
 }
 
+func (s *scan) drop(f *folder, name string) {
+	s.dropFile(f, name)
+	s.dropFolder(f, name)
+	delete(f.leftOut, name)
+}
+
 func (s *scan) dropFile(f *folder, name string) {
 	if _, ok := f.files[name]; ok {
 		delete(f.files, name)
@@ -250,7 +298,7 @@ func (s *scan) unwatch(f *folder) {
 }
 
 func (s *scan) removeWatches(f *folder) {
-	if s.watcher.remove(s.abs(f.path)); f.hasGitDir {
-		s.watcher.remove(s.abs(path.Join(f.path, dotGit)))
+	if s.source.remove(s.abs(f.path)); f.hasGitDir {
+		s.source.remove(s.abs(path.Join(f.path, dotGit)))
 	}
 }

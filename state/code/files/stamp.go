@@ -32,12 +32,19 @@ func (s stamp) matches(now stamp) bool { return s != stamp{} && s == now }
 // settled returns the stamp to remember. A file that changed within the current
 // tick of the file system's clock could change again unseen, so it gets none.
 func (s stamp) settled() stamp {
-	tick := 20 * time.Millisecond
-	if s.ctime%int64(time.Second) == 0 {
-		tick = 2 * time.Second
-	}
-	if time.Since(time.Unix(0, s.ctime)).Abs() < tick {
+	if time.Since(time.Unix(0, s.ctime)).Abs() < s.tick() {
 		return stamp{}
 	}
 	return s
+}
+
+// mayFollow reports whether the file may have changed after a moment.
+func (s stamp) mayFollow(then time.Time) bool { return time.Unix(0, s.ctime).Add(s.tick()).After(then) }
+
+// tick is how coarse the file system's clock may be.
+func (s stamp) tick() time.Duration {
+	if s.ctime%int64(time.Second) == 0 {
+		return 2 * time.Second
+	}
+	return 20 * time.Millisecond
 }

@@ -4,7 +4,20 @@ import (
 	"syscall"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/roost/roost/protocol"
 )
+
+const (
+	bestMode    = protocol.WatchEvents
+	eventsFault = ""
+	// git's monitor adds no watch for a folder that is moved in, and goes on reporting
+	// what is below a renamed one under the old path.
+	monitorMissesMoves = true
+)
+
+// inOrder reports whether the events of two folders arrive in order. inotify has one queue.
+func inOrder(_, _ string) bool { return true }
 
 func changeTime(sys *syscall.Stat_t) int64 { return sys.Ctim.Nano() }
 

@@ -16,18 +16,10 @@ import (
 	"github.com/roost/roost/state/infra/wake"
 )
 
-const (
-	// markerTimeout is how long a barrier waits for its marker before it sweeps.
-	markerTimeout = 500 * time.Millisecond
-	// maxLate markers in a row show that events do not work here.
-	maxLate = 5
-	// maxTouched bounds the memory of events; past it a sweep is cheaper anyway.
-	maxTouched = 1 << 16
-	// longestPause is the longest that events stay off between two attempts.
-	longestPause = 10 * time.Minute
-)
+// markerTimeout is how long a barrier waits for its marker before it sweeps.
+const markerTimeout = 500 * time.Millisecond
 
-// A watcher gathers the paths that had events.
+// A watcher is the source that gathers the system's events.
 //
 // Events arrive in order, so once a write to a marker file on the same watcher has
 // come back, so has everything before it. The system merges equal events, so only
@@ -41,33 +33,34 @@ type watcher struct {
 	// each wait until an error has been received, so none is done under mu or by receive.
 	changing sync.Mutex
 
-	mu      sync.Mutex
-	events  *fsnotify.Watcher // nil once failed or closed
-	reason  string
-	touched map[string]bool
-	lost    bool     // events were missed
-	marker  *os.File // nil while the next is being made
-	late    int
-	closed  bool
-	// nextStart is when events that have failed may be tried again, and pause the wait after that.
-	nextStart time.Time
-	pause     time.Duration
+	mu sync.Mutex
+	suspects
+	backoff
+	events *fsnotify.Watcher // nil once failed or closed
+	reason string
+	marker *os.File // nil while the next is being made
+	late   int
+	closed bool
 	// current closes when the marker under way arrives, and next when the one
 	// after it does.
 	current, next chan struct{}
 }
 
-func newWatcher(root, scratch string) *watcher {
-	w := &watcher{root: root, scratch: scratch, activity: wake.New()}
-	w.restart()
+func newWatcher(root, scratch string, activity wake.Signal) *watcher {
+	w := &watcher{root: root, scratch: scratch, activity: activity}
+	w.restart(context.Background())
 	return w
 }
 
-// restart turns events on if they are off, since what made them fail may have passed. Each
-// attempt doubles the pause before the next. One goroutine at a time may call it.
-func (w *watcher) restart() {
+// closedWatcher returns a source that is never on.
+func closedWatcher(root, reason string, activity wake.Signal) *watcher {
+	return &watcher{root: root, activity: activity, reason: reason, closed: true}
+}
+
+// restart turns events on if they are off, since what made them fail may have passed.
+func (w *watcher) restart(context.Context) {
 	w.mu.Lock()
-	due := w.events == nil && !w.closed && !time.Now().Before(w.nextStart)
+	due := w.events == nil && !w.closed && w.due()
 	w.mu.Unlock()
 	if !due {
 		return
@@ -75,7 +68,7 @@ func (w *watcher) restart() {
 	w.done.Wait() // for the goroutines of the last attempt
 	events, err := fsnotify.NewWatcher()
 	w.mu.Lock()
-	w.nextStart, w.pause = time.Now().Add(w.pause), min(2*w.pause+10*time.Millisecond, longestPause)
+	w.attempted()
 	switch {
 	case err != nil:
 		w.reason = "no file watcher could be made: " + err.Error()
@@ -126,14 +119,14 @@ func (w *watcher) record(event fsnotify.Event) {
 	if !ok || rel != "" && rel[0] != filepath.Separator {
 		return
 	}
-	if len(w.touched) >= maxTouched {
-		w.touched, w.lost = nil, true
-	}
-	if w.touched == nil {
-		w.touched = map[string]bool{}
-	}
-	w.touched[filepath.ToSlash(rel[min(1, len(rel)):])] = true
+	w.insert(filepath.ToSlash(rel[min(1, len(rel)):]))
 	w.activity.Raise()
+}
+
+func (w *watcher) barrier(ctx context.Context, meanwhile func()) (bool, error) {
+	arrived := w.mark()
+	meanwhile()
+	return w.await(ctx, arrived)
 }
 
 // mark sends a marker. The channel closes when it has arrived or been given up. It is
@@ -180,16 +173,18 @@ func (w *watcher) await(ctx context.Context, arrived <-chan struct{}) (bool, err
 			w.fail("file events do not arrive")
 		}
 	}
-	return w.lost || w.events == nil || len(w.touched) > 0, nil
+	return w.events == nil || w.pending(), nil
 }
 
-// take returns the paths that had events, and whether all others are suspect too.
 func (w *watcher) take() (touched map[string]bool, all bool) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	touched, all = w.touched, w.lost || w.events == nil
-	w.touched, w.lost = nil, false
-	return touched, all
+	touched, all = w.drain()
+	return touched, all || w.events == nil
+}
+
+func (w *watcher) suspect(rel string) {
+	w.record(fsnotify.Event{Name: filepath.Join(w.root, filepath.FromSlash(rel))})
 }
 
 func (w *watcher) writeMarker() {

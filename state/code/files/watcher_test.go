@@ -9,13 +9,15 @@ import (
 	"sync"
 	"testing"
 	"time"
+
+	"github.com/roost/roost/state/infra/wake"
 )
 
 // fsnotify reports an error for a watched folder that is moved and then deleted, and no
 // watch can be added until that error has been received.
 func TestFoldersThatAreMovedAndDeletedDuringAScanStopNothing(t *testing.T) {
 	root := t.TempDir()
-	w := newWatcher(root, t.TempDir())
+	w := newWatcher(root, t.TempDir(), wake.New())
 	ctx, stop := context.WithCancel(t.Context())
 	defer stop()
 	var scanning sync.WaitGroup
@@ -49,7 +51,7 @@ func TestFoldersThatAreMovedAndDeletedDuringAScanStopNothing(t *testing.T) {
 }
 
 func TestABarrierSweepsUntilItsMarkerHasBeenReplaced(t *testing.T) {
-	w := newWatcher(t.TempDir(), t.TempDir())
+	w := newWatcher(t.TempDir(), t.TempDir(), wake.New())
 	defer w.close()
 	if w.failure() != "" {
 		t.Skip(w.failure())

@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"testing"
 
 	"golang.org/x/mod/semver"
@@ -52,4 +53,14 @@ func Lacks(t testing.TB, what string) {
 		end = t.Fatalf
 	}
 	end("needs %s; see .ci/run", what)
+}
+
+// UseMonitoringGit puts first on PATH a git that has the built-in file monitor.
+func UseMonitoringGit(t testing.TB) {
+	t.Helper()
+	oldest := "2.56"
+	if runtime.GOOS == "darwin" {
+		oldest = "2.37"
+	}
+	t.Setenv("PATH", filepath.Dir(Need(t, "git", oldest))+string(filepath.ListSeparator)+os.Getenv("PATH"))
 }

@@ -19,7 +19,7 @@ const statusWait = 2 * time.Second
 // Status describes the index, with one page of the skipped files. A limit of zero
 // gives the first few.
 func (v *View) Status(ctx context.Context, offset, limit int) (protocol.IndexStatus, error) {
-	status := protocol.IndexStatus{Workspace: v.root, Watch: "events", Skipped: []protocol.Skipped{}}
+	status := protocol.IndexStatus{Workspace: v.root, Skipped: []protocol.Skipped{}}
 	bounded, cancel := context.WithTimeout(ctx, statusWait)
 	defer cancel()
 	s, err := v.current(bounded)
@@ -29,9 +29,7 @@ func (v *View) Status(ctx context.Context, offset, limit int) (protocol.IndexSta
 	case err != nil:
 		return status, err
 	}
-	if status.WatchReason = v.checkout.Sweeping(); status.WatchReason != "" {
-		status.Watch = "sweep"
-	}
+	status.Watch, status.WatchReason = v.checkout.Mode()
 	for t := range s.Trees() {
 		status.Symbols += t.symbols
 		if !t.warm.Load() && status.Progress == "" {

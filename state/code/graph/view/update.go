@@ -25,6 +25,9 @@ const minBulk = 1000
 func (v *View) update(ctx context.Context, old *Snapshot) (*Snapshot, error) {
 	changes, scanErr := v.checkout.Scan(ctx)
 	changes.Touched = append(changes.Touched, v.readAttributes(slices.Concat(changes.Touched, changes.Removed), old.files)...)
+	if len(changes.Touched)+len(changes.Removed) == 0 && cmp.Or(scanErr, old.scanErr) == nil && old.files != nil && !old.expired() {
+		return old, nil // with all that has been derived from it
+	}
 	slices.Sort(changes.Touched)
 	loaded, err := v.loadAll(ctx, slices.Compact(changes.Touched), old.files == nil)
 	if err != nil {

@@ -171,12 +171,18 @@ func (v *View) run(ctx context.Context) {
 	stopWarming := func() {}
 	idle := time.NewTimer(0)
 	idle.Stop()
+	var poll <-chan time.Time // nil while events tell of changes
 	for first := true; ; {
 		select {
 		case <-v.checkout.Activity():
 			idle.Reset(debounce)
 			continue
 		case <-idle.C:
+		case <-poll:
+			if pending, _ := v.checkout.Barrier(ctx); !pending {
+				poll = v.nextPoll()
+				continue
+			}
 		case <-v.wake:
 		case <-ctx.Done():
 			stopWarming() // and do not wait: a language may be slow to notice, and leaves nothing behind
@@ -185,6 +191,7 @@ func (v *View) run(ctx context.Context) {
 			return
 		}
 		old, s := v.publish(ctx)
+		poll = v.nextPoll()
 		if s.version != old.version && v.pool.published != nil {
 			v.pool.published()
 		}
@@ -202,6 +209,13 @@ func (v *View) run(ctx context.Context) {
 			go v.warm(warmCtx, delay)
 		}
 	}
+}
+
+func (v *View) nextPoll() <-chan time.Time {
+	if wait := v.checkout.PollAfter(); wait > 0 {
+		return time.After(wait)
+	}
+	return nil
 }
 
 // publish applies what has changed, and releases the calls that waited for that.
