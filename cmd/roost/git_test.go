@@ -103,3 +103,11 @@ func TestTheDoctorNamesAGitThatIsTooOld(t *testing.T) {
 		t.Errorf("the findings are %v", found)
 	}
 }
+
+func TestTheEnvironmentChoosesHowChangesAreNoticed(t *testing.T) {
+	m := newMachine(t)
+	repo := m.repo("repo")
+	complaint, _ := m.carrying("ROOST_WATCH=poll").command(repo, m.program, "status").CombinedOutput()
+	m.mentions(string(complaint), `ROOST_WATCH is "poll"; it must be events, git or sweep`)
+	m.mentions(m.carrying("ROOST_WATCH=sweep").run(repo, m.program, "status"), "watch: sweep, because ROOST_WATCH asks for it")
+}

@@ -92,7 +92,7 @@ func (s Sandbox) Env() []string {
 	return []string{
 		"PATH=" + os.Getenv("PATH"), "HOME=" + s.Home,
 		"GOROOT=" + s.Go.GOROOT, "GOMODCACHE=" + s.Go.GOMODCACHE, "GOCACHE=" + s.Go.GOCACHE,
-		"GOTOOLCHAIN=local", "GOPROXY=off",
+		"GOTOOLCHAIN=local", "GOPROXY=off", "ROOST_WATCH=" + os.Getenv("ROOST_WATCH"),
 		// This keeps gopls and the go command from starting a telemetry process.
 		"GO_TELEMETRY_CHILD=2",
 	}

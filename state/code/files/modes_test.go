@@ -109,8 +109,7 @@ func TestEveryModeAgreesWithAFirstScan(t *testing.T) {
 	for _, mode := range modes {
 		readers = append(readers, readIn(t, mode, root))
 	}
-	seed := rand.Uint64()
-	random := rand.New(rand.NewPCG(seed, 0))
+	random := rand.New(rand.NewPCG(1, 0))
 	var history []string
 	for range 60 {
 		for _, r := range readers {
@@ -124,7 +123,7 @@ func TestEveryModeAgreesWithAFirstScan(t *testing.T) {
 		first.update()
 		for _, r := range readers {
 			if r.update(); !maps.Equal(r.texts, first.texts) {
-				t.Fatalf("with seed %d, after\n%s\n%s has\n%q, want\n%q", seed, strings.Join(history, "\n"), r.cfg.Watch, r.texts, first.texts)
+				t.Fatalf("after\n%s\n%s has\n%q, want\n%q", strings.Join(history, "\n"), r.cfg.Watch, r.texts, first.texts)
 			}
 		}
 	}

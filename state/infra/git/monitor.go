@@ -65,7 +65,8 @@ func (m *Monitor) start(root string) (<-chan string, error) {
 	if err != nil {
 		return nil, err
 	}
-	daemon := command(context.Background(), registry.Location{Root: root, GitDir: m.gitDir}, root,
+	// Given ".", git spells the root as the system does in its events, whatever the case of root.
+	daemon := command(context.Background(), registry.Location{Root: ".", GitDir: m.gitDir}, root,
 		"-c", "fsmonitor.allowRemote=false", "fsmonitor--daemon", "run", "--ipc-threads=2")
 	if daemon.Err != nil {
 		return nil, daemon.Err
