@@ -74,6 +74,7 @@ func rootCommand() *cobra.Command {
 		checkCommand,
 		mergesCommand,
 		renameCommand,
+		routesCommand,
 		unusedCommand,
 		peersCommand,
 		orgsCommand,

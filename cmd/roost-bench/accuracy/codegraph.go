@@ -4,8 +4,6 @@ import (
 	"context"
 	_ "embed"
 	"encoding/json"
-	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -36,16 +34,8 @@ func indexWithCodegraph(ctx context.Context, folder *work.Folder, repository str
 	if err != nil {
 		return nil, err
 	}
-	// The Node that it brings has SQLite built in.
-	nodes, _ := filepath.Glob(filepath.Join(binary, "../../@colbymchenry/codegraph-*/node"))
-	if len(nodes) == 0 {
-		return nil, fmt.Errorf("%s has no Node beside it", binary)
-	}
 	err = folder.WithSandbox(ctx, repository, func(ctx context.Context, sandbox work.Sandbox) error {
-		if _, err := (contestant.Codegraph{Binary: binary}).Index(sandbox).Output(ctx); err != nil {
-			return err
-		}
-		out, err := sandbox.Command([]string{nodes[0], "-e", codegraphScript}).Output(ctx)
+		out, err := contestant.Codegraph{Binary: binary}.Query(ctx, sandbox, codegraphScript)
 		if err != nil {
 			return err
 		}

@@ -1,6 +1,8 @@
 package contestant
 
 import (
+	"context"
+	"fmt"
 	"path/filepath"
 	"regexp"
 
@@ -25,6 +27,19 @@ func (Codegraph) Reads(sample.Language) bool { return true }
 // Index implements Indexer.
 func (c Codegraph) Index(sandbox work.Sandbox) process.Command {
 	return c.command(sandbox, "init", "-y", sandbox.Checkout)
+}
+
+// Query indexes the checkout, and returns what a script for Node prints of the index.
+func (c Codegraph) Query(ctx context.Context, sandbox work.Sandbox, script string) ([]byte, error) {
+	// The Node that it brings has SQLite built in.
+	nodes, _ := filepath.Glob(filepath.Join(c.Binary, "../../@colbymchenry/codegraph-*/node"))
+	if len(nodes) == 0 {
+		return nil, fmt.Errorf("%s has no Node beside it", c.Binary)
+	}
+	if _, err := c.Index(sandbox).Output(ctx); err != nil {
+		return nil, err
+	}
+	return sandbox.Command([]string{nodes[0], "-e", script}).Output(ctx)
 }
 
 // Serve implements Server.

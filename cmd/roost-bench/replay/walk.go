@@ -99,7 +99,7 @@ func (w *walk) moveTo(ctx context.Context, commit string) (err error) {
 	return nil
 }
 
-// question asks about random files and their symbols. Every other file is one that differs
+// question asks about all routes, some of their handlers, and random files and their symbols. Every other file is one that differs
 // from the previous commit, since stale links are those of the files that depend on it.
 func (w *walk) question(ctx context.Context, previous string) (answers []answer, err error) {
 	all, err := paths(ctx, w.sandbox, "ls-files", "-z")
@@ -122,6 +122,11 @@ func (w *walk) question(ctx context.Context, previous string) (answers []answer,
 	}
 	if previous != "" {
 		ask("check", mcp.Object{"base": previous, "limit": everything})
+	}
+	var listed protocol.Routes
+	_ = json.Unmarshal([]byte(ask("routes", mcp.Object{})), &listed) // a refusal has no routes
+	for range min(len(listed.Routes), w.options.Questions/tracesPerFile) {
+		ask("trace", mcp.Object{"symbol": listed.Routes[w.random.IntN(len(listed.Routes))].Handler, "limit": everything})
 	}
 	// The number of tries is bounded for a commit that has next to no code.
 	for traces, tries := 0, 0; traces < w.options.Questions && tries < 4*w.options.Questions && err == nil; tries++ {

@@ -46,8 +46,14 @@ func (s *Snapshot) Serving(ctx context.Context, request string) (*routes.Route, 
 
 func unserved(table *routes.Table, request string) error {
 	message := fmt.Sprintf("none of the %d routes that roost knows here serves %.200q", len(table.Routes), request)
+	// The near ones have another method, or differ in one segment.
+	words := strings.Fields(request)
+	near, segments := table.Find(routes.Any+" "+words[1]), strings.Split(words[1], "/")
+	for i := min(len(segments), maxCandidates) - 1; i > 1 && near == nil; i-- {
+		near = table.Find(words[0] + " " + strings.Join(slices.Replace(slices.Clone(segments), i, i+1, "{}"), "/"))
+	}
 	var others []string
-	for _, r := range table.Find(routes.Any + " " + strings.Fields(request)[1]) {
+	for _, r := range near {
 		others = append(others, r.String())
 	}
 	if others == nil {
@@ -179,7 +185,7 @@ func (d *dependents) addRequests(ctx context.Context) error {
 		return err
 	}
 	for i, user := range d.found {
-		if user.Assumed || user.At == 0 && user.Def == nil {
+		if user.Guessed || user.At == 0 && user.Def == nil {
 			continue
 		}
 		around, err := d.Routes().Around(ctx, Position{File: user.File, At: user.At})

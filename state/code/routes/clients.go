@@ -109,6 +109,9 @@ func (c client) isOnClient(call *node) bool {
 			return true
 		}
 	}
+	if receiver.Is(sketch.Call) && listed(" create extend ", receiver.Name()) { // a client that is made on the spot
+		receiver = receiver.Receiver()
+	}
 	return clientName().MatchString(receiver.Name())
 }
 
@@ -119,6 +122,14 @@ func (c client) requestOf(call *node, given arguments, depth int) (*request, *no
 	name, q := call.Name(), &request{}
 	url, isSure := cmp.Or(call.Option("url", "uri"), call.Arg(0)), false
 	if q.method = verbIn(name); q.method != "" {
+		if call.Arg(-1).Is(sketch.Function) && strings.Contains(c.text, "msw") { // a mock of the server
+			return nil, nil
+		}
+		if !c.inTest && !strings.EqualFold(name, q.method) { // it may be the project's own, and add to the path
+			if wrapped, url := c.throughWrapper(call, given, depth); wrapped != nil {
+				return wrapped, url
+			}
+		}
 		isSure, q.based = c.isOnClient(call), true
 		if url.Name() == "ctx" {
 			url = call.Arg(1)
@@ -212,7 +223,7 @@ func (c client) describeSender(call *node, q *request, given arguments) (url *no
 	default:
 		q.method = "GET"
 	}
-	return url, listed(" fetch $fetch useFetch axios ajax ", name)
+	return url, listed(" fetch $fetch useFetch axios ajax WebSocket EventSource ", name) || name == "request" && c.isOnClient(call)
 }
 
 // baseOf returns the base URL that a client was made with, or "".

@@ -9,7 +9,6 @@ import (
 
 	"github.com/roost/roost/state/code/engine/infer"
 	"github.com/roost/roost/state/code/engine/sketch"
-	"github.com/roost/roost/state/code/graph/view"
 )
 
 // A Match is what may serve a request.
@@ -76,6 +75,9 @@ func (r *Route) candidate(q *request, t target) (best candidate, found bool) {
 		}
 	}
 	spellings := [][]string{t.parts}
+	if last := len(t.parts) - 1; last > 0 && t.parts[last] == hole && !t.endsInSlash && strings.HasSuffix(r.Pattern, "/") { // which may be a query
+		spellings = append(spellings, t.parts[:last])
+	}
 	if last := len(t.parts) - 1; r.style.hasFormat && last >= 0 && path.Ext(t.parts[last]) != "" {
 		spellings = append(spellings, append(slices.Clone(t.parts[:last]), strings.TrimSuffix(t.parts[last], path.Ext(t.parts[last]))))
 	}
@@ -321,12 +323,11 @@ func (r *request) String() string {
 
 // IsUnplaced reports whether a request may go to any route.
 func (t *Table) IsUnplaced(r Request) bool {
-	return r.IsUnknown() || r.name != "" && !r.IsLink && t.Match(r).Likely == nil
-}
-
-// HasHandlers reports whether a file has a definition that serves a route.
-func (t *Table) HasHandlers(f *view.File) bool {
-	return slices.ContainsFunc(t.Routes, func(r *Route) bool { return r.Handler.File == f && !r.isInline })
+	if _, isLocal := r.target(); r.IsUnknown() || r.IsLink || r.name == "" && (!isLocal || !strings.Contains(r.url, hole)) {
+		return r.IsUnknown()
+	}
+	m := t.Match(r)
+	return m.Likely == nil && m.Possible == nil
 }
 
 // Lost returns the routes that a later table lacks, or has under fewer names. A route whose handler now has a

@@ -24,9 +24,12 @@ func rails() *framework {
 				if call.Receiver().Name() != "routes" || call.Body == nil {
 					continue
 				}
-				m := mapper{source: s, style: own, router: root, shared: &mapping{map[string]concern{}, map[string]bool{}, map[string]view.Symbol{}, 0}}
+				m := mapper{source: s, style: own, router: root, hasForms: true, shared: &mapping{map[string]concern{}, map[string]bool{}, map[string]view.Symbol{}, 0}}
 				if engine := call.Receiver().Receiver(); engine.Name() == "Engine" {
 					m.router, m.module = "engine:"+engine.Dotted(), inflect.Snake(engine.Of.Name())
+				}
+				if application := s.fileEnding("config/application", " .rb "); application != nil {
+					m.hasForms = !apiOnly().MatchString(s.open(application).text)
 				}
 				m.block(call.Body)
 			}
@@ -34,12 +37,16 @@ func rails() *framework {
 	}
 }
 
+var apiOnly = lazyRegexp(`(?m)^\s*config\.api_only\s*=\s*true`)
+
 // A mapper is the scope of a block of routes. Each block has a copy.
 type mapper struct {
 	*source
 	style  *style
 	shared *mapping
 	router string
+	// hasForms is not set in an application that is only an API, whose resources have no new and no edit.
+	hasForms bool
 	// within is where the file is drawn, if it is not the first.
 	within int
 
@@ -265,7 +272,7 @@ func (m mapper) resources(call *node, name string) {
 		{"index", "GET", "collection", ""}, {"create", "POST", "collection", ""}, {"new", "GET", "new", ""}, {"edit", "GET", "member", "edit"},
 		{"show", "GET", "member", ""}, {"update", "PATCH PUT", "member", ""}, {"destroy", "DELETE", "member", ""},
 	} {
-		if (only == nil || slices.Contains(m.textsOf(only), action.name)) && !slices.Contains(except, action.name) && (!r.isSingle || action.name != "index") {
+		if (only == nil && (m.hasForms || action.name != "new" && action.name != "edit") || slices.Contains(m.textsOf(only), action.name)) && !slices.Contains(except, action.name) && (!r.isSingle || action.name != "index") {
 			inner := m.at(action.level).below(action.path)
 			inner.action = action.name
 			inner.add(call, strings.Fields(action.methods), inner.helper(action.path), call.End)

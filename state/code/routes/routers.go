@@ -294,7 +294,7 @@ func (b *builder) named(n *node) router {
 	return router{key: b.file.Path + ":" + n.Dotted()}
 }
 
-func defaultKey(file string) string { return file + ":default" }
+func defaultKey(file string) string { return lang.ID(file, "default") }
 
 // isDefaultExport returns what a statement of JavaScript exports as its module's default, or nil.
 func isDefaultExport(n *node) *node {
@@ -325,6 +325,7 @@ func (b *builder) export(n *node) {
 		b.returns(b.functions[n], results)
 	} else if b.mayBeRouter(n) {
 		b.equate(own, b.router(n).key)
+		b.equate(own, lang.ID(b.file.Path, "exports"))
 	}
 	for _, key := range b.functionKeys(n) {
 		b.equate(parameterKey(own, 0), parameterKey(key, 0))

@@ -33,6 +33,8 @@ type tree struct {
 	// defs has the definitions by the offsets of their names, and declared the node that is named there.
 	defs     map[int]*lang.Def
 	declared map[int]*node
+	// outer has for each definition the index of the one around it, or -1.
+	outer []int
 	// bindings are by their dotted names, in the order of the file.
 	bindings map[string][]*binding
 	// functions has the key of each that has no name of its own.
@@ -74,7 +76,11 @@ func newTree(f *view.File, text string) *tree {
 		return t
 	}
 	for i := 0; f.IsCode() && text != "" && i < len(f.Facts.Defs); i++ {
-		at := int(f.Facts.Defs[i].At)
+		at, outer := int(f.Facts.Defs[i].At), i-1
+		for outer >= 0 && f.Facts.Defs[outer].End < f.Facts.Defs[i].End {
+			outer = t.outer[outer]
+		}
+		t.outer = append(t.outer, outer)
 		if t.defs[at] = &f.Facts.Defs[i]; at > 0 && text[at-1] == '$' {
 			t.defs[at-1] = t.defs[at]
 		}
@@ -180,7 +186,7 @@ func (t *tree) around(at int, fits func(lang.Kind) bool) *lang.Def {
 		return nil
 	}
 	defs := t.file.Facts.Defs
-	for i := sort.Search(len(defs), func(i int) bool { return int(defs[i].Start) > at }) - 1; i >= 0; i-- {
+	for i := sort.Search(len(defs), func(i int) bool { return int(defs[i].Start) > at }) - 1; i >= 0; i = t.outer[i] {
 		if at < int(defs[i].End) && fits(defs[i].Kind) {
 			return &defs[i]
 		}
