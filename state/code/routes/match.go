@@ -75,9 +75,6 @@ func (r *Route) candidate(q *request, t target) (best candidate, found bool) {
 		}
 	}
 	spellings := [][]string{t.parts}
-	if last := len(t.parts) - 1; last > 0 && t.parts[last] == hole && !t.endsInSlash && strings.HasSuffix(r.Pattern, "/") { // which may be a query
-		spellings = append(spellings, t.parts[:last])
-	}
 	if last := len(t.parts) - 1; r.style.hasFormat && last >= 0 && path.Ext(t.parts[last]) != "" {
 		spellings = append(spellings, append(slices.Clone(t.parts[:last]), strings.TrimSuffix(t.parts[last], path.Ext(t.parts[last]))))
 	}
@@ -91,6 +88,13 @@ func (r *Route) candidate(q *request, t target) (best candidate, found bool) {
 				try(candidate{Route: r, form: f, lacksPrefix: true}, parts[-extra:])
 			}
 		}
+	}
+	// What is computed after a last slash may be a query.
+	if last := len(t.parts) - 1; !found && last > 0 && t.parts[last] == hole && !t.endsInSlash && strings.HasSuffix(r.Pattern, "/") {
+		for _, f := range r.forms {
+			try(candidate{Route: r, form: f}, t.parts[:last])
+		}
+		best.guessed = true
 	}
 	return best, found
 }
