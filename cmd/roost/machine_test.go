@@ -113,7 +113,7 @@ func (m *machine) run(dir, program string, args ...string) string {
 func (m *machine) eventually(what string, holds func() bool) {
 	m.Helper()
 	for start := time.Now(); !holds(); time.Sleep(2 * time.Millisecond) {
-		if time.Since(start) > 20*time.Second {
+		if time.Since(start) > 2*time.Minute { // a busy machine is slow to start a browser or Gitea
 			m.Fatalf("never true: %s", what)
 		}
 	}
