@@ -102,6 +102,20 @@ func TestLandRunsHooksAsTheUserAndUndoesWhatTheyRefuse(t *testing.T) {
 		}
 	}
 
+	// One that stages the user's work, and then formats a merged file.
+	formatter := filepath.Join(r.repo, ".git/hooks/prepare-commit-msg")
+	r.put(formatter, "#!/bin/sh\ngit add -u; echo formatted >>one; exit 1\n")
+	must(t, os.Chmod(formatter, 0o700))
+	for _, args := range [][]string{{"land", "one"}, {"land", "one", "--squash"}} {
+		_, rest, _ := strings.Cut(r.fails(args...), "`git show ")
+		saved, _, _ := strings.Cut(rest, "`")
+		r.mentions(r.git("show", saved), "+formatted")
+		if status := r.git("status", "--porcelain"); status != "M a.go" || r.git("diff", "--cached") != "" {
+			t.Errorf("%v left %q", args, status)
+		}
+	}
+	must(t, os.Remove(formatter))
+
 	r.runTool("agent_prompt", fields{"run_id": run.ID, "text": "sh until test -e '" + r.home + "/go'; do sleep 0.01; done; echo .env >>$(git rev-parse --git-path info/exclude); touch .env"})
 	r.mentions(r.fails("land", "one"), run.ID+" is in a turn")
 	r.mentions(r.fails("discard", "one"), run.ID+" is at work")

@@ -13,6 +13,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -75,7 +76,8 @@ func merge(ctx context.Context, plan protocol.LandPlan, run runner) (string, err
 		return "", err
 	}
 	defer turn.Close()
-	if err := check(ctx, checkout, plan); err != nil {
+	merged, err := check(ctx, checkout, plan)
+	if err != nil {
 		return "", err
 	}
 	steps, err := stepsOf(ctx, checkout, plan)
@@ -85,13 +87,51 @@ func merge(ctx context.Context, plan protocol.LandPlan, run runner) (string, err
 	ctx = context.WithoutCancel(ctx) // a git that is cut short leaves half a merge
 	for _, step := range steps {
 		if err := run(ctx, step...); err != nil {
-			if undoing := run(ctx, "reset", "--quiet", "--merge"); undoing != nil {
+			saved, undoing := undo(ctx, checkout, plan, merged, run)
+			if saved != "" {
+				err = fmt.Errorf("%w\nthe merged files were changed meanwhile, as by a hook; `git show %s` has them", err, saved)
+			}
+			if undoing != nil {
 				return "", protocol.Refuse(protocol.Conflict, "git did not merge: %v\nand that could not be undone, so see `git status` in %s: %v", err, plan.Checkout, undoing)
 			}
 			return "", protocol.Refuse(protocol.Conflict, "git did not merge, and %s is as it was: %v", plan.Into, err)
 		}
 	}
 	return checkout.Head(ctx)
+}
+
+// undo takes back a merge that changes the paths merged, and leaves all other files as they are on the disk. If
+// the merged files have been changed since, it first saves them in a commit, which it returns.
+func undo(ctx context.Context, checkout git.History, plan protocol.LandPlan, merged []string, run runner) (saved string, _ error) {
+	state, err := checkout.Now(ctx, []string{plan.Base})
+	if err != nil {
+		return "", err
+	}
+	var own, others []string
+	for _, path := range state.Staged {
+		if _, found := slices.BinarySearch(merged, path); found {
+			own = append(own, path)
+		} else {
+			others = append(others, ":(literal)"+path)
+		}
+	}
+	// A hook may have staged the user's work, which the reset would take for the merge's.
+	if others != nil {
+		if err := run(ctx, append([]string{"reset", "--quiet", "--"}, others...)...); err != nil {
+			return "", err
+		}
+	}
+	reset := []string{"reset", "--quiet", "--merge"}
+	if err := run(ctx, reset...); err == nil || own == nil {
+		return "", err
+	}
+	if saved, err = state.Commit(ctx, os.TempDir(), own, nil, "Keep the files of a merge that was undone"); err != nil {
+		return "", err
+	}
+	if err := run(ctx, append([]string{"update-index", "--add", "--remove", "--"}, own...)...); err != nil {
+		return saved, err
+	}
+	return saved, run(ctx, reset...)
 }
 
 // takeTurn locks the repository's folder itself, which leaves nothing in it.
@@ -145,47 +185,74 @@ func Check(ctx context.Context, plan protocol.LandPlan) error {
 		return err
 	}
 	defer turn.Close()
-	return check(ctx, checkout, plan)
+	_, err = check(ctx, checkout, plan)
+	return err
 }
 
-func check(ctx context.Context, checkout git.History, plan protocol.LandPlan) error {
+// check returns the result of [pathsOf] for a plan that it does not refuse.
+func check(ctx context.Context, checkout git.History, plan protocol.LandPlan) (merged []string, _ error) {
 	head, err := checkout.Head(ctx)
 	branch, branchErr := checkout.Branch(ctx)
 	if err = cmp.Or(err, branchErr); err != nil {
-		return err
+		return nil, err
 	} else if head != plan.Base || branch != plan.Into {
-		return errMoved
+		return nil, errMoved
 	}
-	refuse := func(format string, args ...any) error {
-		return protocol.Refuse(protocol.Conflict, "%s, where %s is checked out, %s", plan.Checkout, plan.Into, fmt.Sprintf(format, args...))
+	refuse := func(format string, args ...any) ([]string, error) {
+		return nil, protocol.Refuse(protocol.Conflict, "%s, where %s is checked out, %s", plan.Checkout, plan.Into, fmt.Sprintf(format, args...))
 	}
-	for _, name := range []string{"MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-apply"} {
-		if _, err := os.Stat(filepath.Join(checkout.GitDir, name)); err == nil {
-			return refuse("is in the middle of something; see `git status` there, and finish or abort that")
-		}
+	if operation := checkout.Unfinished(); operation != "" {
+		return refuse("has an unfinished %s; see `git status` there, and finish or abort that", operation)
 	}
 	state, err := checkout.Now(ctx, []string{head})
-	if err != nil || len(state.Uncommitted) == 0 {
-		return err
-	}
-	if len(state.Staged) > 0 {
+	if err != nil {
+		return nil, err
+	} else if len(state.Staged) > 0 {
 		return refuse("has uncommitted changes staged, as to %q; commit or unstage them", state.Staged[0])
 	}
-	merged, err := pathsOf(ctx, checkout, plan)
+	if merged, err = pathsOf(ctx, checkout, plan); err != nil {
+		return nil, err
+	}
 	for _, path := range merged {
 		if _, found := slices.BinarySearch(state.Uncommitted, path); found {
 			return refuse("has uncommitted work in %q, which the merge changes; commit or stash it", path)
 		}
 	}
-	return err
+	untracked, err := untrackedAt(ctx, checkout, merged)
+	if len(untracked) > 0 {
+		return refuse("has the file %q, which git does not track and the merge would overwrite; move it away", untracked[0])
+	}
+	return merged, err
 }
 
-// pathsOf returns those of the files that a plan brings changes to.
+// untrackedAt returns the untracked files that are at some paths, under them, or in the place of their folders.
+// That includes the ignored, which git overwrites in any merge but a fast-forward, whatever it is told.
+func untrackedAt(ctx context.Context, checkout git.History, paths []string) ([]string, error) {
+	var taken []string
+	for _, file := range paths {
+		for place := file; place != "."; place = path.Dir(place) {
+			if info, err := os.Lstat(filepath.Join(checkout.Root, place)); err == nil && (place == file || !info.IsDir()) {
+				taken = append(taken, place)
+			}
+		}
+	}
+	const perCommand = 1000
+	for some := range slices.Chunk(taken, perCommand) {
+		if found, err := checkout.Files(ctx, append([]string{"--others", "--"}, some...)...); err != nil || len(found) > 0 {
+			return found, err
+		}
+	}
+	return nil, nil
+}
+
+// pathsOf returns the sorted paths that a plan changes in the base branch, which may have renamed the files.
 func pathsOf(ctx context.Context, checkout git.History, plan protocol.LandPlan) ([]string, error) {
-	fork, err := checkout.MergeBase(ctx, []string{plan.Base}, []string{plan.Head})
+	var q git.Quarantine
+	defer q.Close()
+	m, err := q.Merge(ctx, checkout.At(plan.Base), checkout.At(plan.Head))
 	if err != nil {
 		return nil, err
 	}
-	edits, err := checkout.Diff(ctx, cmp.Or(fork, plan.Base), plan.Head)
-	return git.Paths(edits), err
+	edits, err := m.Diff(ctx, plan.Base, m.Tree)
+	return slices.Sorted(slices.Values(git.Paths(edits))), err
 }

@@ -128,9 +128,9 @@ func (w *worktree) unready(state *git.State, runs []protocol.ListedRun) (obstacl
 			obstacles = append(obstacles, "the run "+run.ID+" is in a turn")
 		}
 	}
-	switch n := len(state.Uncommitted); {
-	case len(state.Heads) > 1:
-		obstacles = append(obstacles, "it has an unfinished merge")
+	switch n, operation := len(state.Uncommitted), state.Unfinished(); {
+	case operation != "":
+		obstacles = append(obstacles, "it has an unfinished "+operation)
 	case n == 1:
 		obstacles = append(obstacles, "it has uncommitted work in "+state.Uncommitted[0])
 	case n > 1:

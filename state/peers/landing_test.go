@@ -84,6 +84,33 @@ func TestAConflictDoesNotLand(t *testing.T) {
 	main.refuses(`land {"worktree": "a"}`, "go.mod:3: conflict: a and main both change these lines")
 }
 
+func TestLandOverwritesNoIgnoredFile(t *testing.T) {
+	main, a, _ := landable(t)
+	a.write("-- local/config.yml --\ntheirs\n")
+	a.commit()
+	main.write("-- .gitignore --\nlocal\n")
+	main.commit()
+	const land = `land {"worktree": "a"}`
+	for _, mine := range []string{"local", "local/config.yml", "local/config.yml/inside"} {
+		main.write("-- " + mine + " --\nmine\n")
+		main.refuses(land, `"`+mine+`", which git does not track`)
+		main.check(os.RemoveAll(main.path("local")))
+	}
+	main.write("-- local/beside --\nmine\n")
+	main.result(land)
+}
+
+func TestHalfARebaseDoesNotLand(t *testing.T) {
+	main, a, _ := landable(t)
+	for _, name := range []string{"one", "two"} {
+		a.write("-- " + name + " --\n")
+		a.commit()
+	}
+	a.git("-c", "sequence.editor=perl -pi -e 's/^pick/edit/'", "rebase", "-i", "HEAD~2")
+	main.says("peers", "cannot land on main yet: it has an unfinished rebase")
+	main.refuses(`land {"worktree": "`+a.path("")+`"}`, "unfinished rebase")
+}
+
 func TestAnOwnerLandsNothingThatWouldRunAProgram(t *testing.T) {
 	main, a, _ := landable(t)
 	a.write("-- .gitattributes --\n*.md filter=prose\n")

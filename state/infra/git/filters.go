@@ -3,7 +3,7 @@ package git
 import (
 	"context"
 	"fmt"
-	"os"
+	"slices"
 	"strings"
 
 	"github.com/roost/roost/state/infra/registry"
@@ -17,7 +17,7 @@ func Settings(ctx context.Context, loc registry.Location) (map[string]string, er
 	out, err := Run(ctx, loc, loc.Root, "config", "--list", "-z")
 	settings := map[string]string{}
 	for entry := range strings.SplitSeq(out, "\x00") {
-		if key, value, _ := strings.Cut(entry, "\n"); key != "core.hookspath" || value != os.DevNull {
+		if key, value, _ := strings.Cut(entry, "\n"); !slices.Contains(withoutHooks, key+"="+value) {
 			settings[key] = value
 		}
 	}

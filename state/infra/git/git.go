@@ -29,11 +29,17 @@ func Run(ctx context.Context, loc registry.Location, dir string, args ...string)
 	return output(ctx, command(ctx, loc, dir, args...), args)
 }
 
+// withoutHooks are options for every command. Hooks that the configuration itself defines ignore
+// core.hooksPath, so they are turned off for each event that a command other than a merge can bring about.
+var withoutHooks = []string{
+	"-c", "core.fsmonitor=", "-c", "core.hookspath=" + os.DevNull,
+	"-c", "hook.reference-transaction.enabled=false", "-c", "hook.post-index-change.enabled=false", "-c", "hook.post-checkout.enabled=false",
+}
+
 func command(ctx context.Context, loc registry.Location, dir string, args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(ctx, "git", append([]string{
-		"--no-pager", "--no-optional-locks", "-c", "core.fsmonitor=", "-c", "core.hooksPath=" + os.DevNull,
-		"--git-dir", loc.GitDir, "--work-tree", loc.Root,
-	}, args...)...)
+	cmd := exec.CommandContext(ctx, "git", slices.Concat(withoutHooks, []string{
+		"--no-pager", "--no-optional-locks", "--git-dir", loc.GitDir, "--work-tree", loc.Root,
+	}, args)...)
 	cmd.Dir = dir
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(v string) bool {
 		return strings.HasPrefix(v, "GIT_") && !strings.HasPrefix(v, "GIT_CONFIG_")

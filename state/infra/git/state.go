@@ -67,6 +67,25 @@ func (s *State) tooLarge(path string) bool {
 	return err == nil && info.Size() > maxBlob
 }
 
+// Unfinished names the operation that git is in the middle of in the checkout, or returns "".
+func (h History) Unfinished() string {
+	for _, sign := range []struct{ file, operation string }{
+		{"rebase-merge", "rebase"}, {"rebase-apply", "rebase or am"}, {"MERGE_HEAD", "merge"}, {"CHERRY_PICK_HEAD", "cherry-pick"},
+		{"REVERT_HEAD", "revert"}, {"sequencer", "cherry-pick or revert"}, {"BISECT_LOG", "bisect"},
+	} {
+		if _, err := os.Stat(filepath.Join(h.GitDir, sign.file)); err == nil {
+			return sign.operation
+		}
+	}
+	return ""
+}
+
+// Files returns the entries that ls-files prints for the whole checkout, given some arguments.
+func (h History) Files(ctx context.Context, args ...string) ([]string, error) {
+	out, err := h.atRoot().run(ctx, append([]string{"--literal-pathspecs", "ls-files", "-z"}, args...)...)
+	return strings.FieldsFunc(out, func(r rune) bool { return r == 0 }), err
+}
+
 // Commit makes a commit that has the working tree's files at paths, and the index's elsewhere. Those paths
 // that are also in overlooked are read even if the index marks them as unchanged. It moves no branch, and
 // works on a copy of the index in the folder scratch.

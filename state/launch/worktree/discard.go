@@ -27,13 +27,15 @@ func (w Worktree) CheckDiscard(ctx context.Context) error {
 	return err
 }
 
-// toDiscard returns the worktree's work as a person who asks for its removal sees it: without a build's output.
+// toDiscard returns the worktree's work, or refuses if that would be lost.
 func (w Worktree) toDiscard(ctx context.Context, force bool) (contents, error) {
 	found, err := w.inspect(ctx)
 	if err != nil {
 		return found, err
 	}
-	found.ignored = slices.DeleteFunc(found.ignored, found.isOutput)
+	if found = found.withoutOutput(); found.submodule != "" {
+		return found, protocol.Refuse(protocol.Conflict, "work would be lost with %s: %v; no commit can keep that, so push it, or move or delete the folder", w.Dir, found.loss())
+	}
 	if loss := found.loss(); loss != nil && !force {
 		return found, protocol.Refuse(protocol.Conflict, "work would be lost with %s: %v; discard with force keeps that in a commit", w.Dir, loss)
 	}
@@ -74,5 +76,23 @@ func (found contents) save(ctx context.Context) (string, error) {
 	if len(paths) == 0 && len(state.Heads) == 1 {
 		return state.Heads[0], nil
 	}
-	return state.Commit(ctx, os.TempDir(), paths, found.overlooked, "Keep the work of a discarded worktree")
+	keep := func() (string, error) {
+		return state.Commit(ctx, os.TempDir(), paths, found.overlooked, "Keep the work of a discarded worktree")
+	}
+	commit, err := keep()
+	if err != nil || len(found.Staged) == 0 {
+		return commit, err
+	}
+	// A file may be staged in another version than it has on the disk. An index with conflicts makes no commit.
+	if staged, err := found.Commit(ctx, os.TempDir(), nil, nil, "Keep the index of a discarded worktree"); err == nil {
+		later, err := found.Diff(ctx, staged, commit)
+		if err != nil {
+			return "", err
+		}
+		if slices.ContainsFunc(later, func(e git.Edit) bool { return slices.Contains(found.Staged, e.Path) }) {
+			state.Heads = append(slices.Clip(state.Heads), staged)
+			return keep()
+		}
+	}
+	return commit, nil
 }

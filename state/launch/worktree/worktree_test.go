@@ -72,10 +72,56 @@ func TestWorkIsKept(t *testing.T) {
 	}
 }
 
+func TestDiscardTellsWorkFromWhatCanBeMadeAgain(t *testing.T) {
+	const (
+		setup = `git config --global protocol.file.allow always; git config --global user.name t; git config --global user.email t@example.org
+			git clone -q . ~/lib; git submodule -q add ~/lib lib; mkdir bin; touch bin/run; echo /vendor >>.gitignore; git add .; git commit -qm second`
+		inLib = "git submodule -q update --init; cd lib; "
+	)
+	w := added(t, setup)
+	for _, c := range []struct{ work, kept string }{
+		{"mkdir -p build/x bin/node_modules; touch build/x/a.log bin/node_modules/a.log", ""},
+		{"touch bin/notes.log", "bin/notes.log"},
+		{"mkdir -p data/out; touch data/out/a.log", "data/out/a.log"},
+		{"git clone -q ~/lib vendor/fork", "vendor/fork/"},
+		{"touch lib/unseen", "submodule"},
+		{"rm lib/unseen; " + inLib, ""},
+		{inLib + "echo two >a", "submodule"},
+		{inLib + "git stash -q", "submodule"},
+		{inLib + "git stash pop -q; git commit -qam second; cd ..; git commit -qam third", "submodule"},
+	} {
+		shell(t, w.Dir, "git clean -qffdx; "+c.work)
+		if err := w.CheckDiscard(t.Context()); (err == nil) != (c.kept == "") || err != nil && !strings.Contains(err.Error(), c.kept) {
+			t.Errorf("%s: got %v, want %q", c.work, err, c.kept)
+		}
+	}
+	if _, _, err := w.Discard(t.Context(), true); err == nil {
+		t.Error("force removed the only copy of a submodule's commit")
+	}
+}
+
+func TestForceKeepsWhatIsStagedOrPutAside(t *testing.T) {
+	w := added(t, "")
+	shell(t, w.Dir, `touch b; git add b; git commit -qm second; echo aside >a; ! git rebase -q --autostash --exec false HEAD~
+		echo staged >c; git add c; echo later >c`)
+	commit, _, err := w.Discard(t.Context(), true)
+	if err != nil {
+		t.Fatal(err)
+	}
+	kept := shell(t, w.Origin.Root, "git log -m -p "+commit)
+	for _, line := range []string{"+aside", "+staged", "+later"} {
+		if !strings.Contains(kept, line) {
+			t.Errorf("%s is not in\n%s", line, kept)
+		}
+	}
+}
+
 func TestTheRepositoryRunsNothing(t *testing.T) {
 	ran := filepath.Join(t.TempDir(), "ran")
 	w := added(t, `printf '#!/bin/sh\necho $0 >>`+ran+`; exit 0\n' >.git/sly; chmod +x .git/sly
 		for hook in post-checkout reference-transaction post-index-change; do cp .git/sly .git/hooks/$hook; done
+		git config hook.sly.command $PWD/.git/sly
+		for event in post-checkout reference-transaction post-index-change; do git config --add hook.sly.event $event; done
 		git config core.fsmonitor $PWD/.git/sly
 		for key in smudge clean; do git config -f .git/more filter.sly.$key $PWD/.git/sly; done
 		git config -f .git/more filter.sly.required true
