@@ -45,7 +45,7 @@ func agentOutput(ctx context.Context, req request, args agentOutputArguments) (p
 	}
 	var ids []string
 	for _, name := range args.RunIDs {
-		id, err := req.Runs.Find(ctx, name)
+		id, err := req.findRun(ctx, name)
 		if err != nil {
 			return protocol.Run{}, err
 		} else if !slices.Contains(ids, id) {

@@ -25,7 +25,7 @@ func agentPromptTool() Tool {
 }
 
 func agentPrompt(ctx context.Context, req request, args agentPromptArguments) (protocol.Run, error) {
-	id, err := req.Runs.Find(ctx, args.RunID)
+	id, err := req.findRun(ctx, args.RunID)
 	if err != nil {
 		return protocol.Run{}, err
 	}

@@ -37,6 +37,12 @@ func agentRuns(ctx context.Context, req request, args agentRunsArguments) (proto
 	return protocol.Runs{Runs: shown, Total: len(all), Offset: args.Offset}, nil
 }
 
+// findRun returns the id of the run that a name stands for where the caller is.
+func (r request) findRun(ctx context.Context, name string) (string, error) {
+	checkout, _ := r.Code.Locate(r.Caller.Workspace)
+	return r.Runs.Find(ctx, name, checkout.Main)
+}
+
 // addLandings looks at each project once. A run whose worktree cannot be looked at gets none.
 func (r request) addLandings(ctx context.Context, runs []protocol.ListedRun) {
 	known := map[string]*protocol.Landing{}

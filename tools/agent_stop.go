@@ -17,7 +17,7 @@ func agentStopTool() Tool {
 }
 
 func agentStop(ctx context.Context, req request, args aboutRun) (protocol.Run, error) {
-	id, err := req.Runs.Find(ctx, args.RunID)
+	id, err := req.findRun(ctx, args.RunID)
 	if err != nil {
 		return protocol.Run{}, err
 	}

@@ -125,6 +125,17 @@ func TestLandRunsHooksAsTheUserAndUndoesWhatTheyRefuse(t *testing.T) {
 	r.mentions(r.git("log", "-1"), "Merge branch 'one'", "the hook says yes")
 }
 
+func TestLandTellsAFilteredFileFromAChangedOne(t *testing.T) {
+	r := newLaunchCase(t, launchPath{path: "subprocess"})
+	r.run(r.repo, "sh", "-ec", "git config filter.up.clean 'tr a-z A-Z'; git config filter.up.smudge 'tr A-Z a-z'; echo 'big filter=up' >.gitattributes; echo one >big"+commitAll)
+	r.task("one", "echo TWO >big"+commitAll)
+	r.put(filepath.Join(r.repo, "big"), "own\n")
+	r.mentions(r.fails("land", "one"), "is as it was", "big")
+	r.run(r.repo, "sh", "-ec", "grep -q own big; echo one >big")
+	r.mentions(r.roost("land", "one"), "landed one")
+	r.run(r.repo, "grep", "-q", "two", "big")
+}
+
 func TestTwoThatBreakEachOtherNeverBothLand(t *testing.T) {
 	r := newLaunchCase(t, launchPath{path: "subprocess"})
 	names := []string{"one", "two"}

@@ -75,6 +75,17 @@ func TestARunIsNamedByItsAgentOrAPrefix(t *testing.T) {
 	}
 }
 
+func TestAnAgentsNameMeansItsRunInThisRepository(t *testing.T) {
+	r := newLaunchCase(t, launchPath{path: "subprocess"})
+	other := filepath.Join(r.home, "other")
+	r.git("clone", "-q", ".", other)
+	r.run(other, r.program, "agent", "launch", "ada")
+	here := r.launch(fields{"agent": "ada"})
+	r.mentions(r.roost("agent", "stop", "ada"), here+" stopped")
+	r.mentions(r.roost("agent", "stop", "ada"), here+" stopped")
+	r.mentions(r.run(other, r.program, "agent", "output", "ada"), " idle")
+}
+
 func TestAWaitEndsWithAnyRunOrTimesOut(t *testing.T) {
 	r := newLaunchCase(t, launchPath{path: "subprocess"})
 	slow := r.launch(fields{"agent": "ada", "prompt": "sh sleep 300"})

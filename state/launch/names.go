@@ -14,8 +14,8 @@ import (
 
 // Find returns the id of the run that a name stands for: an id, the start of just one, or an
 // agent. Of an agent's runs that is the one that is open, or with none open the one that can be
-// resumed, or else its only one.
-func (rs *Runs) Find(ctx context.Context, name string) (string, error) {
+// resumed, or else its only one. If it has runs in the repository whose main checkout is project, only those count.
+func (rs *Runs) Find(ctx context.Context, name, project string) (string, error) {
 	if _, err := rs.get(name); err == nil {
 		return name, nil
 	}
@@ -30,6 +30,12 @@ func (rs *Runs) Find(ctx context.Context, name string) (string, error) {
 	found := only(all, func(r protocol.ListedRun) bool {
 		return r.AgentUID == cmp.Or(agent.UID, name) || err != nil && r.Agent == name
 	})
+	if here := only(found, func(listed protocol.ListedRun) bool {
+		r, err := rs.get(listed.ID)
+		return err == nil && r.Project == project
+	}); len(here) > 0 && project != "" {
+		found = here
+	}
 	if open := only(found, isOpen); len(open) > 0 {
 		found = open
 	} else if resumable := only(found, func(r protocol.ListedRun) bool { return r.Resumable }); len(resumable) > 0 {
