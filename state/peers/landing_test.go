@@ -4,6 +4,7 @@ import (
 	"os"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/roost/roost/protocol"
 )
@@ -82,6 +83,30 @@ func TestAConflictDoesNotLand(t *testing.T) {
 	main.commit()
 	main.says("peers", "cannot land on main yet: it conflicts with main")
 	main.refuses(`land {"worktree": "a"}`, "go.mod:3: conflict: a and main both change these lines")
+}
+
+func TestABreakOfWhatHasLandedDoesNotLand(t *testing.T) {
+	main := newRepository(t, "-- agent.rb --\nclass Agent < Framework::Base\n  def purge\n  end\nend\n")
+	a := main.branch("a")
+	a.write("-- sweeper.rb --\nclass Sweeper < Agent\n  def check\n    purge\n  end\nend\n")
+	a.commit()
+	main.edit("agent.rb", "purge", "clear")
+	main.commit()
+	main.says("peers", "cannot land on main yet: it would bring new problems")
+	main.refuses(`land {"worktree": "a"}`, "sweeper.rb:3: Sweeper has no member purge")
+}
+
+func TestAMergeDriverLeavesNoTraceInAWorktree(t *testing.T) {
+	main := newRepository(t, "-- .gitattributes --\n*.lock merge=own\n-- docs/.gitattributes --\nlog merge=union\n-- a.lock --\n1\n-- docs/log --\n1\n")
+	main.git("config", "merge.own.driver", "false")
+	a, b := main.branch("a"), main.branch("b")
+	a.write("-- a.lock --\n2\n-- docs/log --\n2\n")
+	b.write("-- a.lock --\n3\n-- docs/log --\n3\n")
+	a.check(os.Chtimes(a.path(""), time.Time{}, time.Unix(1, 0)))
+	a.merging("b")
+	if info, err := os.Stat(a.path("")); err != nil || info.ModTime().Unix() != 1 {
+		t.Errorf("a file was made in the worktree: %v", err)
+	}
 }
 
 func TestLandOverwritesNoIgnoredFile(t *testing.T) {

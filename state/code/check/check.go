@@ -30,6 +30,25 @@ type Report struct {
 	Unchecked []Site
 }
 
+// Add gives a report that is the caller's own those of some problems that it lacks.
+func (r *Report) Add(problems []Problem) {
+	type key struct {
+		Site
+		message string
+	}
+	known, broken := map[key]bool{}, map[Site]bool{}
+	r.Problems = slices.DeleteFunc(append(r.Problems, problems...), func(p Problem) bool {
+		k := key{Site{p.Path, p.Line}, p.Message}
+		isRepeat := known[k]
+		known[k], broken[k.Site] = true, true
+		return isRepeat
+	})
+	slices.SortStableFunc(r.Problems, byLine)
+	r.Unchecked = slices.DeleteFunc(r.Unchecked, func(site Site) bool { return broken[site] })
+}
+
+func byLine(a, b Problem) int { return cmp.Or(strings.Compare(a.Path, b.Path), a.Line-b.Line) }
+
 // A Problem is one that is new, with its byte offset in the later state.
 type Problem struct {
 	protocol.Problem
@@ -99,7 +118,7 @@ func (all sides) report(ctx context.Context) (*Report, error) {
 		return nil, err
 	}
 	report.Problems = append(report.Problems, stranded...)
-	slices.SortStableFunc(report.Problems, func(a, b Problem) int { return cmp.Or(strings.Compare(a.Path, b.Path), a.Line-b.Line) })
+	slices.SortStableFunc(report.Problems, byLine)
 	for i, c := range all {
 		sites, err := c.unchecked(ctx, files, doubtful, report.Problems)
 		if err != nil {

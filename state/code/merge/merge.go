@@ -63,7 +63,16 @@ func (t *Trial) Check(ctx context.Context) (*check.Report, error) {
 // Brings is [Trial.Check] with all the problems that would be new to their side, our own among them.
 func (t *Trial) Brings(ctx context.Context) (*check.Report, error) {
 	return t.report(ctx, func(merged, theirs *graph.Snapshot) (*check.Report, error) {
-		return check.Merged(ctx, merged, theirs)
+		report, err := check.Merged(ctx, merged, theirs)
+		if err != nil || len(report.Unchecked) == 0 {
+			return report, err
+		}
+		// Some are certain only beside our side, which still has what theirs removed.
+		ofMerge, err := check.Merged(ctx, merged, t.loader.snapshot, theirs)
+		if err == nil {
+			report.Add(ofMerge.Problems)
+		}
+		return report, err
 	})
 }
 

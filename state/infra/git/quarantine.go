@@ -100,7 +100,13 @@ func (q *Quarantine) Merge(ctx context.Context, ours, theirs *State) (m Merge, e
 	if err != nil {
 		return m, err
 	}
-	out, err := m.atRoot().runWith(ctx, "", []string{"LC_ALL=C"}, append(slices.Clip(unfiltered), "merge-tree", "--write-tree", "-z", "--name-only", m.Ours, m.Theirs)...)
+	place := m.atRoot()
+	if slices.ContainsFunc(unfiltered, func(option string) bool { return strings.HasSuffix(option, textDriver) }) {
+		if place, err = q.standIn(ctx, place); err != nil {
+			return m, err
+		}
+	}
+	out, err := place.runWith(ctx, "", []string{"LC_ALL=C"}, append(slices.Clip(unfiltered), "merge-tree", "--write-tree", "-z", "--name-only", m.Ours, m.Theirs)...)
 	m.Tree, out, _ = strings.Cut(out, "\x00")
 	const usage = 129
 	switch {
@@ -114,6 +120,30 @@ func (q *Quarantine) Merge(ctx context.Context, ours, theirs *State) (m Merge, e
 		return m, protocol.Refuse(protocol.Conflict, "git cannot merge the two: %v", errors.Unwrap(err))
 	}
 	return m, m.addConflicts(ctx, unfiltered, parseConflicts(out, m.Ours, m.Theirs))
+}
+
+// standIn returns a history whose working tree is a new folder with only a checkout's attributes. For
+// a merge driver, even the one that replaces the repository's, git writes temporary files in the working tree.
+func (q *Quarantine) standIn(ctx context.Context, h History) (_ History, err error) {
+	listed, err := h.run(ctx, "ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", ":(glob)**/.gitattributes")
+	if err != nil {
+		return h, err
+	}
+	checkout := h.Root
+	if h.Root, err = os.MkdirTemp(q.dir, "tree-"); err != nil {
+		return h, err
+	}
+	for path := range strings.SplitSeq(listed, "\x00") {
+		from, to := filepath.Join(checkout, path), filepath.Join(h.Root, path)
+		if info, err := os.Lstat(from); err != nil || !info.Mode().IsRegular() || !filepath.IsLocal(path) {
+			continue // as git follows no link to one
+		}
+		attributes, err := os.ReadFile(from)
+		if err = errors.Join(err, os.MkdirAll(filepath.Dir(to), 0o700), os.WriteFile(to, attributes, 0o600)); err != nil {
+			return h, err
+		}
+	}
+	return h.atRoot(), nil
 }
 
 func (m *Merge) addConflicts(ctx context.Context, unfiltered []string, conflicts []Conflict) error {
