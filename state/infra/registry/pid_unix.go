@@ -3,11 +3,8 @@
 package registry
 
 import (
-	"bytes"
 	"errors"
 	"math"
-	"os"
-	"strconv"
 	"syscall"
 )
 
@@ -19,11 +16,4 @@ func Alive(pid int64) bool {
 	}
 	err := syscall.Kill(int(pid), 0)
 	return (err == nil || errors.Is(err, syscall.EPERM)) && !zombie(pid)
-}
-
-// zombie reports whether the process has ended and waits to be reaped, as it may for
-// ever in a container with no init. Only systems with Linux's /proc can tell.
-func zombie(pid int64) bool {
-	stat, err := os.ReadFile("/proc/" + strconv.FormatInt(pid, 10) + "/stat")
-	return err == nil && bytes.HasPrefix(stat[bytes.LastIndexByte(stat, ')')+1:], []byte(" Z"))
 }

@@ -15,6 +15,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 
 	"github.com/roost/roost/state/infra/registry"
@@ -66,6 +67,9 @@ type mount struct {
 
 // New finds the engine, and makes the container's home folder and git directory.
 func New(ctx context.Context, cfg Config) (Driver, error) {
+	if runtime.GOOS != "linux" {
+		return Driver{}, fmt.Errorf("a container is given this roost's own binary, which is for %s and cannot run there; use another path", runtime.GOOS)
+	}
 	d := Driver{Config: cfg}
 	programs := map[provider.Engine][]string{
 		"": {"podman", "docker"}, provider.Podman: {"podman"}, provider.Docker: {"docker"}, provider.Bubblewrap: {"bwrap"},
