@@ -11,6 +11,8 @@ type Forms struct {
 	Shorthands []Shorthand
 	// Overloads each have the offsets at which the signatures of one function name it.
 	Overloads [][]int
+	// Keys are the offsets of the word in strings that the compiler may check against a type's members.
+	Keys []int
 	// Shapes are those that have the word for a member, in a language whose types fit by their members' names.
 	Shapes []Shape
 }
@@ -30,6 +32,8 @@ type Shape struct {
 	At      int // of the word
 	Kind    ShapeKind
 	Members []string
+	// Standard is set if it has the member for a standard type that it extends or implements.
+	Standard bool
 }
 
 // A ShapeKind is a sort of shape.

@@ -40,7 +40,7 @@ func (p *planner) draft(context.Context) error {
 		p.editOverloads(s)
 		p.editUnlinked(s)
 	}
-	return cmp.Or(p.checkShapes(), p.checkKeyLists())
+	return cmp.Or(p.checkShapes(), p.checkKeys())
 }
 
 // editOverloads renames all the signatures of a function that is renamed.

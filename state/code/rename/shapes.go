@@ -1,13 +1,13 @@
 package rename
 
 import (
-	"regexp"
 	"slices"
-	"sync"
 
 	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/state/code/graph"
 	"github.com/roost/roost/state/code/lang"
+	"github.com/roost/roost/state/code/occurrence"
+	"github.com/roost/roost/state/code/trigram"
 )
 
 // Where types fit by the names of their members, a value may be given for a type that it never
@@ -86,6 +86,9 @@ func (p *planner) checkShapes() error {
 		}
 	}
 	for _, own := range renamed {
+		if own.Standard {
+			return p.refuse(protocol.Conflict, own.spot(), "it implements a member of a standard type, which cannot be renamed")
+		}
 		if own.Kind == lang.NamedType && lists("call apply bind then", p.old) {
 			return p.refuse(protocol.Conflict, own.spot(), "a function or a promise may be given for this type, and has that member")
 		}
@@ -113,23 +116,29 @@ func (p *planner) checkUnions() error {
 	return nil
 }
 
-var keyList = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(\w+)\s*=\s*\[((?:\s|,|"\w+"|'\w+')+)\]\s*as const\b`)
-})
-
-// checkKeyLists refuses a member whose name is in a constant list beside its definition or a use.
-// The types of such a list's items are names, so the compiler lets them index an object.
-func (p *planner) checkKeyLists() error {
+// checkKeys refuses a member whose name is in a string that may index an object. A plain word
+// counts only beside the member's definition or a use.
+func (p *planner) checkKeys() error {
 	if !isMember(p.symbol.Def) {
 		return nil
 	}
-	for _, f := range p.files() {
-		text := p.byPath[f.Path].text
-		for _, list := range keyList().FindAllSubmatchIndex(text, -1) {
-			for at := range text[list[4]:list[5]].Word(p.old) {
-				if !p.isSettled(f.File, list[4]+at) && !p.isSettled(f.File, list[4]+at-1) {
-					return p.refuse(protocol.Conflict, spot{f.Path, list[4] + at}, "%s may list it as a key; edit that by hand", text[list[2]:list[3]])
-				}
+	edited, trigrams := p.files(), trigram.QueryOf(p.old)
+	for _, f := range p.Files() {
+		if !f.IsCode() || !f.MayHave(trigrams) || p.TreeOf(f) != p.TreeOf(p.symbol.File) ||
+			!occurrence.Compound(p.old) && !slices.ContainsFunc(edited, func(e File) bool { return e.File == f }) {
+			continue
+		}
+		text, err := p.Text(f)
+		if err != nil {
+			return err
+		}
+		forms, err := p.Forms(f, text, p.old)
+		if err != nil {
+			return err
+		}
+		for _, at := range forms.Keys {
+			if !p.isSettled(f, at) && !p.isSettled(f, at-1) {
+				return p.refuse(protocol.Conflict, spot{f.Path, at}, "this string may list it as a key; edit that by hand")
 			}
 		}
 	}

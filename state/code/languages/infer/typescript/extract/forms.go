@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/roost/roost/state/code/engine/compact"
+	"github.com/roost/roost/state/code/engine/treesitter"
 	"github.com/roost/roost/state/code/lang"
 	"github.com/roost/roost/state/code/languages/infer/typescript/component"
 )
@@ -72,9 +74,20 @@ func (f *formFinder) visit(n, parent, grandparent node) {
 		f.shape(n, parent, grandparent)
 	}
 	f.overloads(n)
+	if n.Kind() == stringLiteral && f.isKey(n, parent, grandparent) {
+		if at, ok := f.inHost(n.Start() + 1); ok {
+			f.Keys = append(f.Keys, int(at))
+		}
+	}
 	for child := range n.Children() {
 		f.visit(child, n, parent)
 	}
+}
+
+// isKey reports whether a string is the word, and has that for its type: in a type, in a constant list, or perhaps through keyof.
+func (f *formFinder) isKey(n, parent, grandparent node) bool {
+	return len(f.text(n)) == len(f.word)+2 &&
+		(parent.Kind() == literalType || strings.HasSuffix(f.text(grandparent), "as const") || strings.Contains(f.src, "keyof "))
 }
 
 func (f *formFinder) shorthands(n node) {
@@ -123,7 +136,11 @@ func (f *formFinder) shape(n, parent, grandparent node) {
 		}
 	}
 	if shape.Kind >= lang.NamedType {
-		shape.Members = append(shape.Members, f.bases(parent)...)
+		// A stand-in counts for the members that it has from a base.
+		for _, base := range f.bases(parent, extends) {
+			shape.Members = append(shape.Members, "extends "+base)
+		}
+		shape.Standard = slices.ContainsFunc(append(f.bases(parent, extends), f.bases(parent, implements)...), f.isStandardMember)
 	}
 	slices.Sort(shape.Members)
 	shape.Members = slices.Compact(shape.Members)
@@ -132,17 +149,36 @@ func (f *formFinder) shape(n, parent, grandparent node) {
 	}
 }
 
-// bases returns a stand-in for the members that a class or an interface has from each type that it extends.
-func (f *formFinder) bases(declaration node) (members []string) {
+// bases returns the names of the types in one clause of a class or an interface.
+func (f *formFinder) bases(declaration node, clause treesitter.Kind) (names []string) {
 	if clauses := declaration.Find(heritage); clauses != nil {
 		declaration = clauses
 	}
-	for base := range declaration.Find(extends).Children() {
-		if name, _, _ := strings.Cut(f.text(base), "<"); name != "" && name != "extends" && name != "," {
-			members = append(members, "extends "+name)
-		}
+	for base := range declaration.Find(clause).Children() {
+		name, _, _ := strings.Cut(f.text(base), "<")
+		names = append(names, name)
 	}
-	return members
+	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
+}
+
+// isStandardMember reports whether the word is a member of a standard type that is often implemented.
+func (f *formFinder) isStandardMember(base string) bool {
+	var members string
+	switch strings.TrimSuffix(strings.TrimPrefix(strings.TrimPrefix(base, "Readonly"), "Weak"), "Like") {
+	case "Map", "Set":
+		members = " get set has add delete clear size keys values entries forEach union intersection difference symmetricDifference isSubsetOf isSupersetOf isDisjointFrom "
+	case "Promise":
+		members = " then catch finally "
+	case "Iterator", "IterableIterator", "AsyncIterator", "AsyncIterableIterator":
+		members = " next return throw "
+	case "Error":
+		members = " name message stack cause "
+	case "EventTarget":
+		members = " addEventListener removeEventListener dispatchEvent "
+	case "Storage":
+		members = " getItem setItem removeItem clear key length "
+	}
+	return compact.Listed(members, f.word)
 }
 
 func (f *formFinder) memberNames(n node) (names []node) {
