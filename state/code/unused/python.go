@@ -9,11 +9,12 @@ import (
 )
 
 // loadedModules are those that frameworks and tools import by their name, and read names from.
-const loadedModules = " main app application wsgi asgi conf config settings urls env setup noxfile fabfile tasks handler lambda_function index hooks plugin "
+const loadedModules = " main app application wsgi asgi conf config settings urls env setup noxfile fabfile tasks handler lambda_function index hooks plugin " +
+	"gunicorn gunicorn_conf gunicorn_config dodo locustfile sitecustomize usercustomize hatch_build pdm_build "
 
 func pythonRules() *rules {
 	return &rules{
-		inherits: true, discovers: true, survey: surveyPython, judge: judgePython,
+		inherits: true, discovers: true, structural: true, survey: surveyPython, judge: judgePython,
 		mark: regexp.MustCompile(`@(?:\w+\.)*(\w+)`), inert: " staticmethod classmethod dataclass cache lru_cache contextmanager asynccontextmanager ",
 		protocol:   regexp.MustCompile(`^(_\w+_|read\w*|write\w*|seek\w*|tell|flush|close|fileno|isatty|keys|items|values|get|send|throw|filter|format|(process|on|do|visit|pytest)_\w+)$`),
 		reflective: regexp.MustCompile(`\b(getattr\((self|cls|sys\.modules)[^,]*,\s*[^"'\s]|globals\(\)|locals\(\)\[|getmembers\(|Fire\()`),
@@ -25,7 +26,7 @@ func judgePython(d declaration) standing {
 	switch variable := d.Kind == lang.Var || d.Kind == lang.Const; {
 	case d.owner != nil && d.Kind != lang.Method: // frameworks read a class's attributes, such as Meta
 		own.keep = withOwner
-	case variable && (own.public || strings.HasSuffix(d.Name, "__")), strings.HasSuffix(d.file.Path, ".pyi"): // a setting, perhaps
+	case variable && own.public, d.owner == nil && strings.HasSuffix(d.Name, "__"), strings.HasSuffix(d.file.Path, ".pyi"): // a setting, perhaps, or a module's __dir__
 		own.keep = always
 	}
 	return own

@@ -24,6 +24,8 @@ type rules struct {
 	// inherits is set if a class has its bases in its header, and discovers if frameworks find
 	// classes by those.
 	inherits, discovers bool
+	// structural is set if a library can call the methods of a class that has none of its bases.
+	structural bool
 	// mark starts a decorator, and has its name as a group. One that is not listed in inert
 	// may register what it is on.
 	mark  *regexp.Regexp

@@ -32,6 +32,7 @@ func csharpRules() *rules {
 		inherits: true, discovers: true, survey: surveyByProgram(regexp.MustCompile(`(^|/)Program\.cs$`)),
 		mark: regexp.MustCompile(`\[\s*(\w+)`), inert: " Obsolete ",
 		protocol: regexp.MustCompile(`^(\W.*|op_\w+|operator.*|this.*|Main|Invoke(Async)?|Configure\w*|Create\w*Builder|Get(Async)?Enumerator|GetAwaiter|Dispose(Async)?|` +
+			`MoveNext(Async)?|GetResult|GetPinnableReference|Slice|Select(Many)?|Where|(Group)?Join|GroupBy|(Order|Then)By(Descending)?|Cast|` +
 			`Deconstruct|Add|TryParse|BindAsync|ShouldSerialize\w+|On[A-Z]\w*)$`),
 		reflective: regexp.MustCompile(`\bGetMethods?\(`),
 		judge: func(d declaration) standing {

@@ -59,7 +59,7 @@ type node struct {
 	uses  []*node
 	names []string
 	// kin are the types that it extends and that extend it. derived is set if any of them
-	// extends a library's, whose code may then call any of their methods.
+	// extends a library's or is passed to a library, whose code may then call any of their methods.
 	kin     []*node
 	derived bool
 	live    bool
@@ -197,6 +197,9 @@ func (s *search) link(ctx context.Context) error {
 						s.addUses(f, &links[i].Uses[j])
 					}
 					slices.Sort(f.linked)
+					if err := s.handOver(f, links[i].Uses); err != nil {
+						return err
+					}
 				}
 			}
 		}
