@@ -138,9 +138,9 @@ func (s *source) razorPage() {
 		if model := s.fileEnding(path.Join(path.Dir(s.file.Path), stem(s.file.Path)), " .cs "); model != nil {
 			for _, def := range s.open(model).definitions(lang.Kind.Callable) {
 				for _, verb := range [...]string{"Get", "Post", "Put", "Delete"} {
-					if strings.HasPrefix(def.Name, "On"+verb) {
+					if handler, ok := strings.CutPrefix(def.Name, "On"+verb); ok {
 						e.methods, showsItself = []string{strings.ToUpper(verb)}, showsItself && verb != "Get"
-						s.declareEach(e, by, view.Symbol{File: model, Def: def}, prefixes, []string{strings.Clone(template)})
+						s.declareEach(e, by, view.Symbol{File: model, Def: def}, prefixes, []string{handlerTemplate(template, handler)})
 					}
 				}
 			}
@@ -149,6 +149,15 @@ func (s *source) razorPage() {
 			s.declareEach(e, by, s.symbol(nil), prefixes, []string{strings.Clone(template)})
 		}
 	}
+}
+
+// handlerTemplate puts a named handler, such as the Update of OnPostUpdateAsync, where a page's
+// template has one. The handler without a name serves every other value.
+func handlerTemplate(template, handler string) string {
+	if handler = strings.TrimSuffix(handler, "Async"); handler != "" {
+		template = strings.NewReplacer("{handler?}", handler, "{handler}", handler).Replace(template)
+	}
+	return strings.Clone(template)
 }
 
 // minimalAPIs is the rule of ASP.NET's.

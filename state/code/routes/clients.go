@@ -167,7 +167,7 @@ func (c client) requestOf(call *node, given arguments, depth int) (*request, *no
 		}
 	case !isSure && !strings.HasPrefix(strings.TrimLeft(q.url, hole), "/") && !strings.Contains(q.url, "://"):
 		return c.throughWrapper(call, given, depth)
-	case !strings.HasPrefix(q.url, "/"):
+	case !strings.HasPrefix(q.url, "/") && !listed(browsers, name): // a browser's base is the site, and not its API
 		q.based = true
 	}
 	if q.based && c.language == sketch.Script && call.Receiver().Is(sketch.Name) {
