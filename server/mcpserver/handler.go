@@ -28,7 +28,7 @@ const LargestMessage = 8 << 20
 
 const serverName = "roost"
 
-const instructions = `roost answers from a code graph that has your latest edits, in fewer calls than grep and reading files.
+const instructions = `roost answers from a code graph that has your latest edits.
 - orient: call first, with your task in its own words and, as grep, the names or text that you expect. It returns the code to change, its callers, templates and tests, and every line of grep: often all you need.
 - view: more source. Pass every symbol, file or path:from-to in one call, as targets.
 - search: a name, text or a regex in any file. context adds the lines around.
