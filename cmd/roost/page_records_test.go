@@ -83,6 +83,45 @@ func TestThePageChangesOnlyTheNoteThatWasMeant(t *testing.T) {
 	expect(id, `8 "" Corrected. books/money.go#Round`)
 }
 
+func TestThePageAsksNoQuestionOverAnotherRecord(t *testing.T) {
+	s := plainScene(t)
+	page := s.page
+	page.visit("note", "id", s.remember(fields{"text": "Seen first."}).ID)
+	page.visit("note", "id", s.remember(fields{"text": "Seen second."}).ID)
+	page.choose("button", "Forget")
+	page.shows("dialog", "Forget this note?")
+	page.eval("history.back()")
+	page.shows("h1", "Seen first.")
+	page.counts("dialog", 0)
+	page.visit("notes")
+	page.counts(".note", 2)
+}
+
+func TestThePageLosesNoNoteWithACheckout(t *testing.T) {
+	s := plainScene(t)
+	page := s.page
+	id := s.remember(fields{"text": "Stays.", "about": "Round"}).ID
+	passing := s.worktree("passing")
+	page.visit("note", "id", id, "in", passing)
+	page.choose("button", "Edit")
+	page.eval(`document.activeElement.select()`)
+	page.press("Still ")
+	s.run(s.project, "git", "worktree", "remove", passing)
+	page.shows(".conflict", "cannot be found from this checkout")
+	page.press("here.")
+
+	page.visit("notes")
+	page.shows("main", "cannot be opened")
+	page.choose("main a", s.project)
+	page.choose(".note a", "Stays.")
+	page.choose("button", "Save")
+	page.shows(".message", "Saved as version 2")
+	page.shows(".padded .prose", "Still here.")
+
+	page.visit("note", "id", id, "in", passing)
+	page.shows("main", "cannot be opened")
+}
+
 func TestThePageKeepsRunsAndRequestsApart(t *testing.T) {
 	m := newMachine(t)
 	m.configure("providers", fields{

@@ -19,11 +19,12 @@ export function inform(title, body) {
   return open(title, body, (close) => h("button", { onclick: () => close() }, "Close"));
 }
 
-// confirm starts on Cancel, so that a stray Enter agrees to nothing.
+// confirm starts on Cancel, so that a stray Enter agrees to nothing. Back and Forward cancel it
+// too, since the record that they bring behind it would seem to be the one in question.
 export async function confirm(question, body, verb) {
-  const answer = await open(question, body, (close) => [
-    h("button", { autofocus: true, onclick: () => close() }, "Cancel"),
-    h("button.primary", { onclick: () => close("yes") }, verb),
-  ]);
+  const answer = await open(question, body, (close) => {
+    addEventListener("hashchange", () => close(), { once: true });
+    return [h("button", { autofocus: true, onclick: () => close() }, "Cancel"), h("button.primary", { onclick: () => close("yes") }, verb)];
+  });
   return answer === "yes";
 }

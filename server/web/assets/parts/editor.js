@@ -23,9 +23,9 @@ export function beginEditing({ id, version, title, text, scope, anchors }) {
   document.querySelector("textarea").focus();
 }
 
-// editor edits the note id, whose last version is latest, or null if it is no more. With
+// editor edits the note id, whose last version is latest, or null if it is not found. With
 // no id it makes a new note.
-export function editor(id, latest, about = "") {
+export function editor(id, latest, { about = "", forgotten } = {}) {
   const name = nameOf(id, about);
   const draft = kept(name) ?? { title: "", text: "", scope: "project", about };
   const overtaken = latest && latest.version !== draft.version;
@@ -61,7 +61,9 @@ export function editor(id, latest, about = "") {
     overtaken && h("div.conflict", { role: "alert" },
       h("p", h("strong", `Version ${latest.version} was saved while you were editing. `), "Take what you want from it into your text, then save. It stays in the history."),
       latest.title && h("h3", latest.title), prose(latest.text), byline(latest)),
-    id && !latest && h("div.conflict", { role: "alert" }, h("p", h("strong", "This note is no longer here. "), "Your text can be saved as a new note.")),
+    id && !latest && h("div.conflict", { role: "alert" }, forgotten
+      ? h("p", h("strong", "This note has been forgotten. "), "Your text can be saved as a new note.")
+      : h("p", h("strong", "This note cannot be found from this checkout. "), "To go on editing it, choose one of its project at the top. Your text stays.")),
     h("div.actions",
       overtaken
         ? h("button.primary", { key: latest.version, type: "button", onclick: () => save(latest.version) }, `Save over version ${latest.version}`)

@@ -6,6 +6,7 @@ import { call, orRefusal } from "../core/owner.js";
 import { hrefWith } from "../core/route.js";
 import { badge, heading, pager, panel, refused, remark } from "../parts/blocks.js";
 import { anchors, byline, isStale, prose, titleOf } from "../parts/card.js";
+import { requireCheckout } from "../parts/checkout.js";
 import { confirm } from "../parts/dialog.js";
 import { beginEditing, editor, isEditing } from "../parts/editor.js";
 import { whole } from "../parts/words.js";
@@ -16,16 +17,17 @@ export const title = ({ id }) => (id ? "Note" : "New note");
 
 export const subject = ["id", "agent", "about"];
 
-export async function load({ id, agent, from }, ask) {
+export async function load({ id, agent, from, in: checkout }, ask) {
   if (!id) return {};
   const [found, history] = await Promise.all([
     ask("memory_review", { id, agent }), ask("memory_history", { id, agent, limit: PAGE, offset: whole(from) }),
   ].map(orRefusal));
+  if (found.refusal && !isEditing(id)) await requireCheckout(checkout, ask);
   return { note: found.notes?.[0], fault: found.refusal, history };
 }
 
 export function draw({ note, fault, history }, { id, agent, about }) {
-  if (!id) return [heading(title({})), panel("Write", null, editor(id, null, about))];
+  if (!id) return [heading(title({})), panel("Write", null, editor(id, null, { about }))];
   const editing = isEditing(id);
   const forgotten = fault?.code === "not-found" && history.versions;
   const last = note ?? history.versions?.[0];
@@ -34,7 +36,7 @@ export function draw({ note, fault, history }, { id, agent, about }) {
     fault && !forgotten && refused(fault, fault.code === "ambiguous" && ((holder) => hrefWith({ agent: holder }))),
     h("div.columns.wide-first",
       h("div.stack",
-        editing && panel("Edit", null, editor(id, note)),
+        editing && panel("Edit", null, editor(id, note, { forgotten })),
         !editing && note && panel("Text", badge(note.freshness), h("div.padded", prose(note.text)),
           note.scope === "agent" && remark("This is an agent's own note. Only it edits the text; you can bring back an earlier version.")),
         !editing && forgotten && panel("Text", badge("forgotten"), remark("Agents no longer see this note. Restore a version to bring it back.")),

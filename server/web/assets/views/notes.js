@@ -5,13 +5,15 @@ import { orRefusal } from "../core/owner.js";
 import { go, href, hrefWith } from "../core/route.js";
 import { command, empty, heading, pager, panel, refused, searchField, searchForm, tabs } from "../parts/blocks.js";
 import { card } from "../parts/card.js";
+import { requireCheckout } from "../parts/checkout.js";
 import { count, number, whole } from "../parts/words.js";
 
 const PAGE = 25;
 
 export const title = () => "Notes";
 
-export async function load({ q, show, agent, about, from }, ask) {
+export async function load({ q, show, agent, about, from, in: checkout }, ask) {
+  await requireCheckout(checkout, ask);
   const filter = { query: q, about: show === "forgotten" ? undefined : about, agent, scope: agent && "agent" };
   const [found, outOfDate, { agents = [] }] = await Promise.all([
     ask("memory_review", { ...filter, stale: show === "stale", forgotten: show === "forgotten", limit: PAGE, offset: whole(from) }),
