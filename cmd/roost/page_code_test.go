@@ -55,10 +55,16 @@ func Serve() { http.HandleFunc("GET /accounts/{id}", showAccount) }
 func showAccount(http.ResponseWriter, *http.Request) {}
 
 func poll() { http.Get("/accounts/7") }
+
+func init() { http.HandleFunc("GET /statements", showTheStatementsOfEveryAccountInTheLedger) }
+
+func showTheStatementsOfEveryAccountInTheLedger(http.ResponseWriter, *http.Request) {}
 `)
 	page.visit("code")
 	page.choose(".tabs a", "Routes")
 	page.shows(".list", "GET /accounts/{id}", "api/routes.go:5")
+	page.resize(phoneWidth)
+	page.await(`(box => box.scrollWidth <= box.clientWidth)(document.querySelector(".scroll"))`)
 	page.look("routes")
 	page.choose(".list a", "showAccount")
 	page.shows(".panel", "Serves 1 route")
