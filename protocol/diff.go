@@ -22,4 +22,7 @@ type Diff struct {
 	Files      []Patch `json:"files"`
 	Total      int     `json:"total"`
 	Offset     int     `json:"offset,omitempty"`
+	// Commits are the latest since the base, newest first and without merges.
+	Commits      []Commit `json:"commits,omitempty"`
+	CommitsTotal int      `json:"commits_total,omitempty"`
 }

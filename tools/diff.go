@@ -7,6 +7,7 @@ import (
 
 	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/state/infra/git"
+	"github.com/roost/roost/state/launch/worktree"
 )
 
 func diffTool() Tool {
@@ -34,8 +35,14 @@ func runDiff(ctx context.Context, req request, args diffArguments) (protocol.Dif
 		return protocol.Diff{}, err
 	}
 	files, total, err := state.Patches(ctx, base.Commit, func(all []git.Edit) []git.Edit { return first(window(args.page, all, usualFiles), mostFiles) })
+	if err != nil {
+		return protocol.Diff{}, err
+	}
+	work, err := worktree.WorkSince(ctx, state.Location, base.Commit)
 	files = fit(args.page, append([]protocol.Patch{}, files...), func(p protocol.Patch) int { return len(p.Path) + len(p.Hunks) + rowOverhead })
-	return protocol.Diff{Base: base.Commit, BaseReason: base.Reason, Files: files, Total: total, Offset: args.Offset}, err
+	return protocol.Diff{
+		Base: base.Commit, BaseReason: base.Reason, Files: files, Total: total, Offset: args.Offset, Commits: work.Commits, CommitsTotal: work.CommitsTotal,
+	}, err
 }
 
 func diffText(d protocol.Diff) string {

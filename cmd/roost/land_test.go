@@ -132,6 +132,7 @@ func TestLandTellsAFilteredFileFromAChangedOne(t *testing.T) {
 	r.put(filepath.Join(r.repo, "big"), "own\n")
 	r.mentions(r.fails("land", "one"), "is as it was", "big")
 	r.run(r.repo, "sh", "-ec", "grep -q own big; echo one >big")
+	r.mentions(r.roost("peers"), "could land")
 	r.mentions(r.roost("land", "one"), "landed one")
 	r.run(r.repo, "grep", "-q", "two", "big")
 }

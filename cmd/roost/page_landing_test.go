@@ -36,6 +36,44 @@ func TestThePageSaysWhatEachWorktreeDoes(t *testing.T) {
 	page.shows(".source", "f.entries[:0]")
 }
 
+func TestThePageSaysWhatLandingWouldDo(t *testing.T) {
+	m := newMachine(t)
+	m.definePuppet(nil)
+	s := newScene(m)
+	page := s.page
+	s.delegate("units", "Round to a unit.", func(dir string) {
+		s.edit(dir, "books/money.go", "Round(amount Money)", "Round(amount, unit Money)")
+	})
+	totals := s.worktree("totals")
+	s.edit(totals, "reports/statement.go", "return sum", "return books.Round(sum)")
+	s.run(totals, "git", "commit", "-am", "Round the totals")
+	page.shows("select option", "units · ")
+	page.counts(".work .primary", 2)
+
+	s.edit(s.project, "books/money.go", "package books", "// Draft.\npackage books")
+	page.shows(".work", "the checkout of main has uncommitted work in books/money.go")
+	page.counts(".work .primary", 1)
+	s.run(s.project, "git", "checkout", ".")
+	page.counts(".work .primary", 2)
+
+	page.choose(".work a", "units")
+	page.choose(".note a", "units")
+	page.shows("h2", "Output")
+	run := page.param("id")
+	page.choose(".heading a", "roost/")
+	page.choose("button", "Land")
+	page.choose("dialog button", "Land")
+	page.shows(".message", "Landed units")
+	page.choose(".work a", "totals")
+	page.shows(".alert", "new problems when merged with main")
+	page.shows("h2", "No new problems before the merge", "1 commit")
+	page.shows(".commit", "Round the totals")
+
+	page.visit("run", "id", run)
+	page.shows(".heading", "stopped", "roost/")
+	page.counts(".heading a", 0)
+}
+
 func TestThePageLandsAndDiscardsWork(t *testing.T) {
 	m := newMachine(t)
 	m.definePuppet(nil)
@@ -84,12 +122,15 @@ func TestThePageLandsAndDiscardsWork(t *testing.T) {
 	page.shows(".hit", "not enough arguments")
 	page.lacks("button", "Land")
 	page.look("blocked")
+	s.put(filepath.Join(s.project, ".git/info/exclude"), "plan.txt\n")
+	s.put(filepath.Join(rival, "plan.txt"), "Ignored, and still work.\n")
 	page.choose("button", "Discard")
-	page.shows("dialog", "Discard rival?", "Call a statement a summary.")
+	page.shows("dialog", "Discard rival?", "Call a statement a summary.", "ignored files included")
 	page.choose("dialog button", "Discard")
 	page.shows("dialog", "Discarded rival")
 	commit := strings.TrimPrefix(page.eval(`document.querySelector("dialog .command").textContent`), "git branch NAME ")
 	s.mentions(s.run(s.project, "git", "show", commit+":reports/statement.go"), "Summary")
+	s.mentions(s.run(s.project, "git", "show", commit+":plan.txt"), "still work")
 	if _, err := os.Stat(rival); err == nil {
 		t.Error("the worktree is still there")
 	}

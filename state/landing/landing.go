@@ -213,7 +213,7 @@ func check(ctx context.Context, checkout git.History, plan protocol.LandPlan) (m
 	if merged, err = pathsOf(ctx, checkout, plan); err != nil {
 		return nil, err
 	}
-	if changed, err := changedOf(ctx, state, merged); err != nil {
+	if changed, err := state.ChangedOf(ctx, merged); err != nil {
 		return nil, err
 	} else if len(changed) > 0 {
 		return refuse("has uncommitted work in %q, which the merge changes; commit or stash it", changed[0])
@@ -223,24 +223,6 @@ func check(ctx context.Context, checkout git.History, plan protocol.LandPlan) (m
 		return refuse("has the file %q, which git does not track and the merge would overwrite; move it away", untracked[0])
 	}
 	return merged, err
-}
-
-// changedOf returns those of some sorted paths that have uncommitted work for certain. One with a filter,
-// such as Git LFS, may only seem to, since that is not run. git refuses to merge over it if it does.
-func changedOf(ctx context.Context, state *git.State, paths []string) ([]string, error) {
-	changed := slices.DeleteFunc(slices.Clone(state.Uncommitted), func(path string) bool {
-		_, found := slices.BinarySearch(paths, path)
-		return !found
-	})
-	if len(changed) == 0 {
-		return nil, nil
-	}
-	unfiltered, err := git.WithoutFilters(ctx, state.Location)
-	if err != nil {
-		return nil, err
-	}
-	filtered, err := state.NeedingPrograms(ctx, unfiltered, "filter", changed)
-	return slices.DeleteFunc(changed, func(path string) bool { return slices.Contains(filtered, path) }), err
 }
 
 // untrackedAt returns the untracked files that are at some paths, under them, or in the place of their folders.

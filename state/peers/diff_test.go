@@ -24,6 +24,7 @@ func TestDiffHasEveryFileThatDiffersFromTheBase(t *testing.T) {
 		return strings.Join(strings.Fields(fmt.Sprint(p.Path, " ", p.Change, " ", p.Was, " +", p.Added, " ", p.Omitted)), " ")
 	}, "README.md removed +0", "app/start.go moved app/app.go +0", "db/db.go +1", "link +0 it is a link, a submodule or too large to compare",
 		"logo.png added +0 it is binary", "long.txt added +10000 the rest is too long to show")
+	lists(a, a.result("diff").Value.(protocol.Diff).Commits, func(c protocol.Commit) string { return c.Hash }, a.git("rev-parse", "HEAD"))
 	a.says("diff", "6 files changed", "-func Count() int { return 1 }\n+func Count() int { return 2 }\n")
 	main.says("worktrees", "b on b in ")
 }

@@ -70,19 +70,53 @@ func (ov Overview) landingOf(ctx context.Context, s worktreeState) *protocol.Lan
 		}
 	}
 	l.InWayOf = sortedSet(l.InWayOf)
-	if len(l.Obstacles)+conflicts+breaks == 0 {
-		if breaks, err = s.ownProblems(ctx); err != nil {
-			l.Obstacles = append(l.Obstacles, failed(err).fault)
-		}
-	}
 	if conflicts > 0 {
 		l.Obstacles = append(l.Obstacles, "it conflicts with "+s.base.Main.Latest.Name)
 	}
 	if breaks > 0 {
-		l.Obstacles = append(l.Obstacles, "it would bring new problems, which check lists")
+		l.Obstacles = append(l.Obstacles, "it would bring new problems when merged with "+s.base.Main.Latest.Name)
+	}
+	if len(l.Obstacles) == 0 {
+		if problems, err := s.ownProblems(ctx); err != nil {
+			l.Obstacles = []string{failed(err).fault}
+		} else if problems > 0 {
+			l.Obstacles = []string{"it would bring new problems, which check lists"}
+		} else {
+			l.Obstacles = ov.unreceptive(ctx, l.Into, v)
+		}
 	}
 	l.Ready = len(l.Obstacles) == 0
 	return l
+}
+
+// unreceptive returns what keeps the checkout of a branch from taking the changes of a survey.
+func (ov Overview) unreceptive(ctx context.Context, branch string, incoming *survey) []string {
+	target, found := ov.checkoutOf(branch)
+	if !found {
+		return []string{"no worktree has " + branch + " checked out"}
+	} else if ov.hidden[target.worktree] || !target.mergeable() {
+		return nil
+	}
+	v, err := target.surveyed(ctx)
+	if err != nil {
+		return []string{failed(err).fault}
+	}
+	if changed, err := v.state.ChangedOf(ctx, incoming.paths); err != nil {
+		return []string{failed(err).fault}
+	} else if len(changed) > 0 {
+		return []string{"the checkout of " + branch + " has uncommitted work in " + changed[0] + ", which the merge changes"}
+	}
+	return nil
+}
+
+// checkoutOf returns the worktree of this clone that is on a branch.
+func (ov Overview) checkoutOf(branch string) (_ worktreeState, found bool) {
+	for _, s := range ov.state {
+		if !s.worktree.isForeign() && s.branch == branch && s.base.Heads != nil {
+			return s, true
+		}
+	}
+	return worktreeState{}, false
 }
 
 // ownProblems counts those that a worktree has by itself, and that landed work does not mend.
@@ -174,13 +208,11 @@ func (ov Overview) PlanLanding(ctx context.Context, name string) (plan protocol.
 	} else if !at.hasCommits() {
 		return refuse(protocol.Conflict, "it has nothing that "+at.base.Main.Latest.Name+" lacks; discard removes a worktree that roost made")
 	}
-	i := slices.IndexFunc(ov.state, func(s worktreeState) bool {
-		return !s.worktree.isForeign() && s.branch == plan.Into && s.base.Heads != nil
-	})
-	if i < 0 {
+	target, found := ov.checkoutOf(plan.Into)
+	if !found {
 		return refuse(protocol.Conflict, "no worktree has "+plan.Into+" checked out, which git needs for a merge; `git switch "+plan.Into+"` in one")
 	}
-	plan.Checkout, plan.Base, plan.Head = ov.state[i].worktree.history.Dir, ov.state[i].base.Heads[0], state.Heads[0]
+	plan.Checkout, plan.Base, plan.Head = target.worktree.history.Dir, target.base.Heads[0], state.Heads[0]
 	report, err := w.brings(ctx, state, name, git.Tip{Name: plan.Into, Commit: plan.Base})
 	return plan, report, err
 }

@@ -51,7 +51,12 @@ func TestPeersSaysWhoCouldLandAndLandAgrees(t *testing.T) {
 
 	main.edit("db/db.go", "It is small", "It is large")
 	main.refuses(landA, `uncommitted work in "db/db.go", which the merge changes`)
+	main.says("peers", "cannot land on main yet: the checkout of main has uncommitted work in db/db.go", "could land on main now; is in the way of a")
 	main.git("checkout", ".")
+	main.git("switch", "-c", "aside")
+	main.says("peers", "cannot land on main yet: no worktree has main checked out")
+	main.refuses(landA, "no worktree has main checked out")
+	main.git("switch", "main")
 	main.edit("README.md", "# Shop", "# Store")
 	main.git("add", ".")
 	main.refuses(landA, "staged")
@@ -92,7 +97,7 @@ func TestABreakOfWhatHasLandedDoesNotLand(t *testing.T) {
 	a.commit()
 	main.edit("agent.rb", "purge", "clear")
 	main.commit()
-	main.says("peers", "cannot land on main yet: it would bring new problems")
+	main.says("peers", "cannot land on main yet: it would bring new problems when merged with main")
 	main.refuses(`land {"worktree": "a"}`, "sweeper.rb:3: Sweeper has no member purge")
 }
 

@@ -63,3 +63,21 @@ func (h History) NeedingPrograms(ctx context.Context, unfiltered []string, attri
 	}
 	return needing, err
 }
+
+// ChangedOf returns those of some sorted paths that have uncommitted work for certain. One with a filter,
+// such as Git LFS, may only seem to, since that is not run. git refuses to merge over it if it does.
+func (s *State) ChangedOf(ctx context.Context, paths []string) ([]string, error) {
+	changed := slices.DeleteFunc(slices.Clone(s.Uncommitted), func(path string) bool {
+		_, found := slices.BinarySearch(paths, path)
+		return !found
+	})
+	if len(changed) == 0 {
+		return nil, nil
+	}
+	unfiltered, err := WithoutFilters(ctx, s.Location)
+	if err != nil {
+		return nil, err
+	}
+	filtered, err := s.NeedingPrograms(ctx, unfiltered, "filter", changed)
+	return slices.DeleteFunc(changed, func(path string) bool { return slices.Contains(filtered, path) }), err
+}

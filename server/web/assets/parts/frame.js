@@ -59,7 +59,8 @@ function checkouts({ roots, worktrees }) {
   const here = worktrees.find((w) => w.you)?.workspace;
   const others = roots.filter((root) => !worktrees.some((w) => w.workspace === root));
   const byFolder = worktrees.toSorted((a, b) => inOrder(a.workspace, b.workspace));
-  const labels = distinct(byFolder.map((w) => w.branch || baseName(w.workspace)), 26);
+  // The branch and the folder of one that roost made may say no more than a run's id.
+  const labels = distinct(byFolder.map((w) => (w.launched ? w.name : w.branch || baseName(w.workspace))), 26);
   const option = (folder, label) => h("option", { key: folder, value: folder, selected: folder === here }, label);
   return worktrees.length + others.length > 0 &&
     h("select", { "aria-label": "Checkout", title: here, onchange: ({ target }) => go(hrefWith({ in: target.value })) },

@@ -71,7 +71,7 @@ function land(w, leave) {
 }
 
 async function discard(w, leave) {
-  const effect = h("p", "Its runs are stopped, and its worktree and branch removed. Work that has not landed is kept in a commit, and ignored files are lost.");
+  const effect = h("p", "Its runs are stopped, and its worktree and branch removed. Work that has not landed is kept in a commit, ignored files included. Only what a build makes is lost.");
   if (!(await confirm(`Discard ${w.name}?`, h("div.stack", facts(particulars(w)), effect), "Discard"))) return;
   act(w.workspace, async (moveOn) => {
     const { commit, ref } = await call("discard", { worktree: w.workspace, force: true });

@@ -4,6 +4,7 @@ import { act } from "../core/actions.js";
 import { h } from "../core/dom.js";
 import { call } from "../core/owner.js";
 import { href } from "../core/route.js";
+import { screen } from "../core/screen.js";
 import { keep, kept } from "../core/storage.js";
 import { badge, empty, folder, gist, heading, panel, remark, writingForm } from "../parts/blocks.js";
 import { confirm } from "../parts/dialog.js";
@@ -34,7 +35,7 @@ export function draw(run) {
   return [
     heading(
       [run.agent ?? run.provider, " ", badge(run.state)],
-      [h("span.mono", id), ` · ${run.provider} · in `, folder(run.workspace), run.branch && [" on ", h("a.mono", { href: href("worktree", { id: run.workspace, in: run.workspace }) }, run.branch)]],
+      [h("span.mono", id), ` · ${run.provider} · in `, folder(run.workspace), run.branch && [" on ", branch(run)]],
       !hasEnded(run) && h("button", { onclick: () => stop(id) }, "Stop")),
     panel("Output", h("span.muted", turns.at(-1)?.number > 0 && `${count(turns.at(-1).number, "turn")} · `, count(run.total, "event")),
       dropped > 0 && remark(`The first ${count(dropped, "event")} are no longer kept.`),
@@ -44,6 +45,14 @@ export function draw(run) {
       queued.length > 0 && h("div.queue", h("h3", `${count(queued.length, "prompt")} waiting`), h("ol", queued.map((text) => h("li", gist(text))))),
       !terminal && promptForm(run)),
   ];
+}
+
+// branch leads to a run's worktree, which may be gone once the run has ended.
+function branch(run) {
+  const { workspace, branch: name } = run;
+  const listed = screen.frame?.worktrees.some((w) => w.workspace === workspace && w.branch === name);
+  if (!listed && hasEnded(run)) return h("span.mono", name);
+  return h("a.mono", { href: href("worktree", { id: workspace, in: listed ? undefined : workspace }) }, name);
 }
 
 export function drawn() {

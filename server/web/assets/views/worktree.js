@@ -35,20 +35,24 @@ export function draw({ w, all, latest, check, changes }) {
     heading([w.name, " ", readiness(w)], [h("span.mono", w.branch || "detached"), " in ", h("span.mono", w.workspace)],
       h("a.button", { href: href("code", { in: w.workspace }) }, "Search its code"), controls(w, all)),
     h("div.columns.wide-last",
-      h("div.stack", w.runs.length > 0 && task(w, latest), merges(w, all), check.refusal ? refused(check.refusal) : problems(check, w)),
+      h("div.stack",
+        w.runs.length > 0 && task(w, latest), merges(w, all), check.refusal ? refused(check.refusal) : problems(check, w),
+        changes.commits_total > 0 && commits(changes)),
       changes.refusal ? refused(changes.refusal) : files(changes, w)),
   ];
 }
 
 function task({ runs }, latest) {
-  const { last_message: said, commits = [], commits_total: total } = latest ?? {};
+  const said = latest?.last_message;
   return panel("Task", null,
     runs.map((run) => h("article.note", { key: run.run_id },
       h("header", h("a", { href: href("run", { id: run.run_id }), "data-row": true }, run.agent ?? run.provider), badge(run.state)),
       run.task && prose(run.task))),
-    said && facts([["It said", h("div.past", prose(said))]]),
-    commitList(commits),
-    total > commits.length && remark(`These are the last ${number(commits.length)} of ${count(total, "commit")}.`));
+    said && facts([["It said", h("div.past", prose(said))]]));
+}
+
+function commits({ commits: latest, commits_total: total }) {
+  return panel(count(total, "commit"), null, commitList(latest), total > latest.length && remark(`These are the last ${number(latest.length)}.`));
 }
 
 function merges(w, all) {
@@ -86,7 +90,8 @@ function problems({ problems, total, unchecked, unchecked_sites: sites = [] }, w
   const row = ({ path, line, message, text }) =>
     h("a.hit", { href: href("symbol", { id: `${path}:${line}`, line, in: w.workspace }), "data-row": true },
       h("span.alert", message), h("span.path", `${path}:${line}`), text && codeLine(text, path));
-  return panel(total ? count(total, "new problem") : "No new problems", h("span.muted", "found without a build"),
+  const breaksLater = w.overlaps.some(({ landed, kind }) => landed && kind === "breaks");
+  return panel((total ? count(total, "new problem") : "No new problems") + (breaksLater ? " before the merge" : ""), h("span.muted", "found without a build"),
     problems.map(row),
     total > problems.length && remark(`These are the first ${number(problems.length)}.`),
     unchecked > 0 && remark(`${count(unchecked, "site")} could not be checked, such as ${sites.slice(0, 5).join(", ")}. A build or a test may still fail.`));
