@@ -42,10 +42,16 @@ func (e traits) member(on value, q query) []referent {
 		t = inner
 	}
 	// A library's generic type may be a pointer, and a trait may come from another crate.
-	if !t.external() || t.nameOnly() && !t.static && len(t.args) > 0 {
+	if !t.external() || t.nameOnly() && (!t.static && len(t.args) > 0 || e.isGenerated(t)) {
 		return nil
 	}
 	return e.inLibrary(on, t, q)
+}
+
+// isGenerated reports whether a type that has only a name must be one that a macro of the checkout
+// declares: only a type's own crate may extend it without a trait.
+func (e traits) isGenerated(t value) bool {
+	return slices.ContainsFunc(e.extensionsOf(t), func(n ref) bool { return !n.unit.isPrelude() && n.inputs().len() == 0 })
 }
 
 func (e traits) partsOf(t value) []ref     { return e.extensionsOf(t) }
