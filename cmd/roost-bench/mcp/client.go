@@ -22,6 +22,7 @@ type Object = map[string]any
 type Call struct {
 	Tool      string `json:"name"`
 	Arguments Object `json:"arguments,omitempty"`
+	Meta      Object `json:"_meta,omitempty"`
 }
 
 // A Result is a tool's answer.

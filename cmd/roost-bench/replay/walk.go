@@ -150,8 +150,10 @@ func (w *walk) question(ctx context.Context, previous string) (answers []answer,
 	return answers, err
 }
 
-// resultOf returns a call's result as JSON, or its refusal.
+// resultOf returns a call's result as JSON, or its refusal. It takes no news, which a client is told
+// only once, so that an owner's earlier calls decide what is left to tell.
 func resultOf(o *owner.Owner, call mcp.Call) (string, error) {
+	call.Meta = mcp.Object{"roost/onlooker": true}
 	defer time.AfterFunc(callTimeout, o.Interrupt).Stop()
 	result, err := o.Call(call)
 	if result.Structured == nil {
