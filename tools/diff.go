@@ -38,10 +38,10 @@ func runDiff(ctx context.Context, req request, args diffArguments) (protocol.Dif
 	if err != nil {
 		return protocol.Diff{}, err
 	}
-	work, err := worktree.WorkSince(ctx, state.Location, base.Commit)
+	commits, commitsTotal, err := worktree.CommitsSince(ctx, state.Location, base.Commit)
 	files = fit(args.page, append([]protocol.Patch{}, files...), func(p protocol.Patch) int { return len(p.Path) + len(p.Hunks) + rowOverhead })
 	return protocol.Diff{
-		Base: base.Commit, BaseReason: base.Reason, Files: files, Total: total, Offset: args.Offset, Commits: work.Commits, CommitsTotal: work.CommitsTotal,
+		Base: base.Commit, BaseReason: base.Reason, Files: files, Total: total, Offset: args.Offset, Commits: commits, CommitsTotal: commitsTotal,
 	}, err
 }
 

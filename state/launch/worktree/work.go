@@ -41,21 +41,26 @@ func WorkSince(ctx context.Context, checkout registry.Location, commit string) (
 	}
 	files := state.Uncommitted
 	work.Uncommitted = len(files)
-	ids, err := run(ctx, checkout, "rev-list", "--no-merges", "--topo-order", "HEAD", "--not", commit, "--")
-	if err == nil && ids != "" {
+	work.Commits, work.CommitsTotal, err = CommitsSince(ctx, checkout, commit)
+	if err == nil && work.CommitsTotal > 0 {
 		var committed []git.Edit
 		committed, err = history.Diff(ctx, commit, "HEAD")
 		files = slices.Compact(slices.Sorted(slices.Values(append(files, git.Paths(committed)...))))
 	}
 	work.Changed, work.ChangedTotal = files[:min(len(files), mostFiles)], len(files)
+	return work, err
+}
+
+// CommitsSince returns the latest of a checkout's commits after an earlier one, and how many there are. Merges are left out.
+func CommitsSince(ctx context.Context, checkout registry.Location, commit string) (latest []protocol.Commit, total int, err error) {
+	ids, err := run(ctx, checkout, "rev-list", "--no-merges", "--topo-order", "HEAD", "--not", commit, "--")
 	if err != nil {
-		return work, err
+		return nil, 0, err
 	}
 	all := strings.Fields(ids)
-	commits, err := history.Commits(ctx, all[:min(len(all), mostCommits)])
+	commits, err := git.History{Location: checkout, Dir: checkout.Root}.Commits(ctx, all[:min(len(all), mostCommits)])
 	for _, c := range commits {
-		work.Commits = append(work.Commits, protocol.Commit{Hash: c.Hash, Date: c.Date, Author: c.Author, Subject: c.Subject})
+		latest = append(latest, protocol.Commit{Hash: c.Hash, Date: c.Date, Author: c.Author, Subject: c.Subject})
 	}
-	work.CommitsTotal = len(all)
-	return work, err
+	return latest, len(all), err
 }
