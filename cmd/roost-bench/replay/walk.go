@@ -150,8 +150,8 @@ func (w *walk) question(ctx context.Context, previous string) (answers []answer,
 	return answers, err
 }
 
-// resultOf returns a call's result as JSON, or its refusal. It takes no news, which a client is told
-// only once, so that an owner's earlier calls decide what is left to tell.
+// resultOf returns a call's result as JSON, or its refusal. It asks for no news: that is told
+// only once, so it would differ between an owner that has had calls and a new one.
 func resultOf(o *owner.Owner, call mcp.Call) (string, error) {
 	call.Meta = mcp.Object{"roost/onlooker": true}
 	defer time.AfterFunc(callTimeout, o.Interrupt).Stop()
