@@ -85,7 +85,7 @@ func rootCommand() *cobra.Command {
 	return root
 }
 
-// runner makes a command's action of a benchmark. No process outlives it.
+// runner makes a command's action of a benchmark. It fails if a target is missed, and no process outlives it.
 func (s *settings) runner(benchmark func(context.Context, *work.Folder, io.Writer) error) func(*cobra.Command, []string) error {
 	return s.runnerIn(work.Open, benchmark)
 }
@@ -107,7 +107,7 @@ func (s *settings) runnerIn(
 		if err != nil {
 			return err
 		}
-		defer func() { err = errors.Join(err, process.StopAll(), folder.Close()) }()
+		defer func() { err = errors.Join(err, folder.Targets.Err(), process.StopAll(), folder.Close()) }()
 		return benchmark(cmd.Context(), folder, cmd.OutOrStdout())
 	}
 }

@@ -65,7 +65,7 @@ func (t tally) plus(u tally) tally {
 }
 
 // Coverage compares the references of functions with rare names to a search for the whole
-// word. It fails if roost misses a target over all the repositories together.
+// word. Its targets are for all the repositories together.
 func Coverage(ctx context.Context, folder *work.Folder, options CoverageOptions, out io.Writer) (err error) {
 	if options.Roost, err = folder.Roost(ctx, options.Roost); err != nil {
 		return err
@@ -93,11 +93,11 @@ func Coverage(ctx context.Context, folder *work.Folder, options CoverageOptions,
 		allRoost, allPeer = allRoost.plus(roost), allPeer.plus(peer)
 	}
 	row("all", allRoost, allPeer)
-	fmt.Fprint(out, markdown.Table(rows))
-	if silent, linked := allRoost.shares(); !(silent <= mostSilent && linked >= leastLinked) {
-		return fmt.Errorf("the targets are at most %s silent, and at least %s in files with edges", markdown.Percentage(mostSilent), markdown.Percentage(leastLinked))
-	}
-	return nil
+	silent, linked := allRoost.shares()
+	folder.Targets.Judge(silent <= mostSilent, "at most %s silent", markdown.Percentage(mostSilent))
+	folder.Targets.Judge(linked >= leastLinked, "at least %s in files with edges", markdown.Percentage(leastLinked))
+	_, err = fmt.Fprint(out, markdown.Table(rows))
+	return err
 }
 
 func cover(ctx context.Context, folder *work.Folder, repository string, options CoverageOptions, out io.Writer) (roost, peer tally, err error) {

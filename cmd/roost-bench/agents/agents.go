@@ -63,7 +63,7 @@ func Run(ctx context.Context, folder *work.Folder, roost string, calls int, out 
 				return err
 			}
 			added := 100 * (agent/user - 1)
-			met := map[bool]string{true: "yes", false: "NO"}[added < targetPercent]
+			met := folder.Targets.Judge(added < targetPercent, "what a token adds to %s", call.Tool)
 			rows = append(rows, []string{"`" + call.Tool + "`", fmt.Sprintf("%.1f", user), fmt.Sprintf("%.1f", agent), fmt.Sprintf("%+.1f%%", added), met})
 		}
 		_, err = fmt.Fprint(out, markdown.Table(rows))

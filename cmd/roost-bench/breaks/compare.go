@@ -15,6 +15,9 @@ import (
 	"github.com/roost/roost/protocol"
 )
 
+// leastPrecision is the target, in percent.
+const leastPrecision = 99
+
 // A tally counts lines.
 type tally struct {
 	// wanted have a new error by the checker, and found are those of them that check has too.
@@ -63,6 +66,8 @@ func (t *trial) compare(ctx context.Context, edits []edit) error {
 	t.accuracy = append(t.accuracy, []string{
 		path.Base(t.project), strconv.Itoa(cases), strconv.Itoa(sum.wanted), share(sum.found, sum.wanted), share(sum.found, sum.wanted-sum.mistyped),
 		strconv.Itoa(sum.reported), share(sum.right, sum.reported), strconv.Itoa(sum.beyond),
+		t.folder.Targets.Judge(100*sum.found >= t.language.leastFound*sum.wanted && 100*sum.right >= leastPrecision*sum.reported,
+			"%s: %d%% found, with %d%% precision", path.Base(t.project), t.language.leastFound, leastPrecision),
 	})
 	return nil
 }

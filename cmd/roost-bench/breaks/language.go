@@ -12,25 +12,31 @@ type language struct {
 	addParameter, addMethod func(code, name string) string
 	// peers returns the tools that check is timed against. It is nil if there are none.
 	peers func(*trial, context.Context) ([]timed, error)
+	// leastFound is the target: the share of the checker's errors that check finds, in percent.
+	leastFound int
 }
 
 func languages() map[string]language {
 	return map[string]language{
 		"go": {
+			leastFound:   100,
 			addParameter: func(code, name string) string { return afterFirst(code, "(", name+" int, ") },
 			addMethod:    func(code, name string) string { return afterFirst(code, "{", "\n"+name+"()\n") },
 			peers:        (*trial).goTools,
 		},
 		"typescript": {
+			leastFound:   90,
 			addParameter: func(code, name string) string { return lastParameter(code, name+": number", "?", "=", "...", "//") },
 			addMethod:    func(code, name string) string { return afterFirst(code, "{\n", name+"(): void;\n") },
 			peers:        (*trial).ownChecker,
 		},
 		"python": {
+			leastFound:   90,
 			addParameter: func(code, name string) string { return lastParameter(code, name, "=", "*", "#") },
 			addMethod:    func(string, string) string { return "" }, // no class is an interface
 		},
 		"java": {
+			leastFound:   90,
 			addParameter: func(code, name string) string { return lastParameter(code, "int "+name, "...", "//") },
 			addMethod:    func(code, name string) string { return afterFirst(code, "{\n", "void "+name+"();\n") },
 		},

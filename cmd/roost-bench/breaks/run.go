@@ -47,8 +47,8 @@ type run struct {
 func Run(ctx context.Context, folder *work.Folder, options Options, out io.Writer) (failures error) {
 	r := &run{
 		Options: options, folder: folder,
-		accuracy: [][]string{{"Project", "Breaks", "Checker's errors", "Found", "Found, but for types", "Reported", "Precision", "Beyond the checker"}},
-		speed:    [][]string{{"Project", "Tool", "Median ms", "Times check's"}},
+		accuracy: [][]string{{"Project", "Breaks", "Checker's errors", "Found", "Found, but for types", "Reported", "Precision", "Beyond the checker", "Met"}},
+		speed:    [][]string{{"Project", "Tool", "Median ms", "Times check's", "Target", "Met"}},
 		history:  [][]string{{"Repository", "Commits", "With a problem"}},
 	}
 	var err error

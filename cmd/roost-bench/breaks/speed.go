@@ -20,7 +20,9 @@ import (
 // A timed tool says what is wrong after an edit to a file.
 type timed struct {
 	name string
-	ask  func(path string) error
+	// slower is the target: how many times as long as check it takes.
+	slower float64
+	ask    func(path string) error
 }
 
 // rest lets the servers finish their background work on one edit before the next.
@@ -37,7 +39,7 @@ func (t *trial) time(ctx context.Context, edits []edit) error {
 	if err != nil {
 		return err
 	}
-	tools := append([]timed{{"check", func(string) error {
+	tools := append([]timed{{"check", 0, func(string) error {
 		_, err := check(t.owner, "")
 		return err
 	}}}, peers...)
@@ -61,14 +63,18 @@ func (t *trial) time(ctx context.Context, edits []edit) error {
 	}
 	for i, tool := range tools {
 		median := stats.Median(times[i])
-		t.speed = append(t.speed, []string{path.Base(t.project), tool.name, fmt.Sprintf("%.1f", median), fmt.Sprintf("%.1f", median/stats.Median(times[0]))})
+		ratio, target, met := median/stats.Median(times[0]), "", ""
+		if tool.slower > 0 {
+			target, met = fmt.Sprintf("%gx", tool.slower), t.folder.Targets.Judge(ratio >= tool.slower, "%s: check beside %s", path.Base(t.project), tool.name)
+		}
+		t.speed = append(t.speed, []string{path.Base(t.project), tool.name, fmt.Sprintf("%.1f", median), fmt.Sprintf("%.1f", ratio), target, met})
 	}
 	return nil
 }
 
 // ownChecker returns the language's checker, which keeps its cache between runs.
 func (t *trial) ownChecker(ctx context.Context) ([]timed, error) {
-	return []timed{{t.checker.Name, func(string) error {
+	return []timed{{t.checker.Name, 10, func(string) error {
 		_, err := t.checker.Run(ctx, t.sandbox)
 		return err
 	}}}, nil
@@ -76,7 +82,7 @@ func (t *trial) ownChecker(ctx context.Context) ([]timed, error) {
 
 // goTools returns go vet and gopls.
 func (t *trial) goTools(ctx context.Context) (_ []timed, err error) {
-	vet := timed{"go vet ./...", func(string) error {
+	vet := timed{"go vet ./...", 10, func(string) error {
 		_, err := t.sandbox.Command([]string{"go", "vet", "./..."}, checker.UserGoFlags()).Output(ctx)
 		if _, foundErrors := errors.AsType[*exec.ExitError](err); foundErrors {
 			return nil
@@ -93,7 +99,7 @@ func (t *trial) goTools(ctx context.Context) (_ []timed, err error) {
 		return nil, err
 	}
 	gopls, err := mcp.Connect(stream, t.sandbox.Checkout)
-	return []timed{vet, {"gopls, go_diagnostics", func(file string) error {
+	return []timed{vet, {"gopls, go_diagnostics", 2, func(file string) error {
 		_, err := gopls.Call(mcp.Call{Tool: "go_diagnostics", Arguments: mcp.Object{"files": []string{filepath.Join(t.sandbox.Checkout, file)}}})
 		return err
 	}}}, err

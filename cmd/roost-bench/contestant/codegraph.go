@@ -62,6 +62,11 @@ func (Codegraph) Callers(_ work.Sandbox, d sample.Definition) Request {
 	return codegraphRequest("codegraph_callers", mcp.Object{"symbol": d.Qualified(), "file": d.Path})
 }
 
+// AllCallers implements Server.
+func (c Codegraph) AllCallers(sandbox work.Sandbox, d sample.Definition) Request {
+	return c.Callers(sandbox, d).withLongPage()
+}
+
 // Locate implements Locator. The answer shows the source of some files, and lists more.
 func (Codegraph) Locate(query string) Request {
 	files := regexp.MustCompile("(?m)^(?:\\*\\*`|- )([^\\s`:]+)(?:`\\*\\*|: )()")

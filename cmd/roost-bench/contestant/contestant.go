@@ -20,6 +20,7 @@ const (
 	CodegraphName = "codegraph"
 	GoplsName     = "gopls"
 	RipgrepName   = "ripgrep"
+	ZoektName     = "zoekt"
 )
 
 // A Server is a contestant that answers questions about code over MCP.
@@ -32,6 +33,8 @@ type Server interface {
 	IndexPath(work.Sandbox) string
 	Lookup(work.Sandbox, sample.Definition) Request
 	Callers(work.Sandbox, sample.Definition) Request
+	// AllCallers is Callers with a page of [sample.LongPage] rows.
+	AllCallers(work.Sandbox, sample.Definition) Request
 }
 
 // A Locator is a Server that can be asked in words which code something is about. The
@@ -58,10 +61,24 @@ type Preparer interface {
 	Prepare(work.Sandbox) error
 }
 
+// A Sharer is a Server whose clients share a daemon only if one is started for them.
+type Sharer interface {
+	Share(context.Context, work.Sandbox) (Connector, error)
+}
+
+// A Connector opens a session about the sandbox's checkout, which ends with the context.
+type Connector func(context.Context, work.Sandbox) (*mcp.Client, error)
+
 // A Request is a call, and the way to read the sites out of its default text result.
 type Request struct {
 	mcp.Call
 	Cited func(text string) []sample.Site
+}
+
+// withLongPage sets the argument that roost and codegraph both have for that.
+func (r Request) withLongPage() Request {
+	r.Arguments["limit"] = sample.LongPage
+	return r
 }
 
 // Connect launches an MCP server in the sandbox and opens a session, which ends with ctx.

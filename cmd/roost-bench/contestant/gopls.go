@@ -37,8 +37,10 @@ func (Gopls) Prepare(sandbox work.Sandbox) error {
 // Serve implements Server.
 func (g Gopls) Serve(sandbox work.Sandbox) process.Command { return g.command(sandbox, "mcp") }
 
-// ServeLSP is the command that an editor launches.
-func (g Gopls) ServeLSP(sandbox work.Sandbox) process.Command { return g.command(sandbox, "serve") }
+// ServeLSP is the command that an editor launches. Those of one sandbox share a daemon.
+func (g Gopls) ServeLSP(sandbox work.Sandbox) process.Command {
+	return g.command(sandbox, "-remote=auto", "serve")
+}
 
 // IndexPath implements Server.
 func (Gopls) IndexPath(sandbox work.Sandbox) string {
@@ -66,11 +68,17 @@ func (Gopls) Callers(sandbox work.Sandbox, d sample.Definition) Request {
 	}}
 }
 
-func (g Gopls) command(sandbox work.Sandbox, subcommand string) process.Command {
+// AllCallers implements Server. gopls has no pages.
+func (g Gopls) AllCallers(sandbox work.Sandbox, d sample.Definition) Request {
+	return g.Callers(sandbox, d)
+}
+
+func (g Gopls) command(sandbox work.Sandbox, args ...string) process.Command {
 	if holdsStandardLibrary(sandbox) {
 		sandbox.Go.GOROOT = filepath.Dir(sandbox.Checkout)
 	}
-	return sandbox.Command([]string{g.Binary, subcommand})
+	// The daemon's socket is in XDG_RUNTIME_DIR.
+	return sandbox.Command(append([]string{g.Binary}, args...), "XDG_RUNTIME_DIR="+sandbox.Home)
 }
 
 func holdsStandardLibrary(sandbox work.Sandbox) bool {

@@ -63,6 +63,11 @@ func (Roost) Callers(_ work.Sandbox, d sample.Definition) Request {
 	return roostRequest("trace", mcp.Object{"symbol": d.ID(), "relation": protocol.Callers})
 }
 
+// AllCallers implements Server.
+func (r Roost) AllCallers(sandbox work.Sandbox, d sample.Definition) Request {
+	return r.Callers(sandbox, d).withLongPage()
+}
+
 // Locate implements Locator. A page of the default size seldom has fewer than five files.
 func (Roost) Locate(query string) Request { return roostRequest("search", mcp.Object{"query": query}) }
 

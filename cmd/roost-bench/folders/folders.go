@@ -67,7 +67,7 @@ func Run(ctx context.Context, folder *work.Folder, roost string, size Size, out 
 			}
 			p95, met := stats.Percentile(syncs, 95), "no target"
 			if i < 2 {
-				met = map[bool]string{true: "yes", false: "NO"}[p95 < targetMS]
+				met = folder.Targets.Judge(p95 < targetMS, "the sync with %s", kind.name)
 			}
 			rows = append(rows, []string{kind.name, fmt.Sprintf("%.1f", stats.Percentile(syncs, 50)), fmt.Sprintf("%.1f", p95), fmt.Sprintf("%.1f", stats.Percentile(launches, 50)), met})
 		}

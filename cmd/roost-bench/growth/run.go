@@ -91,13 +91,11 @@ func (b bench) compare(ctx context.Context, s shape) (row []string, err error) {
 	if ratio > giveUpRatio {
 		over = "over "
 	}
-	if ratio > maxRatio {
-		err = fmt.Errorf("%d times the size costs %s%.1f times the CPU, and the limit is %d", factor, over, ratio, maxRatio)
-	}
+	b.folder.Targets.Judge(ratio <= maxRatio, "%s: %d times the size costs %s%.1f times the CPU, and the limit is %d", s.name, factor, over, ratio, maxRatio)
 	return []string{
 		s.name, strconv.Itoa(probe.size), fmt.Sprintf("%.2f s", small.Seconds()),
 		fmt.Sprintf("%s%.2f s", over, large.Seconds()), fmt.Sprintf("%s%.1f", over, ratio),
-	}, err
+	}, nil
 }
 
 // cost returns the processor time that a new owner needs for a shape at size n. It gives

@@ -4,14 +4,12 @@
 package hooks
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -25,6 +23,9 @@ import (
 	"github.com/roost/roost/cmd/roost-bench/work"
 	"github.com/roost/roost/protocol"
 )
+
+// mostAdded is how many bare launches a hook may take beyond its own.
+const mostAdded = 2
 
 // Options choose what is measured.
 type Options struct {
@@ -54,7 +55,9 @@ func Run(ctx context.Context, folder *work.Folder, options Options, out io.Write
 			if err := a.setUp(ctx, function); err != nil {
 				return err
 			}
-			rows, err := a.measure(ctx, options.Rounds)
+			rows, err := a.measure(ctx, options.Rounds, func(met bool, step string) string {
+				return folder.Targets.Judge(met, "%s: the hook after %s", filepath.Base(name), step)
+			})
 			if err == nil {
 				_, err = fmt.Fprintf(out, "%s, medians of %d rounds:\n\n%s\n", filepath.Base(name), options.Rounds, markdown.Table(rows))
 			}
@@ -136,7 +139,7 @@ func (a *agent) steps(round int) []step {
 	}
 }
 
-func (a *agent) measure(ctx context.Context, rounds int) ([][]string, error) {
+func (a *agent) measure(ctx context.Context, rounds int, judge func(met bool, step string) string) ([][]string, error) {
 	steps := a.steps(0)
 	bare, hooked := make([][]time.Duration, len(steps)), make([][]time.Duration, len(steps))
 	for round := range rounds {
@@ -152,10 +155,10 @@ func (a *agent) measure(ctx context.Context, rounds int) ([][]string, error) {
 			hooked[i] = append(hooked[i], took)
 		}
 	}
-	rows := [][]string{{"After", "Hook, ms", "Bare launch, ms", "Added, in bare launches"}}
+	rows := [][]string{{"After", "Hook, ms", "Bare launch, ms", "Added, in bare launches", fmt.Sprint("At most ", mostAdded)}}
 	for i, s := range steps {
 		hook, launch := stats.Median(hooked[i]), stats.Median(bare[i])
-		rows = append(rows, []string{s.label, fmt.Sprintf("%.1f", hook), fmt.Sprintf("%.1f", launch), fmt.Sprintf("%.1f", hook/launch-1)})
+		rows = append(rows, []string{s.label, fmt.Sprintf("%.1f", hook), fmt.Sprintf("%.1f", launch), fmt.Sprintf("%.1f", hook/launch-1), judge(hook/launch-1 <= mostAdded, s.label)})
 	}
 	return rows, nil
 }
@@ -178,9 +181,9 @@ func (a *agent) take(ctx context.Context, session string, s step) (time.Duration
 }
 
 func (a *agent) launch(ctx context.Context, input []byte, args ...string) (time.Duration, string, error) {
-	cmd := exec.CommandContext(ctx, a.roost.Binary, args...)
-	cmd.Dir, cmd.Env, cmd.Stdin = a.Checkout, a.roost.Serve(a.Sandbox).Env, bytes.NewReader(input)
+	command := a.roost.Serve(a.Sandbox)
+	command.Args, command.Input = append(command.Args, args...), input
 	start := time.Now()
-	out, err := cmd.Output()
+	out, err := command.Output(ctx)
 	return time.Since(start), string(out), err
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"syscall"
 	"time"
 
@@ -11,6 +12,7 @@ import (
 	"github.com/roost/roost/cmd/roost-bench/markdown"
 	"github.com/roost/roost/cmd/roost-bench/mcp"
 	"github.com/roost/roost/cmd/roost-bench/stats"
+	"github.com/roost/roost/cmd/roost-bench/verdict"
 	"github.com/roost/roost/cmd/roost-bench/work"
 	"github.com/roost/roost/protocol"
 )
@@ -39,9 +41,29 @@ func (t *timings) take(client *mcp.Client, tool string, arguments mcp.Object) er
 // median is in milliseconds.
 func (t timings) median() float64 { return stats.Median(t) }
 
+// A bound is the target of a ratio. The zero bound asks nothing.
+type bound struct{ least, most float64 }
+
+// judge gives a row's last two cells: the target, and whether all the ratios meet it.
+func (b bound) judge(sheet *verdict.Sheet, name string, ratios ...float64) []string {
+	var target string
+	var met bool
+	switch {
+	case b.least > 0:
+		target, met = fmt.Sprintf("at least %gx", b.least), slices.Min(ratios) >= b.least
+	case b.most > 0:
+		target, met = fmt.Sprintf("at most %gx", b.most), slices.Max(ratios) <= b.most
+	default:
+		return []string{"", ""}
+	}
+	return []string{target, sheet.Judge(met, "%s: %s", name, target)}
+}
+
 // row compares two kinds of timing.
-func row(name string, a, b timings, target string) []string {
-	return []string{name, fmt.Sprintf("%.2f", a.median()), fmt.Sprintf("%.2f", b.median()), fmt.Sprintf("%.1fx", b.median()/a.median()), target}
+func (b bench) row(name string, first, second timings, target bound) []string {
+	ratio := second.median() / first.median()
+	cells := []string{name, fmt.Sprintf("%.2f", first.median()), fmt.Sprintf("%.2f", second.median()), fmt.Sprintf("%.1fx", ratio)}
+	return append(cells, target.judge(&b.folder.Targets, name, ratio)...)
 }
 
 // importNotes gives a sandbox's roost some notes, and leaves the last file of them.
@@ -134,9 +156,9 @@ func (b bench) peer(ctx context.Context) (report string, err error) {
 			return err
 		}
 		report = markdown.Table([][]string{
-			{"10,000 notes, median ms", "roost", "server-memory " + work.ServerMemoryVersion, "ratio", "target"},
-			row("write", writes, peerWrites, "at least 5x"),
-			row("recall", recalls, peerRecalls, "at least 10x"),
+			{"10,000 notes, median ms", "roost", "server-memory " + work.ServerMemoryVersion, "ratio", "target", "met"},
+			b.row("write", writes, peerWrites, bound{least: 5}),
+			b.row("recall", recalls, peerRecalls, bound{least: 10}),
 		})
 		return nil
 	})
@@ -163,13 +185,13 @@ func (b bench) scale(ctx context.Context) (string, error) {
 		}
 	}
 	return markdown.Table([][]string{
-		{"median ms", "1,000 notes", "100,000 notes", "ratio", "target"},
-		row("write", few.writes, many.writes, "at most 2x"),
-		row("recall", few.recalls, many.recalls, ""),
-		row("view", few.views, many.views, ""),
-		row("launch to first search, no owner running", few.starts, many.starts, "not held up"),
-		row("that owner's first write", few.firstWrites, many.firstWrites, ""),
-		row("that owner's first recall", few.firstRecalls, many.firstRecalls, ""),
+		{"median ms", "1,000 notes", "100,000 notes", "ratio", "target", "met"},
+		b.row("write", few.writes, many.writes, bound{most: 2}),
+		b.row("recall", few.recalls, many.recalls, bound{}),
+		b.row("view", few.views, many.views, bound{}),
+		b.row("launch to first search, no owner running", few.starts, many.starts, bound{most: 1.5}),
+		b.row("that owner's first write", few.firstWrites, many.firstWrites, bound{}),
+		b.row("that owner's first recall", few.firstRecalls, many.firstRecalls, bound{most: 10}),
 	}), nil
 }
 

@@ -17,6 +17,7 @@ import (
 	"github.com/roost/roost/cmd/roost-bench/mcp"
 	"github.com/roost/roost/cmd/roost-bench/process"
 	"github.com/roost/roost/cmd/roost-bench/stats"
+	"github.com/roost/roost/cmd/roost-bench/verdict"
 	"github.com/roost/roost/cmd/roost-bench/work"
 	"github.com/roost/roost/protocol"
 )
@@ -71,7 +72,7 @@ func Team(ctx context.Context, folder *work.Folder, options TeamOptions, out io.
 			return err
 		}
 		defer func() { err = errors.Join(err, c.db.Close()) }()
-		report, err := c.measure(ctx)
+		report, err := c.measure(ctx, &folder.Targets)
 		if err == nil {
 			_, err = fmt.Fprintln(out, report)
 		}
@@ -79,7 +80,7 @@ func Team(ctx context.Context, folder *work.Folder, options TeamOptions, out io.
 	})
 }
 
-func (c *teamBench) measure(ctx context.Context) (string, error) {
+func (c *teamBench) measure(ctx context.Context, sheet *verdict.Sheet) (string, error) {
 	var few, many round
 	var wide uint64
 	var l load
@@ -99,23 +100,25 @@ func (c *teamBench) measure(ctx context.Context) (string, error) {
 			return "", err
 		}
 	}
-	line := func(name, target string, figure func(round) string) []string {
-		return []string{name, figure(few), figure(many), target}
+	ms := func(name string, of func(round) timings) []string {
+		return []string{name, fmt.Sprintf("%.2f", of(few).median()), fmt.Sprintf("%.2f", of(many).median()), "", ""}
 	}
-	ms := func(t timings) string { return fmt.Sprintf("%.2f", t.median()) }
-	ratio := func(a, b timings) string { return fmt.Sprintf("%.2fx", a.median()/b.median()) }
+	ratio := func(name string, target bound, of func(round) float64) []string {
+		return append([]string{name, fmt.Sprintf("%.2fx", of(few)), fmt.Sprintf("%.2fx", of(many))}, target.judge(sheet, name, of(few), of(many))...)
+	}
 	mb := func(bytes uint64) string { return fmt.Sprintf("%.0f", stats.Megabytes(bytes)) }
+	const memory = "owner's memory, serving 1 project, MB"
 	return markdown.Table([][]string{
-		{"medians, at 1,000 notes a project", fmt.Sprintf("%d projects", served), fmt.Sprintf("%d projects", c.Projects), "target"},
-		line("recall, embedded store, ms", "", func(r round) string { return ms(r.embedded) }),
-		line("recall, team's store, ms", "", func(r round) string { return ms(r.recalls) }),
-		line("the ratio", "at most 1.2x", func(r round) string { return ratio(r.recalls, r.embedded) }),
-		line("commit of a note, ms", "", func(r round) string { return ms(r.writes) }),
-		line("from its start until another owner has recalled it, ms", "", func(r round) string { return ms(r.seen) }),
-		line("in commit times", "at most 3x", func(r round) string { return ratio(r.seen, r.writes) }),
-		line("of which after the acknowledgement, ms", "", func(r round) string { return ms(r.lags) }),
-		line("owner's memory, serving 1 project, MB", "level", func(r round) string { return mb(r.memory) }),
-		{fmt.Sprintf("owner's memory, serving %d projects, MB", served), "", mb(wide), ""},
+		{"medians, at 1,000 notes a project", fmt.Sprintf("%d projects", served), fmt.Sprintf("%d projects", c.Projects), "target", "met"},
+		ms("recall, embedded store, ms", func(r round) timings { return r.embedded }),
+		ms("recall, team's store, ms", func(r round) timings { return r.recalls }),
+		ratio("the ratio", bound{most: 1.2}, func(r round) float64 { return r.recalls.median() / r.embedded.median() }),
+		ms("commit of a note, ms", func(r round) timings { return r.writes }),
+		ms("from its start until another owner has recalled it, ms", func(r round) timings { return r.seen }),
+		ratio("in commit times", bound{most: 3}, func(r round) float64 { return r.seen.median() / r.writes.median() }),
+		ms("of which after the acknowledgement, ms", func(r round) timings { return r.lags }),
+		append([]string{memory, mb(few.memory), mb(many.memory)}, bound{most: 1.2}.judge(sheet, memory, float64(many.memory)/float64(few.memory))...),
+		{fmt.Sprintf("owner's memory, serving %d projects, MB", served), "", mb(wide), "", ""},
 	}) + "\n" + l.table(), nil
 }
 

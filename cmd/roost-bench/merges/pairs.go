@@ -98,7 +98,8 @@ func (t *trial) measure(ctx context.Context, sandbox work.Sandbox) (err error) {
 	}
 	t.seeded = append(t.seeded, []string{t.name, strconv.Itoa(t.breaking), strconv.Itoa(t.found), strconv.Itoa(t.building), strconv.Itoa(t.alarms)})
 	if own, built := stats.Median(t.forecasts), stats.Median(t.builds); len(t.builds) > 0 {
-		t.speed = append(t.speed, []string{t.name, t.checker.Name, fmt.Sprintf("%.0f", own), fmt.Sprintf("%.0f", built), fmt.Sprintf("%.1fx", built/own), "10x"})
+		met := t.folder.Targets.Judge(built/own >= 10, "%s: the time of check --with", t.name)
+		t.speed = append(t.speed, []string{t.name, t.checker.Name, fmt.Sprintf("%.0f", own), fmt.Sprintf("%.0f", built), fmt.Sprintf("%.1fx", built/own), "10x", met})
 	}
 	return nil
 }

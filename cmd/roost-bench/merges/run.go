@@ -44,7 +44,7 @@ func Run(ctx context.Context, folder *work.Folder, options Options, out io.Write
 		Options: options, folder: folder,
 		history: [][]string{{"Repository", "Merges", "Git stops", "Files in conflict", "Merges with the same files", "Clean, with a problem"}},
 		seeded:  [][]string{{"Project", "Pairs that break", "Found", "Pairs that build", "False alarms"}},
-		speed:   [][]string{{"Project", "Checker", "check --with, ms", "Merge and check, ms", "Ratio", "Target"}},
+		speed:   [][]string{{"Project", "Checker", "check --with, ms", "Merge and check, ms", "Ratio", "Target", "Met"}},
 	}
 	var err error
 	if r.Roost, err = folder.Roost(ctx, options.Roost); err != nil {

@@ -16,6 +16,8 @@ type Command struct {
 	Args []string
 	Dir  string
 	Env  []string
+	// Input is what Output writes to the program.
+	Input []byte
 }
 
 // Run runs a program in dir to its end, in the benchmark's own environment.
@@ -29,6 +31,9 @@ func (c Command) Output(ctx context.Context) ([]byte, error) {
 	var stderr bytes.Buffer
 	cmd := c.prepare(ctx, &stderr)
 	cmd.WaitDelay = time.Second
+	if c.Input != nil {
+		cmd.Stdin = bytes.NewReader(c.Input)
+	}
 	out, err := cmd.Output()
 	if err != nil {
 		return out, fmt.Errorf("%v: %w\n%s", c.Args, err, bytes.TrimSpace(stderr.Bytes()))

@@ -41,7 +41,7 @@ func Run(ctx context.Context, folder *work.Folder, options Options, out io.Write
 	if err != nil {
 		return err
 	}
-	rows := [][]string{{"project", "checker", "renames", "carried out", "lines changed", "errors before", "errors added"}}
+	rows := [][]string{{"project", "checker", "renames", "carried out", "lines changed", "errors before", "errors added", "90% with no error"}}
 	var notes []string
 	var failures []error
 	for _, project := range options.Projects {
@@ -60,7 +60,8 @@ func Run(ctx context.Context, folder *work.Folder, options Options, out io.Write
 			continue
 		}
 		share := markdown.Percentage(float64(t.done) / float64(max(t.tried, 1)))
-		rows = append(rows, []string{source, c.Name, strconv.Itoa(t.tried), share, strconv.Itoa(t.lines), strconv.Itoa(t.before), strconv.Itoa(t.added)})
+		met := folder.Targets.Judge(t.done*10 >= t.tried*9 && t.added == 0, "%s: 90%% of renames, with no error", source)
+		rows = append(rows, []string{source, c.Name, strconv.Itoa(t.tried), share, strconv.Itoa(t.lines), strconv.Itoa(t.before), strconv.Itoa(t.added), met})
 		notes = append(notes, t.notes...)
 	}
 	_, err = fmt.Fprint(out, markdown.Table(rows), "\n", strings.Join(notes, ""))

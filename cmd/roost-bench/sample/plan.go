@@ -1,7 +1,6 @@
 package sample
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -12,7 +11,7 @@ import (
 
 // Sizes says how many questions of each kind a Plan has at most.
 type Sizes struct {
-	Symbols, Edits, Texts int
+	Symbols, Edits, Signatures, Texts int
 }
 
 // A Plan is every question for one corpus.
@@ -25,14 +24,9 @@ type Plan struct {
 	Lookups, Callers []Question
 	// WarmUp has a further definition for every ten of those, to ask about untimed.
 	WarmUp []Definition
-	Edits  []Edit
-	Texts  []Text
-}
-
-// An Edit appends a function that calls the one that its Question is about.
-type Edit struct {
-	Question
-	Appended string
+	// Edits only add a function. Signatures also add a parameter to one that many folders call.
+	Edits, Signatures []Edit
+	Texts             []Text
 }
 
 // Shuffled gives the items in an order that the seed alone decides.
@@ -59,11 +53,11 @@ func (s *Source) Plan(seed uint64, sizes Sizes) (Plan, error) {
 		case plan.First.Name == "" && s.plain(f) && near && far:
 			plan.First = s.callers(f)
 		case len(plan.Edits) < sizes.Edits && s.plain(f) && f.niladic && !edited[f.Path]:
-			edit, err := s.edit(f, fmt.Sprint("addedCaller", len(plan.Edits)))
+			text, err := fs.ReadFile(s.files, f.Path)
 			if err != nil {
 				return Plan{}, err
 			}
-			plan.Edits, edited[f.Path] = append(plan.Edits, edit), true
+			plan.Edits, edited[f.Path] = append(plan.Edits, s.addCaller(f, string(text), fmt.Sprint("addedCaller", len(plan.Edits)))), true
 		case len(plan.Lookups) < sizes.Symbols:
 			plan.Lookups, plan.Callers = append(plan.Lookups, s.lookup(f)), append(plan.Callers, s.callers(f))
 		case len(plan.WarmUp) < sizes.Symbols/10:
@@ -77,19 +71,7 @@ func (s *Source) Plan(seed uint64, sizes Sizes) (Plan, error) {
 		plan.First = plan.Callers[0]
 	}
 	plan.Texts = s.texts(seed, sizes.Texts)
-	return plan, nil
-}
-
-func (s *Source) edit(f function, caller string) (Edit, error) {
-	content, err := fs.ReadFile(s.files, f.Path)
-	if err != nil {
-		return Edit{}, err
-	}
-	form := "\nfunc %s() {\n\t%s()\n}\n"
-	if s.Language == Python {
-		form = "\ndef %s():\n    %s()\n"
-	}
-	first := bytes.Count(content, []byte("\n")) + 2
-	proofs := map[Site]bool{{f.Path, first}: true, {f.Path, first + 1}: true}
-	return Edit{Question{Definition: f.Definition, proofs: proofs}, fmt.Sprintf(form, caller, f.Name)}, nil
+	var err error
+	plan.Signatures, err = s.signatures(sizes.Signatures, edited)
+	return plan, err
 }

@@ -2,7 +2,6 @@ package sample
 
 import (
 	"fmt"
-	"io/fs"
 	"reflect"
 	"regexp"
 	"strings"
@@ -58,16 +57,26 @@ func TestNoNameIsAskedAboutTwice(t *testing.T) {
 func TestAnEditIsAnsweredOnlyByItsNewCall(t *testing.T) {
 	s := chain(t)
 	edit := draw(t, s, 1).Edits[0]
-	content, err := fs.ReadFile(s.files, edit.Path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	before, _, _ := strings.Cut(string(content)+edit.Appended, "\t"+edit.Name+"()")
+	before, _, _ := strings.Cut(edit.Text, "\t"+edit.Name+"()")
 	if added := (Site{edit.Path, strings.Count(before, "\n") + 1}); !edit.AnsweredBy([]Site{added}) {
 		t.Errorf("the new call at %v is not accepted", added)
 	}
 	if old := s.calls[edit.Name][0].Site; edit.AnsweredBy([]Site{old}) {
 		t.Errorf("the old call at %v is accepted", old)
+	}
+}
+
+func TestTheSignatureThatMostFoldersCallIsChanged(t *testing.T) {
+	archive := "-- go.mod --\nmodule m\n-- lib/lib.go --\npackage lib\nfunc Narrow() {}\nfunc Wide(n int) {}\n"
+	for i, calls := range []string{"lib.Narrow(); lib.Narrow(); lib.Narrow()", "lib.Wide(1)", "lib.Wide(2)"} {
+		archive += fmt.Sprintf("-- p%d/p.go --\npackage p%[1]d\nimport \"m/lib\"\nfunc F%[1]d() { %s }\n", i, calls)
+	}
+	plan, err := scan(t, archive).Plan(1, Sizes{Symbols: 1, Signatures: 2})
+	if err != nil || len(plan.Signatures) != 1 {
+		t.Fatalf("got %v and %v, want one edit of the one file", plan.Signatures, err)
+	}
+	if edit := plan.Signatures[0]; edit.Folders != 2 || !strings.Contains(edit.Text, "func Narrow() {}\nfunc Wide(added int, n int) {}") {
+		t.Errorf("got %+v", edit)
 	}
 }
 

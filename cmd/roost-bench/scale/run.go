@@ -16,6 +16,7 @@ import (
 	"github.com/roost/roost/cmd/roost-bench/mcp"
 	"github.com/roost/roost/cmd/roost-bench/process"
 	"github.com/roost/roost/cmd/roost-bench/stats"
+	"github.com/roost/roost/cmd/roost-bench/verdict"
 	"github.com/roost/roost/cmd/roost-bench/work"
 	"github.com/roost/roost/protocol"
 )
@@ -33,7 +34,7 @@ func Run(ctx context.Context, folder *work.Folder, options Options, out io.Write
 	if err != nil {
 		return err
 	}
-	rows := [][]string{{"Measure"}}
+	rows, targets := [][]string{{"Measure"}}, ""
 	for _, given := range options.Corpora {
 		corpus, function, err := work.Subject(given)
 		if err != nil {
@@ -47,6 +48,9 @@ func Run(ctx context.Context, folder *work.Folder, options Options, out io.Write
 		if err != nil {
 			return fmt.Errorf("%s: %w", corpus, err)
 		}
+		if corpus == work.Linux {
+			targets = "\n" + t.judge(&folder.Targets)
+		}
 		rows[0] = append(rows[0], corpus)
 		for i, figure := range t.figures() {
 			if i+1 == len(rows) {
@@ -55,7 +59,7 @@ func Run(ctx context.Context, folder *work.Folder, options Options, out io.Write
 			rows[i+1] = append(rows[i+1], figure.value)
 		}
 	}
-	_, err = fmt.Fprint(out, markdown.Table(rows))
+	_, err = fmt.Fprint(out, markdown.Table(rows), targets)
 	return err
 }
 
@@ -71,9 +75,11 @@ type trial struct {
 // A start is one life of the owner. Its times run from the client's launch.
 type start struct {
 	found, traced, settled time.Duration
-	peak                   uint64
-	callers                int
-	status                 protocol.IndexStatus
+	// oriented is the time of the first orient alone, once the owner has settled.
+	oriented time.Duration
+	peak     uint64
+	callers  int
+	status   protocol.IndexStatus
 }
 
 func (t *trial) run(ctx context.Context, sandbox work.Sandbox) (err error) {
@@ -123,8 +129,25 @@ func (t *trial) start(ctx context.Context, sandbox work.Sandbox, s *start) error
 		err := client.Decode(mcp.Call{Tool: "status"}, &s.status)
 		return s.status.Settled, err
 	})
-	s.settled = time.Since(launched)
+	if s.settled = time.Since(launched); err != nil {
+		return err
+	}
+	asked := time.Now()
+	err = client.Decode(mcp.Call{Tool: "orient"}, new(any))
+	s.oriented = time.Since(asked)
 	return err
+}
+
+// judge gives the table of Linux's targets.
+func (t *trial) judge(sheet *verdict.Sheet) string {
+	row := func(measure string, value, most float64) []string {
+		return []string{measure, fmt.Sprintf("%.4g", value), fmt.Sprint(most), sheet.Judge(value <= most, "%s: %s", work.Linux, measure)}
+	}
+	return markdown.Table([][]string{
+		{"On Linux", "roost", "At most", "Met"},
+		row("the slower first `orient`, s", max(t.built.oriented, t.reopened.oriented).Seconds(), 0.93),
+		row("index on disk, MB", stats.Megabytes(t.disk), 800),
+	})
 }
 
 type figure struct{ measure, value string }
@@ -144,8 +167,10 @@ func (t *trial) figures() []figure {
 		{"peak memory, MB", whole(stats.Megabytes(max(b.peak, r.peak)))},
 		{"the same for each MB, MB", short(stats.Megabytes(max(b.peak, r.peak)) / source)},
 		{"index on disk, MB", whole(stats.Megabytes(t.disk))},
+		{"the first `orient`, s", short(b.oriented.Seconds())},
 		{"restart to `callers`, s", short(r.traced.Seconds())},
 		{"restart to fully indexed, s", short(r.settled.Seconds())},
+		{"the first `orient` after a restart, s", short(r.oriented.Seconds())},
 		{"fully indexed, cold over restart", short(b.settled.Seconds()/r.settled.Seconds()) + "x"},
 	}
 }

@@ -61,7 +61,7 @@ func Run(ctx context.Context, folder *work.Folder, options Options, out io.Write
 			return err
 		}
 		if err = s.run(ctx, sandbox); err == nil {
-			err = s.report(out)
+			err = s.report(&folder.Targets, out)
 		}
 		if err != nil {
 			s.quoteLogs(sandbox)

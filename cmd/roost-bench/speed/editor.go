@@ -74,7 +74,7 @@ func RunEditor(ctx context.Context, folder *work.Folder, options Options, corpus
 		}
 	}
 	_, err = fmt.Fprintf(out, "Seed %d, %d functions; the first question is about `%s`.\n\n%s",
-		options.Seed, len(plan.Callers), plan.First.ID(), results.tableOf(editorRows()))
+		options.Seed, len(plan.Callers), plan.First.ID(), results.table(&folder.Targets, corpus, editorRows()))
 	return err
 }
 
@@ -91,19 +91,19 @@ func (t editorTrial) run(ctx context.Context, sandbox work.Sandbox) error {
 	if err := t.prepare(sandbox); err != nil {
 		return err
 	}
-	// The first session also leaves gopls its cache and roost its owner.
-	err := t.session(ctx, func(client *lsp.Client) error {
-		if err := t.latencies(ctx, client, t.plan.Lookups, t.symbol, symbolP50, symbolP95, symbolRight); err != nil {
-			return err
+	// The first session stays open, so that later ones find its work in gopls's daemon or roost's owner.
+	return t.session(ctx, func(client *lsp.Client) error {
+		err := t.latencies(ctx, client, t.plan.Lookups, t.symbol, symbolP50, symbolP95, symbolRight)
+		if err == nil {
+			err = t.latencies(ctx, client, t.plan.Callers, t.references, referencesP50, referencesP95, referencesRight)
 		}
-		return t.latencies(ctx, client, t.plan.Callers, t.references, referencesP50, referencesP95, referencesRight)
+		for launch := 0; launch < editorLaunches && err == nil; launch++ {
+			if err = t.first(ctx, t.plan.Lookups[launch%len(t.plan.Lookups)], t.symbol, firstSymbol); err == nil {
+				err = t.first(ctx, t.plan.First, t.references, firstReferences)
+			}
+		}
+		return err
 	})
-	for launch := 0; launch < editorLaunches && err == nil; launch++ {
-		if err = t.first(ctx, t.plan.Lookups[launch%len(t.plan.Lookups)], t.symbol, firstSymbol); err == nil {
-			err = t.first(ctx, t.plan.First, t.references, firstReferences)
-		}
-	}
-	return err
 }
 
 // session launches the server and opens a file, as an editor does.

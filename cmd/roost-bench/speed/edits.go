@@ -9,21 +9,30 @@ import (
 	"time"
 
 	"github.com/roost/roost/cmd/roost-bench/process"
+	"github.com/roost/roost/cmd/roost-bench/sample"
 	"github.com/roost/roost/cmd/roost-bench/stats"
 )
 
 var errNeverRight = errors.New("no right answer")
 
-// edits times each edit from the end of the write until callers shows the new call.
+// edits times the cheapest kind of edit, and then the dearest.
 func (t *trial) edits(ctx context.Context) error {
+	if err := t.timeEdits(ctx, t.plan.Edits, t.server.Callers, editAnswer, editRight); err != nil {
+		return err
+	}
+	return t.timeEdits(ctx, t.plan.Signatures, t.server.AllCallers, signatureAnswer, signatureRight)
+}
+
+// timeEdits times each edit from the end of the write until callers shows the new call.
+func (t *trial) timeEdits(ctx context.Context, edits []sample.Edit, request makeRequest, median, share metric) error {
 	var times []float64
 	rightAtOnce := 0
-	for _, edit := range t.plan.Edits {
-		if err := appendTo(filepath.Join(t.sandbox.Checkout, edit.Path), edit.Appended); err != nil {
+	for _, edit := range edits {
+		if err := os.WriteFile(filepath.Join(t.sandbox.Checkout, edit.Path), []byte(edit.Text), 0o600); err != nil {
 			return err
 		}
 		start := time.Now()
-		wrong, err := t.askUntilRight(ctx, t.client, t.sandbox, edit.Question)
+		wrong, err := t.askUntilRight(ctx, t.client, request(t.sandbox, edit.Definition), edit.Question)
 		elapsed := stats.Milliseconds(time.Since(start))
 		if errors.Is(err, errNeverRight) {
 			t.log.Warn("an edit never showed", "error", err)
@@ -40,16 +49,7 @@ func (t *trial) edits(ctx context.Context) error {
 			return err
 		}
 	}
-	t.record(editAnswer, stats.Percentile(times, 50))
-	t.record(editRight, stats.Percent(rightAtOnce, len(times)))
+	t.record(median, stats.Percentile(times, 50))
+	t.record(share, stats.Percent(rightAtOnce, len(times)))
 	return nil
-}
-
-func appendTo(path, text string) error {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
-	if err != nil {
-		return err
-	}
-	_, err = file.WriteString(text)
-	return errors.Join(err, file.Close())
 }

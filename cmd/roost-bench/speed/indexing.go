@@ -53,7 +53,7 @@ func Indexing(ctx context.Context, folder *work.Folder, options Options, applica
 	for _, path := range applications {
 		projects = append(projects, largeProject{"", path, (*work.Folder).Corpus})
 	}
-	wanted := 5.0
+	wanted := float64(applicationIndexing)
 	if projects == nil {
 		projects, wanted = slices.DeleteFunc(largeProjects(), func(p largeProject) bool { return !slices.Contains(options.Corpora, p.language) }), 2
 	}
@@ -69,7 +69,7 @@ func Indexing(ctx context.Context, folder *work.Folder, options Options, applica
 			return fmt.Errorf("%s: %w", project.name, err)
 		}
 		medians, counts := results.medians(coldIndexed), results[coldIndexed]
-		ratio, goal, met := row{coldIndexed, []target{{contestant.CodegraphName, wanted}}}.judge(medians)
+		ratio, goal, met := row{coldIndexed, []target{{contestant.CodegraphName, wanted}}}.judge(&folder.Targets, project.name, medians)
 		table = append(table, []string{
 			project.language, filepath.Base(project.name), number(medians[contestant.RoostName]), number(medians[contestant.CodegraphName]), ratio, goal, met,
 			strconv.Itoa(len(counts[contestant.RoostName])) + ", " + strconv.Itoa(len(counts[contestant.CodegraphName])),

@@ -3,7 +3,6 @@ package speed
 import (
 	"context"
 
-	"github.com/roost/roost/cmd/roost-bench/contestant"
 	"github.com/roost/roost/cmd/roost-bench/process"
 	"github.com/roost/roost/cmd/roost-bench/sample"
 	"github.com/roost/roost/cmd/roost-bench/stats"
@@ -30,7 +29,7 @@ func (t *trial) queries(ctx context.Context) error {
 
 // latency asks each question once, so that no answer comes from a cache of answers. Other
 // questions go first, to let a JIT compiler do its work. Only right answers are timed.
-func (t *trial) latency(questions []sample.Question, request func(work.Sandbox, sample.Definition) contestant.Request, p50, p95, share metric) error {
+func (t *trial) latency(questions []sample.Question, request makeRequest, p50, p95, share metric) error {
 	for _, d := range t.plan.WarmUp {
 		if _, err := t.client.Call(request(t.sandbox, d).Call); err != nil {
 			return err

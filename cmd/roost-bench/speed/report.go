@@ -9,12 +9,11 @@ import (
 
 	"github.com/roost/roost/cmd/roost-bench/contestant"
 	"github.com/roost/roost/cmd/roost-bench/markdown"
+	"github.com/roost/roost/cmd/roost-bench/verdict"
 )
 
 // table has a row for each metric and a column for each contestant that was measured.
-func (f figures) table(corpus string) string { return f.tableOf(rows(corpus)) }
-
-func (f figures) tableOf(rows []row) string {
+func (f figures) table(sheet *verdict.Sheet, corpus string, rows []row) string {
 	trials := map[string]int{}
 	for _, byName := range f {
 		for name, values := range byName {
@@ -37,7 +36,7 @@ func (f figures) tableOf(rows []row) string {
 			}
 			cells = append(cells, cell)
 		}
-		ratios, targets, met := r.judge(medians)
+		ratios, targets, met := r.judge(sheet, corpus, medians)
 		table = append(table, append(cells, ratios, targets, met))
 	}
 	counts := []string{"trials"}
@@ -48,12 +47,15 @@ func (f figures) tableOf(rows []row) string {
 }
 
 // judge gives a row's last three cells. They are empty where there is nothing to compare.
-func (r row) judge(medians map[string]float64) (ratios, targets, met string) {
-	if ours, ok := medians[contestant.RoostName]; ok && r.targets == nil {
-		return "", "100", verdict(ours == 100)
-	}
+func (r row) judge(sheet *verdict.Sheet, corpus string, medians map[string]float64) (ratios, targets, met string) {
 	var ratioCells, targetCells []string
 	allMet := true
+	switch ours, measured := medians[contestant.RoostName]; {
+	case measured && r.metric == idleMemory:
+		targetCells, allMet = []string{fmt.Sprint(mostIdleMB)}, ours <= mostIdleMB
+	case measured && r.targets == nil:
+		targetCells, allMet = []string{"100"}, ours == 100
+	}
 	for _, t := range r.targets {
 		peer, ratio, ok := t.ratio(medians)
 		if !ok {
@@ -64,17 +66,12 @@ func (r row) judge(medians map[string]float64) (ratios, targets, met string) {
 		if t.factor > 0 {
 			targetCells = append(targetCells, fmt.Sprintf("%gx", t.factor))
 			allMet = allMet && ratio >= t.factor
-			met = verdict(allMet)
 		}
 	}
-	return strings.Join(ratioCells, ", "), strings.Join(targetCells, ", "), met
-}
-
-func verdict(met bool) string {
-	if met {
-		return "yes"
+	if targetCells != nil {
+		met = sheet.Judge(allMet, "%s: %s", corpus, r.metric)
 	}
-	return "**no**"
+	return strings.Join(ratioCells, ", "), strings.Join(targetCells, ", "), met
 }
 
 // number keeps three significant digits, or all the whole ones.

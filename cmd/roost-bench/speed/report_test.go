@@ -1,6 +1,11 @@
 package speed
 
-import "testing"
+import (
+	"strings"
+	"testing"
+
+	"github.com/roost/roost/cmd/roost-bench/verdict"
+)
 
 func TestJudge(t *testing.T) {
 	type medians = map[string]float64
@@ -20,7 +25,11 @@ func TestJudge(t *testing.T) {
 		"peers alone":                 {best, medians{"gopls": 1}, [3]string{}},
 		"a share must be whole":       {nil, medians{"roost": 99.9, "gopls": 50}, [3]string{"", "100", "**no**"}},
 	} {
-		ratios, targets, met := row{targets: c.targets}.judge(c.medians)
+		var sheet verdict.Sheet
+		ratios, targets, met := row{targets: c.targets}.judge(&sheet, "go", c.medians)
+		if missed := sheet.Err() != nil; missed != (met == "**no**") {
+			t.Errorf("%s: the cell is %q, and the run's error %v", name, met, sheet.Err())
+		}
 		if got := [3]string{ratios, targets, met}; got != c.want {
 			t.Errorf("%s: got %q, want %q", name, got, c.want)
 		}
@@ -28,13 +37,18 @@ func TestJudge(t *testing.T) {
 }
 
 func TestTableShowsMediansOfWhatWasMeasured(t *testing.T) {
-	f := figures{peakMemory: {"roost": {300, 100, 110}, "gopls": {1234.5}}}
-	want := `| Measure         | roost | gopls | Ratio       | Target | Met |
-| --------------- | ----- | ----- | ----------- | ------ | --- |
-| peak memory, MB | 110   | 1234  | 11.2x gopls | 3x     | yes |
-| trials          | 3     | 1     |             |        |     |
+	f := figures{peakMemory: {"roost": {300, 100, 110}, "gopls": {1234.5}}, idleMemory: {"roost": {51}}}
+	want := `| Measure                                   | roost | gopls | Ratio       | Target | Met    |
+| ----------------------------------------- | ----- | ----- | ----------- | ------ | ------ |
+| peak memory, MB                           | 110   | 1234  | 11.2x gopls | 5x     | yes    |
+| private memory after two idle minutes, MB | 51    |       |             | 50     | **no** |
+| trials                                    | 3     | 1     |             |        |        |
 `
-	if got := f.table("go"); got != want {
+	var sheet verdict.Sheet
+	if got := f.table(&sheet, "go", rows("go")); got != want {
 		t.Errorf("got\n%swant\n%s", got, want)
+	}
+	if err := sheet.Err(); err == nil || !strings.HasSuffix(err.Error(), ":\n  go: "+string(idleMemory)) {
+		t.Errorf("the run's error is %v", err)
 	}
 }

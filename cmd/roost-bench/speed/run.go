@@ -12,6 +12,7 @@ import (
 	"io"
 	"os"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/roost/roost/cmd/roost-bench/contestant"
@@ -22,6 +23,8 @@ import (
 // Options choose what is measured.
 type Options struct {
 	Corpora, Measures, Contestants []string
+	// Beside are further corpora that roost's owner has open while it is idle.
+	Beside []string
 	// Roost is the binary to measure, or "" to build one.
 	Roost string
 	Seed  uint64
@@ -33,7 +36,7 @@ type Options struct {
 
 // Contestants lists the names that Options.Contestants may hold.
 func Contestants() []string {
-	return []string{contestant.RoostName, contestant.CodegraphName, contestant.GoplsName, contestant.RipgrepName}
+	return []string{contestant.RoostName, contestant.CodegraphName, contestant.GoplsName, contestant.RipgrepName, contestant.ZoektName}
 }
 
 // Run writes a Markdown report on each corpus to out.
@@ -102,13 +105,28 @@ func runCorpus(ctx context.Context, folder *work.Folder, options Options, corpus
 	servers = slices.DeleteFunc(slices.Clone(servers), func(s contestant.Server) bool { return !s.Reads(language) })
 	results, err := takeTurns(folder, options, corpus, servers, func(t *trial) error {
 		t.plan = plan
-		return t.run(ctx, folder, repository)
+		return t.run(ctx, repository)
 	})
 	if err != nil {
 		return "", err
 	}
-	return fmt.Sprintf("### %s\n\nSeed %d, %d symbols, %d edits; the first question is about `%s`.\n\n%s\n",
-		corpus, options.Seed, len(plan.Callers), len(plan.Edits), plan.First.ID(), results.table(corpus)), nil
+	if launch, ok := results.medians(warmLaunch)[contestant.CodegraphName]; ok && results[idleAnswer] != nil {
+		results.add(idleAnswer, contestant.CodegraphName, launch)
+	}
+	return fmt.Sprintf("### %s\n\nSeed %d, %d symbols, %d edits; the first question is about `%s`.%s\n\n%s\n",
+		corpus, options.Seed, len(plan.Callers), len(plan.Edits), plan.First.ID(), describe(plan.Signatures), results.table(&folder.Targets, corpus, rows(corpus))), nil
+}
+
+// describe names the functions whose signatures are changed.
+func describe(signatures []sample.Edit) string {
+	var names []string
+	for _, edit := range signatures {
+		names = append(names, fmt.Sprintf("`%s` (%d)", edit.Name, edit.Folders))
+	}
+	if names == nil {
+		return ""
+	}
+	return "\nThe changed signatures, with how many folders call each: " + strings.Join(names, ", ") + "."
 }
 
 // takeTurns runs each server's trials, as many as its budget allows.
@@ -121,13 +139,13 @@ func takeTurns(folder *work.Folder, options Options, corpus string, servers []co
 			if spent[name] > options.Budget {
 				continue
 			}
-			t := &trial{server: server, options: options, figures: results, log: folder.Log.With("server", name)}
+			t := &trial{server: server, options: options, figures: results, folder: folder, log: folder.Log.With("server", name)}
 			t.log.Info("trial", "corpus", corpus, "round", round+1)
 			start := time.Now()
 			if err := run(t); err != nil {
 				return nil, fmt.Errorf("%s: %w", name, err)
 			}
-			spent[name] += time.Since(start)
+			spent[name] += time.Since(start) - t.waited
 		}
 	}
 	return results, nil

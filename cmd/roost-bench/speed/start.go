@@ -44,11 +44,31 @@ func (t *trial) settle(ctx context.Context) error {
 	return process.Poll(ctx, func() (bool, error) { return t.server.(contestant.Settler).Settled(t.client) })
 }
 
+// share starts the daemon of a server that does not start its own, with a first client that
+// has had its answer and stays open. Every later launch is through that daemon.
+func (t *trial) share(ctx context.Context) (err error) {
+	sharer, ok := t.server.(contestant.Sharer)
+	if !ok || t.shared != nil {
+		return nil
+	}
+	if t.shared, err = sharer.Share(ctx, t.sandbox); err != nil {
+		return err
+	}
+	if _, err := t.launch(ctx, t.sandbox); err != nil {
+		return err
+	}
+	return process.AwaitIdle(ctx)
+}
+
 // clients launches more clients beside the first, and keeps them open to measure their memory.
 func (t *trial) clients(ctx context.Context) error {
+	if err := t.share(ctx); err != nil {
+		return err
+	}
 	ctx, disconnect := context.WithCancel(ctx)
 	defer disconnect()
 	before := process.Descendants()
+	held := process.Private(before)
 	var times []float64
 	for range extraClients {
 		start := time.Now()
@@ -62,12 +82,16 @@ func (t *trial) clients(ctx context.Context) error {
 	}
 	added := slices.DeleteFunc(process.Descendants(), func(pid int) bool { return slices.Contains(before, pid) })
 	t.record(warmLaunch, stats.Percentile(times, 50))
-	t.record(clientMemory, stats.Megabytes(process.PSS(added))/extraClients)
+	grown := max(process.Private(before), held) - held
+	t.record(clientMemory, stats.Megabytes(process.PSS(added)+grown)/extraClients)
 	return nil
 }
 
 // worktree times the first launch in a new worktree, while the first client stays open.
 func (t *trial) worktree(ctx context.Context) error {
+	if err := t.share(ctx); err != nil {
+		return err
+	}
 	ctx, disconnect := context.WithCancel(ctx)
 	defer disconnect()
 	sandbox, err := t.sandbox.Worktree(ctx)
@@ -106,11 +130,15 @@ func (t *trial) index(ctx context.Context, sandbox work.Sandbox) (bool, error) {
 }
 
 // launch starts a client, and returns when it has the right answer to the first question.
-func (t *trial) launch(ctx context.Context, sandbox work.Sandbox) (*mcp.Client, error) {
-	client, err := contestant.Connect(ctx, sandbox, t.server.Serve(sandbox))
+func (t *trial) launch(ctx context.Context, sandbox work.Sandbox) (client *mcp.Client, err error) {
+	if t.shared != nil {
+		client, err = t.shared(ctx, sandbox)
+	} else {
+		client, err = contestant.Connect(ctx, sandbox, t.server.Serve(sandbox))
+	}
 	if err != nil {
 		return nil, err
 	}
-	_, err = t.askUntilRight(ctx, client, sandbox, t.plan.First)
+	_, err = t.askUntilRight(ctx, client, t.server.Callers(sandbox, t.plan.First.Definition), t.plan.First)
 	return client, err
 }

@@ -8,6 +8,9 @@ import (
 	"github.com/roost/roost/cmd/roost-bench/work"
 )
 
+// applicationIndexing is how many times faster than codegraph an application must be indexed.
+const applicationIndexing = 6
+
 // bestPeer stands for whichever peer has the lowest figure.
 const bestPeer = ""
 
@@ -18,7 +21,10 @@ type target struct {
 	factor float64
 }
 
-// A row is a metric with its targets. One with none is a share, which must be 100%.
+// mostIdleMB is the target of idleMemory, which has no peer.
+const mostIdleMB = 50
+
+// A row is a metric with its targets. Any other with none is a share, which must be 100%.
 type row struct {
 	metric  metric
 	targets []target
@@ -27,29 +33,41 @@ type row struct {
 func rows(corpus string) []row {
 	best := func(factor float64) []target { return []target{{bestPeer, factor}} }
 	codegraph := func(factor float64) []target { return []target{{contestant.CodegraphName, factor}} }
-	text := best(0)
-	if corpus == work.Go {
-		text = best(2)
+	searchers := func(factor float64) []target {
+		return []target{{contestant.RipgrepName, factor}, {contestant.ZoektName, factor}}
 	}
+	// Any other corpus is an application.
+	indexed, text := best(applicationIndexing), searchers(0)
+	switch corpus {
+	case work.Go:
+		indexed, text = best(10), searchers(2)
+	case work.Django:
+		indexed = best(8)
+	}
+	edits := append(codegraph(10), target{contestant.GoplsName, 0})
 	return []row{
 		{coldAnswer, append(codegraph(5), target{contestant.GoplsName, 2})},
-		{coldIndexed, best(4)},
-		{peakMemory, best(3)},
+		{coldIndexed, indexed},
+		{peakMemory, best(5)},
 		{indexSize, codegraph(3)},
 		{warmLaunch, best(10)},
 		{lookupP50, best(2)},
 		{lookupP95, best(3)},
 		{lookupRight, nil},
-		{callersP50, best(2)},
+		{callersP50, best(4)},
 		{callersP95, best(3)},
 		{callersRight, nil},
 		{textP50, text},
-		{textP95, best(0)},
+		{textP95, searchers(0)},
 		{textRight, nil},
-		{editAnswer, codegraph(10)},
+		{editAnswer, edits},
 		{editRight, nil},
+		{signatureAnswer, edits},
+		{signatureRight, nil},
 		{worktreeAnswer, best(20)},
 		{clientMemory, codegraph(5)},
+		{idleMemory, nil},
+		{idleAnswer, codegraph(10)},
 	}
 }
 

@@ -23,20 +23,31 @@ type trial struct {
 	plan    sample.Plan
 	options Options
 	figures figures
+	folder  *work.Folder
 	log     *slog.Logger
 
 	sandbox work.Sandbox
 	// client is the one that the cold start launched. It stays for the whole trial.
 	client *mcp.Client
 	peak   uint64
+	// shared connects to the daemon of a [contestant.Sharer], once that runs.
+	shared contestant.Connector
+	// waited is the time that does not count against the server's budget.
+	waited time.Duration
 }
+
+// offBudget adds the time since start to waited.
+func (t *trial) offBudget(start time.Time) { t.waited += time.Since(start) }
+
+// A makeRequest is one of a server's ways to ask about a definition.
+type makeRequest func(work.Sandbox, sample.Definition) contestant.Request
 
 type measure struct {
 	name string
 	take func(*trial, context.Context) error
 }
 
-// measures follow the cold start, in this order. Edits come last, since they change the files.
+// measures follow the cold start, in this order. Edits come late, since they change the files.
 func measures() []measure {
 	return []measure{
 		{"queries", (*trial).queries},
@@ -44,6 +55,7 @@ func measures() []measure {
 		{"text", (*trial).text},
 		{"worktree", (*trial).worktree},
 		{"edit", (*trial).edits},
+		{"idle", (*trial).idle},
 	}
 }
 
@@ -59,8 +71,8 @@ func Measures() []string {
 	return names
 }
 
-func (t *trial) run(ctx context.Context, folder *work.Folder, repository string) error {
-	return folder.WithSandbox(ctx, repository, func(ctx context.Context, sandbox work.Sandbox) error {
+func (t *trial) run(ctx context.Context, repository string) error {
+	return t.folder.WithSandbox(ctx, repository, func(ctx context.Context, sandbox work.Sandbox) error {
 		t.sandbox = sandbox
 		if err := t.cold(ctx); err != nil {
 			return fmt.Errorf("%s: %w", coldMeasure, err)
@@ -91,9 +103,8 @@ func (t *trial) ask(client *mcp.Client, request contestant.Request, q sample.Que
 	return result, err == nil && !result.Refused && q.AnsweredBy(request.Cited(result.Text)), err
 }
 
-// askUntilRight asks for callers until the answer is right, and counts the wrong ones.
-func (t *trial) askUntilRight(ctx context.Context, client *mcp.Client, sandbox work.Sandbox, q sample.Question) (int, error) {
-	request := t.server.Callers(sandbox, q.Definition)
+// askUntilRight asks until the answer is right, and counts the wrong ones.
+func (t *trial) askUntilRight(ctx context.Context, client *mcp.Client, request contestant.Request, q sample.Question) (int, error) {
 	wrong := 0
 	var firstWrong time.Time
 	err := process.Poll(ctx, func() (bool, error) {

@@ -26,9 +26,9 @@ const (
 	agent, provider, org = "ada", "echo", "acme"
 	// committer is a provider that commits one new file.
 	committer = "committer"
-	// addedFunction is the checkout's one change.
-	addedFunction = "added_by_the_benchmark"
-	notes         = 100
+	// addedFunction and addedHandler, which has a route, are the checkout's changes.
+	addedFunction, addedHandler = "added_by_the_benchmark", "refresh_for_the_benchmark"
+	notes                       = 100
 	// hostSecret lets the benchmark approve requests in its own home folder.
 	hostSecret = "0123456789abcdef0123456789abcdef0123456789abcdef0123456789abcdef"
 )
@@ -45,7 +45,9 @@ type fixture struct {
 	owner       protocol.Owner
 	bearer      [2]string
 	subject     protocol.Definition
-	serial      int
+	// original is the subject's file before the change.
+	original string
+	serial   int
 
 	// failure is the first error of an untimed step. After it no more calls are made.
 	failure error
@@ -103,9 +105,8 @@ func (f *fixture) setUp(ctx context.Context, function string) (err error) {
 	}
 	f.subject = found[at]
 	f.change()
-	const start = `mkdir "$0" && cd "$0" && git init -q && git config user.name bench && git config user.email bench@example.invalid && git commit -q --allow-empty -m Start`
-	_, err = f.Command([]string{"sh", "-c", start, f.smallProject()}).Output(ctx)
-	f.fail(err)
+	f.addRoute()
+	f.shell(ctx, startSmallProject, f.smallProject())
 	ask[any](f, "ingest", mcp.Object{"path": f.smallProject()})
 	for n := range notes {
 		about := found[n%len(found)].ID
@@ -171,15 +172,23 @@ func callerForm(path string) string {
 // change adds a caller to the subject's file, until the fixture is closed.
 func (f *fixture) change() {
 	path := filepath.Join(f.Checkout, f.subject.Path)
-	before := f.read(path)
+	f.original = f.read(path)
 	info, err := os.Stat(path)
 	if f.fail(err); f.failure != nil {
 		return
 	}
 	f.undo = append(f.undo, func() error {
-		return errors.Join(os.WriteFile(path, []byte(before), 0o600), os.Chtimes(path, time.Time{}, info.ModTime()))
+		return errors.Join(os.WriteFile(path, []byte(f.original), 0o600), os.Chtimes(path, time.Time{}, info.ModTime()))
 	})
-	f.fail(os.WriteFile(path, fmt.Appendf([]byte(before), callerForm(path), addedFunction, f.subject.Name), 0o600))
+	f.fail(os.WriteFile(path, fmt.Appendf([]byte(f.original), callerForm(path), addedFunction, f.subject.Name), 0o600))
+}
+
+// addRoute gives the checkout a route, until the fixture is closed.
+func (f *fixture) addRoute() {
+	path := filepath.Join(f.Checkout, "routes_of_the_benchmark.py")
+	f.undo = append(f.undo, func() error { return os.Remove(path) })
+	text := "from flask import Flask\n\napp = Flask(__name__)\n\n@app.put('/v1/feeds/<int:feed>/refresh')\ndef " + addedHandler + "(feed):\n    return ''\n"
+	f.fail(os.WriteFile(path, []byte(text), 0o600))
 }
 
 // launch returns a run once it is idle.

@@ -18,6 +18,8 @@ type probe struct {
 	// shows is in every right answer, as text and as JSON.
 	shows   string
 	asAgent bool
+	// hook is set for a probe of `roost hook`, to the client. The arguments are the event.
+	hook string
 }
 
 func (p probe) label() string { return strings.TrimSpace(fmt.Sprintf("`%s` %s", p.tool, p.variant)) }
@@ -42,7 +44,9 @@ func with(pairs ...any) func() mcp.Object {
 
 func (f *fixture) codeProbes() []probe {
 	const task = "the request times out when the connection is closed"
+	const request = "PUT /v1/feeds/12/refresh"
 	s := f.subject
+	renamed := addedFunction + "2"
 	atName := []any{"path", s.Path, "line", s.Span.Start().Line, "column", s.Span.Start().Column}
 	return []probe{
 		{tool: "orient", arguments: with()},
@@ -51,18 +55,33 @@ func (f *fixture) codeProbes() []probe {
 		{tool: "search", variant: "for text", arguments: with("query", s.Name+"(", "mode", "text"), shows: s.Name + "("},
 		{tool: "search", variant: "for a regex", arguments: with("query", `\b`+s.Name+`\w*\(`, "mode", "regex"), shows: s.Name + "("},
 		{tool: "search", variant: "in words", arguments: with("query", task)},
+		{tool: "search", variant: "with context, outside tests", arguments: with("query", s.Name+"(", "mode", "text", "context", 3, "tests", "exclude"), shows: s.Name + "("},
+		{tool: "search", variant: "for a request", arguments: with("query", request), shows: addedHandler},
+		{tool: "view", variant: "of three targets", arguments: with("targets", []string{s.ID, addedFunction, request}), shows: addedHandler},
 		{tool: "view", variant: "of a symbol", arguments: with("target", s.ID), shows: s.Name},
 		{tool: "view", variant: "of a file", arguments: with("target", s.Path), shows: s.Path},
 		{tool: "trace", variant: "of callers", arguments: with("symbol", s.ID), shows: s.Name},
 		{tool: "trace", variant: "of callees", arguments: with("symbol", addedFunction, "relation", "callees"), shows: addedFunction},
+		{tool: "trace", variant: "with context, outside tests", arguments: with("symbol", s.ID, "context", 3, "tests", "exclude"), shows: s.Name + "("},
+		{tool: "trace", variant: "in tests only", arguments: with("symbol", s.ID, "tests", "only"), shows: s.Name},
+		{tool: "trace", variant: "to a symbol", arguments: with("symbol", addedFunction, "to", s.ID), shows: s.Path},
+		{tool: "trace", variant: "of history", arguments: with("symbol", s.ID, "relation", "history"), shows: s.Name},
+		{tool: "trace", variant: "of a request", arguments: with("symbol", request), shows: addedHandler},
 		{tool: "impact", variant: "of a symbol", arguments: with("symbol", s.ID), shows: s.Name},
 		{tool: "impact", variant: "of a change", arguments: with(), shows: addedFunction},
 		{tool: "check", arguments: with(), shows: "problem"},
+		{tool: "check", variant: "since a base", arguments: with("base", "HEAD"), shows: "problem"},
 		{tool: "unused", arguments: with(), shows: addedFunction},
-		{tool: "rename", variant: "as a dry run", arguments: with("symbol", addedFunction, "to", addedFunction+"2", "dry_run", true), shows: addedFunction + "2"},
+		{tool: "unused", variant: "in a file", arguments: with("path", s.Path), shows: addedFunction},
+		{tool: "rename", variant: "as a dry run", arguments: with("symbol", addedFunction, "to", renamed, "dry_run", true), shows: renamed},
+		{tool: "rename", arguments: with("symbol", addedFunction, "to", renamed), shows: renamed, after: func() {
+			ask[any](f, "rename", mcp.Object{"symbol": renamed, "to": addedFunction})
+		}},
 		{tool: "routes", arguments: with(), shows: "route"},
+		{tool: "routes", variant: "for a query", arguments: with("query", "feeds"), shows: addedHandler},
 		{tool: "peers", arguments: with(), shows: addedFunction},
 		{tool: "status", arguments: with(), shows: "settled"},
+		{tool: "status", variant: "of a file", arguments: with("path", s.Path), shows: s.Path},
 		{tool: "editor_symbols", arguments: with("query", s.Name), shows: s.Path},
 		{tool: "editor_outline", arguments: with("path", s.Path), shows: s.Path},
 		{tool: "editor_locate", arguments: with(append(atName, "explain", true)...), shows: s.Name},
@@ -72,6 +91,22 @@ func (f *fixture) codeProbes() []probe {
 		{tool: protocol.SessionNewsTool, shows: "note", arguments: func() mcp.Object {
 			return mcp.Object{"session": f.unique("session"), "after": protocol.ReadStep, "paths": []string{s.Path}}
 		}},
+	}
+}
+
+// hookProbes are each client's event after it has read the subject's file, in a new session.
+// The hooks benchmark has the other steps of a session.
+func (f *fixture) hookProbes() []probe {
+	path := filepath.Join(f.Checkout, f.subject.Path)
+	read := func(client, event, tool string, input mcp.Object) probe {
+		return probe{tool: "roost hook " + client, variant: "after a read", hook: client, shows: "note", arguments: func() mcp.Object {
+			return mcp.Object{"session_id": f.unique("session"), "cwd": f.Checkout, "hook_event_name": event, "tool_name": tool, "tool_input": input}
+		}}
+	}
+	return []probe{
+		read("claude", "PostToolUse", "Read", mcp.Object{"file_path": path}),
+		read("codex", "PostToolUse", "Bash", mcp.Object{"command": "cat " + f.subject.Path}),
+		read("gemini", "AfterTool", "read_file", mcp.Object{"file_path": path}),
 	}
 }
 
@@ -106,7 +141,7 @@ func (f *fixture) ownerProbes() []probe {
 		{tool: "roots", arguments: with(), shows: f.Checkout},
 		{tool: "ignored", arguments: with()},
 		{tool: "worktrees", arguments: with(), shows: f.Checkout},
-		{tool: "diff", arguments: with(), shows: "changed since"},
+		{tool: "diff", arguments: with(), shows: addedFunction},
 		{tool: "discover", arguments: with(), shows: f.owner.BaseURL},
 		{tool: "instances", arguments: with(), shows: f.owner.BaseURL},
 		{tool: "metrics", arguments: with(), shows: protocol.ViewsGauge},
@@ -140,10 +175,12 @@ func (f *fixture) agentProbes() []probe {
 		f.launch(mcp.Object{"provider": committer, "workspace": f.smallProject(), "branch": branch, "prompt": "Commit."})
 		return mcp.Object{"worktree": branch, "workspace": f.smallProject()}
 	}
-	forced := func() mcp.Object {
-		arguments := committed()
-		arguments["force"] = true
-		return arguments
+	committedAnd := func(flag string) func() mcp.Object {
+		return func() mcp.Object {
+			arguments := committed()
+			arguments[flag] = true
+			return arguments
+		}
 	}
 	return []probe{
 		{tool: "agent_create", arguments: func() mcp.Object { return mcp.Object{"name": f.unique("agent"), "provider": provider} }},
@@ -160,7 +197,8 @@ func (f *fixture) agentProbes() []probe {
 		{tool: "agent_stop", arguments: running, shows: string(protocol.Stopped)},
 		{tool: "agent_runs", arguments: with(), shows: agent},
 		{tool: protocol.LandTool, variant: "in a project of a few files", arguments: committed, shows: "removed"},
-		{tool: "discard", variant: "in a project of a few files", arguments: forced, shows: "removed"},
+		{tool: protocol.LandTool, variant: "as one commit, in a project of a few files", arguments: committedAnd("squash"), shows: "removed"},
+		{tool: "discard", variant: "in a project of a few files", arguments: committedAnd("force"), shows: "removed"},
 		{tool: "memory_folders", arguments: with("agent", agent), shows: "adoptable"},
 		{tool: "memory_release", arguments: choice, after: decline},
 		{tool: "memory_adopt", arguments: choice, after: decline},

@@ -3,8 +3,8 @@ package tools
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
-	"strconv"
 	"time"
 
 	"github.com/roost/roost/cmd/roost-bench/markdown"
@@ -43,10 +43,11 @@ func (t *table) text(most int) string {
 	for i, r := range t.rows {
 		l := line{r.label, []float64{stats.Milliseconds(r.first)}}
 		for _, times := range r.times {
-			l.figures = append(l.figures, stats.Median(times))
+			// A transport that was not used has 0, which is left blank.
+			l.figures = append(l.figures, orZero(stats.Median(times)))
 		}
 		if t.beside != nil {
-			l.figures = append(l.figures, l.figures[1]/stats.Median(t.beside.rows[i].times[0]))
+			l.figures = append(l.figures, orZero(l.figures[1]/stats.Median(t.beside.rows[i].times[stdio])))
 		}
 		lines = append(lines, l)
 	}
@@ -64,19 +65,28 @@ func (t *table) text(most int) string {
 	for _, l := range lines {
 		shown := []string{l.label}
 		for _, figure := range l.figures {
-			shown = append(shown, strconv.FormatFloat(figure, 'f', decimals(figure), 64))
+			shown = append(shown, format(figure))
 		}
 		cells = append(cells, shown)
 	}
 	return markdown.Table(cells)
 }
 
-func decimals(figure float64) int {
-	switch {
-	case figure < 1:
-		return 2
-	case figure < 10:
-		return 1
+func orZero(figure float64) float64 {
+	if math.IsNaN(figure) {
+		return 0
 	}
-	return 0
+	return figure
+}
+
+func format(figure float64) string {
+	switch {
+	case figure == 0:
+		return ""
+	case figure < 1:
+		return fmt.Sprintf("%.2f", figure)
+	case figure < 10:
+		return fmt.Sprintf("%.1f", figure)
+	}
+	return fmt.Sprintf("%.0f", figure)
 }

@@ -1,4 +1,4 @@
-// Package tools times every tool through each of roost's four interfaces.
+// Package tools times every tool through each of roost's four interfaces, and the hook.
 //
 // Each timed call succeeds and does real work, so what it needs is made before it, and
 // what it leaves is cleared after it, through a client of its own and off the clock. One
@@ -108,13 +108,13 @@ func (f *fixture) measure(ctx context.Context, function string) (rows []row, err
 	if err := f.setUp(ctx, function); err != nil {
 		return nil, err
 	}
-	probes := slices.Concat(f.codeProbes(), f.noteProbes(), f.ownerProbes(), f.agentProbes(), f.orgProbes())
+	probes := slices.Concat(f.codeProbes(), f.hookProbes(), f.mergeProbes(ctx), f.noteProbes(), f.ownerProbes(), f.agentProbes(), f.orgProbes())
 	listed, err := f.helper.Tools()
 	if err := errors.Join(err, covered(listed, probes)); err != nil {
 		return nil, err
 	}
 	for _, p := range probes {
-		timed, err := f.time(p)
+		timed, err := f.time(ctx, p)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", p.label(), err)
 		}
@@ -133,17 +133,22 @@ func covered(listed []string, probes []probe) error {
 	return nil
 }
 
-func (f *fixture) time(p probe) (timed row, err error) {
-	transports := f.user
+func (f *fixture) time(ctx context.Context, p probe) (timed row, err error) {
+	transports, first := f.user, stdio
 	if p.asAgent {
 		transports = f.agent
+	} else if p.hook != "" {
+		transports, first = f.hookTransports(ctx, p.hook), shell
 	}
 	timed.label = p.label()
-	if timed.first, err = f.once(p, transports[0]); err != nil {
+	if timed.first, err = f.once(p, transports[first]); err != nil {
 		return timed, err
 	}
 	for round, start := 0, time.Now(); round < rounds && time.Since(start) < budget; round++ {
 		for i, through := range transports {
+			if through == nil {
+				continue
+			}
 			took, err := f.once(p, through)
 			if err != nil {
 				return timed, fmt.Errorf("through %s: %w", transportNames()[i], err)

@@ -9,6 +9,7 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"os/exec"
 	"strings"
 
 	"github.com/roost/roost/cmd/roost-bench/contestant"
@@ -22,6 +23,9 @@ import (
 type transport func(tool string, arguments mcp.Object) (string, error)
 
 type transports [4]transport
+
+// The places of two of the transports.
+const stdio, shell = 0, 2
 
 func transportNames() [4]string { return [...]string{"stdio", "HTTP", "shell", "LSP"} }
 
@@ -51,6 +55,9 @@ func (f *fixture) openTransports(ctx context.Context, token string) (transports,
 			command := bridge
 			command.Args = commandLine(f.roost.Binary, tool, arguments)
 			out, err := command.Output(ctx)
+			if _, exited := errors.AsType[*exec.ExitError](err); exited && tool == "check" && len(out) > 0 {
+				err = nil // as it does when it has found a problem
+			}
 			return string(out), err
 		},
 		func(tool string, arguments mcp.Object) (string, error) {
@@ -58,6 +65,17 @@ func (f *fixture) openTransports(ctx context.Context, token string) (transports,
 			return string(result), err
 		},
 	}, errors.Join(bridgeErr, editorErr)
+}
+
+// hookTransports has the shell alone, which is the one way to a hook.
+func (f *fixture) hookTransports(ctx context.Context, client string) transports {
+	return transports{shell: func(_ string, event mcp.Object) (string, error) {
+		command := f.roost.Serve(f.Sandbox)
+		command.Args = append(command.Args, "hook", client)
+		command.Input, _ = json.Marshal(event) // it holds only plain values
+		out, err := command.Output(ctx)
+		return string(out), err
+	}}
 }
 
 func textOf(result mcp.Result, err error) (string, error) {

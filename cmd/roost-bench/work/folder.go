@@ -15,12 +15,15 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/roost/roost/cmd/roost-bench/process"
+	"github.com/roost/roost/cmd/roost-bench/verdict"
 )
 
 // A Folder is an open work folder.
 type Folder struct {
 	Go  Toolchain
 	Log *slog.Logger
+	// Targets has those that the run has missed. The run fails if there is one.
+	Targets verdict.Sheet
 	// own is the part of dir that no other run uses.
 	dir, own string
 	release  func() error

@@ -12,6 +12,7 @@ import (
 const (
 	CodegraphVersion = "1.6.1"
 	GoplsVersion     = "v0.23.0"
+	ZoektVersion     = "v0.0.0-20260114143800-c747a3bccc2a"
 )
 
 // Roost gives the absolute path of the given binary or, with none given, builds the
@@ -57,6 +58,15 @@ func (f *Folder) NPMPackages(ctx context.Context, packages ...string) (string, e
 // Gopls installs gopls with `go install` and gives its path.
 func (f *Folder) Gopls(ctx context.Context) (string, error) {
 	return f.GoProgram(ctx, "golang.org/x/tools/gopls", GoplsVersion)
+}
+
+// Zoekt installs zoekt with `go install`, and gives the paths of its indexer and its server.
+func (f *Folder) Zoekt(ctx context.Context) (indexer, server string, err error) {
+	const commands = "github.com/sourcegraph/zoekt/cmd/"
+	if indexer, err = f.GoProgram(ctx, commands+"zoekt-git-index", ZoektVersion); err == nil {
+		server, err = f.GoProgram(ctx, commands+"zoekt-webserver", ZoektVersion)
+	}
+	return indexer, server, err
 }
 
 // GoProgram installs a command with `go install` and gives its path.

@@ -80,6 +80,12 @@ func (s Sandbox) Worktree(ctx context.Context) (Sandbox, error) {
 	return s, checkOut(ctx, main, "worktree", "add", "--detach", s.Checkout)
 }
 
+// Beside clones another repository, and gives the sandbox that has it as its checkout.
+func (s Sandbox) Beside(ctx context.Context, repository string) (Sandbox, error) {
+	s.Checkout = filepath.Join(filepath.Dir(s.Home), "beside", filepath.Base(repository))
+	return s, checkOut(ctx, s.Home, "clone", repository, s.Checkout)
+}
+
 // checkOut flushes the files that git wrote, so that no contestant's fsync pays for them.
 func checkOut(ctx context.Context, dir string, args ...string) error {
 	defer syscall.Sync()

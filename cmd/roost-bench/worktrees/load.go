@@ -27,6 +27,8 @@ const (
 	clientsEach = 2
 	// Each client makes loadEdits edits, and asks loadQuestions other questions after each.
 	loadEdits, loadQuestions = 5, 10
+	// Many worktrees must cost less than mostMemory times the memory of one.
+	mostMemory = 1.5
 	// slowPattern has no literal to rule a file out by, and is tried at every letter.
 	slowPattern = `(?i)\pL{3,40}\W{0,9}\pL{3,40}\W{0,9}\d{3}$`
 )
@@ -40,7 +42,7 @@ func Load(ctx context.Context, folder *work.Folder, options Options, out io.Writ
 	}
 	rows := [][]string{{
 		"corpus", "worktrees", "clients", "right answers", "`callers` p50, ms", "after an edit p50, ms", "owner's memory, MB", "over one worktree",
-		"a slow query, ms", "a lookup beside it p50, ms", "p95",
+		"a slow query, ms", "a lookup beside it p50, ms", "p95", "met",
 	}}
 	for _, corpus := range options.Corpora {
 		repository, err := folder.Corpus(ctx, corpus)
@@ -57,10 +59,14 @@ func Load(ctx context.Context, folder *work.Folder, options Options, out io.Writ
 				alone = l.memory
 			}
 			ms := func(times []float64, p float64) string { return fmt.Sprintf("%.3g", stats.Percentile(times, p)) }
+			// A lookup that waited for the slow query would take about as long as that.
+			met := l.right == len(l.asked)+len(l.edited) && float64(l.memory) < mostMemory*float64(alone) &&
+				stats.Percentile(l.beside, 50) < stats.Milliseconds(l.slow)/2
 			rows = append(rows, []string{
 				corpus, fmt.Sprint(worktrees), fmt.Sprint(len(l.clients)), fmt.Sprintf("%d of %d", l.right, len(l.asked)+len(l.edited)),
 				ms(l.asked, 50), ms(l.edited, 50), fmt.Sprintf("%.0f", stats.Megabytes(l.memory)), fmt.Sprintf("%.2fx", float64(l.memory)/float64(alone)),
 				fmt.Sprintf("%.0f", stats.Milliseconds(l.slow)), ms(l.beside, 50), ms(l.beside, 95),
+				folder.Targets.Judge(met, "%s in %d worktrees: right answers, under %gx the memory, and no lookup held up", corpus, worktrees, mostMemory),
 			})
 		}
 	}

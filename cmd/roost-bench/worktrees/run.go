@@ -44,7 +44,7 @@ func Run(ctx context.Context, folder *work.Folder, options Options, out io.Write
 	if err != nil {
 		return err
 	}
-	rows := [][]string{{"corpus", "peers p50, ms", "text search p50, ms", "peers p95", "text search p95", "peers after an edit p50", "peers, bytes"}}
+	rows := [][]string{{"corpus", "peers p50, ms", "text search p50, ms", "peers p95", "text search p95", "peers after an edit p50", "peers, bytes", "no slower at p50"}}
 	for _, corpus := range options.Corpora {
 		t := trial{options: options, roost: contestant.Roost{Binary: binary}}
 		repository, err := folder.Corpus(ctx, corpus)
@@ -55,7 +55,8 @@ func Run(ctx context.Context, folder *work.Folder, options Options, out io.Write
 			return fmt.Errorf("%s: %w", corpus, err)
 		}
 		ms := func(times []float64, p float64) string { return fmt.Sprintf("%.2f", stats.Percentile(times, p)) }
-		rows = append(rows, []string{corpus, ms(t.peers, 50), ms(t.texts, 50), ms(t.peers, 95), ms(t.texts, 95), ms(t.edited, 50), fmt.Sprint(t.bytes)})
+		met := folder.Targets.Judge(stats.Percentile(t.peers, 50) <= stats.Percentile(t.texts, 50), "%s: peers is no slower than a text search", corpus)
+		rows = append(rows, []string{corpus, ms(t.peers, 50), ms(t.texts, 50), ms(t.peers, 95), ms(t.texts, 95), ms(t.edited, 50), fmt.Sprint(t.bytes), met})
 	}
 	_, err = fmt.Fprint(out, markdown.Table(rows))
 	return err
