@@ -13,6 +13,8 @@ import (
 	"testing"
 	"time"
 
+	"golang.org/x/sys/unix"
+
 	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/state/infra/programtest"
 	"github.com/roost/roost/state/infra/registry"
@@ -145,6 +147,32 @@ func TestFoldersThatHaveMovedAreStillFollowed(t *testing.T) {
 				t.Errorf("the texts are %q", r.texts)
 			}
 		})
+	}
+}
+
+func TestASweepSeesEachChangeInAFolderThatItNoLongerReads(t *testing.T) {
+	root := newRepository(t)
+	write(t, root+"/dir/a", "1")
+	if !stampsFolders(root) {
+		t.Skip("this file system's folders are always read")
+	}
+	r := readIn(t, protocol.WatchSweep, root)
+	for _, step := range []struct {
+		change func()
+		want   map[string]string
+	}{
+		{func() { write(t, root+"/dir/a", "2") }, map[string]string{"dir/a": "2"}},
+		{func() { write(t, root+"/dir/b", "1") }, map[string]string{"dir/a": "2", "dir/b": "1"}},
+		{func() { check(t, os.Rename(root+"/dir/a", root+"/dir/c")) }, map[string]string{"dir/b": "1", "dir/c": "2"}},
+		{func() { write(t, root+"/dir/sub/d", "1") }, map[string]string{"dir/b": "1", "dir/c": "2", "dir/sub/d": "1"}},
+	} {
+		for r.rest(); !r.top.find("dir").stamp.matches(stampAt(unix.AT_FDCWD, root+"/dir")); {
+			r.rest()
+		}
+		step.change()
+		if r.update(); !maps.Equal(r.texts, step.want) {
+			t.Errorf("the texts are %q, want %q", r.texts, step.want)
+		}
 	}
 }
 

@@ -29,6 +29,8 @@ type folder struct {
 	leftOut map[string]bool
 	folders map[string]*folder
 	files   map[string]stamp
+	// stamp is the folder's own, from a sweep that found it to have just these entries.
+	stamp stamp
 }
 
 func newFolder(parent *folder, path string) *folder {
@@ -263,6 +265,7 @@ func (s *scan) touch(f *folder, name string, now stamp) {
 }
 
 func (s *scan) drop(f *folder, name string) {
+	f.stamp = stamp{} // the entry may still be there, if it only could not be read
 	s.dropFile(f, name)
 	s.dropFolder(f, name)
 	delete(f.leftOut, name)

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
-	"syscall"
 
 	"golang.org/x/sys/unix"
 )
@@ -17,8 +16,9 @@ const maxSweepers = 8
 
 // sweep adds to touched the paths that are not as the last scan left them, as if each had had an
 // event. It is cheaper than listing the folders again: it runs in parallel, matches no ignore rule,
-// and looks up each file from its open folder. It reads every folder's names, since some network
-// mounts do not keep the times of folders.
+// looks up each file from its open folder, and reads only the folders whose stamps have changed.
+// What is left is one system call for each file, which nothing can spare, since a write in place
+// changes no other stamp.
 func (s *scan) sweep() {
 	folders := []*folder{s.top}
 	for i := 0; i < len(folders); i++ {
@@ -49,21 +49,48 @@ func (s *scan) sweep() {
 func (s *scan) differences(f *folder) (changed []string) {
 	dir := s.abs(f.path)
 	s.source.add(dir)
-	d, err := os.OpenFile(dir, os.O_RDONLY|syscall.O_DIRECTORY|openFlags, 0)
+	fd, err := unix.Open(dir, lookupOnly|unix.O_DIRECTORY|unix.O_CLOEXEC|openFlags, 0)
 	if err != nil {
 		return []string{f.path}
 	}
-	defer d.Close()
-	entries, err := d.ReadDir(-1)
-	if err != nil || slices.ContainsFunc(f.ruleFiles, stampedFile.changed) || f.hasGitDir && f.isRepository != isRepository(dir) {
+	defer unix.Close(fd)
+	if slices.ContainsFunc(f.ruleFiles, stampedFile.changed) || f.hasGitDir && f.isRepository != isRepository(dir) {
 		return []string{f.path}
 	}
+	if now := stampAt(fd, "."); !f.stamp.matches(now) {
+		// It must have settled before the names are read, or a later change could leave it as it is.
+		now = now.settled()
+		if changed, err = f.otherEntries(dir); err != nil {
+			return []string{f.path}
+		}
+		if f.stamp = (stamp{}); changed == nil && stampsFolders(dir) {
+			f.stamp = now
+		}
+	}
+	for name, before := range f.files {
+		if !before.matches(stampAt(fd, name)) {
+			changed = append(changed, path.Join(f.path, name))
+		}
+	}
+	return changed
+}
 
-	fd, known := int(d.Fd()), 0
+// otherEntries returns the paths in a folder that are new or gone, or have become or ceased to be folders.
+func (f *folder) otherEntries(dir string) (changed []string, _ error) {
+	d, err := os.OpenFile(dir, os.O_RDONLY|unix.O_DIRECTORY|openFlags, 0)
+	if err != nil {
+		return nil, err
+	}
+	defer d.Close()
+	entries, err := d.ReadDir(-1)
+	if err != nil {
+		return nil, err
+	}
+	known := 0
 	for _, entry := range entries {
 		name, same := entry.Name(), false
-		if before, ok := f.files[name]; ok {
-			known, same = known+1, before.matches(stampAt(fd, name))
+		if _, ok := f.files[name]; ok {
+			known, same = known+1, true // its stamp will tell
 		} else if f.folders[name] != nil {
 			known, same = known+1, entry.IsDir()
 		} else if wasDir, ok := f.leftOut[name]; ok {
@@ -84,7 +111,7 @@ func (s *scan) differences(f *folder) (changed []string) {
 			}
 		}
 	}
-	return changed
+	return changed, nil
 }
 
 // stampAt is [stampOf] for an entry of an open folder.

@@ -14,6 +14,8 @@ const (
 	eventsFault = "on macOS a watch costs a descriptor per file"
 	// FSEvents follows a whole tree, whatever moves in it.
 	monitorMissesMoves = false
+	// lookupOnly opens a folder to look up its entries.
+	lookupOnly = unix.O_RDONLY
 )
 
 func changeTime(sys *syscall.Stat_t) int64 { return sys.Ctimespec.Nano() }
@@ -31,4 +33,14 @@ func unwatchable(dir string) string {
 func inOrder(a, b string) bool {
 	var first, second syscall.Stat_t
 	return syscall.Stat(a, &first) == nil && syscall.Stat(b, &second) == nil && first.Dev == second.Dev
+}
+
+// stampsFolders reports whether dir's file system is known to change a folder's stamp with its
+// entries. Some network mounts do not.
+func stampsFolders(dir string) bool {
+	var fs unix.Statfs_t
+	if unix.Statfs(dir, &fs) != nil {
+		return false
+	}
+	return unix.ByteSliceToString(fs.Fstypename[:]) == "apfs"
 }
