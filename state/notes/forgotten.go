@@ -27,7 +27,9 @@ func (st *Store) Forgotten(ctx context.Context, c Caller, q Query) (protocol.Not
 		r, search := &replica{notes: hidden, words: new(index)}, newWordSearch(st.tokenizer, words)
 		r.words.fill(hidden, st.tokenizer)
 		search.count(r.words)
-		matches = search.score(nil, r)
+		if matches, err = search.score(nil, r, func([]*note) error { return nil }); err != nil { // none is an outline
+			return protocol.Notes{}, err
+		}
 	} else {
 		for _, n := range hidden {
 			matches = append(matches, match{note: n})

@@ -31,8 +31,10 @@ type index struct {
 	// full it is only read.
 	filling  sync.Mutex
 	postings map[rank.Term][]posting
-	lengths  [][fieldCount]int32 // by position
-	totals   [fieldCount]int
+	// saved has the postings of a stand-in's outlines, which come before all others.
+	saved   savedPostings
+	lengths [][fieldCount]int32 // by position
+	totals  [fieldCount]int
 }
 
 type posting struct {
@@ -78,6 +80,14 @@ func (x *index) add(position int32, field int, terms []rank.Term) {
 	}
 }
 
+// list returns the postings of a term, by position.
+func (x *index) list(term rank.Term) []posting {
+	if saved := x.saved.list(term); saved != nil {
+		return append(saved, x.postings[term]...)
+	}
+	return x.postings[term]
+}
+
 // A wordSearch scores notes in several collections as if they were in one. Each collection is
 // first counted, and then scored.
 type wordSearch struct {
@@ -99,13 +109,13 @@ func (w *wordSearch) count(x *index) {
 		w.totals[field] += total
 	}
 	for i, term := range w.terms {
-		w.having[i] += len(x.postings[term])
+		w.having[i] += len(x.list(term))
 	}
 }
 
 // score appends the notes of a collection that have any of the terms.
-func (w *wordSearch) score(matches []match, r *replica) []match {
-	fields, scores := fields(), make([]float32, len(r.notes))
+func (w *wordSearch) score(matches []match, r *replica, complete func([]*note) error) ([]match, error) {
+	fields, scores, lists := fields(), make([]float32, len(r.notes)), make([][]posting, len(w.terms))
 	var averages [fieldCount]float32
 	for field, total := range w.totals {
 		// Many notes have no title or anchors, which must not make all that do look long.
@@ -113,7 +123,8 @@ func (w *wordSearch) score(matches []match, r *replica) []match {
 	}
 	for i, term := range w.terms {
 		rarity := rank.Rarity(w.having[i], w.notes)
-		for _, p := range r.words.postings[term] {
+		lists[i] = r.words.list(term)
+		for _, p := range lists[i] {
 			var evidence float32
 			for field, count := range p.counts {
 				evidence += fields[field].Evidence(int(count), int(r.words.lengths[p.position][field]), averages[field])
@@ -121,11 +132,11 @@ func (w *wordSearch) score(matches []match, r *replica) []match {
 			scores[p.position] += rank.Score(rarity, evidence)
 		}
 	}
-	w.rescore(scores, r)
+	err := w.rescore(scores, r, lists, complete)
 	for position, score := range scores {
 		if score > 0 && r.notes[position] != nil {
 			matches = append(matches, match{r.notes[position], score})
 		}
 	}
-	return matches
+	return matches, err
 }

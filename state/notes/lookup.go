@@ -38,8 +38,8 @@ func (st *Store) Lookup(c Caller) *Lookup {
 	l.done = make(chan struct{})
 	go func() {
 		defer close(l.done)
-		st.lookups.RLock()
-		defer st.lookups.RUnlock()
+		st.background.RLock()
+		defer st.background.RUnlock()
 		var err error
 		if l.anchored, err = st.loadAnchored(st.life, c, true); err != nil {
 			st.cfg.Log.Debug("code is shown without its notes", "cause", err)

@@ -82,6 +82,14 @@ func (r ranking) page(ch checker, offset, limit int) ([]protocol.Note, error) {
 	size := min(offset, len(r.matches)) + limit
 	for heap.Init(&r); r.Len() > 0 && (len(best) < size || size > 0 && r.matches[0].compare(best[size-1].match) < 0); {
 		m := heap.Pop(&r).(match)
+		if m.outline {
+			if err := ch.complete([]*note{m.note}); err != nil {
+				return nil, err
+			}
+		}
+		if m.Forgotten { // since the call began
+			continue
+		}
 		described, err := ch.describe(m.note)
 		if err != nil {
 			return nil, err

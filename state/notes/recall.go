@@ -38,7 +38,7 @@ func (st *Store) recall(ctx context.Context, c Caller, q Query, behind *bool) (p
 	if err != nil {
 		return protocol.Notes{}, err
 	}
-	acc.behind = behind
+	acc.behind, acc.complete = behind, func(notes []*note) error { return st.complete(ctx, notes) }
 	var r ranking
 	switch words := strings.TrimSpace(q.Words); {
 	case q.ID != "" && (words != "" || len(q.About) > 0):
@@ -50,7 +50,8 @@ func (st *Store) recall(ctx context.Context, c Caller, q Query, behind *bool) (p
 	case q.ID != "":
 		r.matches, err = st.withID(ctx, acc, q.ID)
 	case words != "":
-		r.matches, err = st.withWords(ctx, acc, words)
+		defer st.warm(acc.collections)                           // once it can no longer hold up this call
+		r.matches, err = st.withWords(ctx, acc, words, !q.Stale) // which would have to complete every match
 	case len(q.About) == 0:
 		r.matches, err = st.all(ctx, acc)
 	}
@@ -135,19 +136,29 @@ func (st *Store) withID(ctx context.Context, acc access, id string) (matches []m
 	return st.withID(ctx, acc, id)
 }
 
-func (st *Store) withWords(ctx context.Context, acc access, words string) (matches []match, err error) {
-	search := newWordSearch(st.tokenizer, words)
-	err = st.readAll(ctx, acc, func(c *replica) {
-		c.words.fill(c.notes, st.tokenizer)
-		search.count(c.words)
-	})
-	if err != nil {
-		return nil, err
+func (st *Store) withWords(ctx context.Context, acc access, words string, mayStandIn bool) (matches []match, err error) {
+	standIns := make([]*replica, len(acc.collections))
+	for i := 0; mayStandIn && i < len(standIns); i++ {
+		standIns[i] = st.standIn(ctx, acc.collections[i])
 	}
-	err = st.readAll(ctx, acc, func(c *replica) {
-		c.words.fill(c.notes, st.tokenizer)
-		matches = search.score(matches, c)
-	})
+	search := newWordSearch(st.tokenizer, words)
+	for _, pass := range []func(*replica){
+		func(c *replica) { search.count(c.words) },
+		func(c *replica) { matches, err = search.score(matches, c, acc.complete) },
+	} {
+		read := func(c *replica) {
+			c.words.fill(c.notes, st.tokenizer)
+			pass(c)
+		}
+		for i := 0; err == nil && i < len(standIns); i++ {
+			one := acc
+			if one.collections = acc.collections[i : i+1]; standIns[i] != nil {
+				read(standIns[i])
+			} else if readErr := st.readAll(ctx, one, read); readErr != nil {
+				return nil, readErr
+			}
+		}
+	}
 	return slices.DeleteFunc(matches, func(m match) bool { return !acc.sees(*m.note) }), err
 }
 

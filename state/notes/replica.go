@@ -19,6 +19,10 @@ type replica struct {
 	// anchored are the notes that have anchors. A reader may keep this slice.
 	anchored []*note
 	words    *index
+	// lastChanged is the id in the last change.
+	lastChanged string
+	// isStandIn is set if some notes are outlines, from which no index could be made again.
+	isStandIn bool
 }
 
 func newReplica(s collection, log *slog.Logger) *replica {
@@ -33,6 +37,7 @@ func (r *replica) Reset() {
 
 func (r *replica) Apply(change store.Change) {
 	r.remove(change.Key)
+	r.lastChanged = change.Key
 	if change.Value == nil {
 		return
 	}
@@ -62,7 +67,7 @@ func (r *replica) remove(id string) {
 	}
 	r.notes[position] = nil
 	delete(r.positions, id)
-	if len(r.notes) > 2*len(r.positions) {
+	if len(r.notes) > 2*len(r.positions) && !r.isStandIn {
 		r.notes, r.words = slices.DeleteFunc(r.notes, func(n *note) bool { return n == nil }), new(index)
 		for position, n := range r.notes {
 			r.positions[n.id] = position

@@ -25,22 +25,32 @@ const (
 	sameSitting = 10 * time.Minute
 )
 
-// rescore raises the best of the scores of a collection's notes, which are by position.
-func (w *wordSearch) rescore(scores []float32, r *replica) {
+// rescore raises the best of the scores of a collection's notes, which are by position. lists
+// has the postings of each term.
+func (w *wordSearch) rescore(scores []float32, r *replica, lists [][]posting, complete func([]*note) error) error {
 	if len(w.terms) < 2 || len(w.terms) > rescoredTerms {
-		return
+		return nil
+	}
+	best := bestPositions(scores, r.notes)
+	notes := make([]*note, len(best))
+	for i, position := range best {
+		notes[i] = r.notes[position]
+	}
+	if err := complete(notes); err != nil {
+		return err
 	}
 	var terms []rank.Term
-	for _, position := range bestPositions(scores, r.notes) {
+	for _, position := range best {
 		n := r.notes[position]
 		terms = w.tokenizer.Append(w.tokenizer.Append(terms[:0], n.Title), n.Text[:min(len(n.Text), rescoredBytes)])
 		for i, gain := range w.proximity(terms) {
-			if list := r.words.postings[w.terms[i]]; !hasPosition(list, position) {
-				gain = contextGain * w.nearestWith(r, list, position)
+			if !hasPosition(lists[i], position) {
+				gain = contextGain * nearestWith(r, lists, lists[i], position)
 			}
 			scores[position] += gain * rank.Rarity(w.having[i], w.notes)
 		}
 	}
+	return nil
 }
 
 // bestPositions returns those of the highest scores. Of equal ones it takes the newer.
@@ -78,16 +88,14 @@ func (w *wordSearch) proximity(text []rank.Term) []float32 {
 
 // nearestWith returns 1 if a note that was saved together with the one at position, and right
 // next to it, is in a term's list. It returns ½ for the next but one, and else 0.
-func (w *wordSearch) nearestWith(r *replica, list []posting, position int) float32 {
+func nearestWith(r *replica, lists [][]posting, list []posting, position int) float32 {
 	n := r.notes[position]
 	for _, step := range []int{-1, 1, -2, 2} {
 		if !hasPosition(list, position+step) || r.notes[position+step] == nil {
 			continue
 		}
 		// A neighbour that has all of this note's terms too answers the query by itself.
-		if !slices.ContainsFunc(w.terms, func(term rank.Term) bool {
-			return hasPosition(r.words.postings[term], position) && !hasPosition(r.words.postings[term], position+step)
-		}) {
+		if !slices.ContainsFunc(lists, func(l []posting) bool { return hasPosition(l, position) && !hasPosition(l, position+step) }) {
 			continue
 		}
 		// Notes of one instant were imported from one file, in no telling order.

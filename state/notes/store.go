@@ -9,7 +9,8 @@
 //   - No version is ever replaced. Forgetting adds a tombstone, and only a purge removes one.
 //   - A write is one transaction on a fixed number of records, however many notes there are.
 //   - A read uses a replica of the collection in memory, which is loaded on first use and kept
-//     up to date from the store's change feed.
+//     up to date from the store's change feed. While a large one loads, a search by words uses
+//     the index that an earlier owner saved, and the changes since.
 //   - No new version holds a live secret, and an organization's instance neither sees nor
 //     changes another organization's note.
 //
@@ -52,13 +53,16 @@ type Store struct {
 	tokenizer *rank.Tokenizer
 	// mirrors holds a *store.Mirror[*replica] for each collection that has been read.
 	mirrors sync.Map
+	// warmUps holds a *warmUp for each collection that has been searched by words.
+	warmUps sync.Map
+	build   uint64
 	// lastSaved holds, by a repository's git folder, the time of the last version saved from it.
 	lastSaved sync.Map
 
-	// life is cancelled by Close. Each [Lookup] under way holds lookups for reading, so that Close can wait.
-	life    context.Context
-	end     context.CancelFunc
-	lookups sync.RWMutex
+	// life is cancelled by Close. Each [Lookup] or [warmUp] under way holds background for reading, so that Close can wait.
+	life       context.Context
+	end        context.CancelFunc
+	background sync.RWMutex
 	// overdue holds, by lookupKey, a *Lookup that timed out and may still be running.
 	overdue sync.Map
 }
@@ -68,7 +72,7 @@ func Open(cfg Config) *Store {
 	if cfg.Log == nil {
 		cfg.Log = slog.New(slog.DiscardHandler)
 	}
-	st := &Store{cfg: cfg, projects: project.NewDirectory(cfg.Store, cfg.ReadOnly), tokenizer: new(rank.Tokenizer)}
+	st := &Store{cfg: cfg, projects: project.NewDirectory(cfg.Store, cfg.ReadOnly), tokenizer: new(rank.Tokenizer), build: thisBuild()}
 	st.projects.Inherit = st.inherit
 	st.life, st.end = context.WithCancel(context.Background())
 	return st
@@ -77,8 +81,8 @@ func Open(cfg Config) *Store {
 // Close ends the reads that go on in the background, and waits for them.
 func (st *Store) Close() {
 	st.end()
-	st.lookups.Lock()
-	defer st.lookups.Unlock()
+	st.background.Lock()
+	defer st.background.Unlock()
 }
 
 // Project returns the key that all clones of a checkout have. It does not ask the store.
@@ -140,6 +144,8 @@ type access struct {
 	behind *bool
 	// noWait is set if reads do not even wait for a fetch that is under way.
 	noWait bool
+	// complete fills in those of some notes that are outlines. It is nil in a call that can meet none.
+	complete func(notes []*note) error
 }
 
 // reading begins a call that changes no note.

@@ -44,6 +44,8 @@ type Version struct {
 	// bytes where they are not UTF-8, and Text then has what can be read of them.
 	File string `json:"file,omitempty"`
 	Raw  []byte `json:"raw,omitempty"`
+	// outline is set while only its writer and its time are known. See [Store.standIn].
+	outline bool
 }
 
 // check refuses what no note may be.

@@ -90,6 +90,9 @@ func (m *Mirror[R]) Peek(read func(R)) (loaded bool) {
 	return m.loaded
 }
 
+// Cursor returns how far the replica has followed the feed. Only a read may call it.
+func (m *Mirror[R]) Cursor() Cursor { return m.cursor }
+
 // Close ends the following of a [Remote], as closing that does.
 func (m *Mirror[R]) Close() { m.follower.close() }
 

@@ -51,6 +51,9 @@ func New(path string) *Store {
 	return &Store{path: path, side: sideFile{path: path + ".lock"}, turn: make(chan struct{}, 1)}
 }
 
+// CacheFolder implements [store.Local].
+func (s *Store) CacheFolder() string { return s.path + ".cache" }
+
 // View implements [store.Store].
 func (s *Store) View(ctx context.Context, zones []store.Zone, read func(store.Reader) error) error {
 	return s.transact(ctx, zones, false, func(t *transaction) error { return read(t) })

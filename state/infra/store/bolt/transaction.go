@@ -2,6 +2,8 @@ package bolt
 
 import (
 	"errors"
+	"os"
+	"syscall"
 
 	"github.com/zeebo/xxh3"
 
@@ -109,6 +111,10 @@ func (t *transaction) commit() error {
 		if err := t.tx.Commit(); err != nil || !t.shredding {
 			return err
 		}
-		return t.shred(sum)
+		err := os.RemoveAll(t.store.CacheFolder())
+		if errors.Is(err, syscall.ENOTEMPTY) { // whoever is adding a file will find this commit
+			err = nil
+		}
+		return errors.Join(err, t.shred(sum))
 	})
 }
