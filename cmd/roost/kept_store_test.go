@@ -18,6 +18,27 @@ func TestAStoreOfFormat1OpensWhole(t *testing.T) {
 	member{m, repo}.hasTheKeptRecords()
 }
 
+func TestAChannelAndAnExportOfTheFirstReleaseOpenWhole(t *testing.T) {
+	const kept = "../../testdata/store/0.1.0"
+	m := newMachine(t)
+	for name, folder := range map[string]string{"store.db": "home/.roost", "channel.db": "home/.roost/channels/default"} {
+		data, err := os.ReadFile(filepath.Join(kept, name))
+		must(t, err)
+		must(t, os.WriteFile(filepath.Join(m.dir(folder), name), data, 0o600))
+	}
+	repo := m.repo("app")
+	roost := func(args ...string) string { return m.run(repo, m.program, append(args, "--isolated")...) }
+	m.mentions(roost("bundle", "get", "ada"), "a1f1be60-70d8-425f-814b-21b7a936d14b", "codex", "small", "permission: edit", "Review each change.")
+	m.mentions(roost("bundle", "get", "bob"), "e8333bcb-5ea1-4832-bd3f-bcea1a9ead81", "claude", "Kept in this channel.")
+
+	export, err := filepath.Abs(kept + "/export")
+	must(t, err)
+	m.mentions(roost("import", export), "3 notes added")
+	m.mentions(roost("recall"), "v1 user unanchored", "> For all projects.", "v1 project fresh", "> On the file.\nabout a.go\n",
+		"ne7yzxadm53g v2 project fresh", "> # Calls\n> Second about `Caller`: café, 数据库.\nabout a.go#Callee\nabout a.go#Caller")
+	m.mentions(roost("memory", "history", "ne7yzxadm53g"), "> First about `Caller`.")
+}
+
 func TestADatabaseOfFormat1OpensWhole(t *testing.T) {
 	m := newMachine(t)
 	db := clustertest.New(t)
