@@ -61,6 +61,15 @@ func (d language) callerText(random *rand.Rand) string {
 	return text
 }
 
+// callOf is a file with one call of a target.
+func (d language) callOf(random *rand.Rand, target string) string {
+	return d.callerHead + fmt.Sprintf(d.caller, newName(random), target)
+}
+
+func (d language) callerPath(folder, file int) string {
+	return fmt.Sprintf("%s/part%d/file%d.%s", project, folder, file, d.extension)
+}
+
 // newName never repeats, so that whatever roost keeps for a name or a content would pile up.
 func newName(random *rand.Rand) string { return fmt.Sprintf("Fresh%016x", random.Uint64()) }
 
@@ -105,8 +114,8 @@ func (c *checkout) commit(ctx context.Context) error {
 // edit changes the files in one of the ways that people and their programs do.
 func (c *checkout) edit(random *rand.Rand) error {
 	d, real := pick(random, languages()), pick(random, c.corpus)
-	folder := func() string { return fmt.Sprintf("%s/part%d", project, random.IntN(folders)) }
-	name := fmt.Sprintf("%s/file%d.%s", folder(), random.IntN(callers), d.extension)
+	folder := func() string { return path.Dir(d.callerPath(random.IntN(folders), 0)) }
+	name := d.callerPath(random.IntN(folders), random.IntN(callers))
 	switch n := random.IntN(40); {
 	case n < 16:
 		return c.write(name, d.callerText(random))

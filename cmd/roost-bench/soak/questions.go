@@ -22,20 +22,11 @@ const everything = 1000
 func (s *soak) question(c *checkout) error {
 	d := pick(s.edits, languages())
 	target := d.targetName(s.edits.IntN(targets))
-	var (
-		trace protocol.Trace
-		hits  protocol.Hits
-	)
-	err := s.answer(c, "trace", mcp.Object{"symbol": d.hub() + "#" + target, "limit": everything}, &trace, "hub."+target+"(", func() (sites []string) {
-		for _, edge := range trace.Edges {
-			sites = append(sites, site(edge.Path, edge.Line))
-		}
-		return sites
-	})
-	if err != nil {
+	if err := s.expectCallers(c, d, target); err != nil {
 		return err
 	}
-	err = s.answer(c, "search", mcp.Object{"query": target, "mode": "text", "limit": everything}, &hits, target, func() (sites []string) {
+	var hits protocol.Hits
+	err := s.answer(c, "search", mcp.Object{"query": target, "mode": "text", "limit": everything}, &hits, target, func() (sites []string) {
 		for _, hit := range hits.Hits {
 			sites = append(sites, site(hit.Path, hit.Line))
 		}
@@ -54,6 +45,16 @@ func (s *soak) question(c *checkout) error {
 		{Tool: "peers"},
 	})
 	return s.tally.answered(otherCalls, c.ask(other.Tool, other.Arguments, new(any)))
+}
+
+func (s *soak) expectCallers(c *checkout, d language, target string) error {
+	var trace protocol.Trace
+	return s.answer(c, "trace", mcp.Object{"symbol": d.hub() + "#" + target, "limit": everything}, &trace, "hub."+target+"(", func() (sites []string) {
+		for _, edge := range trace.Edges {
+			sites = append(sites, site(edge.Path, edge.Line))
+		}
+		return sites
+	})
 }
 
 // answer makes a call whose result should cite just the lines that have a text.

@@ -25,7 +25,7 @@ func (s *soak) report(sheet *verdict.Sheet, out io.Writer) error {
 	}
 
 	checks := [][]string{{"Check", "Count", "Holds"}}
-	for _, p := range []invariant{rightAnswers, otherCalls, writesTaken, sameOwner, writesKept, sameGraph} {
+	for _, p := range []invariant{rightAnswers, rightChecks, rightHooks, rightRenames, rightMerges, otherCalls, writesTaken, sameOwner, writesKept, sameGraph} {
 		kept, checked := s.tally.kept[p], s.tally.checked[p]
 		checks = append(checks, []string{string(p), fmt.Sprintf("%d of %d", kept, checked), sheet.Judge(kept == checked && kept > 0, "%s", p)})
 	}

@@ -63,7 +63,7 @@ func Run(ctx context.Context, folder *work.Folder, options Options, out io.Write
 		if err = s.run(ctx, sandbox); err == nil {
 			err = s.report(&folder.Targets, out)
 		}
-		if err != nil {
+		if err != nil || folder.Targets.Err() != nil {
 			s.quoteLogs(sandbox)
 		}
 		return errors.Join(err, process.StopAll(), s.disk.close())
@@ -82,6 +82,9 @@ type soak struct {
 	// checkouts has the main one first.
 	checkouts []*checkout
 	made      int // worktrees so far
+	// Work is landed from side, which has no client, on trunk.
+	trunk, side *checkout
+	tasksDone   int
 	// The background client's bridge is never killed, so it outlives every owner.
 	background             *client
 	notes, backgroundNotes *noteWriter
@@ -128,7 +131,7 @@ func (s *soak) setUp(ctx context.Context, sandbox work.Sandbox) error {
 	if s.owner, err = s.background.owner(); err != nil {
 		return err
 	}
-	err = s.open(ctx, main)
+	err = errors.Join(s.open(ctx, main), s.openTrunk(ctx, sandbox))
 	for i := 0; i < worktrees && err == nil; i++ {
 		err = s.addWorktree(ctx)
 	}
@@ -144,6 +147,9 @@ func (s *soak) runFaults(ctx context.Context, schedule []fault) error {
 		s.tally.fault(f.name)
 		err := f.cause(s, ctx)
 		if err == nil {
+			err = s.nextTask(ctx)
+		}
+		if err == nil {
 			err = s.workUntil(ctx, next)
 		}
 		if err == nil {
@@ -156,11 +162,18 @@ func (s *soak) runFaults(ctx context.Context, schedule []fault) error {
 	return nil
 }
 
+// nextTask does one of the longer pieces of an agent's work, which take turns.
+func (s *soak) nextTask(ctx context.Context) error {
+	tasks := []func(context.Context) error{s.clashAndLand, s.breakAndMend, s.renameAndBack}
+	s.tasksDone++
+	return tasks[(s.tasksDone-1)%len(tasks)](ctx)
+}
+
 // workUntil edits and asks in one checkout after another, and at least once in each.
 func (s *soak) workUntil(ctx context.Context, end time.Time) error {
 	for turn := 0; turn < len(s.checkouts) || time.Now().Before(end); turn++ {
 		c := s.checkouts[turn%len(s.checkouts)]
-		if err := errors.Join(c.edit(s.edits), s.question(c), process.Pause(ctx, editPause)); err != nil {
+		if err := errors.Join(c.edit(s.edits), s.question(c), process.Pause(ctx, min(editPause, time.Until(end)))); err != nil {
 			return err
 		}
 	}

@@ -12,6 +12,10 @@ type invariant string
 
 const (
 	rightAnswers invariant = "`callers` and text searches that match the files"
+	rightChecks  invariant = "checks that cite just the broken calls"
+	rightHooks   invariant = "hooks that tell of a broken call, and of no other"
+	rightRenames invariant = "renames that change just the lines with the name"
+	rightMerges  invariant = "merges foreseen, refused or landed as they should be"
 	otherCalls   invariant = "other calls answered"
 	writesTaken  invariant = "writes acknowledged, unless the disk was full"
 	sameOwner    invariant = "looks that found the same owner, unless it was killed"
