@@ -9,14 +9,27 @@ import (
 	"syscall"
 )
 
-// Canonical returns the absolute path with every symlink followed. It fails for a
-// path that does not exist.
+// dataVolume is where macOS mounts the volume whose folders, such as Users, also appear in /.
+// The links between the two are no symlinks.
+const dataVolume = "/System/Volumes/Data"
+
+// Canonical returns the one path of a file: absolute, with every symlink followed, and
+// spelled as it is stored. It fails for a path that does not exist.
 func Canonical(path string) (string, error) {
 	abs, err := filepath.Abs(path)
+	if err == nil {
+		abs, err = filepath.EvalSymlinks(abs)
+	}
 	if err != nil {
 		return "", err
 	}
-	return filepath.EvalSymlinks(abs)
+	abs = spelledAsStored(os.DirFS("/"), abs)
+	if short, ok := strings.CutPrefix(abs, dataVolume); ok {
+		if info, err := os.Stat(abs); err == nil && sameFile(info, short) {
+			return short, nil
+		}
+	}
+	return abs, nil
 }
 
 // Resolve is [Canonical] for an absolute path whose end need not exist yet. A link to
