@@ -2,8 +2,11 @@ package process
 
 import (
 	"context"
+	"fmt"
 	"os"
+	"os/exec"
 	"strconv"
+	"syscall"
 	"testing"
 	"time"
 )
@@ -21,10 +24,12 @@ func startDaemon(ctx context.Context, t *testing.T, then string) (_ *Process, al
 	if _, err := strconv.Atoi(string(line)); err != nil {
 		t.Fatalf("the daemon said %q: %s", line, p.Stop().Stderr)
 	}
-	return p, func() bool {
-		_, err := os.Readlink("/proc/" + string(line) + "/cwd") // a zombie has none
-		return err == nil
-	}
+	return p, func() bool { return lives(string(line)) }
+}
+
+func lives(pid string) bool {
+	_, err := os.Readlink("/proc/" + pid + "/cwd") // a zombie has none
+	return err == nil
 }
 
 func awaitEnd(t *testing.T, alive func() bool) {
@@ -66,5 +71,38 @@ func TestNoDescendantOutlivesWait(t *testing.T) {
 	time.Sleep(100 * time.Millisecond)
 	if after, _ := os.ReadFile(dir + "/beats"); len(before) == 0 || len(after) != len(before) {
 		t.Errorf("the chain had %d links at the end, and then %d", len(before), len(after))
+	}
+}
+
+// This is how it goes on macOS. A tree reaps every child, so no other test may run meanwhile.
+func TestATreeThatAdoptsNothingEndsWhatItCanStillTrace(t *testing.T) {
+	const stubborn = `sh -c 'trap "" TERM; echo $$; exec sleep 120'`
+	for name, script := range map[string]string{
+		"another session, orphaned by the stop": "setsid " + stubborn + " & wait",
+		"an orphan in the group":                "(" + stubborn + " &); exec sleep 120",
+		"another session below that orphan":     `( (setsid ` + stubborn + ` & wait) &); exec sleep 120`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			cmd := exec.CommandContext(context.Background(), "/bin/sh", "-c", script)
+			cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+			out, err := cmd.StdoutPipe()
+			if err != nil {
+				t.Fatal(err)
+			}
+			defer out.Close()
+			tree, err := startTree(cmd, true, false)
+			if err != nil {
+				t.Fatal(err)
+			}
+			var pid string
+			if _, err := fmt.Fscan(out, &pid); err != nil {
+				t.Fatal(err)
+			}
+			if tree.Terminate(); !lives(pid) {
+				t.Fatal("it was meant to outlive SIGTERM")
+			}
+			tree.Kill()
+			awaitEnd(t, func() bool { return lives(pid) })
+		})
 	}
 }

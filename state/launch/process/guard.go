@@ -93,7 +93,7 @@ func startGuarded(cmd *exec.Cmd, whole bool) *tree {
 		stdio = append(stdio, os.NewFile(uintptr(fd), "pipe"))
 	}
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = stdio[0], stdio[1], stdio[2]
-	t, err := startTree(cmd, whole)
+	t, err := startTree(cmd, whole, whole && adoptOrphans())
 	if closeAll(stdio...); err != nil {
 		fmt.Fprintln(os.Stdout, err)
 		return nil

@@ -4,7 +4,8 @@
 // program exits, when its context ends, and when this process dies, even by SIGKILL. By the
 // time that [Process.Wait] returns, they have been killed and its descriptors are closed.
 // On Linux the guard is a subreaper, so no descendant escapes, whatever its session or
-// environment. Elsewhere it reaches the program's process group.
+// environment. On macOS one escapes if it has both left the program's process group and lost
+// its parent before the end begins.
 //
 // A Process is safe for concurrent use, except that its output has one reader.
 package process

@@ -12,26 +12,30 @@ import (
 type tree struct {
 	cmd *exec.Cmd
 	// whole is set if the tree reaches beyond the program's process group.
-	whole  bool
+	whole bool
+	// adopts is set if this process becomes the parent of each descendant that loses its own.
+	adopts bool
+	// seen are the descendants that have been listed.
+	seen   map[identity]bool
 	status syscall.WaitStatus
-	// exited is closed once status is set, and childless once no child is left.
+	// exited is closed once status is set. If the tree adopts, childless is closed once no child is left.
 	exited, childless chan struct{}
 }
 
-// startTree starts a command, which must not be waited for. If whole is set, this process
-// adopts the descendants that lose their parent, so that none of them can be missed.
-func startTree(cmd *exec.Cmd, whole bool) (*tree, error) {
-	whole = whole && adoptOrphans()
+// startTree starts a command, which must not be waited for.
+func startTree(cmd *exec.Cmd, whole, adopts bool) (*tree, error) {
 	if err := cmd.Start(); err != nil {
 		return nil, err
 	}
-	t := &tree{cmd: cmd, whole: whole, exited: make(chan struct{}), childless: make(chan struct{})}
+	t := &tree{cmd: cmd, whole: whole, adopts: adopts, seen: map[identity]bool{}, exited: make(chan struct{}), childless: make(chan struct{})}
 	go t.reap()
 	return t, nil
 }
 
 func (t *tree) reap() {
-	defer close(t.childless)
+	if t.adopts {
+		defer close(t.childless)
+	}
 	for root := t.cmd.Process.Pid; ; {
 		var status syscall.WaitStatus
 		switch pid, err := syscall.Wait4(-1, &status, 0, nil); {
@@ -77,15 +81,24 @@ func (t *tree) Kill() {
 // none that this one missed. Sending fails only where a process is gone or is another user's.
 func (t *tree) signal(signals ...syscall.Signal) (complete bool) {
 	targets, complete := []int{t.cmd.Process.Pid}, true
+	if t.leadsGroup() {
+		targets[0] = -targets[0]
+	}
 	if t.whole {
 		select {
 		case <-t.childless:
 			return true
 		default:
-			targets, complete = descendants()
 		}
-	} else if attr := t.cmd.SysProcAttr; attr != nil && attr.Setpgid {
-		targets[0] = -targets[0]
+		switch pids, owners := t.descendants(); {
+		case len(pids) > 0:
+			targets, complete = pids, false
+		case t.adopts:
+			// With no owner left either, only the end of the last child proves that none was missed.
+			return owners > 0
+		case !t.leadsGroup() && t.hasExited():
+			return true
+		}
 	}
 	for _, target := range targets {
 		for _, signal := range signals {
@@ -93,4 +106,15 @@ func (t *tree) signal(signals ...syscall.Signal) (complete bool) {
 		}
 	}
 	return complete
+}
+
+func (t *tree) leadsGroup() bool { return t.cmd.SysProcAttr != nil && t.cmd.SysProcAttr.Setpgid }
+
+func (t *tree) hasExited() bool {
+	select {
+	case <-t.exited:
+		return true
+	default:
+		return false
+	}
 }
