@@ -90,6 +90,18 @@ func TestContainerIsAWall(t *testing.T) {
 	}
 }
 
+func TestContainerIsGivenTheBuildThatItsProviderNames(t *testing.T) {
+	r := newLaunchCase(t, launchPath{"container", "bubblewrap"})
+	r.run(r.home, "sh", "-c", `cp "$0" roost-linux && echo another build >>roost-linux`, r.program)
+	r.entry["binary"] = "~/roost-linux"
+	r.provide(r.entry)
+	r.mentions(r.turn(r.ada(), "sh tail -c 14 $ROOST_BIN; $ROOST_BIN trace Callee"), "another build", "Caller")
+
+	r.entry["binary"] = filepath.Join(r.repo, "a.go")
+	r.provide(r.entry)
+	r.refuses("agent_launch", `{"agent":"ada","prompt":"hello"}`, "launch-failed", "is no program for Linux")
+}
+
 func TestContainerTakesAnyInnerPath(t *testing.T) {
 	r := newLaunchCase(t, launchPath{"container", "bubblewrap"})
 	for _, inner := range []string{"persistent", "acp", "app_server"} {

@@ -40,7 +40,7 @@ type Config struct {
 	Folder string
 	// Memory is the program's memory folder, or "". It can write there, at MemoryInside.
 	Memory, MemoryInside string
-	// Program is the roost binary.
+	// Program is the roost binary, unless the provider names another.
 	Program string
 	// Private are the canonical folders that it must not see.
 	Private []string
@@ -67,10 +67,11 @@ type mount struct {
 
 // New finds the engine, and makes the container's home folder and git directory.
 func New(ctx context.Context, cfg Config) (Driver, error) {
-	if runtime.GOOS != "linux" {
-		return Driver{}, fmt.Errorf("a container is given this roost's own binary, which is for %s and cannot run there; use another path", runtime.GOOS)
-	}
 	d := Driver{Config: cfg}
+	var err error
+	if d.Program, err = cfg.binary(runtime.GOOS); err != nil {
+		return Driver{}, err
+	}
 	programs := map[provider.Engine][]string{
 		"": {"podman", "docker"}, provider.Podman: {"podman"}, provider.Docker: {"docker"}, provider.Bubblewrap: {"bwrap"},
 	}[cfg.Engine]

@@ -54,6 +54,7 @@ func TestFaultsAreNamed(t *testing.T) {
 		`{"claude": {"path": "container", "command": ["a"], "ofline": true}}`:         `unknown field "ofline"`,
 		`{"claude": {"path": "container", "command": ["a"], "engine": "podman"}}`:     `need an "image"`,
 		`{"claude": {"path": "container", "command": ["a"], "inner": "container"}}`:   `"inner" is "container"`,
+		`{"claude": {"path": "container", "command": ["a"], "binary": "roost"}}`:      `"binary" must be an absolute path`,
 		`{"claude": {"path": "container", "command": ["a"], "mounts": ["relative"]}}`: "must be an absolute path",
 	} {
 		if _, err := find(t, "claude", content); err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), "providers.json") {

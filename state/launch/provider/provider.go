@@ -88,6 +88,8 @@ type ContainerOptions struct {
 	// Mounts are further files and folders that it may read.
 	Mounts  []string `json:"mounts"`
 	Offline bool     `json:"offline"`
+	// Binary is the build of roost that runs inside, or "" for this program.
+	Binary string `json:"binary"`
 }
 
 func builtIn() map[string]Provider {
@@ -163,7 +165,7 @@ func (p *Provider) completeDialect() error {
 
 func (p *Provider) completeContainer(home string) error {
 	if p.Path != Container {
-		if p.Engine != "" || p.Image != "" || p.Inner != "" || p.Offline || len(p.EngineArgs)+len(p.Mounts) > 0 {
+		if p.Engine != "" || p.Image != "" || p.Inner != "" || p.Binary != "" || p.Offline || len(p.EngineArgs)+len(p.Mounts) > 0 {
 			return fmt.Errorf(`it has settings of a container, but its "path" is %s`, p.Path)
 		}
 		return nil
@@ -176,6 +178,9 @@ func (p *Provider) completeContainer(home string) error {
 		if p.Mounts[i] = registry.Expand(mount, home); !filepath.IsAbs(p.Mounts[i]) {
 			return fmt.Errorf("the mount %q must be an absolute path", mount)
 		}
+	}
+	if p.Binary = registry.Expand(p.Binary, home); p.Binary != "" && !filepath.IsAbs(p.Binary) {
+		return errors.New(`"binary" must be an absolute path`)
 	}
 	if err := oneOf("engine", cmp.Or(p.Engine, Podman), Bubblewrap, Podman, Docker); err != nil {
 		return err
