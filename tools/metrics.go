@@ -4,7 +4,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"os"
+	"path/filepath"
 	"runtime"
 	runtimemetrics "runtime/metrics"
 	"slices"
@@ -35,7 +35,8 @@ func (e *Env) Metrics(ctx context.Context) protocol.Metrics {
 	gauges[protocol.HeapGauge] = max(0, int64(heap[0].Value.Uint64())-int64(e.Ballast))
 	gauges[protocol.GoroutinesGauge] = int64(runtime.NumGoroutine())
 	gauges[protocol.ViewsGauge] = int64(e.Code.OpenViews())
-	if open, err := os.ReadDir("/dev/fd"); err == nil {
+	// Names alone, since macOS cannot stat a kqueue's descriptor.
+	if open, _ := filepath.Glob("/dev/fd/*"); len(open) > 0 {
 		gauges[protocol.DescriptorsGauge] = int64(len(open) - 1) // one is the listing's own
 	}
 	return protocol.Metrics{Counters: counters, Gauges: gauges}
