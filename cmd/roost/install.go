@@ -155,6 +155,7 @@ func changeText(c install.Change) string {
 		install.Kept:      "kept your own command for roost in %s",
 		install.Removed:   "removed roost from %s",
 		install.Restored:  "put back the entry that %s had before; uninstall again to remove that too",
+		install.Copied:    "copied this program to %s, which outlasts npm's folders",
 	}[c.Action], c.File)
 }
 

@@ -25,7 +25,12 @@ func (d Doctor) setups(yield func(s install.Setup, fix string) bool) {
 	for _, s := range inProject {
 		fix := d.roost("install", s.Client, "--project", "--workspace", project.Project)
 		if s.Missing == "roost" { // which is all that a project's file can say
-			fix = "export PATH=" + command(filepath.Dir(d.Program)) + `:"$PATH"`
+			onPath := "export PATH=" + command(filepath.Dir(d.Clients.LastingProgram())) + `:"$PATH"`
+			if d.Clients.LastingProgram() == d.Program {
+				fix = onPath
+			} else {
+				fix += " && " + onPath // after install has made its copy
+			}
 		}
 		if !yield(s, fix) {
 			return
@@ -50,6 +55,8 @@ func (d Doctor) client(s install.Setup, fix string) Finding {
 		return warning(d.edit(s.File), "%s will not start roost, because of %s in %s", s.Client, s.Off, s.File)
 	case s.Missing != "":
 		return problem(fix, "%s cannot start %s, which %s names", s.Client, s.Missing, s.File)
+	case s.Outdated:
+		return warning(fix, "%s starts an older copy of roost than this one", s.Client)
 	case s.Unforwarded:
 		return warning(fix, "%s may keep variables such as ROOST_AGENT_TOKEN from roost, since %s does not name them", s.Client, s.File)
 	}

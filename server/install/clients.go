@@ -127,7 +127,10 @@ func (m Machine) find(command string) string {
 	if !filepath.IsAbs(command) {
 		paths = nil
 		for _, dir := range filepath.SplitList(m.Getenv("PATH")) {
-			paths = append(paths, filepath.Join(dir, command))
+			// npx puts these on PATH for one command, so no client would find roost there.
+			if command != name || !fromNPM(dir) {
+				paths = append(paths, filepath.Join(dir, command))
+			}
 		}
 	}
 	for _, path := range paths {

@@ -11,6 +11,8 @@ type Setup struct {
 	Installed bool
 	// Missing is the entry's program, if that cannot be started.
 	Missing string
+	// Outdated is true if the entry starts a copy of npm's program that is older than this one.
+	Outdated bool
 	// Off is the setting that keeps the client from starting roost, if there is one.
 	Off string
 	// Unforwarded is true if the entry lets the client withhold some of roost's variables.
@@ -32,6 +34,7 @@ func (in Installer) Inspect() (setups []Setup) {
 			if in.find(program) == "" {
 				s.Missing = program
 			}
+			s.Outdated = in.outdated(program)
 			s.Hooks = in.inspectHooks(c, d.entry())
 		}
 		setups = append(setups, s)

@@ -51,10 +51,12 @@ const (
 	Removed Action = "removed"
 	// Restored is for an entry that was there before roost changed it.
 	Restored Action = "restored"
-	Failed   Action = "failed"
+	// Copied is for roost's own program, where npm has installed it.
+	Copied Action = "copied"
+	Failed Action = "failed"
 )
 
-// A Change is the outcome for one client.
+// A Change is the outcome for one client, or for roost's own program.
 type Change struct {
 	Client string `json:"client"`
 	File   string `json:"file"`
@@ -76,13 +78,19 @@ func (in Installer) Install(ctx context.Context, names []string) ([]Change, erro
 	if err != nil {
 		return nil, err
 	}
-	return in.each(ctx, chosen, func(j *journal, c client) Change {
+	copied, err := in.copyProgram()
+	if err != nil {
+		return nil, err
+	}
+	in.Program = in.LastingProgram()
+	changes, err := in.each(ctx, chosen, func(j *journal, c client) Change {
 		change, server := in.changeEntry(j, c, in.add)
 		if change.Action != Failed && change.Action != Kept {
 			change.Hooks = in.installHooks(j, c, server)
 		}
 		return change
 	})
+	return append(copied, changes...), err
 }
 
 // Uninstall takes roost out of the named clients, or else out of all that may have it.
