@@ -107,8 +107,7 @@ static flat_tree parse(const TSLanguage *language, const uint8_t *kinds, const u
     ts_tree_cursor_delete(&cursor);
   }
   if (out.status == FLAT_OK && out.broken) out.broken_at = first_error(root);
-  ts_tree_delete(tree);
-  return out;
+  return out; // the tree goes with the memory of the parse
 }
 
 flat_tree flat_parse(const TSLanguage *language, const uint8_t *kinds, const uint8_t *fields,

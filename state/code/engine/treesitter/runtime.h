@@ -36,7 +36,6 @@ bool ts_parser_set_language(TSParser *, const TSLanguage *);
 TSTree *ts_parser_parse_with_options(TSParser *, const TSTree *, TSInput, TSParseOptions);
 
 TSNode ts_tree_root_node(const TSTree *);
-void ts_tree_delete(TSTree *);
 
 uint16_t ts_node_symbol(TSNode);
 uint32_t ts_node_start_byte(TSNode);
