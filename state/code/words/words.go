@@ -10,8 +10,10 @@ import (
 	"bytes"
 	"iter"
 	"math"
+	"math/bits"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/roost/roost/state/code/lang"
 	"github.com/roost/roost/state/code/rank"
@@ -78,15 +80,21 @@ type Length struct{ Name, Body uint16 }
 // A header starts an encoded index. The arrays follow as they lie in memory.
 type header struct{ terms, postings, size, docs uint32 }
 
+const headerSize = 16
+
 // Open returns the index that [Build] encoded, which it reads in place.
-func Open(encoded string) *Index {
-	rest := encoded
+func Open(encoded string) *Index { return OpenCopy(encoded, encoded) }
+
+// OpenCopy is [Open] for a copy of an original. It reads only the original, so that a copy
+// that was spilled stays out of memory until it is searched.
+func OpenCopy(encoded, original string) *Index {
+	rest := encoded[headerSize:]
 	take := func(n uint32) string { // values of four bytes
 		taken := rest[:4*n]
 		rest = rest[4*n:]
 		return taken
 	}
-	h := spill.As[header](take(4))[0]
+	h := spill.As[header](original[:headerSize])[0]
 	return &Index{
 		terms: spill.As[rank.Term](take(h.terms)), starts: spill.As[uint32](take(h.terms + 1)), postings: spill.As[Posting](take(h.postings)),
 		Lengths: spill.As[Length](rest), Size: int(h.size), Docs: int(h.docs), Encoded: encoded,
@@ -96,8 +104,9 @@ func Open(encoded string) *Index {
 // Build returns the encoded index of a text. defs is empty for one that is not code.
 func Build(tokenizer *rank.Tokenizer, text []byte, defs []lang.Def) string {
 	defs = defs[:min(len(defs), maxDocs)]
-	b := builder{Tokenizer: tokenizer, source: spill.Bytes(text), Index: &Index{Lengths: make([]Length, len(defs)+1)}}
-	b.found = make([]uint64, 0, min(len(text)/6, 1<<16))
+	b := builder{Tokenizer: tokenizer, source: spill.Bytes(text), Index: &Index{Lengths: make([]Length, len(defs)+1)}, buffers: spare.Get().(*buffers)}
+	defer spare.Put(b.buffers)
+	b.found = b.found[:0]
 	// open has the definitions around the offset that has been read up to.
 	var open []Doc
 	readTo := func(at uint32) {
@@ -135,11 +144,44 @@ func Build(tokenizer *rank.Tokenizer, text []byte, defs []lang.Def) string {
 type builder struct {
 	*rank.Tokenizer
 	*Index
-	source  string
-	at      uint32
+	*buffers
+	source string
+	at     uint32
+}
+
+// buffers are the memory that one [Build] leaves to the next.
+type buffers struct {
 	scratch []rank.Term
 	// found has a term above a Posting for each occurrence.
-	found []uint64
+	found, sorted []uint64
+}
+
+var spare = sync.Pool{New: func() any { return new(buffers) }}
+
+// sort puts found in order. Terms are hashes, so one pass deals them into runs of about
+// one term each, and those are mostly in order as they were read.
+func (b *buffers) sort() {
+	shift := 64 - min(bits.Len(uint(len(b.found))), 16)
+	ends := make([]uint32, 1<<(64-shift)+1)
+	for _, occurrence := range b.found {
+		ends[occurrence>>shift+1]++
+	}
+	for i := 1; i < len(ends); i++ {
+		ends[i] += ends[i-1]
+	}
+	b.sorted = slices.Grow(b.sorted[:0], len(b.found))[:len(b.found)]
+	for _, occurrence := range b.found {
+		b.sorted[ends[occurrence>>shift]] = occurrence
+		ends[occurrence>>shift]++
+	}
+	var start uint32
+	for _, end := range ends {
+		if end > start+1 {
+			slices.Sort(b.sorted[start:end])
+		}
+		start = end
+	}
+	b.found, b.sorted = b.sorted, b.found
 }
 
 func (b *builder) read(doc Doc, to uint32, part Posting) {
@@ -160,7 +202,7 @@ func (b *builder) add(doc Doc, text string, part Posting) int {
 }
 
 func (b *builder) finish() string {
-	slices.Sort(b.found)
+	b.sort()
 	var terms []rank.Term
 	var starts []uint32
 	postings := make([]Posting, 0, len(b.found))

@@ -7,6 +7,7 @@ import (
 	"go/types"
 	"regexp"
 	"slices"
+	"sort"
 	"strings"
 
 	"golang.org/x/tools/go/ast/astutil"
@@ -131,9 +132,19 @@ func (r *reviewer) reword(message string) string {
 	return message
 }
 
+// around returns the nodes around a position, innermost first.
+func (r *reviewer) around(at token.Pos) []ast.Node {
+	narrowed := *r.file // or each error would cost a pass over all the declarations
+	if i := sort.Search(len(r.file.Decls), func(i int) bool { return r.file.Decls[i].Pos() > at }) - 1; i >= 0 {
+		narrowed.Decls = r.file.Decls[i:min(i+2, len(r.file.Decls))]
+	}
+	path, _ := astutil.PathEnclosingInterval(&narrowed, at, at+1)
+	return path
+}
+
 // judge adds the problem that an error is.
 func (r *reviewer) judge(at token.Pos, message string) {
-	around, _ := astutil.PathEnclosingInterval(r.file, at, at+1)
+	around := r.around(at)
 	p := lang.Problem{At: offset(at), Kind: lang.Mistyped, Message: r.reword(message)}
 	name, _ := around[0].(*ast.Ident)
 	starts := func(prefixes ...string) bool {
