@@ -125,6 +125,7 @@ func (f *file) update(write func(*bbolt.Bucket) error) {
 		}
 		return err
 	})
+	f.releasePages() // those that it read were copied to new ones
 }
 
 func (f *file) use(work func(*bbolt.DB) error) {

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"sort"
 	"strconv"
-	"sync"
+	"sync/atomic"
 
 	"github.com/zeebo/xxh3"
 )
@@ -42,8 +42,7 @@ type Facts struct {
 	// local or built in. It is not encoded.
 	Exhaustive bool
 
-	once    sync.Once
-	decoded any
+	decoded atomic.Pointer[any]
 }
 
 // A Def is one definition. Offsets count bytes, and lines count from 1.
@@ -152,8 +151,16 @@ func (f *Facts) Def(qualified string) *Def {
 	return nil
 }
 
-// Decoded returns decode(f.Private), computed once and kept as long as f is.
+// Decoded returns decode(f.Private), which is kept until [Facts.ForgetDecoded]. Two calls may
+// return equal values that are not the same.
 func Decoded[T any](f *Facts, decode func(private string) T) T {
-	f.once.Do(func() { f.decoded = decode(f.Private) })
-	return f.decoded.(T)
+	decoded := f.decoded.Load()
+	if decoded == nil {
+		decoded = new(any(decode(f.Private)))
+		f.decoded.Store(decoded)
+	}
+	return (*decoded).(T)
 }
+
+// ForgetDecoded frees what [Decoded] keeps.
+func (f *Facts) ForgetDecoded() { f.decoded.Store(nil) }

@@ -169,6 +169,12 @@ type Conclusive interface {
 	ProvesExternals()
 }
 
+// Caching is implemented by a language that keeps results outside its resolvers.
+type Caching interface {
+	// ClearCaches frees those that are quick to work out again. Resolvers may be in use meanwhile.
+	ClearCaches()
+}
+
 // Expiring is implemented by a resolver that also looks outside its tree.
 type Expiring interface {
 	// Expiry returns a test of whether a new resolver would see more, as after a

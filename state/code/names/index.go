@@ -15,9 +15,6 @@ import (
 	"github.com/roost/roost/state/code/spill"
 )
 
-// SealWeight is the weight from which a segment is worth spilling. It is some 50 MB of source.
-const SealWeight = 1 << 20
-
 // Content is the number that the index's user gave to one file's facts.
 type Content uint32
 
@@ -46,10 +43,17 @@ func (r Ref) Kind() lang.Kind { return lang.Kind(r.packed) }
 // value is empty.
 type Index []*segment
 
+// Sealing says from which weight a segment is spilled, and where to. It is then never merged.
+// The zero Sealing spills none.
+type Sealing struct {
+	To     *spill.File
+	Weight int
+}
+
 // With returns an index that also has some sources, which x must not have. They are merged
 // with the segments that are not much heavier, so the cost of an edit follows the size of
-// its file and the segments stay few. A heavy one is spilled, if there is a file to spill to.
-func (x Index) With(sources []Source, to *spill.File) Index {
+// its file and the segments stay few. A heavy one is sealed.
+func (x Index) With(sources []Source, seal Sealing) Index {
 	if len(sources) == 0 {
 		return x
 	}
@@ -61,9 +65,9 @@ func (x Index) With(sources []Source, to *spill.File) Index {
 		sources, weight = slices.Concat(last.sources, sources), weight+last.weight
 	}
 	s := newSegment(sources)
-	if to != nil && s.weight >= SealWeight {
+	if seal.To != nil && s.weight >= seal.Weight {
 		s.sealed = true
-		s.move(to.String)
+		s.move(seal.To.String)
 	}
 	return slices.Concat(x, Index{s})
 }

@@ -59,7 +59,7 @@ func TestAnIndexAgreesWithAScan(t *testing.T) {
 		for range 1 + r.IntN(1+r.IntN(20)) {
 			added = append(added, source(len(all)+len(added), randomName(r), randomName(r), randomName(r)))
 		}
-		all, index = append(all, added...), index.With(added, nil)
+		all, index = append(all, added...), index.With(added, names.Sealing{})
 
 		query := randomName(r)
 		want, got := map[[2]int]names.Quality{}, map[[2]int]names.Quality{}
@@ -98,14 +98,15 @@ func TestAnIndexAgreesWithAScan(t *testing.T) {
 func TestSpilledSegmentsAreLeftAloneAndCanBeRestored(t *testing.T) {
 	to := spill.At(filepath.Join(t.TempDir(), "spill"), slog.New(slog.DiscardHandler))
 	defer to.Close()
+	seal := names.Sealing{To: to, Weight: 1 << 10}
 	heavy := func(content int) []names.Source {
 		s := source(content, "parseHeader"+strconv.Itoa(content))
-		for key := range lang.NameKey(names.SealWeight) {
+		for key := range lang.NameKey(seal.Weight) {
 			s.Facts.Names = append(s.Facts.Names, key*4093)
 		}
 		return []names.Source{s}
 	}
-	index := names.Index{}.With(heavy(1), to).With(heavy(2), to)
+	index := names.Index{}.With(heavy(1), seal).With(heavy(2), seal)
 	index = names.Restore(index.Stored(to), to, func(content names.Content) names.Source { return heavy(int(content))[0] })
 	var found []names.Ref
 	for refs := range index.Matching("header") {

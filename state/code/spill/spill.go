@@ -42,10 +42,11 @@ type File struct {
 	releaser Releaser
 	// mapped is set once.
 	mapped atomic.Pointer[[]byte]
+	// size changes only under mu.
+	size atomic.Int64
 
 	mu    sync.Mutex
 	file  *os.File
-	used  int
 	sum   xxh3.Hasher
 	ended bool
 }
@@ -53,7 +54,7 @@ type File struct {
 // At returns a file that replaces any at path, unless it is resumed.
 func At(path string, log *slog.Logger) *File {
 	f := &File{path: path, log: log}
-	f.releaser.Release = func() { Drop(f.address(), Capacity) }
+	f.releaser.Release = f.Release
 	return f
 }
 
@@ -74,7 +75,7 @@ func (f *File) String(s string) string {
 	if f.ended {
 		return s
 	}
-	at := f.used
+	at := f.next()
 	if err := f.write(s); err != nil {
 		f.ended = true
 		f.log.Warn("the rest of the index is kept on the heap", "cause", err)
@@ -110,7 +111,7 @@ func Structs[T any](f *File, s []T, into *File) []T {
 
 // write goes through the descriptor, where a full disk is an error and not a fault.
 func (f *File) write(data string) error {
-	if f.used+len(data) > Capacity {
+	if f.next()+len(data) > Capacity {
 		return errors.New("the spill file is full")
 	}
 	if f.file == nil {
@@ -119,19 +120,23 @@ func (f *File) write(data string) error {
 		}
 	}
 	// Writing past the end would turn what was cut off into zeros, which read like data.
-	if info, err := f.file.Stat(); err != nil || info.Size() < int64(f.used) {
-		return errors.Join(errors.New("the spill file was cut short"), err)
-	}
-	var zeros [alignment]byte
-	for _, part := range [...][]byte{As[byte](data), zeros[:-len(data)&(alignment-1)]} {
-		if _, err := f.file.WriteAt(part, int64(f.used)); err != nil {
-			return err
+	if !f.scratch { // which no other program can name
+		if info, err := f.file.Stat(); err != nil || info.Size() < f.size.Load() {
+			return errors.Join(errors.New("the spill file was cut short"), err)
 		}
-		_, _ = f.sum.Write(part) // it never fails
-		f.used += len(part)
 	}
+	if _, err := f.file.WriteAt(As[byte](data), int64(f.next())); err != nil {
+		return err
+	}
+	var gap [alignment]byte                     // reads as zeros
+	_, _ = f.sum.Write(gap[:f.next()-f.Size()]) // it never fails
+	_, _ = f.sum.WriteString(data)
+	f.size.Store(int64(f.next() + len(data)))
 	return nil
 }
+
+// next returns the offset of the next write.
+func (f *File) next() int { return (f.Size() + alignment - 1) &^ (alignment - 1) }
 
 func (f *File) create() error {
 	// Cutting an old file short would pull it from under a process that is still ending.
@@ -169,6 +174,13 @@ func (f *File) Read() (done func()) {
 	return f.releaser.Read()
 }
 
+// Release takes the file's pages out of the process, until they are read again.
+func (f *File) Release() {
+	if f.mapped.Load() != nil {
+		Drop(f.address(), Capacity)
+	}
+}
+
 // Remove unlinks the file, if it exists. What was spilled stays valid.
 func (f *File) Remove() error {
 	if err := os.Remove(f.path); !errors.Is(err, fs.ErrNotExist) {
@@ -187,6 +199,9 @@ func (f *File) Close() error {
 	return f.file.Close()
 }
 
+// Size returns how many bytes have been spilled. It waits for no write.
+func (f *File) Size() int { return int(f.size.Load()) }
+
 // A Mark identifies all that a file held at one moment.
 type Mark struct {
 	Size int
@@ -197,7 +212,7 @@ type Mark struct {
 func (f *File) Mark() Mark {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	return Mark{f.used, f.sum.Sum64()}
+	return Mark{f.Size(), f.sum.Sum64()}
 }
 
 // Resume makes the spans that came before a mark valid again, before anything is spilled.
@@ -213,8 +228,8 @@ func (f *File) Resume(m Mark) error {
 	if err != nil || (Mark{int(n), f.sum.Sum64()}) != m {
 		err = errors.Join(errors.New("it is damaged"), err, file.Close())
 	} else if err = f.adopt(file); err == nil {
-		f.used = m.Size
-		return nil
+		f.size.Store(int64(m.Size))
+		return file.Truncate(int64(m.Size)) // so that the gap before the next write is zeros
 	}
 	f.sum.Reset()
 	return err

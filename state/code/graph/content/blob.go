@@ -56,6 +56,8 @@ type Blob struct {
 	Filter trigram.Filter
 	Facts  *lang.Facts // nil for plain text, or when Fault says why not
 	Fault  string
+	// spill takes all that follows from the content. It is nil for the heap.
+	spill *spill.File
 
 	load    sync.Once // sets Filter, Facts, Fault and encoded
 	encoded string    // the facts
@@ -93,37 +95,41 @@ func (b *Blob) Occurrences(syntax *lexer.Syntax, text func() ([]byte, error)) (o
 	return known.table, nil
 }
 
-func (b *Blob) spilled() bool { return b.Number > firstSpilled }
+func (b *Blob) overflowed() bool { return b.Number > firstSpilled }
 
 // load gives a new blob what follows from its text.
 func (s *Store) load(b *Blob, text []byte, from Origin) {
 	defer s.Read()()
-	b.Filter = spill.Slice(s.spillOf(b), trigram.Of(text))
-	s.texts.offer(b, text)
+	b.Filter = spill.Slice(b.spill, trigram.Of(text))
+	s.texts.admit(b, text, from)
 	if b.language == Plain {
 		return
 	}
-	encoded, err := s.encodedFacts(b.key, text, from != Unsaved && !b.spilled())
+	encoded, err := s.encodedFacts(b.key, text, from != Unsaved && !b.overflowed())
 	if err != nil {
 		b.Fault = err.Error()
 		return
 	}
-	b.encoded = s.spillOf(b).String(encoded)
-	b.Facts = s.overflow.decode(b.encoded)
+	b.encoded = b.spill.String(encoded)
+	b.Facts = s.decode(b)
 	b.used.Store(time.Now().Unix()) // before a segment has it, so that the manifest lists it
 	s.catalogOf(b).add(b.Source())
 }
 
-// spillOf returns where all that follows from a blob goes, or nil for the heap.
-func (s *Store) spillOf(b *Blob) *spill.File {
-	if b.spilled() {
-		return s.overflow.kept
+// decode returns a blob's facts, whose strings are parts of their encoding. If that was
+// spilled, their arrays are spilled too.
+func (s *Store) decode(b *Blob) *lang.Facts {
+	facts := lang.DecodeFacts(b.encoded)
+	if b.spill != nil {
+		if _, spilled := b.spill.Span(b.encoded); spilled {
+			facts.Defs, facts.Names = spill.Structs(s.scratch, facts.Defs, b.spill), spill.Slice(s.scratch, facts.Names)
+		}
 	}
-	return nil
+	return facts
 }
 
 func (s *Store) catalogOf(b *Blob) *catalog {
-	if b.spilled() {
+	if b.overflowed() {
 		return s.overflow.catalogs[b.language]
 	}
 	return s.catalogs[b.language]

@@ -6,13 +6,12 @@ import (
 	"sync"
 
 	"github.com/roost/roost/state/code/names"
-	"github.com/roost/roost/state/code/spill"
 )
 
 // A catalog keeps an index of the names in a changing set of contents.
 type catalog struct {
-	// to takes the full segments of spilled contents, which are never removed. It is nil on the heap.
-	to *spill.File
+	// full seals the segments of the overflow, whose contents are never removed. It is zero elsewhere.
+	full names.Sealing
 
 	// extending is held while the index is made, which takes too long for mu.
 	extending sync.Mutex
@@ -25,8 +24,8 @@ type catalog struct {
 	liveWeight, pendingWeight, dead int
 }
 
-func newCatalog(to *spill.File) *catalog {
-	return &catalog{to: to, live: map[names.Content]names.Source{}, pending: map[names.Content]names.Source{}}
+func newCatalog(full names.Sealing) *catalog {
+	return &catalog{full: full, live: map[names.Content]names.Source{}, pending: map[names.Content]names.Source{}}
 }
 
 // resume puts the index of an earlier run in place, before anything is added.
@@ -40,10 +39,10 @@ func (c *catalog) add(s names.Source) {
 	c.mu.Lock()
 	c.live[s.Content], c.pending[s.Content] = s, s
 	c.liveWeight, c.pendingWeight = c.liveWeight+s.Weight(), c.pendingWeight+s.Weight()
-	full := c.to != nil && c.pendingWeight >= names.SealWeight
+	full := c.full.To != nil && c.pendingWeight >= c.full.Weight
 	c.mu.Unlock()
 	if full { // so that no more than a segment is ever on the heap
-		c.current()
+		c.current(c.full)
 	}
 }
 
@@ -62,7 +61,7 @@ func (c *catalog) remove(s names.Source) {
 
 // current returns an index that has every live content. It starts a new one when a
 // third of the old is dead; older snapshots keep the one that they have.
-func (c *catalog) current() names.Index {
+func (c *catalog) current(seal names.Sealing) names.Index {
 	c.extending.Lock()
 	defer c.extending.Unlock()
 	c.mu.Lock()
@@ -73,6 +72,6 @@ func (c *catalog) current() names.Index {
 	sources := slices.Collect(maps.Values(from))
 	c.pending, c.pendingWeight = map[names.Content]names.Source{}, 0
 	c.mu.Unlock()
-	c.index = c.index.With(sources, c.to)
+	c.index = c.index.With(sources, seal)
 	return c.index
 }

@@ -46,7 +46,7 @@ func (o *overflow) save() {
 	// In this order, a segment's blobs are all listed, and the mark covers every span.
 	m := manifest{Taken: time.Now()}
 	for _, c := range o.catalogs {
-		m.Segments = append(m.Segments, c.current().Stored(o.kept))
+		m.Segments = append(m.Segments, c.current(c.full).Stored(o.kept))
 	}
 	o.mu.Lock()
 	defer o.mu.Unlock()
@@ -143,11 +143,11 @@ func (o *overflow) worthKeeping(m manifest) error {
 }
 
 func (o *overflow) blobOf(l manifestBlob) *Blob {
-	b := &Blob{key: key{l.Hash, l.Language, l.Dialect}, Number: l.Number, Size: l.Size}
+	b := &Blob{key: key{l.Hash, l.Language, l.Dialect}, Number: l.Number, Size: l.Size, spill: o.kept}
 	b.load.Do(func() {
 		b.Filter, b.encoded = spill.As[uint64](o.kept.Text(l.Filter)), o.kept.Text(l.Facts)
 		if b.language != Plain {
-			b.Facts = o.decode(b.encoded)
+			b.Facts = o.store.decode(b)
 		}
 		if l.Words.Size > 0 {
 			b.words.Store(words.Open(o.kept.Text(l.Words)))

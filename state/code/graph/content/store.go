@@ -3,8 +3,9 @@
 //
 // A [Blob] is one content, shared by every path, branch and worktree that has it, and a
 // [Store] counts the references to each. Facts come from index.db if they are there, and
-// are parsed otherwise. Contents that arrive in bulk once the store's budget is spent go to
-// its overflow, a mapped file that the next start uses again. A content that cannot be
+// are parsed otherwise. What follows from contents that arrive in bulk is spilled: to a
+// scratch file, and once the store's budget is spent to its overflow, which the next start
+// uses again. A content that cannot be
 // parsed, or on which its language panics, has a fault in place of facts, and that is
 // never saved.
 //
@@ -14,7 +15,9 @@ package content
 
 import (
 	"cmp"
+	"errors"
 	"log/slog"
+	"path/filepath"
 	"slices"
 	"sync"
 	"time"
@@ -23,6 +26,7 @@ import (
 	"github.com/roost/roost/state/code/lang"
 	"github.com/roost/roost/state/code/names"
 	"github.com/roost/roost/state/code/rank"
+	"github.com/roost/roost/state/code/spill"
 )
 
 const (
@@ -31,6 +35,11 @@ const (
 	historyBudget = 32 << 20
 	// defaultBudget is that of [Config]. About twice the Go standard library fills it.
 	defaultBudget = 96 << 20
+	// Room in the scratch file is never given back, so once it has the size of this many
+	// budgets, what is within the budget stays on the heap.
+	scratchBudgets = 4
+	// leastSegment is the weight from which a segment of names is worth spilling.
+	leastSegment = 1 << 12
 )
 
 // Config is what a store is made of.
@@ -39,12 +48,13 @@ type Config struct {
 	Languages []lang.Language
 	// Cache keeps facts and links from one run to the next.
 	Cache *cache.Cache
-	// Budget is how many bytes of text are indexed wholly on the heap, or zero for the
-	// default. Past it, what is read in bulk is spilled to files in Dir, and links and texts
-	// stay in memory only while they are among those used last.
+	// Budget is how many bytes of text may be wholly in memory, or zero for the default. Past
+	// it, what is read in bulk goes to the overflow, and links and texts stay in memory only
+	// while they are among those used last.
 	Budget int
-	Dir    string
-	Log    *slog.Logger
+	// Dir is where spill files are made.
+	Dir string
+	Log *slog.Logger
 }
 
 // A Store holds the contents of all checkouts.
@@ -55,7 +65,8 @@ type Store struct {
 	log       *slog.Logger
 	tokenizer *rank.Tokenizer
 	texts     textCache
-	// overflow has its own blobs and catalogs. Those below are of the heap's blobs only.
+	scratch   *spill.File
+	// overflow has its own blobs and catalogs. Those below are of the other blobs only.
 	overflow *overflow
 	catalogs []*catalog // by language
 
@@ -79,9 +90,10 @@ func NewStore(cfg Config) *Store {
 	s := &Store{
 		languages: cfg.Languages, cache: cfg.Cache, budget: budget, log: cfg.Log,
 		tokenizer: new(rank.Tokenizer), texts: textCache{budget: budget}, blobs: map[key]*Blob{},
+		scratch: spill.Scratch(filepath.Join(cfg.Dir, "scratch.spill"), cfg.Log),
 	}
 	for range cfg.Languages {
-		s.catalogs = append(s.catalogs, newCatalog(nil))
+		s.catalogs = append(s.catalogs, newCatalog(names.Sealing{}))
 	}
 	s.overflow = newOverflow(s, cfg.Dir)
 	return s
@@ -104,7 +116,19 @@ func (s *Store) Save() {
 }
 
 // Close ends spilling, and puts what the next run needs in the cache, which must be closed after.
-func (s *Store) Close() error { return s.overflow.close() }
+func (s *Store) Close() error { return errors.Join(s.overflow.close(), s.scratch.Close()) }
+
+// Rest frees the texts and links that the blobs hold, and the pages of what was spilled.
+// All of it is read again when it is needed.
+func (s *Store) Rest() {
+	s.texts.clear()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, b := range s.blobs {
+		b.recent.Store(nil)
+	}
+	s.scratch.Release()
+}
 
 // An Origin is how a text comes to the store.
 type Origin uint8
@@ -142,18 +166,26 @@ func (s *Store) reference(key key, size int, from Origin) *Blob {
 			return nil
 		}
 		s.serial++
-		b = &Blob{key: key, Number: s.serial, Size: size}
+		b = &Blob{key: key, Number: s.serial, Size: size, spill: s.spillFor(from)}
 		s.blobs[key], s.size = b, s.size+size
 	}
 	b.refs++
 	return b
 }
 
-// Names returns an index that has every live blob of a language.
-func (s *Store) Names(language int) names.Index {
-	index := s.catalogs[language].current()
-	if s.overflow.opened.Load() {
-		return slices.Concat(index, s.overflow.catalogs[language].current())
+// spillFor returns the scratch file for what comes in bulk, while that has room, and otherwise nil.
+func (s *Store) spillFor(from Origin) *spill.File {
+	if from == InBulk && s.scratch.Size() < scratchBudgets*s.budget {
+		return s.scratch
+	}
+	return nil
+}
+
+// Names returns an index that has every live blob of a language. from is how the latest came.
+func (s *Store) Names(language int, from Origin) names.Index {
+	index := s.catalogs[language].current(names.Sealing{To: s.spillFor(from), Weight: leastSegment})
+	if overflow := s.overflow.catalogs[language]; s.overflow.opened.Load() {
+		return slices.Concat(index, overflow.current(overflow.full))
 	}
 	return index
 }
@@ -161,7 +193,7 @@ func (s *Store) Names(language int) names.Index {
 // Release gives back a reference to a blob. If its file was replaced, its facts leave the
 // cache once enough others have been; if its checkout was only closed, they stay.
 func (s *Store) Release(b *Blob, replaced bool) {
-	if b.spilled() {
+	if b.overflowed() {
 		return
 	}
 	s.mu.Lock()

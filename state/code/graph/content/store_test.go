@@ -45,18 +45,18 @@ func TestEqualTextsShareABlobUntilTheLastRelease(t *testing.T) {
 	r := start(t, t.TempDir(), 0)
 	acquire := func(path string) *content.Blob { return r.Acquire(path, []byte("f g\n"), 0, content.Edited) }
 	a, b := acquire("a.toy"), acquire("b.toy")
-	if a != b || r.parses != 1 || len(r.Names(0).Defining("f")) != 1 {
+	if a != b || r.parses != 1 || len(r.Names(0, content.Edited).Defining("f")) != 1 {
 		t.Errorf("%p and %p after %d parses", a, b, r.parses)
 	}
 	if plain := r.Acquire("a.txt", []byte("f g\n"), content.Plain, content.Edited); plain == a || plain.Facts != nil {
 		t.Error("plain text shares the blob of source")
 	}
 	r.Release(a, true)
-	if len(r.Names(0).Defining("f")) != 1 {
+	if len(r.Names(0, content.Edited).Defining("f")) != 1 {
 		t.Error("the name left the index while a file has it")
 	}
 	r.Release(b, true)
-	if len(r.Names(0).Defining("f")) != 0 {
+	if len(r.Names(0, content.Edited).Defining("f")) != 0 {
 		t.Error("the name stays in the index")
 	}
 	if acquire("a.toy"); r.parses != 1 {
@@ -84,7 +84,7 @@ func TestWhatTheNextRunParsesAgain(t *testing.T) {
 		first.close()
 		next := start(t, dir, c.budget)
 		b := next.Acquire("a.toy", []byte(c.text), 0, c.from)
-		if whole := b.Fault == "" && len(next.Names(0).Defining("f")) == 1; (next.parses > 0) != c.again || whole == (c.text == "panic") {
+		if whole := b.Fault == "" && len(next.Names(0, content.Edited).Defining("f")) == 1; (next.parses > 0) != c.again || whole == (c.text == "panic") {
 			t.Errorf("%s: %d parses, and the fault %q", name, next.parses, b.Fault)
 		}
 	}

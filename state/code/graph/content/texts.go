@@ -28,11 +28,23 @@ func (b *Blob) Text() ([]byte, bool) {
 // KeepText keeps a text that a query had to read again, at the cost of the oldest.
 func (s *Store) KeepText(b *Blob, text []byte) { s.texts.keep(b, text) }
 
-// offer keeps a copy of a text if there is room.
-func (t *textCache) offer(b *Blob, text []byte) {
+// OfferText keeps a copy of a text that was read again, if there is room.
+func (s *Store) OfferText(b *Blob, text []byte) { s.texts.offer(b, text, s.texts.budget) }
+
+// admit offers the text of a new blob. Reading in bulk fills only a part of the budget, since
+// the resolving that follows needs the memory more. The pass for words then fills the rest.
+func (t *textCache) admit(b *Blob, text []byte, from Origin) {
+	if from == InBulk {
+		t.offer(b, text, t.budget/8)
+	} else {
+		t.offer(b, text, t.budget)
+	}
+}
+
+func (t *textCache) offer(b *Blob, text []byte, room int) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.size+b.Size <= t.budget {
+	if t.size+b.Size <= room {
 		t.hold(b, bytes.Clone(text))
 	}
 }
@@ -41,7 +53,17 @@ func (t *textCache) keep(b *Blob, text []byte) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.hold(b, text)
-	for t.size > t.budget {
+	t.shrink(t.budget)
+}
+
+func (t *textCache) clear() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.shrink(0)
+}
+
+func (t *textCache) shrink(size int) {
+	for t.size > size {
 		oldest := t.order.Front().Value.(*Blob)
 		oldest.text.Store(nil)
 		t.drop(oldest)

@@ -24,7 +24,7 @@ func (b *Blob) Words() *words.Index { return b.words.Load() }
 // Words take more room than facts and less time to make, so they go into the cache only in a
 // store that has overflowed, and only with save. The overflow keeps those of its own blobs.
 func (s *Store) IndexWords(b *Blob, defs []lang.Def, save bool, read func() ([]byte, error)) error {
-	key, cached := s.cacheKey(b.key)+"\x00words", save && s.overflow.opened.Load() && !b.spilled()
+	key, cached := s.cacheKey(b.key)+"\x00words", save && s.overflow.opened.Load() && !b.overflowed()
 	encoded, found := "", false
 	if cached {
 		b.wordsCached.Store(true)
@@ -35,13 +35,13 @@ func (s *Store) IndexWords(b *Blob, defs []lang.Def, save bool, read func() ([]b
 		if err != nil {
 			return err
 		}
-		if (cached || b.spilled()) && xxh3.Hash128(text) != b.Hash { // the text of a plain file may be newer
+		if (cached || b.overflowed()) && xxh3.Hash128(text) != b.Hash { // the text of a plain file may be newer
 			return ErrStale
 		}
 		if encoded = words.Build(s.tokenizer, text, defs); cached {
 			s.cache.Put(key, encoded)
 		}
 	}
-	b.words.Store(words.Open(s.spillOf(b).String(encoded)))
+	b.words.Store(words.OpenCopy(b.spill.String(encoded), encoded))
 	return nil
 }

@@ -7,6 +7,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/roost/roost/state/code/graph/content"
 )
 
 const (
@@ -45,7 +47,7 @@ func (b *batch) snapshot(v *View) *Snapshot {
 		s := &Snapshot{view: v, files: b.read(), trees: make([]*Tree, len(v.pool.languages))}
 		for language := range s.trees {
 			if slices.ContainsFunc(s.files, func(f *File) bool { return f.language == language }) {
-				s.trees[language] = newTree(s, language, v.pool.store.Names(language))
+				s.trees[language] = newTree(s, language, v.pool.store.Names(language, content.Edited))
 				s.trees[language].private = true
 			}
 		}

@@ -29,10 +29,21 @@ func (l *linkCache) add(t *Tree, position int, links *lang.Links) {
 	defer l.mu.Unlock()
 	t.links[position].Store(links)
 	l.order, l.size = append(l.order, cachedLinks{weak.Make(t), position, size}), l.size+size
-	for l.size > l.budget {
+	l.shrink(l.budget)
+}
+
+func (l *linkCache) clear() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.shrink(0)
+	l.order = nil
+}
+
+func (l *linkCache) shrink(size int) {
+	for l.size > size {
 		oldest := l.order[0]
 		if t := oldest.tree.Value(); t != nil {
-			t.links[oldest.position].Store(nil)
+			t.free(oldest.position)
 		}
 		l.order, l.size = l.order[1:], l.size-oldest.size
 	}

@@ -59,7 +59,7 @@ func (s *Snapshot) With(files []*File, gone []string, last *Snapshot) *Snapshot 
 				added[f.blob.Number] = f.blob.Source()
 			}
 		}
-		index = slices.Concat(index, names.Index{}.With(slices.Collect(maps.Values(added)), nil))
+		index = slices.Concat(index, names.Index{}.With(slices.Collect(maps.Values(added)), names.Sealing{}))
 		t := newTree(over, language, index, last.trees[language], own)
 		t.private = true
 		if earlier := last.trees[language]; t.sameFiles(earlier) && !earlier.expired() {

@@ -51,9 +51,12 @@ func (t *Tree) newResolverState(earlier *resolverState) *resolverState {
 // dropMemos frees the memory of the resolver of a tree that has all its links. Queries
 // compute again the little that they need of it.
 func (t *Tree) dropMemos() {
-	if state := t.state.Load(); !state.dropped && t.warm.Load() {
+	if state := t.state.Load(); t.warm.Load() && state.failed == nil {
 		next := t.newResolverState(state)
-		next.dropped = true
+		next.importers, next.dropped = state.importers, true
+		if state.dropped { // the resolvers that made the links have looked at all that matters
+			next.expiries = state.expiries
+		}
 		t.state.CompareAndSwap(state, next)
 	}
 }

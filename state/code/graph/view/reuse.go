@@ -1,6 +1,8 @@
 package view
 
 import (
+	"github.com/zeebo/xxh3"
+
 	"github.com/roost/roost/state/code/lang"
 )
 
@@ -18,11 +20,21 @@ func (t *Tree) reusable(position int) *lang.Links {
 		return links
 	}
 	for links := range t.view.pool.store.EarlierLinks(f.blob, f.Path) {
-		if holds(links) {
+		if t.proven[position].Load() == xxh3.HashString(links.Inputs) || holds(links) {
 			return links
 		}
 	}
 	return nil
+}
+
+// free gives up the links at a position. They are read from the cache when they are next
+// needed, and are then known by their inputs, with no help from the resolver.
+func (t *Tree) free(position int) {
+	t.inherited[position].Store(nil)
+	if links := t.links[position].Load(); links != nil && links != noLinks {
+		t.proven[position].Store(xxh3.HashString(links.Inputs))
+		t.links[position].Store(nil)
+	}
 }
 
 // keep remembers links that hold here.

@@ -39,19 +39,20 @@ func (s *Snapshot) File(path string) *File {
 
 // Text returns the text of a file that was read. The caller must not change it,
 // and must return any error to [View.WithSnapshot].
-func (s *Snapshot) Text(f *File) (Text, error) { return s.view.text(f) }
-
-// Skim is [Snapshot.Text] for a pass over many files, which would only push the texts
-// that are in use out of memory. Its result is good until the reader's next use.
-func (s *Snapshot) Skim(f *File, reader *files.Reader) (Text, error) {
-	text, _, err := s.view.fetch(f, reader)
+func (s *Snapshot) Text(f *File) (Text, error) {
+	text, read, err := s.view.fetch(f, new(files.Reader))
+	if read {
+		s.view.pool.store.KeepText(f.blob, text)
+	}
 	return text, err
 }
 
-func (v *View) text(f *File) (Text, error) {
-	text, read, err := v.fetch(f, new(files.Reader))
+// Skim is [Snapshot.Text] for a pass over many files, which must not push the texts
+// that are in use out of memory. Its result is good until the reader's next use.
+func (s *Snapshot) Skim(f *File, reader *files.Reader) (Text, error) {
+	text, read, err := s.view.fetch(f, reader)
 	if read {
-		v.pool.store.KeepText(f.blob, text)
+		s.view.pool.store.OfferText(f.blob, text)
 	}
 	return text, err
 }

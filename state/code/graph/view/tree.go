@@ -7,6 +7,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/roost/roost/state/code/files"
 	"github.com/roost/roost/state/code/lang"
 	"github.com/roost/roost/state/code/names"
 )
@@ -37,8 +38,10 @@ type Tree struct {
 	// links are those known to hold here. inherited are the previous tree's, which
 	// still have to be checked.
 	links, inherited []atomic.Pointer[lang.Links]
-	warm             atomic.Bool
-	state            atomic.Pointer[resolverState]
+	// proven has, for links that held here and were then freed, the hash of their inputs.
+	proven []atomic.Uint64
+	warm   atomic.Bool
+	state  atomic.Pointer[resolverState]
 	// faults has the error of each *File on which the language has panicked.
 	faults sync.Map
 	panics atomic.Int32
@@ -74,6 +77,7 @@ func newTree(s *Snapshot, language int, index names.Index, earlier ...*Tree) *Tr
 	t.large = size > pool.store.Budget()
 	t.links = make([]atomic.Pointer[lang.Links], len(t.entries))
 	t.inherited = make([]atomic.Pointer[lang.Links], len(t.entries))
+	t.proven = make([]atomic.Uint64, len(t.entries))
 	for _, previous := range earlier {
 		if previous != nil && !t.large {
 			t.inherit(previous)
@@ -139,8 +143,11 @@ func (t *Tree) Lookup(f *lang.File) *File {
 	return t.entries[i]
 }
 
-// Read implements [lang.Tree].
-func (t *Tree) Read(f *lang.File) ([]byte, error) { return t.view.text(t.Lookup(f)) }
+// Read implements [lang.Tree]. It keeps no text: reading one costs little beside resolving it.
+func (t *Tree) Read(f *lang.File) ([]byte, error) {
+	text, _, err := t.view.fetch(t.Lookup(f), new(files.Reader))
+	return text, err
+}
 
 // Mentioning implements [lang.Tree].
 func (t *Tree) Mentioning(name string) []*lang.File {

@@ -18,7 +18,7 @@ import (
 	"github.com/roost/roost/state/infra/bug"
 )
 
-// An update of minBulk files or more, such as a switch of branches, may be spilled.
+// An update of minBulk files or more, such as a switch of branches, is spilled.
 const minBulk = 1000
 
 // update returns the snapshot that follows old. It fails only when ctx ends.
@@ -29,7 +29,11 @@ func (v *View) update(ctx context.Context, old *Snapshot) (*Snapshot, error) {
 		return old, nil // with all that has been derived from it
 	}
 	slices.Sort(changes.Touched)
-	loaded, err := v.loadAll(ctx, slices.Compact(changes.Touched), old.files == nil)
+	paths, from := slices.Compact(changes.Touched), content.Edited
+	if old.files == nil || len(paths) >= minBulk {
+		from = content.InBulk
+	}
+	loaded, err := v.loadAll(ctx, paths, from, old.files == nil)
 	if err != nil {
 		(&Snapshot{view: v, files: loaded}).release()
 		return nil, err
@@ -37,7 +41,7 @@ func (v *View) update(ctx context.Context, old *Snapshot) (*Snapshot, error) {
 
 	s := &Snapshot{view: v, trees: slices.Clone(old.trees), scanErr: scanErr, version: old.version}
 	changed := map[int]bool{} // by language
-	s.files = merge(old.files, append(changes.Touched, changes.Removed...), loaded, func(before, after *File) {
+	s.files = merge(old.files, append(paths, changes.Removed...), loaded, func(before, after *File) {
 		if before != nil && before.blob != nil {
 			v.pool.store.Release(before.blob, true)
 		}
@@ -48,7 +52,7 @@ func (v *View) update(ctx context.Context, old *Snapshot) (*Snapshot, error) {
 	})
 	for language, t := range s.trees {
 		if changed[language] || t.expired() {
-			s.trees[language] = newTree(s, language, v.pool.store.Names(language), t)
+			s.trees[language] = newTree(s, language, v.pool.store.Names(language, from), t)
 		}
 	}
 	if len(changed) > 0 {
@@ -59,12 +63,8 @@ func (v *View) update(ctx context.Context, old *Snapshot) (*Snapshot, error) {
 
 // loadAll reads the files at some sorted paths. Those nearest the root come first, since
 // they are the likeliest to be looked for early.
-func (v *View) loadAll(ctx context.Context, paths []string, first bool) ([]*File, error) {
+func (v *View) loadAll(ctx context.Context, paths []string, from content.Origin, first bool) ([]*File, error) {
 	b := &batch{started: time.Now(), files: make([]atomic.Pointer[File], len(paths))}
-	from := content.Edited
-	if first || len(paths) >= minBulk {
-		from = content.InBulk
-	}
 	if first {
 		v.first.Store(b)
 		defer v.first.Store(nil)

@@ -6,6 +6,8 @@
 // their inputs unchanged, so nothing is invalidated by hand and an updated graph equals a
 // rebuilt one. [Buffers] lay an editor's unsaved texts over a snapshot.
 //
+// A pool that has not been used for a while rests: it frees all that it can read or work out again.
+//
 // A panic in a language costs the file that it was about, which [View.Status] names, and
 // nothing computed around it is kept. A read that fails for a transient reason is tried again.
 //
@@ -72,6 +74,7 @@ func (p *Pool) NewView(cfg files.Config) *View {
 	v.snapshot = &Snapshot{view: v, trees: make([]*Tree, len(p.languages))}
 	v.background.Start(schedule.Resolving, 0)
 	v.wake <- struct{}{}
+	p.views.Store(v, nil)
 	go v.run(ctx)
 	return v
 }
@@ -115,6 +118,7 @@ func (v *View) WithSnapshot(ctx context.Context, ask func(*Snapshot) error) erro
 }
 
 func (s *Snapshot) answer(ask func(*Snapshot) error) error {
+	defer s.view.pool.use()()
 	defer s.view.pool.store.Read()()
 	return s.guard(ask)
 }
@@ -168,6 +172,7 @@ func (v *View) latest() *Snapshot {
 
 func (v *View) run(ctx context.Context) {
 	defer close(v.stopped)
+	defer v.pool.views.Delete(v)
 	stopWarming := func() {}
 	idle := time.NewTimer(0)
 	idle.Stop()

@@ -2,9 +2,12 @@ package view_test
 
 import (
 	"path/filepath"
+	"runtime"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"testing"
+	"weak"
 
 	"github.com/roost/roost/state/code/graph/graphtest"
 	"github.com/roost/roost/state/code/graph/view"
@@ -95,4 +98,35 @@ func TestBuffersShowOnlyThroughThemselves(t *testing.T) {
 			t.Errorf("others see %s", name)
 		}
 	}
+}
+
+func TestARestedPoolReadsBackWhatItFreed(t *testing.T) {
+	var asked atomic.Int32
+	pool := graphtest.NewPool(t, func(method, _ string) {
+		if method == "Resolve" || method == "Current" {
+			asked.Add(1)
+		}
+	})
+	c := graphtest.NewCheckout(t, pool, map[string]string{"a.toy": "a\n", "b.toy": "b a a_name_of_some_length\n"})
+	c.Settle()
+	s := snapshotOf(t, c)
+	links, err := s.TreeOf(s.File("b.toy")).LinksAt(t.Context(), []int{1})
+	check(t, err)
+	text, err := s.Text(s.File("b.toy"))
+	check(t, err)
+	freedLinks, freedText := weak.Make(links[0]), weak.Make(&text[0])
+	pool.Rest()
+	if runtime.GC(); freedLinks.Value() != nil || freedText.Value() != nil {
+		t.Errorf("links %v and text %v are still in memory", freedLinks.Value(), freedText.Value())
+	}
+
+	asked.Store(0)
+	c.WantCallers("a", "b.toy#b")
+	if n := asked.Load(); n > 0 {
+		t.Errorf("the resolver was asked %d times about links that were known to hold", n)
+	}
+	pool.Rest()
+	c.Write("a.toy", "other\n")
+	c.Write("c.toy", "a\n")
+	c.WantCallers("a", "b.toy#b")
 }

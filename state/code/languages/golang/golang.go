@@ -66,4 +66,10 @@ func (*language) Role(file string) lang.Role {
 
 func (*language) Extract(src []byte) (*lang.Facts, error) { return extract(src) }
 
+// ClearCaches implements [lang.Caching].
+func (l *language) ClearCaches() {
+	l.packages.clear()
+	l.surfaces.clear()
+}
+
 func (l *language) Resolver(tree lang.Tree) lang.Resolver { return newResolver(l, tree) }

@@ -106,6 +106,13 @@ func (c *packageCache) keep(pkg recentPackage) {
 	}
 }
 
+// clear lets go of the packages that nothing else refers to.
+func (c *packageCache) clear() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.recent = nil
+}
+
 func (c *packageCache) forget(key lang.Hash) {
 	c.mu.Lock()
 	defer c.mu.Unlock()

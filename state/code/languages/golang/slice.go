@@ -136,6 +136,12 @@ type surfaces struct {
 	known map[lang.Hash]*slice
 }
 
+func (c *surfaces) clear() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.known = nil
+}
+
 // of returns the slice for a package's exported names. Its digest stays the same
 // when the rest of the package changes, and so do the links of all its importers.
 func (c *surfaces) of(s *selection) *slice {
