@@ -106,7 +106,7 @@ func (d *dependencies) sources(dir string) []*source {
 	var sources []*source
 	for _, entry := range entries {
 		if name := entry.Name(); strings.HasSuffix(name, ".go") && !strings.HasSuffix(name, "_test.go") {
-			sources = append(sources, newSource(name, nil, func() *header { return extractHeader(d.read(filepath.Join(dir, name))) }))
+			sources = append(sources, newSource(name, nil, func() *header { return extractHeader(withoutBodies(d.read(filepath.Join(dir, name)))) }))
 		}
 	}
 	if d.listings == nil {

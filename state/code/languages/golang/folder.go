@@ -3,11 +3,15 @@ package golang
 import (
 	"cmp"
 	"go/build/constraint"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/roost/roost/state/code/lang"
+	"github.com/roost/roost/state/infra/bug"
 )
 
 // A source is one Go file, in the checkout or in a dependency.
@@ -76,6 +80,9 @@ func (f *folder) selection(v variant) *selection {
 	if s := f.selections[v]; s != nil {
 		return s
 	}
+	if !f.inTree() && f.selections == nil {
+		f.readHeaders(v.platform)
+	}
 	var built []*source
 	for _, src := range f.sources {
 		if src == v.ignored || (v.tests || !src.isTest()) && src.in(v.platform) {
@@ -119,6 +126,16 @@ func (f *folder) selection(v variant) *selection {
 	}
 	f.selections[v] = s
 	return s
+}
+
+// readHeaders parses a dependency's files on every core, since other plans wait meanwhile.
+func (f *folder) readHeaders(p platform) {
+	var reading errgroup.Group
+	reading.SetLimit(runtime.GOMAXPROCS(0))
+	for _, src := range f.sources {
+		reading.Go(func() error { return bug.Guard(func() error { src.in(p); return nil }) })
+	}
+	_ = reading.Wait() // a panic comes again at the header's next use
 }
 
 // importable returns the name of the package that an import of these files means:
