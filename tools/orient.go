@@ -65,7 +65,7 @@ func runOrient(ctx context.Context, req request, args orientArguments) (result p
 		}
 		return err
 	})
-	if err != nil {
+	if result.Peers = []protocol.Peer{}; err != nil || req.Peers.Alone(ctx, view.Root()) {
 		return result, err
 	}
 	worktrees, err := req.worktrees(ctx, view)

@@ -39,6 +39,18 @@ func (t *Tracker) Overview(ctx context.Context, dir string) (Overview, error) {
 	return t.overview(w, now), err
 }
 
+// Alone reports whether the project around a folder is sure to have no other worktree. Unlike
+// [Tracker.Overview], it compares no file with git's.
+func (t *Tracker) Alone(ctx context.Context, dir string) bool {
+	w, err := t.locate(dir)
+	if err != nil || w.project.teamLink != nil || w.project.scanning.Acquire(ctx, 1) != nil {
+		return false
+	}
+	defer w.project.scanning.Release(1)
+	w.project.listWorktrees()
+	return len(w.project.members) == 1
+}
+
 // overview adds the connected clients to a scan's result. The caller holds t.mu.
 func (t *Tracker) overview(own *worktree, now projectState) Overview {
 	ov := Overview{own: own, state: now, clients: map[*worktree][]Client{}}

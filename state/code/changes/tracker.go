@@ -2,7 +2,6 @@ package changes
 
 import (
 	"context"
-	"iter"
 	"maps"
 	"os"
 	"path/filepath"
@@ -123,25 +122,26 @@ func (t *Tracker) since(ctx context.Context, s *graph.Snapshot, commit string) (
 
 // compare returns the diff of each file that is not the same on both sides.
 func (t *Tracker) compare(ctx context.Context, s *graph.Snapshot) (map[versions]*diff, error) {
+	differing, err := t.differing(ctx, s)
+	if err != nil {
+		return nil, err
+	}
 	diffs := map[versions]*diff{}
 	var unread, retried []versions
-	var reader files.Reader
 	omitted := sync.OnceValues(func() (map[string]bool, error) { return t.history.Omitted(ctx) })
-	for before, after := range t.pairs(s) {
-		v := versionsOf(before, after)
+	for _, file := range differing {
+		v, after := file.versions(), file.after
 		if diffs[v] = t.diffs[v]; diffs[v] != nil {
 			if diffs[v].provisional {
 				retried = append(retried, v)
 			}
 			continue
 		}
-		same, err := t.same(s, &reader, before, after, omitted)
+		hidden, err := t.hidden(file, omitted)
 		switch {
 		case err != nil:
 			return nil, err
-		case same && after != nil:
-			delete(diffs, v)
-		case same:
+		case hidden:
 			diffs[v] = &diff{}
 		case !s.IsSource(v.path) || after != nil && after.Facts == nil:
 			diffs[v] = wholeFile(v)
@@ -170,45 +170,65 @@ func (t *Tracker) compare(ctx context.Context, s *graph.Snapshot) (map[versions]
 	return diffs, nil
 }
 
-// pairs yields the two sides of each file that is not known to be unchanged.
-func (t *Tracker) pairs(s *graph.Snapshot) iter.Seq2[*baseFile, *graph.File] {
-	return func(yield func(*baseFile, *graph.File) bool) {
-		for old, now := t.base.files, s.Files(); len(old) > 0 || len(now) > 0; {
-			var before *baseFile
-			var after *graph.File
-			if len(old) > 0 && (len(now) == 0 || old[0].Path <= now[0].Path) {
-				before, old = &old[0], old[1:]
-			}
-			if len(now) > 0 && (before == nil || before.Path == now[0].Path) {
-				after, now = now[0], now[1:]
-			}
-			known := after != nil && (after.Unread() != nil || before != nil && before.knownAs(after))
-			if !known && !yield(before, after) {
-				return
-			}
-		}
-	}
+// sides are a file's two sides. One may be nil.
+type sides struct {
+	before *baseFile
+	after  *graph.File
 }
 
-func versionsOf(before *baseFile, after *graph.File) (v versions) {
-	if before != nil {
-		v.before, v.path = before.Blob, before.Path
+func (s sides) versions() (v versions) {
+	if s.before != nil {
+		v.before, v.path = s.before.Blob, s.before.Path
 	}
-	if after != nil {
-		v.after, v.path = after.Hash, after.Path
+	if s.after != nil {
+		v.after, v.path = s.after.Hash, s.after.Path
 	}
 	return v
 }
 
-// same reports whether a file is unchanged. One that the snapshot lacks is, if it is
-// only hidden by .roostignore or left out of a sparse checkout.
-func (t *Tracker) same(s *graph.Snapshot, reader *files.Reader, before *baseFile, after *graph.File, omitted func() (map[string]bool, error)) (bool, error) {
-	switch {
-	case before == nil:
+// differing returns the files that are not the same on both sides. At first that takes git's hash of each.
+func (t *Tracker) differing(ctx context.Context, s *graph.Snapshot) ([]sides, error) {
+	found := t.doubtful(s)
+	err := graph.Parallel(ctx, len(found), func() func(int) error {
+		var reader files.Reader
+		return func(i int) error {
+			file := found[i]
+			if file.before == nil || file.after == nil || t.diffs[file.versions()] != nil {
+				return nil
+			}
+			text, err := s.Skim(file.after, &reader)
+			if err == nil && file.before.is(file.after, text) {
+				found[i] = sides{}
+			}
+			return err
+		}
+	})
+	return slices.DeleteFunc(found, func(file sides) bool { return file == sides{} }), err
+}
+
+// doubtful returns the files that are not known to be unchanged.
+func (t *Tracker) doubtful(s *graph.Snapshot) (found []sides) {
+	for old, now := t.base.files, s.Files(); len(old) > 0 || len(now) > 0; {
+		var before *baseFile
+		var after *graph.File
+		if len(old) > 0 && (len(now) == 0 || old[0].Path <= now[0].Path) {
+			before, old = &old[0], old[1:]
+		}
+		if len(now) > 0 && (before == nil || before.Path == now[0].Path) {
+			after, now = now[0], now[1:]
+		}
+		if known := after != nil && (after.Unread() != nil || before != nil && before.knownAs(after)); !known {
+			found = append(found, sides{before, after})
+		}
+	}
+	return found
+}
+
+// hidden reports whether the snapshot lacks a file only because of .roostignore or a sparse checkout.
+func (t *Tracker) hidden(file sides, omitted func() (map[string]bool, error)) (bool, error) {
+	before := file.before
+	if before == nil || file.after != nil {
 		return false, nil
-	case after != nil:
-		text, err := s.Skim(after, reader)
-		return err == nil && before.is(after, text), err
 	}
 	if t.committed != nil {
 		return t.committed.file(before.Path) != nil, nil
