@@ -22,9 +22,11 @@ export function inform(title, body) {
 // confirm starts on Cancel, so that a stray Enter agrees to nothing. Back and Forward cancel it
 // too, since the record that they bring behind it would seem to be the one in question.
 export async function confirm(question, body, verb) {
+  const asking = new AbortController();
   const answer = await open(question, body, (close) => {
-    addEventListener("hashchange", () => close(), { once: true });
+    addEventListener("hashchange", () => close(), { signal: asking.signal });
     return [h("button", { autofocus: true, onclick: () => close() }, "Cancel"), h("button.primary", { onclick: () => close("yes") }, verb)];
   });
+  asking.abort();
   return answer === "yes";
 }
