@@ -13,11 +13,12 @@ func trialCommand(s *settings) *cobra.Command {
 	var (
 		t       locate.Trial
 		changes int
+		lines   int
 		model   string
 	)
 	cmd := &cobra.Command{
 		Use:   "trial",
-		Short: "Count the calls and bytes with which a model prepares real changes, with roost or with a shell",
+		Short: "Count the calls and bytes with which a model prepares real changes, with roost, with grep and read, or with a shell",
 		PersistentPreRunE: func(*cobra.Command, []string) (err error) {
 			t.Roost.Binary = s.roost
 			if s.roost == "" {
@@ -50,10 +51,24 @@ func trialCommand(s *settings) *cobra.Command {
 	add("shell CHANGE LINE", "Run a command line", cobra.ExactArgs(2), func(cmd *cobra.Command, args []string) (string, error) {
 		return t.Shell(cmd.Context(), model, args[0], args[1])
 	})
+	grep := add("grep CHANGE ARGUMENT...", "Run ripgrep once", cobra.MinimumNArgs(2), func(cmd *cobra.Command, args []string) (string, error) {
+		return t.Grep(cmd.Context(), model, args[0], args[1:], lines)
+	})
+	grep.Flags().IntVar(&lines, "head", 250, "the most `lines` to give")
+	grep.Flags().SetInterspersed(false) // flags after the change are ripgrep's
+	add("read CHANGE FILE [FROM-TO]", "Read one file, or a range of its lines", cobra.RangeArgs(2, 3), func(_ *cobra.Command, args []string) (string, error) {
+		first, last := 1, 2000
+		if len(args) == 3 {
+			if _, err := fmt.Sscanf(args[2], "%d-%d", &first, &last); err != nil {
+				return "", fmt.Errorf("%q is no range such as 10-40: %w", args[2], err)
+			}
+		}
+		return t.Read(model, args[0], args[1], first, last)
+	})
 	add("answer CHANGE FILE...", "Name the files to edit", cobra.MinimumNArgs(2), func(_ *cobra.Command, args []string) (string, error) {
 		return "", t.Answer(model, args[0], args[1:])
 	})
-	add("score", "Stop the owner, and print each model's figures", cobra.NoArgs, func(cmd *cobra.Command, _ []string) (string, error) {
+	add("score", "Stop the owner, print each model's figures, and fail if roost misses a target", cobra.NoArgs, func(cmd *cobra.Command, _ []string) (string, error) {
 		return "", t.Score(cmd.Context(), cmd.OutOrStdout())
 	})
 	return cmd

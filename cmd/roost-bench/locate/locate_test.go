@@ -3,13 +3,17 @@ package locate
 import (
 	"errors"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"reflect"
 	"strings"
 	"testing"
+	"testing/fstest"
 
+	"github.com/roost/roost/cmd/roost-bench/contestant"
 	"github.com/roost/roost/cmd/roost-bench/mcp"
 	"github.com/roost/roost/cmd/roost-bench/sample"
+	"github.com/roost/roost/cmd/roost-bench/verdict"
 )
 
 func TestCommentsAreHiddenAndAsked(t *testing.T) {
@@ -99,7 +103,66 @@ func TestATrialCountsCallsBytesAndTheLastAnswer(t *testing.T) {
 		t.Fatal(err)
 	}
 	got, err := effort{}.with(question{Files: []string{"a.go", "b.go"}}, filepath.Join(trial.Dir, "1", "grep.jsonl"))
-	if want := (effort{changes: 1, calls: 2, bytes: 8, wanted: 2, named: 2, right: 1}); err != nil || got != want {
+	if want := (effort{arm: shellArm, changes: 1, calls: 2, bytes: 8, wanted: 2, named: 2, right: 1}); err != nil || got != want {
 		t.Errorf("got %+v, %v", got, err)
+	}
+}
+
+func TestACallOfTheGrepArmIsOneSearchOrOneRead(t *testing.T) {
+	if _, err := exec.LookPath("rg"); err != nil {
+		t.Skip("ripgrep is not installed")
+	}
+	trial := Trial{Dir: t.TempDir()}
+	if err := os.CopyFS(trial.sandbox("1").Checkout, fstest.MapFS{"a.txt": {Data: []byte("one\ntwo; echo three\ntwo\n")}}); err != nil {
+		t.Fatal(err)
+	}
+	for arguments, want := range map[string]string{"two; echo three": "a.txt\n2:two; echo three\n", "two": "a.txt\n2:two; echo three\n1 more lines\n", "four": ""} {
+		if got, err := trial.Grep(t.Context(), "m", "1", []string{arguments}, 2); err != nil || got != want {
+			t.Errorf("%s finds %q, %v", arguments, got, err)
+		}
+	}
+	if got, err := trial.Read("m", "1", "./a.txt", 3, 9); err != nil || got != "3\ttwo\n" {
+		t.Errorf("read %q, %v", got, err)
+	}
+	log := filepath.Join(trial.Dir, "1", "m.jsonl")
+	if got, err := (effort{}).with(question{}, log); err != nil || got.arm != grepArm || got.calls != 4 {
+		t.Errorf("got %+v, %v", got, err)
+	}
+	if _, err := (effort{arm: shellArm}).with(question{}, log); err == nil {
+		t.Error("a model may use two arms")
+	}
+}
+
+func TestATrialHoldsRoostToTheGrepArm(t *testing.T) {
+	for roost, wantMet := range map[effort]bool{
+		{calls: 10, bytes: 60, right: 5}:             true,
+		{calls: 11, bytes: 60, right: 5}:             false,
+		{calls: 10, bytes: 61, right: 5}:             false,
+		{calls: 10, bytes: 60, right: 4}:             false,
+		{calls: 10, bytes: 60, right: 5, changes: 1}: false,
+	} {
+		var targets verdict.Sheet
+		roost.arm = roostArm
+		table := compare(map[string]effort{"a": roost, "b": {arm: grepArm, calls: 30, bytes: 100, right: 5}, "c": {arm: shellArm, calls: 10, bytes: 50, right: 6}}, &targets)
+		if met := targets.Err() == nil; met != wantMet || strings.Count(table, "| a ") != 2 {
+			t.Errorf("%+v gives %v and\n%s", roost, targets.Err(), table)
+		}
+	}
+	var targets verdict.Sheet
+	if compare(map[string]effort{"a": {arm: roostArm}, "c": {arm: shellArm}}, &targets); targets.Err() == nil {
+		t.Error("a trial without the grep arm passes")
+	}
+}
+
+func TestRoostsRanksAreJudged(t *testing.T) {
+	asked := make([]float64, 100)
+	var targets verdict.Sheet
+	scores{
+		{set: allCommits, server: contestant.RoostName, first: 55, five: 84, times: asked},
+		{set: allCommits, server: "another", times: asked},
+		{set: heldOutReports, server: contestant.RoostName, first: 68, five: 88, times: asked},
+	}.judge(&targets)
+	if err := targets.Err(); err == nil || strings.Count(err.Error(), "\n") != 1 || !strings.Contains(err.Error(), "in five for 85%") {
+		t.Errorf("got %v", err)
 	}
 }

@@ -71,6 +71,7 @@ func Run(ctx context.Context, folder *work.Folder, options Options, out io.Write
 			return fmt.Errorf("%s: %w", repository, err)
 		}
 	}
+	r.scores.judge(&folder.Targets)
 	_, err = io.WriteString(out, r.scores.report())
 	return err
 }
@@ -85,7 +86,7 @@ func (r *run) reports(ctx context.Context, options Options) error {
 		if err != nil {
 			return err
 		}
-		set := "reports, held out"
+		set := heldOutReports
 		if slices.Contains(options.Tuned, project) {
 			set = "reports, tuned on"
 		}
@@ -131,7 +132,7 @@ func (r *run) commits(ctx context.Context, repository string, options Options) e
 		}
 		for batch := range slices.Chunk(questions, perSandbox) {
 			if err := r.WithSandbox(ctx, repository, func(ctx context.Context, sandbox work.Sandbox) error {
-				return r.brief(ctx, server, sandbox, batch, "commits, "+filepath.Base(repository), "commits, all")
+				return r.brief(ctx, server, sandbox, batch, "commits, "+filepath.Base(repository), allCommits)
 			}); err != nil {
 				return err
 			}

@@ -5,11 +5,16 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/roost/roost/cmd/roost-bench/contestant"
 	"github.com/roost/roost/cmd/roost-bench/markdown"
 	"github.com/roost/roost/cmd/roost-bench/mcp"
 	"github.com/roost/roost/cmd/roost-bench/sample"
 	"github.com/roost/roost/cmd/roost-bench/stats"
+	"github.com/roost/roost/cmd/roost-bench/verdict"
 )
+
+// These sets of questions have targets.
+const allCommits, heldOutReports = "commits, all", "reports, held out"
 
 // A score is one server's on one set of questions.
 type score struct {
@@ -69,6 +74,17 @@ func (s *score) addShown(changed map[string][]string, answer string) {
 	}
 	if all > 0 {
 		s.shown, s.commits = s.shown+stats.Percent(shown, all), s.commits+1
+	}
+}
+
+// judge holds roost to the percentages of answers with a right file first, and among the first five.
+func (all scores) judge(targets *verdict.Sheet) {
+	least := map[string]struct{ first, five float64 }{allCommits: {55, 85}, heldOutReports: {68, 88}}
+	for _, s := range all {
+		if want, ok := least[s.set]; ok && s.server == contestant.RoostName {
+			targets.Judge(stats.Percent(s.first, len(s.times)) >= want.first, "%s: a right file first for %.0f%%", s.set, want.first)
+			targets.Judge(stats.Percent(s.five, len(s.times)) >= want.five, "%s: a right file in five for %.0f%%", s.set, want.five)
+		}
 	}
 }
 

@@ -6,30 +6,42 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
+	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/roost/roost/cmd/roost-bench/contestant"
-	"github.com/roost/roost/cmd/roost-bench/markdown"
 	"github.com/roost/roost/cmd/roost-bench/mcp"
 	"github.com/roost/roost/cmd/roost-bench/process"
 	"github.com/roost/roost/cmd/roost-bench/work"
 )
 
 // A Trial is a folder in which models prepare real changes. Each change has a numbered folder
-// with a checkout of its commit's parent. A model reaches that only through [Trial.Call] or
-// [Trial.Shell], which log what it asked and read, and ends with [Trial.Answer].
+// with a checkout of its commit's parent. A model reaches that only through the methods of one
+// arm, which log what it asked and read, and ends with [Trial.Answer].
 type Trial struct {
 	Dir   string
 	Roost contestant.Roost
 }
 
+// An arm is a set of tools.
+type arm string
+
+const (
+	roostArm arm = "roost"
+	// In grepArm a call is one search or one read, as for an agent with a tool for each.
+	grepArm arm = "grep and read"
+	// In shellArm a call is a command line, which may join any number of both.
+	shellArm arm = "shell"
+)
+
 // A step is one line of a model's log: a call with the text that it gave, or an answer.
 type step struct {
+	Arm   arm      `json:"arm,omitempty"`
 	Asked string   `json:"asked,omitempty"`
 	Read  string   `json:"read,omitempty"`
 	Files []string `json:"files,omitempty"`
@@ -92,13 +104,42 @@ func (t Trial) Call(ctx context.Context, model, change, tool, arguments string) 
 		return "", err
 	}
 	result, err := client.Call(call)
-	return result.Text, errors.Join(err, t.log(model, change, step{Asked: tool + " " + arguments, Read: result.Text}))
+	return result.Text, errors.Join(err, t.log(model, change, step{Arm: roostArm, Asked: tool + " " + arguments, Read: result.Text}))
 }
 
 // Shell runs a command line in a change's checkout for a model.
 func (t Trial) Shell(ctx context.Context, model, change, line string) (string, error) {
 	out, err := t.sandbox(change).Command([]string{"bash", "-c", "exec 2>&1\n" + line + "\ntrue"}).Output(ctx)
-	return string(out), errors.Join(err, t.log(model, change, step{Asked: line, Read: string(out)}))
+	return string(out), errors.Join(err, t.log(model, change, step{Arm: shellArm, Asked: line, Read: string(out)}))
+}
+
+// Grep runs ripgrep once in a change's checkout for a model, and gives its first lines.
+func (t Trial) Grep(ctx context.Context, model, change string, arguments []string, lines int) (string, error) {
+	// The arguments never pass through the shell, which only keeps ripgrep's complaints and drops its status.
+	command := []string{"bash", "-c", `rg --line-number --heading --sort=path --max-columns=500 "$@" 2>&1 </dev/null; true`, "rg"}
+	out, err := t.sandbox(change).Command(append(command, arguments...)).Output(ctx)
+	found := slices.Collect(strings.Lines(string(out)))
+	read := strings.Join(found[:min(len(found), max(lines, 0))], "")
+	if len(found) > lines {
+		read += fmt.Sprintf("%d more lines\n", len(found)-lines)
+	}
+	return read, errors.Join(err, t.log(model, change, step{Arm: grepArm, Asked: "grep " + strings.Join(arguments, " "), Read: read}))
+}
+
+// Read gives a model the numbered lines of one file in a change's checkout, from first to last.
+// A file that cannot be read costs a call too.
+func (t Trial) Read(model, change, file string, first, last int) (string, error) {
+	var read strings.Builder
+	text, err := fs.ReadFile(os.DirFS(t.sandbox(change).Checkout), path.Clean(file))
+	if err != nil {
+		fmt.Fprintln(&read, err)
+	}
+	for i, line := range slices.Collect(strings.Lines(string(text))) {
+		if first <= i+1 && i+1 <= last {
+			fmt.Fprintf(&read, "%d\t%s", i+1, line)
+		}
+	}
+	return read.String(), t.log(model, change, step{Arm: grepArm, Asked: fmt.Sprintf("read %s:%d-%d", file, first, last), Read: read.String()})
 }
 
 // Answer records the files that a model would edit.
@@ -112,71 +153,4 @@ func (t Trial) log(model, change string, s step) error {
 		return err
 	}
 	return errors.Join(json.NewEncoder(file).Encode(s), file.Close())
-}
-
-// An effort is what one model spent and found, over all the changes that it answered.
-type effort struct{ changes, calls, bytes, wanted, named, right int }
-
-// Score stops roost's owner, and writes a row for each model.
-func (t Trial) Score(ctx context.Context, out io.Writer) error {
-	stop := t.Roost.Serve(t.sandbox("1"))
-	stop.Args = append(stop.Args, "stop")
-	if _, err := stop.Output(ctx); err != nil {
-		return err
-	}
-	var changes []question
-	encoded, err := os.ReadFile(filepath.Join(t.Dir, "changes.json"))
-	if err = errors.Join(err, json.Unmarshal(encoded, &changes)); err != nil {
-		return err
-	}
-	efforts := map[string]effort{}
-	for i, q := range changes {
-		logs, _ := filepath.Glob(filepath.Join(t.Dir, strconv.Itoa(i+1), "*.jsonl")) // the pattern is sound
-		for _, log := range logs {
-			model := strings.TrimSuffix(filepath.Base(log), ".jsonl")
-			if efforts[model], err = efforts[model].with(q, log); err != nil {
-				return err
-			}
-		}
-	}
-	rows := [][]string{{"Model", "Changes", "Calls", "Bytes", "Right files", "Of", "Other source files named"}}
-	for _, model := range slices.Sorted(maps.Keys(efforts)) {
-		e, row := efforts[model], []string{model}
-		for _, n := range []int{e.changes, e.calls, e.bytes, e.right, e.wanted, e.named - e.right} {
-			row = append(row, strconv.Itoa(n))
-		}
-		rows = append(rows, row)
-	}
-	_, err = io.WriteString(out, markdown.Table(rows))
-	return err
-}
-
-// with adds the log of one change. The last answer in it counts.
-func (e effort) with(q question, log string) (effort, error) {
-	encoded, err := os.ReadFile(log)
-	if err != nil {
-		return e, err
-	}
-	var files []string
-	for line := range strings.Lines(string(encoded)) {
-		var s step
-		if err := json.Unmarshal([]byte(line), &s); err != nil {
-			return e, fmt.Errorf("%s: %w", log, err)
-		}
-		if s.Asked == "" {
-			files = s.Files
-		} else {
-			e.calls, e.bytes = e.calls+1, e.bytes+len(s.Read)
-		}
-	}
-	e.changes, e.wanted = e.changes+1, e.wanted+len(q.Files)
-	for _, file := range slices.Compact(slices.Sorted(slices.Values(files))) {
-		if isEditedSource(file) {
-			e.named++
-		}
-		if slices.Contains(q.Files, file) {
-			e.right++
-		}
-	}
-	return e, nil
 }
