@@ -2,6 +2,7 @@ package notes
 
 import (
 	"math"
+	"slices"
 	"sync"
 
 	"github.com/roost/roost/state/code/rank"
@@ -93,7 +94,7 @@ func (x *index) list(term rank.Term) []posting {
 type wordSearch struct {
 	tokenizer *rank.Tokenizer
 	terms     []rank.Term
-	having    []int // by term
+	having    []int // by term, in its commonest spelling
 	notes     int
 	totals    [fieldCount]int
 }
@@ -109,11 +110,17 @@ func (w *wordSearch) count(x *index) {
 		w.totals[field] += total
 	}
 	for i, term := range w.terms {
-		w.having[i] += len(x.list(term))
+		most := len(x.list(term))
+		for _, other := range rank.Spellings(term) {
+			if other != term {
+				most = max(most, len(x.list(other)))
+			}
+		}
+		w.having[i] += most
 	}
 }
 
-// score appends the notes of a collection that have any of the terms.
+// score appends the notes of a collection that have any of the terms, or another spelling of one.
 func (w *wordSearch) score(matches []match, r *replica, complete func([]*note) error) ([]match, error) {
 	fields, scores, lists := fields(), make([]float32, len(r.notes)), make([][]posting, len(w.terms))
 	var averages [fieldCount]float32
@@ -123,13 +130,26 @@ func (w *wordSearch) score(matches []match, r *replica, complete func([]*note) e
 	}
 	for i, term := range w.terms {
 		rarity := rank.Rarity(w.having[i], w.notes)
-		lists[i] = r.words.list(term)
-		for _, p := range lists[i] {
+		add := func(p posting, worth float32) {
 			var evidence float32
 			for field, count := range p.counts {
 				evidence += fields[field].Evidence(int(count), int(r.words.lengths[p.position][field]), averages[field])
 			}
-			scores[p.position] += rank.Score(rarity, evidence)
+			scores[p.position] += worth * rank.Score(rarity, evidence)
+		}
+		lists[i] = r.words.list(term)
+		for _, p := range lists[i] {
+			add(p, 1)
+		}
+		for _, other := range rank.Spellings(term) {
+			if slices.Contains(w.terms, other) {
+				continue
+			}
+			for _, p := range r.words.list(other) {
+				if !hasPosition(lists[i], int(p.position)) {
+					add(p, rank.RelatedWorth)
+				}
+			}
 		}
 	}
 	err := w.rescore(scores, r, lists, complete)

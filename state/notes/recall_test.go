@@ -40,6 +40,15 @@ func TestAPhraseComesBeforeNearWordsAndThoseBeforeFarOnes(t *testing.T) {
 	d.want(d.recall(notes.Query{Words: "lock order"}), texts...)
 }
 
+func TestRecallFindsAnotherSpellingAfterTheWordItself(t *testing.T) {
+	d := newFixture(t, "")
+	for _, text := range []string{"the DB is slow", "the database is slow", "the disk is slow"} {
+		d.remember(text)
+	}
+	d.want(d.recall(notes.Query{Words: "db"}), "the DB is slow", "the database is slow")
+	d.want(d.recall(notes.Query{Words: "databases"}), "the database is slow", "the DB is slow")
+}
+
 func TestANoteGainsFromThoseSavedTogetherWithIt(t *testing.T) {
 	d := newFixture(t, "")
 	ada, bob := d.as("ada"), d.as("bob")

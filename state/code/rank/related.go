@@ -7,6 +7,9 @@ import (
 	"unicode"
 )
 
+// RelatedWorth is what another spelling of a word counts for, beside the word itself.
+const RelatedWorth = 0.4
+
 // spellings has a group of words on each line that programmers write for one another.
 const spellings = `
 db database
