@@ -63,6 +63,9 @@ type Hits struct {
 	Lines           *Hits `json:"lines,omitempty"`
 	LinesUnsearched bool  `json:"lines_unsearched,omitempty"`
 	Suggestions
+	// Also has the answer to each further query of the call, and Query says there which that is.
+	Also  []Hits `json:"also,omitempty"`
+	Query string `json:"query,omitempty"`
 }
 
 // Suggestions are what to try after a search that found nothing.

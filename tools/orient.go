@@ -3,7 +3,6 @@ package tools
 import (
 	"context"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
@@ -15,14 +14,8 @@ import (
 	"github.com/roost/roost/state/code/search"
 )
 
-const (
-	// The first testedSymbols of a task have their tests sought. The text shows shownTests of them.
-	testedSymbols, shownTests = 4, 2
-	// signatureWidth bounds the code in the row of a symbol that has no source.
-	signatureWidth = 100
-	// The bytes of the budget for other worktrees, and for the lines of grep.
-	peersShare, matchesShare = 700, 2500
-)
+// The bytes of the budget for other worktrees, and for the lines of grep.
+const peersShare, matchesShare = 700, 1700
 
 func orientTool() Tool {
 	return Tool{
@@ -100,8 +93,8 @@ func orientTo(ctx context.Context, s *graph.Snapshot, task search.Query, regex s
 	for i, e := range b.Callers {
 		result.Callers[i].Of = e.Of.ID()
 	}
-	defined := slices.DeleteFunc(b.Symbols, func(s graph.Symbol) bool { return s.Def == nil })
-	reach, err := impact.Near(ctx, s, first(defined, testedSymbols))
+	defined := slices.DeleteFunc(b.Leaders, func(s graph.Symbol) bool { return s.Def == nil })
+	reach, err := impact.Near(ctx, s, defined)
 	if err != nil {
 		return result, err
 	}
@@ -157,52 +150,6 @@ func orientationText(o protocol.Orientation) string {
 	}
 	writeAnnotations(&b, o.Annotations, "SYMBOL")
 	return b.String()
-}
-
-func writeBriefing(b *strings.Builder, o protocol.Orientation) {
-	withSource := len(o.Symbols)
-	if i := slices.IndexFunc(o.Symbols, func(h protocol.Hit) bool { return h.Source == "" }); i >= 0 {
-		withSource = i
-	}
-	b.WriteString("for this task, best first (… is folded; view opens it):\n")
-	writeRows(b, hitRows(o.Symbols[:withSource]), "")
-	for _, r := range o.Related {
-		if r.Source != "" {
-			fmt.Fprintf(b, "%s:1-%d, the template of %s\n", r.Path, r.EndLine, r.Of[strings.LastIndexAny(r.Of, "#/")+1:])
-			writeFolded(b, r.Folded, r.EndLine)
-		}
-	}
-	if withSource < len(o.Symbols) {
-		b.WriteString("less likely:\n")
-		rows := hitRows(o.Symbols[withSource:])
-		for i := range rows {
-			rows[i].Text = graph.Clip([]byte(rows[i].Text), signatureWidth)
-		}
-		writeRows(b, rows, "")
-	}
-	if o.Matches != nil {
-		fmt.Fprintf(b, "grep, outside tests: %s above, and %d more\n", count(o.MatchesShown, "line"), o.Matches.Total)
-		writeRows(b, hitRows(o.Matches.Hits), "")
-		writeLater(b, *o.Matches, "search lists all")
-	}
-	if len(o.Callers) < o.CallersTotal {
-		fmt.Fprintf(b, "callers of the best: %d of %d; trace lists all\n", len(o.Callers), o.CallersTotal)
-	} else if o.CallersTotal > 0 {
-		b.WriteString("callers of the best:\n")
-	}
-	writeRows(b, edgeRows(o.Callers), "")
-	companions := slices.DeleteFunc(slices.Clone(o.Related), func(r protocol.Related) bool { return r.EndLine > 0 })
-	for _, group := range byFile(companions, func(r protocol.Related) string { return r.Of }) {
-		var files []string
-		for _, r := range group {
-			files = append(files, r.Path+" ("+r.Reason+")")
-		}
-		b.WriteString(oneLine("changes with "+path.Base(group[0].Of)+": "+strings.Join(files, ", ")) + "\n")
-	}
-	if o.TestsTotal > 0 {
-		fmt.Fprintf(b, "nearest tests: %d; impact gives all of a symbol's, with a command\n", o.TestsTotal)
-	}
-	writeDependentRows(b, first(o.Tests, shownTests), withoutCode)
 }
 
 func writeAreas(b *strings.Builder, o protocol.Orientation) {

@@ -203,3 +203,31 @@ func TestOrientShowsTheCodeAroundItsSearch(t *testing.T) {
 		t.Errorf("it shows the rest of a long file:\n%s", text)
 	}
 }
+
+func TestOrientShowsTheRareAlternativeOfItsSearch(t *testing.T) {
+	var archive strings.Builder
+	for i := range 20 {
+		fmt.Fprintf(&archive, "-- plugin%d.py --\ndef load(editor):\n    editor.run('a')\n", i)
+	}
+	c := newCheckout(t, archive.String()+"-- z.py --\ndef put(text):\n    board.write(text)\n    return True\n")
+	c.says(`orient {"task":"load the editor","grep":"(?i)\\.(RUN|start)\\(|[|b]oard\\.Write"}`, "z.py:1-3 put\n1\tdef put(text):\n2\t    board.write(text)\n3\t    return True\n")
+}
+
+func TestOrientSpendsItsBytesWhereTheTaskPoints(t *testing.T) {
+	var source strings.Builder
+	for i := range 200 {
+		fmt.Fprintf(&source, "class Sender%d:\n    def notify(self, status):\n        return self.post(status, %d)\n\n", i, i)
+	}
+	c := newCheckout(t, "-- send.py --\n"+source.String()+"class Pigeon:\n    def fly(self):\n        return self.wing\n\n    def notify(self, status):\n        return self.tie(status)\n")
+	text := c.says(`orient {"task":"the pigeon should notify of the new status"}`, "801\tclass Pigeon:\n", "805\t    def notify(self, status):\n806\t        return self.tie(status)\n")
+	if strings.Contains(text, "Sender100") {
+		t.Errorf("it shows what the task does not single out:\n%s", text)
+	}
+}
+
+func TestOrientRanksByNeighbouringWords(t *testing.T) {
+	c := newCheckout(t, "-- a.html --\n<p>basket full, empty shelf</p>\n-- b.html --\n<p>empty basket, full shelf</p>\n")
+	if got := hitPaths(value[protocol.Orientation](c, `orient {"task":"reword Empty Basket for guests"}`).Symbols); !strings.HasPrefix(got, "b.html") {
+		t.Errorf("got %s", got)
+	}
+}

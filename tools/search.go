@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/roost/roost/protocol"
+	"github.com/roost/roost/state/code/excerpt"
 	"github.com/roost/roost/state/code/graph"
 	"github.com/roost/roost/state/code/history"
 	"github.com/roost/roost/state/code/rank"
@@ -17,7 +18,7 @@ import (
 func searchTool() Tool {
 	return Tool{
 		Name: "search",
-		Description: "Find a name's definitions and other lines, or lines by text or regex (a|b for several at once), or rank definitions for words or an error. " +
+		Description: "Find a name's definitions and other lines, or lines by text or regex, or rank definitions for words or an error. " +
 			"Rows are `path:line Name: code`; one without a path is in the file above.",
 		Example:  "roost search 'func .*Close' --mode regex --path '!*_test.go' --context 2",
 		Everyday: true,
@@ -28,6 +29,7 @@ func searchTool() Tool {
 
 type searchArguments struct {
 	Query string      `json:"query" long:"true" arg:"required" doc:"A name, prose, literal text or an RE2 regex, which may cross lines."`
+	Also  names       `json:"also" doc:"More queries, each with its own rows."`
 	Mode  search.Mode `json:"mode" enum:"auto,symbol,text,regex" doc:"text and regex are case-sensitive, unless a regex starts with (?i)."`
 	Path  names       `json:"path" doc:"Only these files, folders or globs; !glob excludes."`
 	sites
@@ -35,11 +37,35 @@ type searchArguments struct {
 	inWorkspace
 }
 
+// mostAlso bounds the further queries of one call.
+const mostAlso = 20
+
 func runSearch(ctx context.Context, req request, args searchArguments) (protocol.Hits, error) {
 	view, err := req.view(args.Workspace)
 	if err = cmp.Or(err, args.check()); err != nil {
 		return protocol.Hits{}, err
 	}
+	if len(args.Also) > mostAlso {
+		return protocol.Hits{}, protocol.Refuse(protocol.TooLarge, "also has %d queries, and the limit is %d", len(args.Also), mostAlso)
+	}
+	// Several queries share the budget, but each keeps enough for a useful page.
+	bytes := args.budget(args.page) / min(1+len(args.Also), 4)
+	hits, err := searchFor(ctx, req, view, args, bytes)
+	for _, query := range args.Also {
+		if err != nil {
+			break
+		}
+		args.Query = query
+		var more protocol.Hits
+		more, err = searchFor(ctx, req, view, args, bytes)
+		more.Query = query
+		hits.Also = append(hits.Also, more)
+	}
+	return hits, err
+}
+
+// searchFor answers one query, with about some bytes of rows.
+func searchFor(ctx context.Context, req request, view *graph.View, args searchArguments, bytes int) (protocol.Hits, error) {
 	q := search.Query{
 		Text: args.Query, Mode: cmp.Or(args.Mode, search.Auto), Paths: args.Path, Tests: args.Tests, Context: args.Context,
 		Offset: min(args.Offset, 1<<40), Limit: args.size(0), History: req.history(view),
@@ -55,9 +81,9 @@ func runSearch(ctx context.Context, req request, args searchArguments) (protocol
 			return err
 		})
 	}
-	fitHits(&hits, args.budget(args.page))
+	fitHits(&hits, bytes)
 	if hits.Lines != nil {
-		fitHits(hits.Lines, args.budget(args.page)/2)
+		fitHits(hits.Lines, bytes/2)
 	}
 	return hits, err
 }
@@ -101,6 +127,9 @@ func hitsText(hits protocol.Hits) string {
 	}
 	if hits.Unread > 0 {
 		fmt.Fprintf(&b, "still indexing, with %s to read: ask again for all matches\n", count(hits.Unread, "file"))
+	}
+	for _, more := range hits.Also {
+		b.WriteString("for " + oneLine(graph.Clip([]byte(more.Query), excerpt.Width)) + ":\n" + hitsText(more))
 	}
 	return b.String()
 }

@@ -158,3 +158,14 @@ func TestSearchTellsARegexAndALiteralFromWords(t *testing.T) {
 		t.Errorf("an operator is taken for alternatives that match %d lines", hits.Total)
 	}
 }
+
+func TestSearchAnswersEachOfSeveralQueries(t *testing.T) {
+	c := newCheckout(t, "-- a.txt --\n"+strings.Repeat("a common word\n", 500)+"-- z.py --\ndef rare():\n    return 7\n")
+	const call = `search {"query":"common","also":["rare","absent"]}`
+	c.says(call, "470 more; ", "for rare:\nz.py:1-2 rare\n1\tdef rare():\n2\t    return 7\n", "for absent:\nno matches\n")
+	if hits := value[protocol.Hits](c, call); hits.Total != 500 || len(hits.Also) != 2 || hits.Also[0].Query != "rare" || hits.Also[0].Total != 1 {
+		t.Errorf("got %+v", hits.Also)
+	}
+	c.says(`search {"query":"common","also":["("],"mode":"regex"}`, "bad-argument: error parsing regexp")
+	c.says(`search {"query":"common","also":["a"`+strings.Repeat(`,"a"`, 20)+`]}`, "too-large: also has 21 queries")
+}

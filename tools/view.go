@@ -37,7 +37,7 @@ func viewTool() Tool {
 }
 
 type viewArguments struct {
-	Target  string `json:"target" arg:"positional" several:"targets" doc:"A symbol (Name, Type.Name, path#Name, path:line, GET /url), a file, or path:from-to."`
+	Target  string `json:"target" arg:"positional" several:"targets" doc:"A symbol (Name, Type.Name, path#Name, path:line, GET /url), a file, or path:1-20,50-60."`
 	Targets names  `json:"targets" doc:"Several, in place of target."`
 	page
 	inWorkspace
@@ -102,9 +102,10 @@ func viewEach(targets []string, view func(string) (*protocol.Excerpt, error)) ([
 // show returns the excerpt that a target names, and the symbols that it is of.
 func show(ctx context.Context, s *graph.Snapshot, target string, p page) (result protocol.Excerpt, shown []graph.Symbol, err error) {
 	v := viewer{page: p}
-	path, from, to := splitLines(target)
-	if s.File(target) != nil {
-		from, to = 0, 0
+	path, spans := splitLines(target)
+	from, to := 0, 0
+	if spans != nil && s.File(target) == nil {
+		from, to = spans[0].First, spans[0].Last
 	}
 	route, err := s.Serving(ctx, target)
 	switch {
@@ -125,6 +126,8 @@ func show(ctx context.Context, s *graph.Snapshot, target string, p page) (result
 	case route != nil && route.Inline() && route.End > 0:
 		result, err = v.lines(v.Line(v.text, route.Start), v.Line(v.text, route.End-1))
 		result.ID = v.ID()
+	case to > 0 && len(spans) > 1:
+		return v.ranges(spans)
 	case to > 0:
 		result, err = v.lines(from, to)
 	case v.Def != nil:
@@ -137,18 +140,24 @@ func show(ctx context.Context, s *graph.Snapshot, target string, p page) (result
 	return result, v.asDefinition(result.Line, result.EndLine), err
 }
 
-// splitLines reads "path:from-to" and "path:from". What is absent is zero.
-func splitLines(target string) (path string, from, to int) {
+// splitLines reads "path:from-to", with any more ranges after commas, and "path:from", whose span
+// has no last line.
+func splitLines(target string) (path string, spans []excerpt.Span) {
 	i := strings.LastIndexByte(target, ':')
-	start, end, isRange := strings.Cut(target[i+1:], "-")
-	from, err := strconv.Atoi(start)
-	if i <= 0 || err != nil {
-		return target, 0, 0
+	parts := strings.Split(target[i+1:], ",")
+	for _, part := range parts {
+		start, end, isRange := strings.Cut(part, "-")
+		from, err := strconv.Atoi(start)
+		to, toErr := strconv.Atoi(end)
+		if i <= 0 || err != nil || isRange && toErr != nil {
+			return target, nil
+		}
+		if !isRange && len(parts) > 1 {
+			to = from
+		}
+		spans = append(spans, excerpt.Span{First: from, Last: to})
 	}
-	if to, err = strconv.Atoi(end); isRange && err != nil {
-		return target, 0, 0
-	}
-	return target[:i], from, to
+	return target[:i], spans
 }
 
 // A viewer makes the excerpt of one symbol, or of some lines of its file.
@@ -184,13 +193,38 @@ func (v viewer) definition(asked int) protocol.Excerpt {
 
 // lines gives the whole of a range, since the caller has said how much it wants.
 func (v viewer) lines(from, to int) (protocol.Excerpt, error) {
-	last := v.lastLine()
-	if from < 1 || from > to || from > last {
-		return protocol.Excerpt{}, protocol.Refuse(protocol.BadArgument, "%d-%d is not a range within %s, whose lines are 1-%d", from, to, v.File.Path, last)
+	if err := v.checkRange(from, to); err != nil {
+		return protocol.Excerpt{}, err
 	}
-	result := protocol.Excerpt{ID: v.File.Path, Path: v.File.Path, Line: from, EndLine: min(to, last)}
+	result := protocol.Excerpt{ID: v.File.Path, Path: v.File.Path, Line: from, EndLine: min(to, v.lastLine())}
 	v.addPage(&result, excerpt.Lines(v.text, excerpt.Span{First: from, Last: to}), maxBytes)
 	return result, nil
+}
+
+// ranges gives several ranges of a file as one excerpt, with the symbols for the notes on them.
+func (v viewer) ranges(spans []excerpt.Span) (protocol.Excerpt, []graph.Symbol, error) {
+	var shown []graph.Symbol
+	for _, span := range spans {
+		if err := v.checkRange(span.First, span.Last); err != nil {
+			return protocol.Excerpt{}, nil, err
+		}
+		shown = append(shown, v.asDefinition(span.First, min(span.Last, v.lastLine()))...)
+	}
+	spans = excerpt.Union(spans)
+	block := excerpt.Lines(v.text, excerpt.Span{First: spans[0].First, Last: spans[len(spans)-1].Last})
+	block.Width = excerpt.Width
+	result := protocol.Excerpt{ID: v.File.Path, Path: v.File.Path, Line: block.First, EndLine: block.Last, Total: block.Last - block.First + 1}
+	if result.Folded = block.Show(spans); excerpt.Size(result.Folded) > maxBytes {
+		return protocol.Excerpt{}, nil, protocol.Refuse(protocol.TooLarge, "these ranges have over %d bytes; ask for one at a time", maxBytes)
+	}
+	return result, shown, nil
+}
+
+func (v viewer) checkRange(from, to int) error {
+	if last := v.lastLine(); from < 1 || from > to || from > last {
+		return protocol.Refuse(protocol.BadArgument, "%d-%d is not a range within %s, whose lines are 1-%d", from, to, v.File.Path, last)
+	}
+	return nil
 }
 
 // asDefinition returns some lines as if they were a definition, to find the notes on them.
@@ -280,6 +314,8 @@ func writeExcerpt(b *strings.Builder, e protocol.Excerpt) {
 			fmt.Fprintf(b, "%d-%d %s: %s\n", s.Line, s.EndLine, nameIn(e.Path, s.ID), s.Text)
 		}
 		writeRest(b, e.Offset, len(e.Outline), e.Total)
+	case e.Parts != nil && e.Kind == "": // the ranges that were asked for
+		writeFolded(b, e.Folded, 0)
 	case e.Parts != nil:
 		gap := writeFolded(b, e.Folded, e.EndLine)
 		fmt.Fprintf(b, "folded; view any range to open it, such as %s:%d-%d\n", e.Path, gap.First, gap.Last)

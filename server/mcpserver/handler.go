@@ -29,9 +29,9 @@ const LargestMessage = 8 << 20
 const serverName = "roost"
 
 const instructions = `roost answers from a code graph that has your latest edits.
-- orient: call first, with your task in its own words and, as grep, the names or text that you expect. It returns the code to change, its callers, templates and tests, and every line of grep: often all you need.
-- view: more source. Pass every symbol, file or path:from-to in one call, as targets.
-- search: a name, text or a regex in any file. context adds the lines around.
+- orient: call first, with your whole task and, as grep, the rare names or text that you expect. It returns the code to change, callers, templates and every line of grep: often all you need.
+- view: what … hid. Pass every symbol or path:1-20,50-60 in one call, as targets.
+- search: a name, text or regex in any file; more go in also. context adds the lines around.
 - trace: callers (with context, ready to edit), callees, references, history; or how a symbol reaches another (to).
 - check: the errors your edits caused.
 - rename: a symbol and its uses.

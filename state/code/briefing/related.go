@@ -18,19 +18,13 @@ import (
 
 const (
 	// Each of mostTemplates comes with templateBytes of source.
-	mostTemplates, templateBytes = 2, 600
-	mostCompanions               = 4
+	mostTemplates, templateBytes = 2, 700
+	mostCompanions               = 3
 )
 
 func (b *Briefing) addRelated() error {
-	var templates []*graph.File
-	for _, f := range b.snapshot.Files() {
-		if f.Unread() == nil && filetype.IsTemplate(f.Path) && !filetype.IsTest(f.Path) && !strings.HasSuffix(f.Path, "css") {
-			templates = append(templates, f)
-		}
-	}
 	for _, symbol := range b.Leaders {
-		if err := b.addTemplates(symbol, templates); err != nil {
+		if err := b.addTemplates(symbol); err != nil {
 			return err
 		}
 	}
@@ -46,17 +40,38 @@ func (b *Briefing) relates(file string) bool {
 }
 
 // addTemplates adds the templates that go with a symbol, unless their source is shown already.
-func (b *Briefing) addTemplates(symbol graph.Symbol, templates []*graph.File) error {
+func (b *Briefing) addTemplates(symbol graph.Symbol) error {
+	templates, err := b.templatesOf(symbol)
+	for _, f := range templates {
+		if len(b.Related) == mostTemplates || b.relates(f.Path) || b.hasSource(f.Path) {
+			continue
+		}
+		s := &sheet{File: f, chance: 1}
+		if err := b.read(s); err != nil {
+			return err
+		}
+		if choose([]*sheet{s}, templateBytes); s.shown == nil { // no part stands out
+			s.shown = []excerpt.Span{s.choice.Head(s.choice.Span, templateBytes)}
+		}
+		b.Related = append(b.Related, protocol.Related{
+			Path: f.Path, Of: symbol.ID(), Reason: "template", Folded: s.choice.Show(s.shown), EndLine: s.choice.Last,
+		})
+	}
+	return err
+}
+
+// templatesOf returns the templates that a symbol names, or that go with it by convention.
+func (b *Briefing) templatesOf(symbol graph.Symbol) ([]*graph.File, error) {
 	code, err := b.snapshot.Code(symbol)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if symbol.Def == nil && !filetype.IsTemplate(symbol.File.Path) {
 		code = "" // a whole file names the templates of all its definitions
 	}
 	quoted := quotedNames(code)
 	named := 0
-	for _, f := range templates {
+	for _, f := range b.templates {
 		if namedIn(quoted, f.Path) {
 			named++
 		}
@@ -65,24 +80,19 @@ func (b *Briefing) addTemplates(symbol graph.Symbol, templates []*graph.File) er
 	if named > mostTemplates || symbol.Def != nil && symbol.Def.Kind == lang.Component {
 		quoted = nil
 	}
-	for _, f := range templates {
-		if len(b.Related) == mostTemplates {
-			break
+	return slices.DeleteFunc(slices.Clone(b.templates), func(f *graph.File) bool {
+		return f == symbol.File || !namedIn(quoted, f.Path) && !byConvention(symbol, f.Path)
+	}), nil
+}
+
+// allTemplates returns the pages of a snapshot, without their styles.
+func allTemplates(s *graph.Snapshot) (templates []*graph.File) {
+	for _, f := range s.Files() {
+		if f.Unread() == nil && filetype.IsTemplate(f.Path) && !filetype.IsTest(f.Path) && !strings.HasSuffix(f.Path, "css") {
+			templates = append(templates, f)
 		}
-		if f == symbol.File || !namedIn(quoted, f.Path) && !byConvention(symbol, f.Path) || b.relates(f.Path) || b.hasSource(f.Path) {
-			continue
-		}
-		text, err := b.snapshot.Text(f)
-		if err != nil {
-			return err
-		}
-		whole := graph.Symbol{File: f}
-		block := excerpt.Of(whole, text)
-		b.Related = append(b.Related, protocol.Related{
-			Path: f.Path, Of: symbol.ID(), Reason: "template", Folded: block.Fold(templateBytes, b.wanted(whole, block)...), EndLine: block.Last,
-		})
 	}
-	return nil
+	return templates
 }
 
 // quotedNames returns the strings in some code that may name a template: "users/show.html",
@@ -143,7 +153,7 @@ func (b *Briefing) addCompanions(file string, limit int) {
 		if n := counts[other]; n < leastCommits || float64(n) < leastShare*float64(of) || len(b.Related) >= limit {
 			return
 		}
-		if f := b.snapshot.File(other); f != nil && !b.relates(other) && !filetype.IsGenerated(other, nil) && !filetype.IsTranslation(other) &&
+		if f := b.snapshot.File(other); f != nil && !b.relates(other) && !b.hasSource(other) && !filetype.IsGenerated(other, nil) && !filetype.IsTranslation(other) &&
 			(!f.Secondary() || filetype.IsTest(other)) {
 			b.Related = append(b.Related, protocol.Related{Path: other, Of: file, Reason: fmt.Sprintf("%d of %d commits", counts[other], of)})
 		}

@@ -42,13 +42,21 @@ func Lines(text graph.Text, span Span) Block {
 	return read(text[start:], span)
 }
 
-// Of returns a definition with its doc comment, or the whole of a file.
-func Of(symbol graph.Symbol, text graph.Text) Block {
+// Extent returns the lines of a definition with its doc comment, or those of a file.
+func Extent(symbol graph.Symbol, text graph.Text) Span {
 	if symbol.Def == nil {
-		return read(text, Span{1, len(text)})
+		return Span{1, 1 + text.Lines(0, max(0, len(text)-1))}
 	}
-	start, _ := text.LineAround(int(symbol.Def.Start))
-	return read(text[start:], Span{symbol.Line(text, start), symbol.EndLine(text)})
+	return Span{symbol.Line(text, int(symbol.Def.Start)), symbol.EndLine(text)}
+}
+
+// Of returns the block of a symbol's [Extent].
+func Of(symbol graph.Symbol, text graph.Text) Block {
+	start := 0
+	if symbol.Def != nil {
+		start, _ = text.LineAround(int(symbol.Def.Start))
+	}
+	return read(text[start:], Extent(symbol, text))
 }
 
 // Around returns the lines within some distance of the one that holds an offset, whose
@@ -198,6 +206,38 @@ func (b Block) Outline(symbol graph.Symbol) []Span {
 	return slices.Concat([]Span{{header.First - longestDoc, header.Last}}, methods, others, []Span{{header.Last, methods[0].First}})
 }
 
+// Union returns the lines of some spans as the fewest spans, in order.
+func Union(spans []Span) (union []Span) {
+	for _, span := range slices.SortedFunc(slices.Values(spans), func(a, b Span) int { return a.First - b.First }) {
+		if last := len(union) - 1; last >= 0 && span.First <= union[last].Last+1 {
+			union[last].Last = max(union[last].Last, span.Last)
+		} else {
+			union = append(union, Span{max(span.First, 1), span.Last})
+		}
+	}
+	return union
+}
+
+// Show returns the fold that has some spans of the block.
+func (b Block) Show(spans []Span) (folded protocol.Folded) {
+	for _, span := range Union(spans) {
+		if passage := b.Passage(span); folded.Source == "" {
+			folded.Passage = passage
+		} else if passage.Source != "" {
+			folded.Parts = append(folded.Parts, passage)
+		}
+	}
+	return folded
+}
+
+// Spans returns the lines that a fold shows.
+func Spans(source protocol.Folded) (spans []Span) {
+	for _, p := range append([]protocol.Passage{source.Passage}, source.Parts...) {
+		spans = append(spans, Span{p.SourceLine, p.SourceLine + strings.Count(p.Source, "\n") - 1})
+	}
+	return spans
+}
+
 // Size is [Block.Size] for what a fold shows.
 func Size(source protocol.Folded) (size int) {
 	for _, p := range append([]protocol.Passage{source.Passage}, source.Parts...) {
@@ -208,8 +248,5 @@ func Size(source protocol.Folded) (size int) {
 
 // Shows reports whether a fold has a line.
 func Shows(source protocol.Folded, line int) bool {
-	has := func(p protocol.Passage) bool {
-		return p.SourceLine <= line && line < p.SourceLine+strings.Count(p.Source, "\n")
-	}
-	return has(source.Passage) || slices.ContainsFunc(source.Parts, has)
+	return slices.ContainsFunc(Spans(source), func(span Span) bool { return span.First <= line && line <= span.Last })
 }

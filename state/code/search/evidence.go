@@ -171,16 +171,15 @@ func (r *ranking) weighPhrases() error {
 	return nil
 }
 
-// weighMatches credits the definitions that have a match. One says more the fewer files have any.
+// weighMatches credits the definitions that have a match.
 func (r *ranking) weighMatches() {
-	worth := 1 / float32(math.Sqrt(float64(len(r.matches))))
 	for f, matches := range r.matches {
 		for _, match := range matches {
 			symbol := graph.Symbol{File: f}
 			if name, isDefinition := strings.CutPrefix(match.ID, f.Path+"#"); isDefinition && f.IsCode() {
 				symbol.Def = f.Facts.Def(name)
 			}
-			r.credit(symbol, grepped, worth/float32(math.Sqrt(float64(len(matches)))))
+			r.credit(symbol, grepped, r.matchWorths[f]/float32(math.Sqrt(float64(len(matches)))))
 		}
 	}
 }

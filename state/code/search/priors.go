@@ -1,7 +1,10 @@
 package search
 
 import (
+	"maps"
 	"path"
+	"slices"
+	"strings"
 
 	"github.com/roost/roost/state/code/filetype"
 )
@@ -28,12 +31,15 @@ func (r *ranking) weighKind(c *candidate) {
 	}
 }
 
-// weighHistory credits the files whose commits had the query's words, the folders that such
-// commits changed, and the files that are being worked on.
+// weighHistory credits the files whose commits had the query's words, the folders and the kinds
+// of file that such commits changed, and the files that are being worked on.
 func (r *ranking) weighHistory() {
-	folders, best := map[string]float32{}, float32(1)
-	for file, score := range r.history.Similar(r.Tokenizer().Query(r.title)) {
-		folders[path.Dir(file)] = max(folders[path.Dir(file)], score)
+	const steepness = 10
+	similar := r.history.Similar(r.Tokenizer().Query(r.title))
+	folders, kinds, best, sum := map[string]float32{}, map[[2]string]float32{}, float32(1), float32(0)
+	for _, file := range slices.Sorted(maps.Keys(similar)) { // in order, so that sums round alike
+		folders[path.Dir(file)] = max(folders[path.Dir(file)], similar[file])
+		kinds[kindOf(file)], sum = kinds[kindOf(file)]+similar[file], sum+similar[file]
 	}
 	for _, score := range r.described {
 		best = max(best, score)
@@ -41,8 +47,14 @@ func (r *ranking) weighHistory() {
 	for _, c := range r.candidates {
 		activity := r.history.Activity(c.Path)
 		c.signals[justChanged], c.signals[oftenChanged] = log(1+activity.Just), log(1+activity.Often)
-		if len(folders) > 0 {
-			c.signals[described], c.signals[folderAlike] = r.described[c.Path]/best, log(1+10*folders[path.Dir(c.Path)])
+		if sum > 0 {
+			c.signals[described], c.signals[folderAlike] = r.described[c.Path]/best, log(1+steepness*folders[path.Dir(c.Path)])
+			c.signals[kindAlike] = log(1 + steepness*kinds[kindOf(c.Path)]/sum)
 		}
 	}
+}
+
+// kindOf returns a file's top folder and its extension, which tell a front end from a server.
+func kindOf(file string) [2]string {
+	return [2]string{file[:max(0, strings.IndexByte(file, '/'))], path.Ext(file)}
 }

@@ -39,7 +39,8 @@ type ranking struct {
 	described map[string]float32
 	weights   *signals
 	// matches are the lines that a regular expression found, if the query came with one.
-	matches map[*graph.File][]protocol.Hit
+	matches     map[*graph.File][]protocol.Hit
+	matchWorths map[*graph.File]float32
 
 	keys  []rank.Term // sorted
 	terms []term
@@ -80,18 +81,26 @@ func (s Finding) compare(other Finding) int {
 }
 
 // rankDefinitions returns what a query is about, best first.
-func rankDefinitions(ctx context.Context, s *graph.Snapshot, q Query, in scope, matches []protocol.Hit) (*ranking, []Finding, error) {
+func rankDefinitions(ctx context.Context, s *graph.Snapshot, q Query, in scope, regex string, matches []protocol.Hit) (*ranking, []Finding, error) {
 	query := strings.TrimSpace(cmp.Or(rank.WithoutPrefix(q.Text), q.Text))
 	r := &ranking{Snapshot: s, clues: readClues(query), in: in, history: new(history.Log), matches: map[*graph.File][]protocol.Hit{}}
 	for _, match := range matches {
 		f := s.File(match.Path)
 		r.matches[f] = append(r.matches[f], match)
 	}
+	if matches != nil {
+		r.matchWorths = matchWorths(regex, r.matches)
+	}
 	if q.History != nil {
 		r.history = q.History(ctx, s.Tokenizer())
 	}
 	if err := r.rankFiles(ctx, query); err != nil {
 		return nil, nil, err
+	}
+	if q.closely {
+		if err := r.lookCloser(query); err != nil {
+			return nil, nil, err
+		}
 	}
 	var found []Finding
 	for _, c := range r.candidates {
@@ -106,7 +115,7 @@ func rankDefinitions(ctx context.Context, s *graph.Snapshot, q Query, in scope, 
 
 func (p *pager) addRanked(ctx context.Context) error {
 	const namedFurther = 8 // rows after the page whose files are named
-	r, found, err := rankDefinitions(ctx, p.Snapshot, p.Query, p.in, nil)
+	r, found, err := rankDefinitions(ctx, p.Snapshot, p.Query, p.in, "", nil)
 	if err != nil {
 		return err
 	}

@@ -7,7 +7,6 @@ import (
 
 	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/state/code/graph"
-	"github.com/roost/roost/state/code/rank"
 )
 
 // A Finding is a definition that a task is about, or a file's code outside any.
@@ -21,11 +20,12 @@ type Finding struct {
 type Relevance struct {
 	// Findings are best first.
 	Findings []Finding
+	// Named says that the task is only the name, id or path of the first.
+	Named bool
 	// Matches are the first lines outside tests that the task's regular expression finds.
 	Matches protocol.Hits
 
 	ranking *ranking
-	scratch []rank.Term
 }
 
 // Rank ranks a checkout for a task. One that is only a name, an id or a path puts that first.
@@ -41,32 +41,25 @@ func Rank(ctx context.Context, s *graph.Snapshot, q Query, regex string) (_ *Rel
 			return nil, err
 		}
 	}
-	q.Mode = Auto
+	q.Mode, q.closely = Auto, true
 	q.Text = q.normalized()
-	r, found, err := rankDefinitions(ctx, s, q, scope{}, matches.Hits)
+	r, found, err := rankDefinitions(ctx, s, q, scope{}, regex, matches.Hits)
 	if err != nil {
 		return nil, err
 	}
+	var named []graph.Symbol
 	if symbol, ok := located(s, q); ok {
-		found = lead(found, []graph.Symbol{symbol})
+		named = []graph.Symbol{symbol}
 	} else if q.readings()[0] == Symbol {
-		found = lead(found, slices.DeleteFunc(Named(s, q.Text, mostNamed), func(named graph.Symbol) bool {
+		named = slices.DeleteFunc(Named(s, q.Text, mostNamed), func(named graph.Symbol) bool {
 			return !named.File.IsCode() || found != nil && !strings.HasSuffix(q.Text, named.Def.Name)
-		}))
+		})
 	}
-	return &Relevance{Findings: found, Matches: matches, ranking: r}, nil
+	return &Relevance{Findings: lead(found, named), Named: len(named) > 0, Matches: matches, ranking: r}, nil
 }
 
-// Weight returns how much of the task a numbered line of a file has: the rarity of its distinct
-// terms, and more if it is one of the matches.
-func (r *Relevance) Weight(f *graph.File, number int, line []byte) (weight float32) {
-	const matchWorth = 15 // as much as two rare terms
-	weight, r.scratch = r.ranking.lineWeight(string(line), r.scratch)
-	if slices.ContainsFunc(r.ranking.matches[f], func(match protocol.Hit) bool { return match.Line == number }) {
-		weight += matchWorth
-	}
-	return weight
-}
+// MatchWorth returns up to 1 for a file with a match that few others have, and 0 for one without any.
+func (r *Relevance) MatchWorth(f *graph.File) float32 { return r.ranking.matchWorths[f] }
 
 // BestLine returns the offset by which a file is shown if none of its definitions is.
 func (r *Relevance) BestLine(f *graph.File, text graph.Text) int {

@@ -58,6 +58,8 @@ type Query struct {
 	// pageLines, if set, is the size of a page of lines that has no Limit. Unlike a Limit, it
 	// does not ask for the lines of generated files.
 	pageLines int
+	// closely asks a ranking to take the time for [ranking.lookCloser].
+	closely bool
 }
 
 // CheckSize refuses a query that is longer than [MaxQuery].

@@ -14,7 +14,6 @@ const (
 	folderName               // terms in its folders
 	pathTitle                // terms of the first line in either
 	titleShare               // how many of the first line's terms it has at all, by their rarity
-	nameShare                // how much of its name the query has
 	inTopic                  // terms in its path that open the first line, as in "Search: fix paging"
 	lexicalSignals
 )
@@ -37,15 +36,25 @@ const (
 const (
 	described   signal = creditedSignals + iota // BM25 of the subjects of its commits, scaled as the lexical ones are
 	folderAlike                                 // commits like the query changed a file of its folder
+	kindAlike                                   // the share of their files that have its extension and top folder
+	companion                                   // it changes with the best files
 	justChanged
 	oftenChanged
 	historySignals
 )
 
+// These are of the query's terms too, but are not scaled.
+const (
+	rareTerms signal = historySignals + iota // terms of the first line that few other files have
+	nameRest                                 // logarithm of the terms in its name that the query lacks
+	paired                                   // neighbours in the query that are neighbours in its text
+	termSignals
+)
+
 // These hold whatever the query. A file is of one kind at most, and of none if it is plain code.
 const (
-	central signal = historySignals + iota // logarithm of its importers
-	size                                   // logarithm of its terms
+	central signal = termSignals + iota // logarithm of its importers
+	size                                // logarithm of its terms
 	test
 	secondary // generated or vendored
 	translation
@@ -65,17 +74,17 @@ type signals [allSignals]float32
 func weightsFor(terms int, hasHistory bool) *signals {
 	const longestTask, shortestReport = 15, 50
 	task := signals{
-		fileWords: 1.5, fileTitle: 1, fileNames: 0.6, docWords: 1.9, docTitle: 0.2, titleShare: 0.5,
-		fileName: 0.9, folderName: 1, pathTitle: 0.45, nameShare: 0.35, inTopic: 1.1,
+		fileWords: 1.5, fileTitle: 0.7, fileNames: 0.6, docWords: 1.8, rareTerms: 1, paired: 0.5,
+		fileName: 0.9, folderName: 1, pathTitle: 0.45, nameRest: -0.5, inTopic: 1.1,
 		namedInTitle: 1, namedInText: 0.9, namedFully: 1.2, namedFile: 2.1, namedModule: 1, inFrame: 1.8, quoted: 1.6, grepped: 2.5, called: 1.5,
-		described: 2, folderAlike: 0.6, justChanged: 1.25, oftenChanged: 0.2,
-		central: 0.05, size: 0.33, test: -4.5, secondary: -4, translation: -4, migration: -1.7, template: 0.5, prose: -3, data: -2.6,
+		described: 1.5, folderAlike: 0.5, kindAlike: 0.45, companion: 0.55, justChanged: 1.25, oftenChanged: 0.2,
+		central: 0.05, size: 0.33, test: -4.5, secondary: -4, translation: -4, migration: -1.7, template: 0.9, prose: -3, data: -2.6,
 	}
 	report := signals{
 		fileWords: 2.1, fileTitle: 2.9, fileNames: 0.8, docWords: 4.2, docTitle: 1.2, titleShare: 1.3,
 		fileName: 0.1, folderName: 0.6, pathTitle: 1.5,
 		namedInTitle: 0.15, namedFully: 1.3, namedFile: 1.9, namedModule: 0.7, inFrame: 2.1, quoted: 1.5, grepped: 2.5, called: 1.7,
-		described: 2, folderAlike: 0.6, justChanged: 1.25, oftenChanged: 0.2,
+		described: 1.5, folderAlike: 0.5, kindAlike: 0.45, companion: 0.55, justChanged: 1.25, oftenChanged: 0.2,
 		central: 0.25, test: -5, secondary: -4, translation: -4, migration: -2, prose: -4, data: -4,
 	}
 	share := min(1, float32(max(0, terms-longestTask))/(shortestReport-longestTask))

@@ -14,9 +14,6 @@ import (
 // mostTerms bounds the terms of a query that are looked up: its first distinct ones.
 const mostTerms = 300
 
-// relatedWorth is what another spelling of a word counts for, beside the word itself.
-const relatedWorth = 0.4
-
 // longestTopic bounds, in bytes, what comes before a colon in a title and says where its subject lies.
 const longestTopic = 30
 
@@ -73,7 +70,7 @@ func (r *ranking) weighTerms(query string) {
 	}
 	for _, key := range others {
 		i, _ := slices.BinarySearch(keys, key)
-		terms[i] = term{weight: relatedWorth, inTitle: relatedWorth}
+		terms[i] = term{weight: rank.RelatedWorth, inTitle: rank.RelatedWorth}
 	}
 	r.keys, r.terms = keys, terms
 
@@ -129,10 +126,10 @@ func (r *ranking) readPath(c *candidate, scratch []rank.Term) []rank.Term {
 }
 
 func (r *ranking) weighFiles() {
-	type rarity struct{ file, doc, path float32 }
+	type rarity struct{ file, doc, path, sharp float32 }
 	rarities := make([]rarity, len(r.terms))
 	for i, t := range r.terms {
-		rarities[i] = rarity{rank.Rarity(t.files, r.files), rank.Rarity(t.docs, r.docs), rank.Rarity(t.paths, r.files)}
+		rarities[i] = rarity{rank.Rarity(t.files, r.files), rank.Rarity(t.docs, r.docs), rank.Rarity(t.paths, r.files), 1 / float32(math.Sqrt(float64(max(t.files, 1))))}
 	}
 	r.rarity = func(term int) float32 { return rarities[term].doc }
 	whole := rank.Field{Weight: 1, LengthBias: 0.75}
@@ -147,6 +144,7 @@ func (r *ranking) weighFiles() {
 			score := rank.Score(rare, whole.Evidence(count, c.Words().Size, r.fileSize))
 			c.signals[fileWords] += t.weight * score
 			c.signals[titleShare] += t.inTitle * rare
+			c.signals[rareTerms] += t.inTitle * rarities[s.term].sharp
 			c.signals[fileTitle] += t.inTitle * score
 			c.signals[fileNames] += (t.weight + t.inTitle) * rank.Score(rare, whole.Evidence(named, c.Words().Size, r.fileSize))
 		}
@@ -157,9 +155,8 @@ func (r *ranking) weighFiles() {
 				c.signals[pathTitle] += r.terms[i].inTitle * rarities[i].path
 			}
 		}
-		for _, i := range c.inPath[0] {
-			c.signals[nameShare] += r.terms[i].inTitle * rarities[i].file / float32(c.nameTerms)
-		}
+		c.signals[nameRest] = log(1 + float32(max(0, c.nameTerms-len(c.inPath[0]))))
+		c.signals[rareTerms] = log(1 + c.signals[rareTerms])
 		scores = r.scoreDocs(c, scores)
 		for _, s := range scores {
 			c.signals[docWords], c.signals[docTitle] = max(c.signals[docWords], s.words), max(c.signals[docTitle], s.title)
@@ -201,7 +198,12 @@ func (r *ranking) bestLine(f *graph.File, text graph.Text) int {
 	var scratch []rank.Term
 	for line := range strings.Lines(string(text[:min(len(text), 64<<10)])) {
 		var score float32
-		score, scratch = r.lineWeight(line, scratch)
+		scratch = r.lineTerms(line, scratch)
+		for _, key := range scratch {
+			if i, ok := slices.BinarySearch(r.keys, key); ok {
+				score += r.termWeight(i)
+			}
+		}
 		if score > bar && f.CodeAround(at).Def == nil {
 			best, bar = at, score
 		}
@@ -210,15 +212,15 @@ func (r *ranking) bestLine(f *graph.File, text graph.Text) int {
 	return best
 }
 
-// lineWeight sums the rarity of the query's terms in a line. It returns scratch for the next call.
-func (r *ranking) lineWeight(line string, scratch []rank.Term) (weight float32, _ []rank.Term) {
+// lineTerms returns the distinct terms of a line, in reused memory.
+func (r *ranking) lineTerms(line string, scratch []rank.Term) []rank.Term {
 	const longest = 1000
 	scratch = r.Tokenizer().Append(scratch[:0], line[:min(len(line), longest)])
 	slices.Sort(scratch)
-	for _, key := range slices.Compact(scratch) {
-		if i, ok := slices.BinarySearch(r.keys, key); ok {
-			weight += r.rarity(i) * (r.terms[i].weight + r.terms[i].inTitle)
-		}
-	}
-	return weight, scratch
+	return slices.Compact(scratch)
+}
+
+// termWeight returns what one of the query's terms says of a line that has it.
+func (r *ranking) termWeight(i int) float32 {
+	return r.rarity(i) * (r.terms[i].weight + r.terms[i].inTitle)
 }
