@@ -2,6 +2,7 @@ package tools_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -230,4 +231,30 @@ func TestOrientRanksByNeighbouringWords(t *testing.T) {
 	if got := hitPaths(value[protocol.Orientation](c, `orient {"task":"reword Empty Basket for guests"}`).Symbols); !strings.HasPrefix(got, "b.html") {
 		t.Errorf("got %s", got)
 	}
+}
+
+func TestOrientNamesATypeForItsFieldsAndSurvivesEmptyFiles(t *testing.T) {
+	c := newCheckout(t, `
+-- go.mod --
+module example.com/shop
+-- basket.go --
+package shop
+
+type Line struct {
+	Price int
+	Count int
+}
+
+func BasketTotal(l Line) int { return l.Price * l.Count }
+-- basket.html --
+-- total/basket.go --
+`)
+	var ids []string
+	for _, symbol := range value[protocol.Orientation](c, `orient {"task":"the basket total is wrong"}`).Symbols {
+		ids = append(ids, symbol.ID)
+	}
+	if ids[0] != "basket.go#BasketTotal" || !slices.Contains(ids, "basket.go#Line") || slices.Contains(ids, "basket.go#Line.Price") {
+		t.Errorf("got %v", ids)
+	}
+	c.says(`orient {"task":"total/basket.go"}`, "total/basket.go:1")
 }

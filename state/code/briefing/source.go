@@ -7,6 +7,7 @@ import (
 
 	"github.com/roost/roost/state/code/excerpt"
 	"github.com/roost/roost/state/code/graph"
+	"github.com/roost/roost/state/code/lang"
 )
 
 const (
@@ -158,12 +159,15 @@ func (b *Briefing) divide(s *sheet) []part {
 	return slices.DeleteFunc(parts, func(p part) bool { return p.spans == nil })
 }
 
-// holder returns the definition that runs the line between two offsets. One may start after the
-// line's indentation, or end before its semicolon.
+// holder returns the definition that runs the line between two offsets, or the type of a field. One
+// may start after the line's indentation, or end before its semicolon.
 func (s *sheet) holder(start, end int) graph.Symbol {
-	atStart, atEnd := s.Holder(start), s.Holder(max(start, end-1))
-	if atStart.Def != nil && (atEnd.Def == nil || atEnd.Def.Start < atStart.Def.Start) {
-		return atStart
+	holder := s.Holder(max(start, end-1))
+	if atStart := s.Holder(start); atStart.Def != nil && (holder.Def == nil || holder.Def.Start < atStart.Def.Start) {
+		holder = atStart
 	}
-	return atEnd
+	for holder.Def != nil && holder.Def.Kind == lang.Field && holder.Def.Start > 0 {
+		holder = s.Holder(int(holder.Def.Start) - 1)
+	}
+	return holder
 }
