@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"math"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/roost/roost/cmd/roost-bench/process"
@@ -21,6 +22,10 @@ type reading struct {
 	// It may rise by slack and a share of itself.
 	slack, share float64
 }
+
+// liveHeap is as the last collection found it, which may have been during a check or a merge.
+// Such work only adds to it, so its lowest readings are compared. A leak raises those too.
+const liveHeap = "its live heap at the lowest, MB"
 
 // warmUp is the shortest soak by whose second half memory has stopped rising to its level.
 const warmUp = 5 * time.Minute
@@ -64,7 +69,7 @@ func (s *soak) measure() error {
 	store, index := size(filepath.Join(s.disk.dir, "store.db")), size(s.roost.IndexPath(main.Sandbox))
 	now := usage{
 		s.memory("owner's private memory, MB", process.Private([]int{pid}), 0, 0.15),
-		s.memory("its live heap, MB", uint64(gauge(protocol.HeapGauge)), 5, 0),
+		s.memory(liveHeap, uint64(gauge(protocol.HeapGauge)), 3, 0),
 		{"its descriptors", gauge(protocol.DescriptorsGauge), 3, 0},
 		{"its goroutines", gauge(protocol.GoroutinesGauge), 4, 0},
 		{"its views", gauge(protocol.ViewsGauge), 0, 0},
@@ -84,7 +89,7 @@ func (s *soak) measure() error {
 
 func (r reading) String() string { return fmt.Sprintf("%.3g", r.level) }
 
-// A trend is a resource's median level in the first and the last third of some samples.
+// A trend is a resource's usual level in the first and the last third of some samples.
 type trend struct {
 	name              string
 	early, late, most float64
@@ -95,15 +100,18 @@ func (t trend) flat() bool { return t.late <= t.most }
 func trends(samples []usage) (all []trend) {
 	third := max(1, len(samples)/3)
 	for i, r := range samples[0] {
-		median := func(part []usage) float64 {
+		usual := func(part []usage) float64 {
 			var levels []float64
 			for _, u := range part {
 				levels = append(levels, u[i].level)
 			}
+			if r.name == liveHeap {
+				return slices.Min(levels)
+			}
 			return stats.Percentile(levels, 50)
 		}
-		early := median(samples[:third])
-		all = append(all, trend{r.name, early, median(samples[len(samples)-third:]), early*(1+r.share) + r.slack})
+		early := usual(samples[:third])
+		all = append(all, trend{r.name, early, usual(samples[len(samples)-third:]), early*(1+r.share) + r.slack})
 	}
 	return all
 }

@@ -21,3 +21,15 @@ func TestALeakIsToldFromNoise(t *testing.T) {
 		}
 	}
 }
+
+func TestTheLiveHeapIsJudgedByItsLowestReadings(t *testing.T) {
+	for flat, levels := range map[bool][]float64{true: {20, 21, 20, 25, 20, 21, 27, 20, 26}, false: {20, 26, 27, 22, 23, 28, 24, 25, 26}} {
+		var samples []usage
+		for _, level := range levels {
+			samples = append(samples, usage{{name: liveHeap, level: level, slack: 3}})
+		}
+		if got := trends(samples)[0]; got.flat() != flat {
+			t.Errorf("%+v: flat is %t", got, got.flat())
+		}
+	}
+}
