@@ -131,6 +131,22 @@ func TestOrientShowsAreasEntryPointsAndWhatIsUsedMost(t *testing.T) {
 	d.says(`orient {"task": "zzyzx"}`, "no definition matches the task", "keeps the stock")
 }
 
+func TestTablesOfConstantsDoNotFillTheMap(t *testing.T) {
+	var files strings.Builder
+	define := func(file, format string, n int) {
+		files.WriteString("-- " + file + " --\n")
+		for i := range n {
+			fmt.Fprintf(&files, format, i)
+		}
+	}
+	for i := range 16 {
+		define(fmt.Sprintf("chip%d/registers.h", i), "#define R%d 1\n", 500)
+	}
+	define("core/a.c", "void a%d(void) {}\n", 200)
+	define("core/b.c", "void b%d(void) {}\n", 200)
+	newRepository(t, files.String()).says("orient", "the largest 16 of 17 areas", "core/ (2 files)")
+}
+
 func TestOrientToATaskShowsSignaturesTestsAndWhoElseIsThere(t *testing.T) {
 	d := newRepository(t, shop+zoo)
 	d.branch("hungry").edit("zoo/animals.py", "return grams", "return 0")

@@ -16,15 +16,18 @@ type folder struct {
 	// flat is set when they are only those directly in it.
 	flat    bool
 	symbols int
+	// size counts its files and their definitions, up to fullFile for each.
+	size int
 }
+
+// fullFile keeps tables of constants, such as a device's registers, from filling the map.
+const fullFile = 300
 
 func (f *folder) add(file *graph.File) {
-	if f.files = append(f.files, file); file.IsCode() {
-		f.symbols += len(file.Facts.Defs)
+	if f.files, f.size = append(f.files, file), f.size+1; file.IsCode() {
+		f.symbols, f.size = f.symbols+len(file.Facts.Defs), f.size+min(len(file.Facts.Defs), fullFile)
 	}
 }
-
-func (f *folder) size() int { return f.symbols + len(f.files) }
 
 func (f *folder) has(file *graph.File) bool {
 	if f.flat {
@@ -61,13 +64,13 @@ func partition(files []*graph.File) []*folder {
 	}
 	folders := root.split()
 	for {
-		slices.SortStableFunc(folders, func(a, b *folder) int { return b.size() - a.size() })
+		slices.SortStableFunc(folders, func(a, b *folder) int { return b.size - a.size })
 		i := slices.IndexFunc(folders, func(f *folder) bool { return !f.flat })
 		if i < 0 {
 			return folders
 		}
 		parts := folders[i].split()
-		if folders[i].size() < root.size()/3 && len(folders)+len(parts) > maxAreas+1 {
+		if folders[i].size < root.size/3 && len(folders)+len(parts) > maxAreas+1 {
 			return folders
 		}
 		folders = slices.Replace(folders, i, i+1, parts...)

@@ -14,8 +14,9 @@ import (
 const (
 	// perFile keeps one file from filling the list of central definitions.
 	perFile = 2
-	// mostRanked bounds the files whose definitions are weighed: the most imported ones.
-	mostRanked = 3000
+	// Only the definitions of the most imported files are weighed. Each is looked for in all
+	// the files, so mostPairs bounds the product of the two counts.
+	mostPairs = 5000 * 5000
 )
 
 // A ranked definition has the weight of the files that seem to use it.
@@ -53,9 +54,9 @@ func rankCentral(ctx context.Context, s *graph.Snapshot, files []*graph.File) ([
 	return all, err
 }
 
-// mostImported returns at most mostRanked of files, in their order.
+// mostImported returns as many of files as mostPairs allows, in their order.
 func mostImported(s *graph.Snapshot, files []*graph.File) []*graph.File {
-	if len(files) <= mostRanked {
+	if len(files)*len(files) <= mostPairs {
 		return files
 	}
 	order, imports := make([]int, len(files)), make([]int, len(files))
@@ -64,7 +65,7 @@ func mostImported(s *graph.Snapshot, files []*graph.File) []*graph.File {
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return imports[b] - imports[a] })
 	var kept []*graph.File
-	for _, i := range slices.Sorted(slices.Values(order[:mostRanked])) {
+	for _, i := range slices.Sorted(slices.Values(order[:mostPairs/len(files)])) {
 		kept = append(kept, files[i])
 	}
 	return kept
