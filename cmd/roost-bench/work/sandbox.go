@@ -31,7 +31,7 @@ type Sandbox struct {
 // WithSandbox calls use with a new sandbox that has a clone of the repository's HEAD. When use
 // returns, its context ends and every process that it started is stopped.
 func (f *Folder) WithSandbox(ctx context.Context, repository string, use func(context.Context, Sandbox) error) error {
-	return f.withSandbox(ctx, sandboxTimeout, func(s *Sandbox) error { return checkOut(ctx, s.Home, "clone", repository, s.Checkout) }, use)
+	return f.withSandbox(ctx, sandboxTimeout, func(s *Sandbox) error { return s.clone(ctx, repository) }, use)
 }
 
 // WithSandboxAt is WithSandbox for a checkout that is there already, under any name.
@@ -83,7 +83,15 @@ func (s Sandbox) Worktree(ctx context.Context) (Sandbox, error) {
 // Beside clones another repository, and gives the sandbox that has it as its checkout.
 func (s Sandbox) Beside(ctx context.Context, repository string) (Sandbox, error) {
 	s.Checkout = filepath.Join(filepath.Dir(s.Home), "beside", filepath.Base(repository))
-	return s, checkOut(ctx, s.Home, "clone", repository, s.Checkout)
+	return s, s.clone(ctx, repository)
+}
+
+func (s Sandbox) clone(ctx context.Context, repository string) error {
+	repository, err := filepath.Abs(repository)
+	if err != nil {
+		return err
+	}
+	return checkOut(ctx, s.Home, "clone", repository, s.Checkout)
 }
 
 // checkOut flushes the files that git wrote, so that no contestant's fsync pays for them.
