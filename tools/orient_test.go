@@ -77,6 +77,13 @@ func TestOrientShowsEveryFileOfItsSearchBeforeTheRestOfAny(t *testing.T) {
 	}
 }
 
+func TestOrientShowsNoSourceOfALockFile(t *testing.T) {
+	c := newCheckout(t, "-- auth.py --\ndef read_token(request): pass\n-- ui/yarn.lock --\n"+strings.Repeat("cookie@^1.0.1:\n  version 1\n", 3))
+	if text := c.says(`orient {"task":"read token from cookie","grep":"cookie"}`, "def read_token"); strings.Contains(text, "\tcookie@") {
+		t.Errorf("it shows the lock file:\n%s", text)
+	}
+}
+
 func TestOrientFindsTemplatesByConvention(t *testing.T) {
 	c := newCheckout(t, `
 -- app/controllers/line_items_controller.rb --

@@ -149,6 +149,7 @@ func TestSearchTellsARegexAndALiteralFromWords(t *testing.T) {
 		`^def .*api`:               {"regex", 1},
 		`a|b`:                      {"text", 1},
 		`api/v1/feeds`:             {"text", 1},
+		`def feeds_api`:            {"text", 1},
 	} {
 		if hits := value[protocol.Hits](c, `search {"query":"`+query+`"}`); hits.Mode != want.mode || hits.Total != want.total {
 			t.Errorf("%s finds %d as %s, want %v", query, hits.Total, hits.Mode, want)

@@ -33,7 +33,7 @@ type sheet struct {
 	shown  []excerpt.Span
 }
 
-// sheets returns the files that may have source, best first.
+// sheets returns the files that may have source, best first. A generated one may only if it is the best.
 func (b *Briefing) sheets() ([]*sheet, error) {
 	findings := b.relevance.Findings
 	if len(findings) == 0 {
@@ -42,7 +42,8 @@ func (b *Briefing) sheets() ([]*sheet, error) {
 	var all []*sheet
 	var sum, matchedSum float32
 	for _, f := range findings {
-		if !slices.ContainsFunc(all, func(s *sheet) bool { return s.File == f.File }) {
+		isWritten := !filetype.IsGenerated(f.File.Path, nil) && !filetype.IsBundled(f.File.Path)
+		if (isWritten || all == nil) && !slices.ContainsFunc(all, func(s *sheet) bool { return s.File == f.File }) {
 			s := &sheet{File: f.File, chance: float32(math.Exp(float64(f.Score-findings[0].Score) / evenness))}
 			all, sum, matchedSum = append(all, s), sum+s.chance, matchedSum+b.matchedOdds(s)
 		}

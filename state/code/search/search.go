@@ -163,10 +163,23 @@ func (q Query) readings() []Mode {
 		return []Mode{Symbol, Text, Auto}
 	case isRegex(q.Text):
 		return []Mode{Text, Regex, Auto}
-	case strings.ContainsAny(q.Text, "={}[];&|") || !strings.Contains(q.Text, " "): // a piece of code, a URL or a key
+	case strings.ContainsAny(q.Text, "={}[];&|") || !strings.Contains(q.Text, " ") || isDeclaration(q.Text): // a piece of code, a URL or a key
 		return []Mode{Text, Auto}
 	}
 	return []Mode{Auto, Text}
+}
+
+// isDeclaration reports whether a text is a keyword and a name, such as "def parse". After a keyword
+// that is also English, as in "class loader", the name must look like code.
+func isDeclaration(text string) bool {
+	keyword, name, _ := strings.Cut(text, " ")
+	switch keyword {
+	case "def", "fn", "fun", "func":
+		return !strings.Contains(name, " ")
+	case "class", "enum", "function", "interface", "module", "struct", "trait", "type":
+		return !strings.Contains(name, " ") && (name != strings.ToLower(name) || strings.ContainsAny(name, "_("))
+	}
+	return false
 }
 
 // isRegex reports whether a text has signs of a regular expression, and is a valid one that not every line matches.
