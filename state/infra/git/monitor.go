@@ -173,6 +173,10 @@ func readPackets(r io.Reader) (string, error) {
 func (m *Monitor) Stop() {
 	if m.guard != nil {
 		_ = m.input.Close()
+		if m.guard.ProcessState == nil {
+			// The guard may have been killed. Until it is waited for, no other group can have its id.
+			_ = syscall.Kill(-m.guard.Process.Pid, syscall.SIGKILL)
+		}
 		_ = m.guard.Wait() // it ends by a signal
 	}
 	_ = os.RemoveAll(m.gitDir)

@@ -1,10 +1,13 @@
 package git
 
 import (
+	"errors"
+	"net"
 	"os"
 	"path/filepath"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/roost/roost/state/infra/programtest"
 	"github.com/roost/roost/state/infra/registry"
@@ -37,5 +40,27 @@ func TestAMonitorSaysWhenItHasLostEventsAndEndsWithItsInput(t *testing.T) {
 	_ = m.guard.Wait()
 	if _, err := os.Stat(m.gitDir); err == nil {
 		t.Error("its folder is left behind")
+	}
+}
+
+func TestStopEndsAMonitorWhoseGuardWasKilled(t *testing.T) {
+	programtest.UseMonitoringGit(t)
+	root, _ := registry.Canonical(t.TempDir())
+	m, err := StartMonitor(t.Context(), root)
+	if err != nil {
+		t.Fatal(err)
+	}
+	// The daemon holds this open for as long as it lives.
+	conn, err := new(net.Dialer).DialContext(t.Context(), "unix", filepath.Join(m.gitDir, "fsmonitor--daemon.ipc"))
+	if err != nil {
+		m.Stop()
+		t.Fatal(err)
+	}
+	defer conn.Close()
+	_ = m.guard.Process.Kill()
+	m.Stop()
+	_ = conn.SetDeadline(time.Now().Add(10 * time.Second))
+	if _, err := conn.Read(make([]byte, 1)); errors.Is(err, os.ErrDeadlineExceeded) {
+		t.Error("the daemon lives on")
 	}
 }
