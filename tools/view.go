@@ -146,7 +146,7 @@ func splitLines(target string) (path string, spans []excerpt.Span) {
 	i := strings.LastIndexByte(target, ':')
 	parts := strings.Split(target[i+1:], ",")
 	for _, part := range parts {
-		start, end, isRange := strings.Cut(part, "-")
+		start, end, isRange := strings.Cut(strings.TrimSpace(part), "-")
 		from, err := strconv.Atoi(start)
 		to, toErr := strconv.Atoi(end)
 		if i <= 0 || err != nil || isRange && toErr != nil {

@@ -82,6 +82,7 @@ func TestViewTakesSeveralRangesOfAFile(t *testing.T) {
 	for target, want := range map[string]string{
 		"a.txt:5-9,1-2":   "a.txt:1-6\n1\tone\n2\ttwo\n…\n5\tfive\n6\tsix\n",
 		"a.txt:1-2,2-3":   "a.txt:1-3\n1\tone\n2\ttwo\n3\tthree\n",
+		"a.txt:1-1, 3-3":  "a.txt:1-3\n1\tone\n…\n3\tthree\n",
 		"a.txt:2,4":       "a.txt:2-4\n2\ttwo\n…\n4\tfour\n",
 		"a.txt:1-2,70-80": "bad-argument: 70-80 is not a range within a.txt, whose lines are 1-6\n",
 	} {
