@@ -7,6 +7,8 @@ import (
 	"runtime/debug"
 	"sync/atomic"
 	"time"
+
+	"github.com/roost/roost/state/code/engine/treesitter"
 )
 
 // tuneOwner sets Go's runtime for an owner's work, until stop is called.
@@ -61,5 +63,6 @@ func (r *returner) awaitCycle() {
 func (r *returner) giveBack() {
 	if r.cycles.Swap(0) >= burstCycles {
 		debug.FreeOSMemory()
+		treesitter.FreeOSMemory()
 	}
 }

@@ -5,6 +5,10 @@
 #include <string.h>
 #include <sys/mman.h>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 #include "runtime.h"
 
 enum {
@@ -129,4 +133,13 @@ void memory_end(void) {
     if (!kept) munmap(c, c->size);
   }
   if (arena.large) pthread_mutex_unlock(&one_large);
+}
+
+void memory_trim(void) {
+  pthread_mutex_lock(&spare_lock);
+  while (spares > 0) munmap(spare[--spares], CHUNK);
+  pthread_mutex_unlock(&spare_lock);
+#ifdef __GLIBC__
+  malloc_trim(0); // glibc would keep the pages of each thread's flattened trees
+#endif
 }

@@ -14,3 +14,6 @@ bool memory_exceeds(int64_t limit);
 
 // memory_end frees all that the runtime has allocated since memory_begin.
 void memory_end(void);
+
+// memory_trim gives the system what is kept for later parses.
+void memory_trim(void);

@@ -9,6 +9,7 @@
 // memory take turns.
 package treesitter
 
+// #include "allocator.h"
 // #include "flatten.h"
 import "C"
 
@@ -111,3 +112,6 @@ func (g *Grammar) parse(src []byte, budget time.Duration) (Tree, error) {
 	nodes := slices.Clone(unsafe.Slice((*entry)(unsafe.Pointer(flat.nodes)), flat.count))
 	return Tree{Root: nodes, Broken: bool(flat.broken), BrokenAt: uint32(flat.broken_at)}, nil
 }
+
+// FreeOSMemory gives the system the memory that earlier parses have left for later ones.
+func FreeOSMemory() { C.memory_trim() }

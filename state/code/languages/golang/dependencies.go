@@ -116,6 +116,12 @@ func (d *dependencies) sources(dir string) []*source {
 	return sources
 }
 
+func (d *dependencies) clear() {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.listings = nil
+}
+
 // read returns the bytes of a file, or none if it cannot be read.
 func (d *dependencies) read(path string) []byte {
 	data, err := os.ReadFile(path)

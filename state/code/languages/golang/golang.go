@@ -70,6 +70,7 @@ func (*language) Extract(src []byte) (*lang.Facts, error) { return extract(src) 
 func (l *language) ClearCaches() {
 	l.packages.clear()
 	l.surfaces.clear()
+	l.dependencies.clear()
 }
 
 func (l *language) Resolver(tree lang.Tree) lang.Resolver { return newResolver(l, tree) }
