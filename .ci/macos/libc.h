@@ -33,7 +33,14 @@ extern void *malloc(size_t);
 extern void *calloc(size_t, size_t);
 extern void *realloc(void *, size_t);
 extern void free(void *);
-extern size_t malloc_size(const void *);
+
+#define PROT_READ 1
+#define PROT_WRITE 2
+#define MAP_PRIVATE 2
+#define MAP_ANON 0x1000
+#define MAP_FAILED ((void *)-1)
+extern void *mmap(void *, size_t, int, int, int, int64_t);
+extern int munmap(void *, size_t);
 
 extern void *memchr(const void *, int, size_t);
 extern int memcmp(const void *, const void *, size_t);
