@@ -135,7 +135,10 @@ func (w *Workspaces) View(dir string) (*graph.View, error) {
 	if dir == "" {
 		return nil, protocol.Refuse(protocol.NoWorkspace, "no workspace is known; pass workspace, the absolute path of a project's folder")
 	}
-	folder, err := registry.Canonical(dir)
+	folder, err := filepath.EvalSymlinks(dir)
+	if err != nil || !w.IsOpen(folder) { // finding a path's stored spelling may read every folder above it
+		folder, err = registry.Canonical(dir)
+	}
 	if err != nil {
 		return nil, protocol.Refuse(protocol.NoWorkspace, "the workspace cannot be opened: %v; pass workspace, the absolute path of a project's folder", err)
 	}
