@@ -169,20 +169,28 @@ func namedZones(s *suite) {
 }
 
 func nesting(s *suite) {
+	// A handle's first use may wait for a busy disk, which is no wait for a lock.
+	s.must(s.there.Update(s.Context(), both(), func(store.Tx) error { return nil }))
 	s.must(s.here.Update(s.Context(), both(), func(tx store.Tx) error {
 		start := time.Now()
 		var inner sync.WaitGroup
-		errs := make([]error, 2)
+		var slept time.Duration // more than it should if the whole process stalls
+		inner.Go(func() {
+			time.Sleep(store.LockTimeout)
+			slept = time.Since(start)
+		})
+		errs, waits := make([]error, 2), make([]time.Duration, 2)
 		for i, handle := range []store.Store{s.here, s.there} {
 			inner.Go(func() {
 				errs[i] = handle.Update(s.Context(), both(), func(tx store.Tx) error { return tx.Put(left, "inner", nil) })
+				waits[i] = time.Since(start)
 			})
 		}
 		inner.Wait()
 		s.unavailable(errs[0])
 		s.unavailable(errs[1])
-		if waited := time.Since(start); waited < store.LockTimeout || waited > 3*store.LockTimeout {
-			s.Errorf("it waited %v", waited)
+		if waited := max(waits[0], waits[1]); waited < store.LockTimeout || waited > slept+2*store.LockTimeout {
+			s.Errorf("they waited %v, and a sleep as long as the timeout took %v", waits, slept)
 		}
 		hasty, cancel := context.WithCancel(s.Context())
 		time.AfterFunc(time.Millisecond, cancel)
