@@ -34,6 +34,25 @@ func TestLimits(t *testing.T) {
 	}
 }
 
+// TestAFileMayEndAnywhere cuts a file short in each construct that is looked ahead in.
+func TestAFileMayEndAnywhere(t *testing.T) {
+	const first = "void first(void) {}\n"
+	const rest = `<<<<<<< ours
+void a(void) { k<<<1, 2>>>(x); asm volatile ("" : "=r"(x)); }
+=======
+[[nodiscard]] int __attribute__((cold)) b(int c[]) { int d[] = {1, 2}; return M(a < b, "s" T); }
+>>>>>>> theirs
+`
+	for end := range len(rest) + 1 {
+		for _, name := range []string{"m.c", "m.cc"} {
+			facts := langtest.NewTree(t, cfamily.New(), map[string]string{name: first + rest[:end]}).Files()[0].Facts
+			if facts.Def("first") == nil {
+				t.Errorf("%s loses its first function if it ends in %q", name, rest[:end])
+			}
+		}
+	}
+}
+
 func TestProblemAndLines(t *testing.T) {
 	for _, c := range []struct{ name, before, problem string }{
 		{"Latin-1", "// caf\xe9\nchar *s = \"na\xefve\";\n", ""},

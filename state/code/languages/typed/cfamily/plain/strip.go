@@ -103,7 +103,7 @@ func (f *File) takesOperand(t token) bool {
 func (f *File) pastLaunch(i int) int {
 	triple := func(i int, mark kind) bool { return f.kind(i) == mark && f.kind(i+1) == mark && f.kind(i+2) == mark }
 	if triple(i, '<') && f.kind(i-1) != keyword { // not "operator<<<T>"
-		for end := i + 3; end < i+maxLookahead && f.kind(end) != ';'; end = f.past(end) {
+		for end := i + 3; end < min(i+maxLookahead, len(f.tokens)) && f.kind(end) != ';'; end = f.past(end) {
 			if triple(end, '>') && f.kind(end+3) == '(' {
 				return end + 3
 			}
