@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"context"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -42,7 +43,7 @@ func with(pairs ...any) func() mcp.Object {
 	}
 }
 
-func (f *fixture) codeProbes() []probe {
+func (f *fixture) codeProbes(ctx context.Context) []probe {
 	const task = "the request times out when the connection is closed"
 	const request = "PUT /v1/feeds/12/refresh"
 	s := f.subject
@@ -83,7 +84,7 @@ func (f *fixture) codeProbes() []probe {
 		{tool: "routes", arguments: with(), shows: "route"},
 		{tool: "routes", variant: "for a query", arguments: with("query", "feeds"), shows: addedHandler},
 		{tool: "peers", arguments: with(), shows: addedFunction},
-		{tool: "status", arguments: with(), shows: "settled"},
+		{tool: "status", arguments: func() mcp.Object { f.settle(ctx); return mcp.Object{} }, shows: "settled"},
 		{tool: "status", variant: "of a file", arguments: with("path", s.Path), shows: s.Path},
 		{tool: "editor_symbols", arguments: with("query", s.Name), shows: s.Path},
 		{tool: "editor_outline", arguments: with("path", s.Path), shows: s.Path},

@@ -108,7 +108,7 @@ func (f *fixture) measure(ctx context.Context, function string) (rows []row, err
 	if err := f.setUp(ctx, function); err != nil {
 		return nil, err
 	}
-	probes := slices.Concat(f.codeProbes(), f.hookProbes(), f.mergeProbes(ctx), f.noteProbes(), f.ownerProbes(), f.agentProbes(), f.orgProbes())
+	probes := slices.Concat(f.codeProbes(ctx), f.hookProbes(), f.mergeProbes(ctx), f.noteProbes(), f.ownerProbes(), f.agentProbes(), f.orgProbes())
 	listed, err := f.helper.Tools()
 	if err := errors.Join(err, covered(listed, probes)); err != nil {
 		return nil, err
