@@ -3,15 +3,16 @@ package notes
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"sync"
 	"sync/atomic"
 
+	"github.com/google/renameio/v2"
 	"github.com/zeebo/xxh3"
 
+	"github.com/roost/roost/state/code/cache"
 	"github.com/roost/roost/state/infra/store"
 )
 
@@ -33,21 +34,14 @@ func (st *Store) warmUpOf(c collection) *warmUp {
 // indexPath returns where a collection's index is saved, or "" if none can be.
 func (st *Store) indexPath(c collection) string {
 	folder := store.CacheFolder(st.cfg.Store)
-	if folder == "" || st.build == 0 {
+	if folder == "" {
 		return ""
 	}
 	return filepath.Join(folder, "words-"+digest(string(c.latest())))
 }
 
-// thisBuild tells this program from one that may read words in another way. It is 0 if it cannot.
-func thisBuild() uint64 {
-	path, err := os.Executable()
-	info, statErr := os.Stat(path)
-	if err != nil || statErr != nil {
-		return 0
-	}
-	return xxh3.HashString(fmt.Sprint(info.Size(), info.ModTime().UnixNano()))
-}
+// thisBuild tells this program from one that may read words in another way.
+func thisBuild() uint64 { return xxh3.HashString(cache.ThisBuild()) }
 
 // standIn returns a replica for one call, made of the saved index and the changes since. Its
 // older notes are outlines, which [Store.complete] fills in. It returns nil if the real replica
@@ -136,24 +130,13 @@ func (st *Store) saveIndex(ctx context.Context, c collection, path string) error
 	if err != nil || data == nil {
 		return err
 	}
-	err = replaceFile(path, data)
+	if err = os.MkdirAll(filepath.Dir(path), 0o700); err == nil {
+		err = renameio.WriteFile(path, data, 0o600, renameio.WithTempDir(filepath.Dir(path)))
+	}
 	// A purge removes the file, unless it came before that was written.
 	since, feedErr := st.cfg.Store.Changes(context.WithoutCancel(ctx), c.latest(), saved)
 	if feedErr != nil || since.Reset || since.More || slices.ContainsFunc(since.Changes, func(c store.Change) bool { return c.Value == nil }) {
 		return errors.Join(err, feedErr, os.Remove(path))
 	}
 	return err
-}
-
-// replaceFile does not sync, since a saved index that is cut short is only of no use.
-func replaceFile(path string, data []byte) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	draft := path + ".new"
-	err := os.WriteFile(draft, data, 0o600)
-	if err == nil {
-		return os.Rename(draft, path)
-	}
-	return errors.Join(err, os.Remove(draft))
 }

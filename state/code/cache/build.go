@@ -12,9 +12,9 @@ import (
 	"github.com/zeebo/xxh3"
 )
 
-// thisBuild identifies the running program. Any change to its code may change what it
+// ThisBuild identifies the running program. Any change to its code may change what it
 // computes, so values are shared only between runs of one build.
-var thisBuild = sync.OnceValue(func() string {
+var ThisBuild = sync.OnceValue(func() string {
 	path := "/proc/self/exe" // still this program after an upgrade has replaced its file
 	if runtime.GOOS != "linux" {
 		path, _ = os.Executable()

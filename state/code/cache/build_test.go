@@ -17,11 +17,11 @@ func TestABuildIsKnownByItsFirstPages(t *testing.T) {
 		t.Fatal(err)
 	}
 	reader := bytes.NewReader(program)
-	if got := identify(reader); got != thisBuild() || reader.Len() < len(program)-64<<10 {
-		t.Errorf("got %s for %s, after reading %d bytes", got, thisBuild(), len(program)-reader.Len())
+	if got := identify(reader); got != ThisBuild() || reader.Len() < len(program)-64<<10 {
+		t.Errorf("got %s for %s, after reading %d bytes", got, ThisBuild(), len(program)-reader.Len())
 	}
 	id = bytes.TrimSpace(id)
-	if other := bytes.Replace(program, id, bytes.ToUpper(id), 1); identify(bytes.NewReader(other)) == thisBuild() {
+	if other := bytes.Replace(program, id, bytes.ToUpper(id), 1); identify(bytes.NewReader(other)) == ThisBuild() {
 		t.Error("another build ID is taken for this one")
 	}
 }

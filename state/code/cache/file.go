@@ -56,7 +56,7 @@ func (f *file) open() error {
 			if err := f.checkSize(); err != nil {
 				return err
 			}
-			if first, _ := tx.Cursor().First(); first != nil && string(first) != thisBuild() {
+			if first, _ := tx.Cursor().First(); first != nil && string(first) != ThisBuild() {
 				return errors.New("of another build")
 			}
 			return nil
@@ -103,7 +103,7 @@ func (f *file) replace(bad *bbolt.DB, cause error) {
 func (f *file) view(read func(*bbolt.Bucket)) {
 	f.use(func(db *bbolt.DB) error {
 		return db.View(func(tx *bbolt.Tx) error {
-			if b := tx.Bucket([]byte(thisBuild())); b != nil {
+			if b := tx.Bucket([]byte(ThisBuild())); b != nil {
 				read(b)
 			}
 			return nil
@@ -114,7 +114,7 @@ func (f *file) view(read func(*bbolt.Bucket)) {
 func (f *file) update(write func(*bbolt.Bucket) error) {
 	f.use(func(db *bbolt.DB) error {
 		err := db.Update(func(tx *bbolt.Tx) error {
-			b, err := tx.CreateBucketIfNotExists([]byte(thisBuild()))
+			b, err := tx.CreateBucketIfNotExists([]byte(ThisBuild()))
 			if err != nil {
 				return err
 			}
