@@ -57,7 +57,7 @@ linters:
           deny:
             - { pkg: github.com/roost/roost/state/code/languages, desc: the languages are built on the contract and the engines }
         indexes:
-          files: ["**/state/code/{names,words,trigram,spill,rank,cache}/**", "!$test"]
+          files: ["**/state/code/{names,words,trigram,blocks,spill,rank,cache}/**", "!$test"]
           deny:
             - { pkg: github.com/roost/roost/state/code/graph, desc: the graph is built on these }
             - { pkg: github.com/roost/roost/state/code/search, desc: search is built on the graph }

@@ -3,11 +3,9 @@ package search
 import (
 	"cmp"
 	"context"
-	"iter"
 	"slices"
 
 	"github.com/roost/roost/protocol"
-	"github.com/roost/roost/state/code/files"
 	"github.com/roost/roost/state/code/filetype"
 	"github.com/roost/roost/state/code/graph"
 )
@@ -32,21 +30,14 @@ const (
 	generated
 )
 
-// A tally is the number of matches in a file.
-type tally struct {
-	*graph.File
-	count int
-	tier  tier
-}
-
-// addLines searches text. It is fast because the trigram filters rule out most files,
-// and the rest are in memory and searched on every core.
+// addLines searches text. It is fast because filters rule out most files and most blocks
+// of the others, and the rest are in memory and searched on every core.
 func (p *pager) addLines(ctx context.Context, mode Mode) error {
 	pattern, err := compile(p.Text, mode)
 	if err != nil {
 		return err
 	}
-	return p.scan(ctx, pattern, p.candidates(pattern), cmp.Or(p.Limit, p.pageLines, usualRows))
+	return p.scan(ctx, pattern, cmp.Or(p.Limit, p.pageLines, usualRows))
 }
 
 // addOtherLines finds the lines that have a name besides those of its definitions. A name is
@@ -58,11 +49,7 @@ func (p *pager) addOtherLines(ctx context.Context, defined []graph.Symbol) error
 	}
 	other := &pager{Snapshot: p.Snapshot, Query: p.Query, in: p.in}
 	other.start(Text)
-	var candidates []tally
-	if len(defined) == p.hits.Total {
-		candidates = other.candidates(pattern)
-	}
-	if p.hits.LinesUnsearched = len(defined) < p.hits.Total || len(candidates) > mostScanned; p.hits.LinesUnsearched {
+	if p.hits.LinesUnsearched = len(defined) < p.hits.Total || p.isCommon(pattern); p.hits.LinesUnsearched {
 		return nil
 	}
 	other.in.shown = map[*graph.File][][2]int{}
@@ -78,46 +65,39 @@ func (p *pager) addOtherLines(ctx context.Context, defined []graph.Symbol) error
 		}
 		other.in.shown[symbol.File] = append(other.in.shown[symbol.File], [2]int{start, end})
 	}
-	if err = other.scan(ctx, pattern, candidates, cmp.Or(p.Limit, otherLines)); other.hits.Total > 0 {
+	if err = other.scan(ctx, pattern, cmp.Or(p.Limit, otherLines)); other.hits.Total > 0 {
 		p.hits.Lines = &other.hits
 	}
 	return err
 }
 
-// candidates returns the files that may have a match, and counts those that were not indexed.
-func (p *pager) candidates(pattern *pattern) (found []tally) {
+// isCommon reports whether more than mostScanned files may have a match. It asks only the files' own
+// filters, since what the blocks rule out depends on the order in which files were read.
+func (p *pager) isCommon(pattern *pattern) bool {
+	n := 0
 	for _, f := range p.Files() {
-		if f.Unread() == nil && pattern.needs.allow(f.MayHave) && p.in.has(f) {
-			found = append(found, tally{File: f})
-		} else if f.Missed() && p.in.has(f) {
-			p.hits.Skipped++
+		if p.mayMatch(f, pattern) {
+			if n++; n > mostScanned {
+				return true
+			}
 		}
 	}
-	return found
+	return false
 }
 
-// scan counts the matches in each candidate, and adds up to limit rows.
-func (p *pager) scan(ctx context.Context, pattern *pattern, tallies []tally, limit int) error {
-	err := graph.Parallel(ctx, len(tallies), func() func(int) error {
-		m, reader := pattern.matcher(ctx), new(files.Reader)
-		return func(i int) error {
-			t := &tallies[i]
-			text, err := p.Skim(t.File, reader)
-			for range p.matches(m, t.File, text) {
-				t.count++
-			}
-			if t.count > 0 {
-				t.tier = p.tierOf(t.File, text)
-			}
-			return err
-		}
-	})
+func (p *pager) mayMatch(f *graph.File, pattern *pattern) bool {
+	return f.Unread() == nil && pattern.needs.allow(f.MayHave) && p.in.has(f)
+}
+
+// scan counts the matches in each file, and adds up to limit rows.
+func (p *pager) scan(ctx context.Context, pattern *pattern, limit int) error {
+	selected := p.Select(pattern.needs.oneOf())
+	tallies, err := p.tally(ctx, pattern, selected)
 	if err != nil {
 		return err
 	}
-	tallies = slices.DeleteFunc(tallies, func(t tally) bool { return t.count == 0 })
 	slices.SortStableFunc(tallies, func(a, b tally) int { return cmp.Compare(a.tier, b.tier) })
-	m := pattern.matcher(ctx)
+	s := p.scanner(ctx, pattern, selected)
 	for _, t := range tallies {
 		if t.tier == generated {
 			if p.hits.Generated == 0 && p.Limit == 0 && len(p.hits.Hits) > 0 {
@@ -127,7 +107,7 @@ func (p *pager) scan(ctx context.Context, pattern *pattern, tallies []tally, lim
 		}
 		skip, before := max(0, p.Offset-p.hits.Total), len(p.hits.Hits)
 		if p.hits.Total += t.count; skip < t.count && before < limit {
-			if err := p.addMatches(m, t.File, skip, limit); err != nil {
+			if err := p.addMatches(s, t, skip, limit); err != nil {
 				return err
 			}
 		}
@@ -138,11 +118,11 @@ func (p *pager) scan(ctx context.Context, pattern *pattern, tallies []tally, lim
 	return ctx.Err()
 }
 
-func (p *pager) tierOf(f *graph.File, text graph.Text) tier {
+func (p *pager) tierOf(f *graph.File) tier {
 	switch {
 	case slices.ContainsFunc(p.in.include, func(g glob) bool { return g.literal == f.Path }):
 		return ownCode
-	case filetype.IsGenerated(f.Path, text), filetype.IsBundled(f.Path):
+	case f.Generated(), filetype.IsBundled(f.Path):
 		return generated
 	case filetype.IsTest(f.Path):
 		return tests
@@ -154,27 +134,16 @@ func (p *pager) tierOf(f *graph.File, text graph.Text) tier {
 	return ownCode
 }
 
-// matches yields those in a file that are in scope.
-func (p *pager) matches(m *matcher, f *graph.File, text graph.Text) iter.Seq[lineMatch] {
-	return func(yield func(lineMatch) bool) {
-		for match := range m.matches(text) {
-			if p.in.hasAt(f, match.at) && !yield(match) {
-				return
-			}
-		}
-	}
-}
-
 // addMatches adds rows for the matches in one file after the first skip, until the page has limit.
-func (p *pager) addMatches(m *matcher, f *graph.File, skip, limit int) error {
-	text, err := p.Snapshot.Text(f)
+func (p *pager) addMatches(s *scanner, t tally, skip, limit int) error {
+	text, spans, err := s.read(t, p.Snapshot.Text)
 	line, counted := 1, 0
-	for match := range p.matches(m, f, text) {
+	for match := range s.matchesIn(t.File, text, spans) {
 		if skip--; skip >= 0 {
 			continue
 		}
 		line, counted = line+text.Lines(counted, match.at), match.at
-		if p.add(f.Around(match.at).Row(line, text.Row(match.at)), text, match); len(p.hits.Hits) == limit {
+		if p.add(t.Around(match.at).Row(line, text.Row(match.at)), text, match); len(p.hits.Hits) == limit {
 			break
 		}
 	}

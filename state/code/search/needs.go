@@ -47,7 +47,7 @@ func needsOf(re *syntax.Regexp) needs {
 			if len(branch) == 0 {
 				return nil
 			}
-			either = append(either, slices.MaxFunc(branch, func(a, b choice) int { return a.shortest() - b.shortest() })...)
+			either = append(either, branch.longest()...)
 		}
 		return needs{either}
 	}
@@ -94,6 +94,22 @@ func leadingNeeds(re *syntax.Regexp) (all needs, gaps int) {
 func isWhiteSpace(re *syntax.Regexp) bool {
 	return re.Op != syntax.OpAnyChar && re.Op != syntax.OpAnyCharNotNL && !slices.ContainsFunc(re.Rune, func(r rune) bool { return r > ' ' }) &&
 		!slices.ContainsFunc(re.Sub, func(sub *syntax.Regexp) bool { return !isWhiteSpace(sub) })
+}
+
+// longest returns the choice whose shortest string is the longest. There must be one.
+func (n needs) longest() choice {
+	return slices.MaxFunc(n, func(a, b choice) int { return a.shortest() - b.shortest() })
+}
+
+// oneOf returns some strings of which every match has one. With no needs, that is the empty string.
+func (n needs) oneOf() (texts []string) {
+	if len(n) == 0 {
+		return []string{""}
+	}
+	for _, l := range n.longest() {
+		texts = append(texts, l.text)
+	}
+	return texts
 }
 
 func (c choice) shortest() int {

@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/roost/roost/protocol"
+	"github.com/roost/roost/state/code/blocks"
 	"github.com/roost/roost/state/code/graph"
 )
 
@@ -110,6 +111,31 @@ func (m *matcher) matches(text graph.Text) iter.Seq[lineMatch] {
 				return
 			}
 			from = next
+		}
+	}
+}
+
+// matchesNear is [matcher.matches] for a text in which one of the pattern's strings can start only within
+// some spans, or anywhere if there are none. It reads only their lines, unless a match may cross lines.
+func (m *matcher) matchesNear(text graph.Text, spans []blocks.Span) iter.Seq[lineMatch] {
+	return func(yield func(lineMatch) bool) {
+		if len(spans) == 0 || m.crossesLines {
+			m.matches(text)(yield)
+			return
+		}
+		done := 0
+		for _, span := range spans {
+			if span.End <= done {
+				continue
+			}
+			from := done + bytes.LastIndexByte(text[done:max(done, span.Start)], '\n') + 1
+			_, lineEnd := text[span.End-1:].LineAround(0)
+			done = min(span.End+lineEnd, len(text))
+			for match := range m.matches(text[from:done]) {
+				if !yield(lineMatch{from + match.at, from + match.last}) {
+					return
+				}
+			}
 		}
 	}
 }

@@ -2,8 +2,8 @@
 // lines by text or regular expression.
 //
 // A search counts all that it finds and builds rows only for the page that is
-// asked for. Lines are found by trigram filters and then a lazily built automaton. A ranked
-// search adds up weighted signals for each file, and then picks definitions in the best files.
+// asked for. Lines are found by the filters of blocks and files, and then a lazily built automaton. A
+// ranked search adds up weighted signals for each file, and then picks definitions in the best files.
 //
 // The package keeps no state, reads one snapshot per search, and is safe for concurrent use.
 package search

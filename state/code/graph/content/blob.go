@@ -8,6 +8,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/roost/roost/state/code/blocks"
 	"github.com/roost/roost/state/code/engine/lexer"
 	"github.com/roost/roost/state/code/lang"
 	"github.com/roost/roost/state/code/names"
@@ -54,12 +55,13 @@ type Blob struct {
 	Number names.Content
 	Size   int
 	Filter trigram.Filter
-	Facts  *lang.Facts // nil for plain text, or when Fault says why not
+	Place  blocks.Place // zero unless it came in bulk, within the budget
+	Facts  *lang.Facts  // nil for plain text, or when Fault says why not
 	Fault  string
 	// spill takes all that follows from the content. It is nil for the heap.
 	spill *spill.File
 
-	load    sync.Once // sets Filter, Facts, Fault and encoded
+	load    sync.Once // sets Filter, Place, Facts, Fault and encoded
 	encoded string    // the facts
 	refs    int       // guarded by Store.mu
 	// used is when it was last acquired, in Unix seconds. It is 0 until it is loaded.
@@ -101,6 +103,9 @@ func (b *Blob) overflowed() bool { return b.Number > firstSpilled }
 func (s *Store) load(b *Blob, text []byte, from Origin) {
 	defer s.Read()()
 	b.Filter = spill.Slice(b.spill, trigram.Of(text))
+	if b.spill == s.scratch && b.Filter != nil { // a text without a filter has letters that fold into ASCII
+		b.Place = s.blocks.Add(text)
+	}
 	s.texts.admit(b, text, from)
 	if b.language == Plain {
 		return

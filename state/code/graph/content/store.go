@@ -1,5 +1,5 @@
 // Package content holds each distinct file content once, with all that follows from its
-// bytes alone: its facts, its trigram filter, its words and its entries in the name index.
+// bytes alone: its facts, its filters, its words and its entries in the name index.
 //
 // A [Blob] is one content, shared by every path, branch and worktree that has it, and a
 // [Store] counts the references to each. Facts come from index.db if they are there, and
@@ -22,6 +22,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/roost/roost/state/code/blocks"
 	"github.com/roost/roost/state/code/cache"
 	"github.com/roost/roost/state/code/lang"
 	"github.com/roost/roost/state/code/names"
@@ -66,6 +67,7 @@ type Store struct {
 	tokenizer *rank.Tokenizer
 	texts     textCache
 	scratch   *spill.File
+	blocks    blocks.Writer
 	// overflow has its own blobs and catalogs. Those below are of the other blobs only.
 	overflow *overflow
 	catalogs []*catalog // by language
@@ -92,6 +94,7 @@ func NewStore(cfg Config) *Store {
 		tokenizer: new(rank.Tokenizer), texts: textCache{budget: budget}, blobs: map[key]*Blob{},
 		scratch: spill.Scratch(filepath.Join(cfg.Dir, "scratch.spill"), cfg.Log),
 	}
+	s.blocks.To = s.scratch
 	for range cfg.Languages {
 		s.catalogs = append(s.catalogs, newCatalog(names.Sealing{}))
 	}
@@ -106,8 +109,11 @@ func (s *Store) Budget() int { return s.budget }
 // overflow are released afterwards.
 func (s *Store) Read() (done func()) { return s.overflow.read() }
 
-// Checkpoint starts to write to disk what the next run can use.
-func (s *Store) Checkpoint() { s.overflow.save() }
+// Checkpoint ends a round of reading, and starts to write to disk what the next run can use.
+func (s *Store) Checkpoint() {
+	s.blocks.Flush()
+	s.overflow.save()
+}
 
 // Save is [Store.Checkpoint], and waits for the disk.
 func (s *Store) Save() {

@@ -26,6 +26,7 @@ type File struct {
 	source    bool        // is parsed, as code or as prose
 	prose     bool
 	secondary bool
+	generated bool
 	// linked is set, in a large tree, once the cache is seen to have links for it.
 	linked atomic.Bool
 	// mounted is its copy for [Snapshot.Mounting], and origin is set in such a copy.
@@ -71,6 +72,9 @@ func (f *File) IsProse() bool { return f.prose }
 // Secondary reports whether the file is a test, generated or vendored: not where a
 // person would look first.
 func (f *File) Secondary() bool { return f.secondary }
+
+// Generated reports whether a program wrote the file, by its name or its first lines.
+func (f *File) Generated() bool { return f.generated }
 
 func isSecondary(file string, text []byte) bool {
 	dir, name := path.Split(file)

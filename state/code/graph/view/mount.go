@@ -19,7 +19,7 @@ func (s *Snapshot) Mounting(library, last *Snapshot) *Snapshot {
 		if f.blob != nil && f.mounted.Load() == nil {
 			f.mounted.CompareAndSwap(nil, &File{
 				File: lang.File{Path: lang.Mount + f.Path, Hash: f.Hash, Facts: f.Facts}, origin: &origin{library.view, f},
-				blob: f.blob, language: f.language, bodies: f.bodies, source: f.source, prose: f.prose, secondary: f.secondary,
+				blob: f.blob, language: f.language, bodies: f.bodies, source: f.source, prose: f.prose, secondary: f.secondary, generated: f.generated,
 			})
 		}
 		if f.blob != nil {

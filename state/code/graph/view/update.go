@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/roost/roost/state/code/files"
+	"github.com/roost/roost/state/code/filetype"
 	"github.com/roost/roost/state/code/graph/content"
 	"github.com/roost/roost/state/code/graph/schedule"
 	"github.com/roost/roost/state/code/lang"
@@ -190,7 +191,7 @@ func (v *View) fill(f *File, text []byte, from content.Origin) {
 		language = f.language
 	}
 	f.blob = v.pool.store.Acquire(v.readAs(f.Path), text, language, from)
-	f.secondary = isSecondary(f.Path, text)
+	f.secondary, f.generated = isSecondary(f.Path, text), filetype.IsGenerated(f.Path, text)
 	f.Hash, f.Facts = f.blob.Hash, f.blob.Facts
 }
 
