@@ -75,7 +75,7 @@ func (p *pager) addOtherLines(ctx context.Context, defined []graph.Symbol) error
 // filters, since what the blocks rule out depends on the order in which files were read.
 func (p *pager) isCommon(pattern *pattern) bool {
 	n := 0
-	for _, f := range p.Files() {
+	for f := range p.Admitting(pattern.needs.query()) {
 		if p.mayMatch(f, pattern) {
 			if n++; n > mostScanned {
 				return true

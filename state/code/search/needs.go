@@ -101,6 +101,16 @@ func (n needs) longest() choice {
 	return slices.MaxFunc(n, func(a, b choice) int { return a.shortest() - b.shortest() })
 }
 
+// query returns the trigrams that every match has.
+func (n needs) query() (q trigram.Query) {
+	for _, c := range n {
+		if len(c) == 1 {
+			q = append(q, c[0].trigrams...)
+		}
+	}
+	return q
+}
+
 // oneOf returns some strings of which every match has one. With no needs, that is the empty string.
 func (n needs) oneOf() (texts []string) {
 	if len(n) == 0 {

@@ -8,7 +8,9 @@ package trigram
 
 import (
 	"bytes"
+	"iter"
 	"math/bits"
+	"slices"
 )
 
 // A Filter holds the trigrams of one text. The nil filter rules out nothing.
@@ -68,14 +70,47 @@ func QueryOf(s string) Query {
 
 // MayHave reports whether the text may contain the string, in any ASCII case.
 func (f Filter) MayHave(q Query) bool {
-	if f == nil {
-		return true
-	}
-	mask := uint32(len(f) - 1)
 	for _, h := range q {
-		if f[h>>6&mask]&(1<<(h&63)) == 0 {
+		if f.bit(h) == 0 {
 			return false
 		}
 	}
 	return true
+}
+
+// bit returns 1 if the text may have a trigram, and otherwise 0.
+func (f Filter) bit(h uint32) int {
+	if f == nil {
+		return 1
+	}
+	return int(f[h>>6&uint32(len(f)-1)] >> (h & 63) & 1)
+}
+
+// Sift yields, in order, the items whose filters [Filter.MayHave] a string. To ask a filter is to miss
+// the processor's cache. Sift asks many about one trigram with no branch on the answers, so the misses overlap.
+func Sift[T any](items []T, filterOf func(T) Filter, q Query) iter.Seq[T] {
+	return func(yield func(T) bool) {
+		const batchSize = 128
+		var filters [batchSize]Filter
+		var places [batchSize]uint8
+		for batch := range slices.Chunk(items, batchSize) {
+			for i, item := range batch {
+				filters[i], places[i] = filterOf(item), uint8(i)
+			}
+			left := places[:len(batch)]
+			for _, h := range q {
+				kept := 0
+				for _, i := range left {
+					left[kept] = i
+					kept += filters[i].bit(h)
+				}
+				left = left[:kept]
+			}
+			for _, i := range left {
+				if !yield(batch[i]) {
+					return
+				}
+			}
+		}
+	}
 }

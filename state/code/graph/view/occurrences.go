@@ -26,10 +26,7 @@ type unparsedText struct {
 // A file is scanned once, when its trigram filter first admits a name that is asked for.
 func (s *Snapshot) FindInTexts(name string, found func(Position, occurrence.Kind)) error {
 	trigrams, key := trigram.QueryOf(name), lang.KeyOf(occurrence.Key(name))
-	for _, u := range s.unparsedTexts() {
-		if !u.filter.MayHave(trigrams) {
-			continue
-		}
+	for u := range trigram.Sift(s.unparsedTexts(), func(u unparsedText) trigram.Filter { return u.filter }, trigrams) {
 		table, err := u.file.blob.Occurrences(u.syntax, func() ([]byte, error) {
 			text, err := s.Text(u.file)
 			if err == nil && xxh3.Hash128(text) != u.file.Hash {
