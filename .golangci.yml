@@ -66,7 +66,7 @@ linters:
           deny:
             - { pkg: github.com/roost/roost/state/code/graph$, desc: the queries are built on these }
         leaves:
-          files: ["**/state/infra/{wake,jsonfile,bug}/**", "!$test"]
+          files: ["**/state/infra/{wake,jsonfile,bug,polled}/**", "!$test"]
           deny:
             - { pkg: github.com/roost/roost/state, desc: these import nothing else of state }
         org:

@@ -16,6 +16,7 @@ import (
 
 	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/server/mcpserver"
+	"github.com/roost/roost/state/infra/polled"
 	"github.com/roost/roost/state/infra/registry"
 )
 
@@ -42,7 +43,8 @@ type ownerClient struct {
 }
 
 type conn struct {
-	net.Conn
+	io.Writer
+	io.Closer
 	in *bufio.Reader
 }
 
@@ -71,7 +73,8 @@ func (o *ownerClient) dial(ctx context.Context) (*conn, error) {
 	if err != nil {
 		return nil, protocol.Refuse(protocol.NoOwner, "no owner answers at %s (%v); see `roost instances`, or start one with `roost --serve`", o.url(), err)
 	}
-	return &conn{c, bufio.NewReader(c)}, nil
+	stream := polled.Stream(c.(polled.Source)) // as TCP and Unix connections are
+	return &conn{stream, c, bufio.NewReader(stream)}, nil
 }
 
 func (o *ownerClient) take(ctx context.Context) (*conn, error) {
