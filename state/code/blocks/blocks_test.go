@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 
@@ -105,5 +106,20 @@ func TestARareStringSelectsOnlyItsBlock(t *testing.T) {
 	}
 	if got := index.Select([]string{"WatchmanReloader", "if"}).Len(); got != len(texts) {
 		t.Errorf("a short string selects %d texts", got)
+	}
+}
+
+func TestALetterThatFoldsIntoASCIIHidesNoString(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	for before := range 2 * overlap {
+		lead, text := strings.Repeat("q", before), prose(random, 2*blockSize)
+		copy(text[blockSize-1:], lead+"\u212aelvin")
+		var w Writer
+		place := w.Add(text)
+		w.Flush()
+		selected := NewIndex(1, func(int) Place { return place }).Select([]string{lead + "kelvin"})
+		if spans := spansByText(t, [][]byte{text}, selected)[0]; len(spans) == 0 || spans[0].Start > 0 {
+			t.Errorf("after %d letters, the spans are %v", before, spans)
+		}
 	}
 }

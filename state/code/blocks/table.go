@@ -15,6 +15,9 @@ package blocks
 import (
 	"encoding/binary"
 	"sync/atomic"
+	"unicode/utf8"
+
+	"github.com/roost/roost/state/code/trigram"
 )
 
 const (
@@ -38,9 +41,16 @@ func hash(text []byte) uint32 {
 	return (binary.LittleEndian.Uint32(text) | 0x20202020) * 0x9E3779B1 >> (32 - hashBits)
 }
 
-// add sets a block's bit for each run of a text.
-func (r *rows) add(block int, text []byte) {
-	bit := uint64(1) << block
+// add sets a block's bit for each run that a string which starts in the first n bytes of a text is known by.
+func (r *rows) add(block int, text []byte, n int) {
+	bit, end := uint64(1)<<block, n+overlap+runSize-1
+	if trigram.FoldsIntoASCII(text[:min(len(text), end+utf8.UTFMax)]) {
+		for h := range r {
+			r[h] |= bit
+		}
+		return
+	}
+	text = text[:min(len(text), end)]
 	for i := 0; i+runSize <= len(text); i++ {
 		r[hash(text[i:i+runSize])] |= bit
 	}

@@ -39,7 +39,7 @@ func (w *Writer) Add(text []byte) Place {
 	place := Place{tables: []*table{d.table}, start: int32(d.size), size: int32(len(text))}
 	for len(text) > 0 {
 		n := min(len(text), blockSize-d.size%blockSize)
-		d.rows.add(d.size/blockSize, text[:min(len(text), n+overlap+runSize-1)])
+		d.rows.add(d.size/blockSize, text, n)
 		if text, d.size = text[n:], d.size+n; d.size < tableSize {
 			continue
 		}

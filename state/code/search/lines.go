@@ -8,6 +8,7 @@ import (
 	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/state/code/filetype"
 	"github.com/roost/roost/state/code/graph"
+	"github.com/roost/roost/state/code/trigram"
 )
 
 const (
@@ -75,7 +76,7 @@ func (p *pager) addOtherLines(ctx context.Context, defined []graph.Symbol) error
 // filters, since what the blocks rule out depends on the order in which files were read.
 func (p *pager) isCommon(pattern *pattern) bool {
 	n := 0
-	for f := range p.Admitting(pattern.needs.query()) {
+	for f := range trigram.Sift(p.Files(), (*graph.File).Filter, pattern.needs.query()) {
 		if p.mayMatch(f, pattern) {
 			if n++; n > mostScanned {
 				return true

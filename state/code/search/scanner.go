@@ -8,10 +8,11 @@ import (
 	"github.com/roost/roost/state/code/blocks"
 	"github.com/roost/roost/state/code/files"
 	"github.com/roost/roost/state/code/graph"
+	"github.com/roost/roost/state/code/trigram"
 )
 
-// longestBatch bounds the files that one core takes at a time.
-const longestBatch = 16
+// A core takes up to longestBatch files at a time, if that leaves about fewestBatches to share out.
+const longestBatch, fewestBatches = 32, 12
 
 // A tally is the number of matches in a file.
 type tally struct {
@@ -27,7 +28,7 @@ type tally struct {
 // tally returns the selected files that have matches, and counts those that were not indexed.
 func (p *pager) tally(ctx context.Context, pattern *pattern, selected blocks.Selection) ([]tally, error) {
 	tallies := make([]tally, selected.Len())
-	size := 1 + min(len(tallies)/longestBatch, longestBatch-1)
+	size := 1 + min(len(tallies)/fewestBatches, longestBatch-1)
 	err := graph.Parallel(ctx, (len(tallies)+size-1)/size, func() func(int) error {
 		s := p.scanner(ctx, pattern, selected)
 		return func(i int) error { return s.count(tallies[i*size:min((i+1)*size, len(tallies))], i*size) }
@@ -45,6 +46,7 @@ type scanner struct {
 	*matcher
 	page     *pager
 	selected blocks.Selection
+	trigrams trigram.Query
 	reader   files.Reader
 	spans    []blocks.Span
 	// fetched takes bytes that are read only to have them in the processor's cache.
@@ -52,19 +54,25 @@ type scanner struct {
 }
 
 func (p *pager) scanner(ctx context.Context, pattern *pattern, selected blocks.Selection) *scanner {
-	return &scanner{matcher: pattern.matcher(ctx), page: p, selected: selected}
+	return &scanner{matcher: pattern.matcher(ctx), page: p, selected: selected, trigrams: pattern.needs.query()}
 }
 
-// count fills the tallies of the selected files from first on.
+// count takes the selected files from first on, and fills a tally for each that its own filter admits.
 func (s *scanner) count(batch []tally, first int) error {
 	for i := range batch {
 		batch[i] = tally{File: s.page.Files()[s.selected.Text(first+i)], selected: first + i}
 	}
+	left := batch[:0]
+	for t := range trigram.Sift(batch, tally.Filter, s.trigrams) {
+		left = append(left, t)
+	}
+	clear(batch[len(left):])
+	batch = left
 	s.fetch(batch)
 	skim := func(f *graph.File) (graph.Text, error) { return s.page.Skim(f, &s.reader) }
 	for i := range batch {
 		t := &batch[i]
-		if !s.mayMatch(*t) {
+		if !s.page.mayMatch(t.File, s.pattern) {
 			t.missed = t.Missed() && s.page.in.has(t.File)
 			continue
 		}
@@ -106,16 +114,6 @@ func (s *scanner) fetch(batch []tally) {
 	for _, end := range ends[:n] {
 		s.fetched += *end
 	}
-}
-
-// mayMatch spares the file's own filter where that costs as much as to look for a string in its spans.
-func (s *scanner) mayMatch(t tally) bool {
-	if s.program == nil && t.HeldText() != nil {
-		if s.spans = s.selected.Spans(t.selected, s.spans); len(s.spans) > 0 {
-			return s.page.in.has(t.File)
-		}
-	}
-	return s.page.mayMatch(t.File, s.pattern)
 }
 
 // read returns a file's text and its spans, which are good until the scanner's next use. A text that

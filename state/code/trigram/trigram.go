@@ -25,10 +25,15 @@ func hash(window uint32) uint32         { return (window << 8) * 0x9E3779B1 >> 1
 
 const maxBits = 1 << 18
 
+// FoldsIntoASCII reports whether a text has one of the only letters outside ASCII that fold into it: long s
+// and the kelvin sign. A search in any case may find them, so no filter of bytes holds for such a text.
+func FoldsIntoASCII(text []byte) bool {
+	return bytes.Contains(text, []byte("\u017f")) || bytes.Contains(text, []byte("\u212a"))
+}
+
 // Of returns the filter of a text.
 func Of(text []byte) Filter {
-	// The only letters outside ASCII that fold into it: long s and the kelvin sign.
-	if bytes.Contains(text, []byte("\u017f")) || bytes.Contains(text, []byte("\u212a")) {
+	if FoldsIntoASCII(text) {
 		return nil
 	}
 	var scratch [maxBits / 64]uint64

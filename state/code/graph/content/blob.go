@@ -103,7 +103,7 @@ func (b *Blob) overflowed() bool { return b.Number > firstSpilled }
 func (s *Store) load(b *Blob, text []byte, from Origin) {
 	defer s.Read()()
 	b.Filter = spill.Slice(b.spill, trigram.Of(text))
-	if b.spill == s.scratch && b.Filter != nil { // a text without a filter has letters that fold into ASCII
+	if b.spill == s.scratch {
 		b.Place = s.blocks.Add(text)
 	}
 	s.texts.admit(b, text, from)

@@ -62,6 +62,14 @@ func (f *File) Missed() bool {
 // MayHave reports whether the file's text may contain the string of a query.
 func (f *File) MayHave(q trigram.Query) bool { return f.blob != nil && f.blob.Filter.MayHave(q) }
 
+// Filter returns that of the file's text, for [trigram.Sift]. It rules out nothing if the file was not read.
+func (f *File) Filter() trigram.Filter {
+	if f.blob == nil {
+		return nil
+	}
+	return f.blob.Filter
+}
+
 // IsCode reports whether the file was parsed as code. Prose has facts too, but they are
 // only its sections.
 func (f *File) IsCode() bool { return f.Facts != nil && !f.prose }

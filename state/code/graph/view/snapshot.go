@@ -11,7 +11,6 @@ import (
 
 	"github.com/roost/roost/state/code/files"
 	"github.com/roost/roost/state/code/graph/content"
-	"github.com/roost/roost/state/code/trigram"
 	"github.com/roost/roost/state/infra/registry"
 )
 
@@ -36,19 +35,6 @@ func (s *Snapshot) File(path string) *File {
 		return s.files[i]
 	}
 	return nil
-}
-
-// Admitting yields, in order, the files that [File.MayHave] the string of a query. It is faster than to ask each.
-func (s *Snapshot) Admitting(q trigram.Query) iter.Seq[*File] {
-	filterOf := func(f *File) trigram.Filter {
-		if f.blob == nil {
-			return nil
-		}
-		return f.blob.Filter
-	}
-	return func(yield func(*File) bool) {
-		trigram.Sift(s.files, filterOf, q)(func(f *File) bool { return f.blob == nil || yield(f) })
-	}
 }
 
 // Text returns the text of a file that was read. The caller must not change it,
