@@ -11,7 +11,9 @@ package sketch
 import (
 	"iter"
 	"path"
+	"slices"
 	"strings"
+	"sync"
 )
 
 // A Language is a way to write strings, comments and calls.
@@ -86,10 +88,19 @@ type Node struct {
 	Items          []*Node
 }
 
+// spare has empty slices of tokens. A text's tokens take ten times its size, and no node points to them.
+var spare = sync.Pool{New: func() any { return new([]token) }}
+
 // Parse returns a Block of all that is in a text.
 func Parse(language Language, text string) *Node {
 	t := tokenizer{language: language, text: text}
-	p := parser{language: language, tokens: t.run(0)}
+	room := spare.Get().(*[]token)
+	p := parser{language: language, tokens: t.run(slices.Grow(*room, len(text)/6), 0)}
+	defer func(tokens []token) {
+		clear(tokens)
+		*room = tokens[:0]
+		spare.Put(room)
+	}(p.tokens)
 	return &Node{Kind: Block, End: len(text), Items: p.items(len(p.tokens), Block)}
 }
 

@@ -42,13 +42,9 @@ type tokenizer struct {
 
 var operators = []string{"===", "!==", "...", "=>", "->", "::", ":=", "?.", "&.", "==", "!=", "<=", ">=", "&&", "||", "??", "+=", "-=", "..", "++", "--"}
 
-// run returns the tokens up to the end of the text, or within an interpolation up to its brace.
-func (t *tokenizer) run(depth int) []token {
-	var tokens []token
+// run fills an empty slice with the tokens up to the end of the text, or within an interpolation up to its brace.
+func (t *tokenizer) run(tokens []token, depth int) []token {
 	var open []int
-	if depth == 0 {
-		tokens = make([]token, 0, len(t.text)/6)
-	}
 	for {
 		from := t.at
 		startsLine := t.skipSpace() || len(tokens) == 0
@@ -348,7 +344,7 @@ func (t *tokenizer) interpolation(opener string, depth int) *Node {
 	}
 	t.at += len(strings.TrimSuffix(opener, "$"))
 	start := t.at
-	p := parser{language: t.language, tokens: t.run(depth + 1)}
+	p := parser{language: t.language, tokens: t.run(nil, depth+1)}
 	t.at = min(t.at+1, len(t.text))
 	return phrase(p.items(len(p.tokens), List), start, t.at)
 }
