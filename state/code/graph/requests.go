@@ -31,7 +31,7 @@ func (s *Snapshot) testRequests(ctx context.Context, of *File) (*treeRequests, e
 		all := testRequests{}
 		requests, err := s.Routes().Requests(ctx)
 		for _, r := range requests {
-			if !r.File.IsCode() || !filetype.IsTest(r.File.Path) {
+			if !r.File.IsCode() || !r.File.IsTest() {
 				continue
 			}
 			own := cmp.Or(all[s.TreeOf(r.File)], &treeRequests{unplaced: map[*File][]int{}})
@@ -78,7 +78,7 @@ func (s *Snapshot) Requesters(ctx context.Context, handler Symbol, host *File, u
 	var found []Dependent
 	ranks := map[*File]int{}
 	for _, f := range s.TreeOf(host).Entries() {
-		if !f.IsCode() || !filetype.IsTest(f.Path) {
+		if !f.IsCode() || !f.IsTest() {
 			continue
 		}
 		text, err := s.Text(f)

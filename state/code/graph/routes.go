@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/roost/roost/protocol"
-	"github.com/roost/roost/state/code/filetype"
 	"github.com/roost/roost/state/code/routes"
 )
 
@@ -171,7 +170,7 @@ func (d *dependents) addSenders(ctx context.Context, served []*routes.Route) err
 		stands := d.of.Def != nil && d.of.Def.Kind.IsType() && sender.route.Contract == d.of && sender.route.Handler != d.of
 		d.found = append(d.found, Dependent{
 			Symbol: sender.File.Holder(sender.At), At: sender.At, Likely: true, Guessed: !sender.likely || stands, Assumed: !sender.likely || stands,
-			Route: sender.route, Unaffected: sender.IsLink && !filetype.IsTest(sender.File.Path),
+			Route: sender.route, Unaffected: sender.IsLink && !sender.File.IsTest(),
 		})
 	}
 	return err

@@ -297,7 +297,7 @@ func (r *Affected) isStray(d graph.Dependent, on *Step) bool {
 	if !d.Guessed || d.Assumed {
 		return false
 	}
-	if on.File.IsCode() && !on.changed() && filetype.IsTest(on.File.Path) && !filetype.IsTest(d.File.Path) {
+	if on.File.IsCode() && !on.changed() && on.File.IsTest() && !d.File.IsTest() {
 		return true
 	}
 	return r.snapshot.KnowsTests(d.File) && r.snapshot.TreeOf(d.File) != r.snapshot.TreeOf(on.File) &&
@@ -334,7 +334,7 @@ func (s *Step) changed() bool { return s.on == nil && s.lost == "" }
 
 // loadsTests reports whether the step only leads from another file to the tests of its own.
 func (s *Step) loadsTests() bool {
-	return s.Def == nil && s.on != nil && (s.on.Def == nil || s.Assumed) && filetype.IsTest(s.File.Path)
+	return s.Def == nil && s.on != nil && (s.on.Def == nil || s.Assumed) && s.File.IsTest()
 }
 
 // advance makes the next frontier, in which what is certain comes first.

@@ -55,7 +55,7 @@ func (r *Affected) requesters(ctx context.Context, step *Step, next []graph.Depe
 	if kind.unplaced, err = r.snapshot.PlacesRequests(ctx, host.File); err != nil {
 		return nil, err
 	}
-	leadsOn := isRouted || slices.ContainsFunc(next, func(d graph.Dependent) bool { return d.Symbol != step.Symbol && !filetype.IsTest(d.File.Path) })
+	leadsOn := isRouted || slices.ContainsFunc(next, func(d graph.Dependent) bool { return d.Symbol != step.Symbol && !d.File.IsTest() })
 	if kind.unplaced = kind.unplaced && (leadsOn || step.Guessed) && (step.Def != nil || !step.changed() || filetype.IsTemplate(file)); r.requested[kind] {
 		return nil, nil
 	}
@@ -88,7 +88,7 @@ func (s *Step) origin() *Step {
 // tests, programs and request handlers. What runs them does so by a way that the graph lacks.
 func (r *Affected) Ends() (ids []string) {
 	for _, end := range r.ends {
-		if end.File.IsCode() && !filetype.IsTest(end.File.Path) && !filetype.HandlesRequests(end.File.Path) {
+		if end.File.IsCode() && !end.File.IsTest() && !filetype.HandlesRequests(end.File.Path) {
 			ids = append(ids, end.ID())
 		}
 	}
@@ -101,15 +101,14 @@ func (r *Affected) Doubt() string {
 		switch f := end.File; {
 		case f.IsCode() && !r.snapshot.KnowsTests(f):
 			return fmt.Sprintf("roost cannot tell the tests of %s's language", path.Base(f.Path))
-		case len(r.Tests) == 0 && f.IsCode() && filetype.IsTest(f.Path):
+		case len(r.Tests) == 0 && f.IsCode() && f.IsTest():
 			return fmt.Sprintf("it reaches %s, in which roost knows no test", f.Path)
 		}
 	}
-	isTest := func(f *graph.File) bool { return filetype.IsTest(f.Path) }
 	switch {
 	case len(r.Tests) > 0:
 		return ""
-	case slices.ContainsFunc(r.snapshot.Files(), isTest):
+	case slices.ContainsFunc(r.snapshot.Files(), (*graph.File).IsTest):
 		return "no test is known to reach it, but one may through a request, a framework, data or a subprocess"
 	}
 	return "no test is known to reach it, and no file is named like a test"

@@ -10,7 +10,6 @@ import (
 	"github.com/roost/roost/state/code/engine/inflect"
 	"github.com/roost/roost/state/code/engine/lexer"
 	"github.com/roost/roost/state/code/engine/sketch"
-	"github.com/roost/roost/state/code/filetype"
 	"github.com/roost/roost/state/code/graph/view"
 	"github.com/roost/roost/state/code/lang"
 )
@@ -47,7 +46,7 @@ type client struct {
 }
 
 func (r *reading) readRequests(f *view.File) []*request {
-	inTest, language, procedures := filetype.IsTest(f.Path), sketch.LanguageOf(f.Path), r.proceduresIn(f)
+	inTest, language, procedures := f.IsTest(), sketch.LanguageOf(f.Path), r.proceduresIn(f)
 	if !inTest && procedures == nil && language != sketch.Script && language != sketch.Ruby && lexer.ForTemplate(f.Path) == nil {
 		if found, err := requestClues().in(r.pass.checkout, f); !found {
 			r.err = cmp.Or(r.err, err)

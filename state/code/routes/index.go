@@ -67,7 +67,7 @@ func (x *Index) memoOf(f *view.File) (*memo, error) {
 	m, extension := new(memo), path.Ext(f.Path)
 	isOwn := f.Unread() == nil && !filetype.IsBundled(f.Path) && !isVendored(f.Path) && !filetype.IsGenerated(f.Path, nil)
 	for _, rule := range frameworks() {
-		if !isOwn || !listed(rule.extensions, extension) || filetype.IsTest(f.Path) && (rule.claims == nil || !isRouteFile(f.Path)) {
+		if !isOwn || !listed(rule.extensions, extension) || f.IsTest() && (rule.claims == nil || !isRouteFile(f.Path)) {
 			continue
 		}
 		if found, err := rule.clues.in(x.checkout, f); err != nil {

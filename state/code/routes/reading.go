@@ -190,7 +190,7 @@ func (p *pass) targetsOf(f *view.File) (map[int]*lang.Target, error) {
 func (s *source) defining(name string) []view.Symbol {
 	name, from := strings.Clone(name), s.file.Path
 	return s.ask(func(p *pass) ([]view.Symbol, error) {
-		found := slices.DeleteFunc(slices.Collect(p.checkout.Defining(name)), func(d view.Symbol) bool { return !d.File.IsCode() || filetype.IsTest(d.File.Path) })
+		found := slices.DeleteFunc(slices.Collect(p.checkout.Defining(name)), func(d view.Symbol) bool { return !d.File.IsCode() || d.File.IsTest() })
 		slices.SortFunc(found, func(a, b view.Symbol) int {
 			return cmp.Or(infer.Shared(from, b.File.Path)-infer.Shared(from, a.File.Path), a.Compare(b))
 		})

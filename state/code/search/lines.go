@@ -125,7 +125,7 @@ func (p *pager) tierOf(f *graph.File) tier {
 		return ownCode
 	case f.Generated(), filetype.IsBundled(f.Path):
 		return generated
-	case filetype.IsTest(f.Path):
+	case f.IsTest():
 		return tests
 	case filetype.IsTranslation(f.Path):
 		return translations

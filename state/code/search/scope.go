@@ -8,7 +8,6 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/roost/roost/protocol"
-	"github.com/roost/roost/state/code/filetype"
 	"github.com/roost/roost/state/code/graph"
 )
 
@@ -49,7 +48,7 @@ func inTest(f *graph.File, at int) bool {
 			return true
 		}
 	}
-	return filetype.IsTest(f.Path)
+	return f.IsTest()
 }
 
 // A scope is the part of a checkout that is searched. The zero scope is all of it.

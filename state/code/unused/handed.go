@@ -19,6 +19,16 @@ var assignment = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(\w+)\s*(?::[^=]*)?=\s*(?:new\s+)?[\w.]*$`)
 })
 
+// assigned returns the variable of an [assignment], or "" if the start of a line is none.
+func assigned(line []byte) string {
+	if bytes.IndexByte(line, '=') >= 0 { // which spares most lines the expression
+		if m := assignment().FindSubmatch(line); m != nil {
+			return string(m[1])
+		}
+	}
+	return ""
+}
+
 // handOver finds the classes that a file passes to a library, as themselves or as a new object.
 // Where an object needs no base to fit, the library may call any of its methods.
 func (s *search) handOver(f *file, all []lang.Uses) error {
@@ -43,8 +53,8 @@ func (s *search) handOver(f *file, all []lang.Uses) error {
 			before := text[max(0, at-argumentReach):at]
 			if f.passesOut(text, at) {
 				class.derived = true
-			} else if m := assignment().FindSubmatch(before[bytes.LastIndexByte(before, '\n')+1:]); m != nil {
-				stored[string(m[1])] = append(stored[string(m[1])], class)
+			} else if variable := assigned(before[bytes.LastIndexByte(before, '\n')+1:]); variable != "" {
+				stored[variable] = append(stored[variable], class)
 			}
 		}
 	}

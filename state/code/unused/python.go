@@ -17,7 +17,7 @@ func pythonRules() *rules {
 		inherits: true, discovers: true, structural: true, survey: surveyPython, judge: judgePython,
 		mark: regexp.MustCompile(`@(?:\w+\.)*(\w+)`), inert: " staticmethod classmethod dataclass cache lru_cache contextmanager asynccontextmanager ",
 		protocol:   regexp.MustCompile(`^(_\w+_|read\w*|write\w*|seek\w*|tell|flush|close|fileno|isatty|keys|items|values|get|send|throw|filter|format|(process|on|do|visit|pytest)_\w+)$`),
-		reflective: regexp.MustCompile(`\b(getattr\((self|cls|sys\.modules)[^,]*,\s*[^"'\s]|globals\(\)|locals\(\)\[|getmembers\(|Fire\()`),
+		reflective: phrasesOf(`getattr\((self|cls|sys\.modules)[^,]*,\s*[^"'\s]`, `globals\(\)`, `locals\(\)\[`, `getmembers\(`, `Fire\(`),
 	}
 }
 

@@ -33,7 +33,7 @@ type rules struct {
 	// protocol matches the names of the methods that the language or its libraries call on any object.
 	protocol *regexp.Regexp
 	// reflective matches code that may call anything in its file by a computed name.
-	reflective *regexp.Regexp
+	reflective phrases
 	// survey sets library and loaded in the language's files.
 	survey func(s *search, files []*file) error
 	// judge says what the language's own conventions make of a definition.
@@ -142,7 +142,7 @@ func (s *search) keepsWhole(f *file, text graph.Text) bool {
 	return r == nil || f.opaque || f.Facts.Problem != "" || slices.Contains(s.TreeOf(f.File).Skipped(), f.File) ||
 		filetype.IsGenerated(f.Path, text) || filetype.IsBundled(f.Path) || filetype.IsTemplate(f.Path) ||
 		inFolder(f.Path, " vendor _vendor third_party node_modules testdata ") ||
-		!r.exact && (filetype.IsTest(f.Path) || filetype.IsMigration(f.Path) || r.reflective != nil && r.reflective.Match(text))
+		!r.exact && (f.IsTest() || filetype.IsMigration(f.Path) || r.reflective.in(text))
 }
 
 // ownerOf returns the type or the function that has a definition. A namespace owns nothing.

@@ -13,7 +13,7 @@ func jvmRules() *rules {
 		inherits: true, discovers: true, survey: surveyByProgram(regexp.MustCompile(`(Main|App|Application)\.(java|kt)$`)),
 		mark: regexp.MustCompile(`@(?:\w+[.:])*(\w+)`), inert: " Override Deprecated SuppressWarnings Suppress SafeVarargs Nullable NonNull NotNull ",
 		protocol:   regexp.MustCompile(`^(<.*|(get|set|is)[A-Z]\w*|toString|equals|hashCode|clone|finalize|close|valueOf|of|from\w*|(read|write)(Object\w*|Resolve|Replace)|(pre|agent)?main)$`),
-		reflective: regexp.MustCompile(`\bget(Declared)?Methods?\(|\bnative\s`),
+		reflective: phrasesOf(`getMethods?\(`, `getDeclaredMethods?\(`, `native\s`),
 		judge: func(d declaration) standing {
 			own := standing{public: d.has("public", "protected"), private: d.has("private")}
 			if path.Ext(d.file.Path) != ".java" {
@@ -34,7 +34,7 @@ func csharpRules() *rules {
 		protocol: regexp.MustCompile(`^(\W.*|op_\w+|operator.*|this.*|Main|Invoke(Async)?|Configure\w*|Create\w*Builder|Get(Async)?Enumerator|GetAwaiter|Dispose(Async)?|` +
 			`MoveNext(Async)?|GetResult|GetPinnableReference|Slice|Select(Many)?|Where|(Group)?Join|GroupBy|(Order|Then)By(Descending)?|Cast|` +
 			`Deconstruct|Add|TryParse|BindAsync|ShouldSerialize\w+|On[A-Z]\w*)$`),
-		reflective: regexp.MustCompile(`\bGetMethods?\(`),
+		reflective: phrasesOf(`GetMethods?\(`),
 		judge: func(d declaration) standing {
 			own := standing{public: d.has("public", "protected")}
 			// Extension methods are called without their class's name, and ASP.NET finds some classes by theirs.

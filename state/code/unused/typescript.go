@@ -27,7 +27,7 @@ func typescriptRules() *rules {
 		inherits: true, structural: true, mark: regexp.MustCompile(`@(\w+)`), survey: surveyTypeScript, judge: judgeTypeScript,
 		protocol: regexp.MustCompile(`^(\[.*|constructor|to(String|JSON|Locale\w+)|valueOf|then|catch|finally|next|return|throw|error|complete|subscribe|unsubscribe|` +
 			`handleEvent|apply|get|set|has|start|pull|write|transform|flush|close|abort|cancel|dispose|destroy|install|fetch|(on|ng|before|after)[A-Z]\w*)$`),
-		reflective: regexp.MustCompile(`\bthis\[[^\]\n]+\]\(|\beval\(`),
+		reflective: phrasesOf(`this\[[^\]\n]+\]\(`, `eval\(`),
 	}
 }
 

@@ -27,6 +27,7 @@ type File struct {
 	prose     bool
 	secondary bool
 	generated bool
+	test      bool
 	// linked is set, in a large tree, once the cache is seen to have links for it.
 	linked atomic.Bool
 	// mounted is its copy for [Snapshot.Mounting], and origin is set in such a copy.
@@ -36,6 +37,11 @@ type File struct {
 	Routes atomic.Value
 	// renders is nil until [File.RenderSites].
 	renders atomic.Pointer[[]rendering.Site]
+}
+
+// fileAt returns a file that has not been read.
+func fileAt(path string) *File {
+	return &File{File: lang.File{Path: path}, language: content.Plain, test: filetype.IsTest(path)}
 }
 
 // RenderSites returns the places in the file that name a template. It calls find only until that succeeds.
@@ -81,17 +87,20 @@ func (f *File) IsProse() bool { return f.prose }
 // person would look first.
 func (f *File) Secondary() bool { return f.secondary }
 
+// IsTest is [filetype.IsTest] of the file's path, which is worked out once.
+func (f *File) IsTest() bool { return f.test }
+
 // Generated reports whether a program wrote the file, by its name or its first lines.
 func (f *File) Generated() bool { return f.generated }
 
-func isSecondary(file string, text []byte) bool {
-	dir, name := path.Split(file)
+func isSecondary(f *File, text []byte) bool {
+	dir, name := path.Split(f.Path)
 	for folder := range strings.SplitSeq(dir, "/") {
 		if slices.Contains([]string{"vendor", "_vendor", "third_party", "node_modules"}, folder) {
 			return true
 		}
 	}
-	return filetype.IsTest(file) || strings.Contains(name, ".min.") || filetype.SaysGenerated(text)
+	return f.test || strings.Contains(name, ".min.") || filetype.SaysGenerated(text)
 }
 
 // IsAuxiliaryScript reports whether a file of code is a script, such as one that builds or deploys, in a

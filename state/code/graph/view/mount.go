@@ -1,6 +1,7 @@
 package view
 
 import (
+	"github.com/roost/roost/state/code/filetype"
 	"github.com/roost/roost/state/code/lang"
 )
 
@@ -19,7 +20,8 @@ func (s *Snapshot) Mounting(library, last *Snapshot) *Snapshot {
 		if f.blob != nil && f.mounted.Load() == nil {
 			f.mounted.CompareAndSwap(nil, &File{
 				File: lang.File{Path: lang.Mount + f.Path, Hash: f.Hash, Facts: f.Facts}, origin: &origin{library.view, f},
-				blob: f.blob, language: f.language, bodies: f.bodies, source: f.source, prose: f.prose, secondary: f.secondary, generated: f.generated,
+				blob: f.blob, language: f.language, bodies: f.bodies, source: f.source, prose: f.prose,
+				secondary: f.secondary, generated: f.generated, test: filetype.IsTest(lang.Mount + f.Path),
 			})
 		}
 		if f.blob != nil {

@@ -131,7 +131,7 @@ func (v *View) load(reader *files.Reader, path string, from content.Origin) *Fil
 	if files.Transient(err) {
 		v.checkout.Suspect(path)
 	}
-	f := &File{File: lang.File{Path: path}, language: content.Plain}
+	f := fileAt(path)
 	f.unread = bug.Guard(func() error {
 		text = v.classify(f, text)
 		if err == nil {
@@ -147,7 +147,7 @@ func (v *View) load(reader *files.Reader, path string, from content.Origin) *Fil
 
 // buffer returns a file whose text is on no disk.
 func (v *View) buffer(path string, text Text) *File {
-	f := &File{File: lang.File{Path: path}, language: content.Plain}
+	f := fileAt(path)
 	text = v.classify(f, text)
 	f.pinned = append(Text{}, text...)
 	v.fill(f, text, content.Unsaved)
@@ -191,7 +191,7 @@ func (v *View) fill(f *File, text []byte, from content.Origin) {
 		language = f.language
 	}
 	f.blob = v.pool.store.Acquire(v.readAs(f.Path), text, language, from)
-	f.secondary, f.generated = isSecondary(f.Path, text), filetype.IsGenerated(f.Path, text)
+	f.secondary, f.generated = isSecondary(f, text), filetype.IsGenerated(f.Path, text)
 	f.Hash, f.Facts = f.blob.Hash, f.blob.Facts
 }
 
