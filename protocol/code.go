@@ -140,12 +140,15 @@ type WorkspaceCount struct {
 // Viewed is the result of view: the excerpt of its target, or a View of each of its targets.
 type Viewed struct {
 	*Excerpt
-	Views []View `json:"views,omitempty"`
+	// Matches take the excerpt's place for a target that has a regular expression.
+	Matches *Hits  `json:"matches,omitempty"`
+	Views   []View `json:"views,omitempty"`
 }
 
-// A View is the excerpt of one of several targets, or the refusal of that target.
+// A View is the excerpt or the matches of one of several targets, or the refusal of that target.
 type View struct {
 	*Excerpt
+	Matches    *Hits    `json:"matches,omitempty"`
 	Target     string   `json:"target,omitempty"`
 	Code       Code     `json:"code,omitempty"`
 	Message    string   `json:"message,omitempty"`

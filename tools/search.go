@@ -129,9 +129,14 @@ func hitsText(hits protocol.Hits) string {
 		fmt.Fprintf(&b, "still indexing, with %s to read: ask again for all matches\n", count(hits.Unread, "file"))
 	}
 	for _, more := range hits.Also {
-		b.WriteString("for " + oneLine(graph.Clip([]byte(more.Query), excerpt.Width)) + ":\n" + hitsText(more))
+		writeHitsFor(&b, more.Query, more)
 	}
 	return b.String()
+}
+
+// writeHitsFor writes the hits of one of a call's several queries.
+func writeHitsFor(b *strings.Builder, query string, hits protocol.Hits) {
+	b.WriteString("for " + oneLine(graph.Clip([]byte(query), excerpt.Width)) + ":\n" + hitsText(hits))
 }
 
 // writeLater counts the rows after a page, names their files, and says how to get them.

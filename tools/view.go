@@ -28,7 +28,7 @@ const (
 func viewTool() Tool {
 	return Tool{
 		Name:        "view",
-		Description: "Show the source of definitions, ranges or files, also a dependency's, with their notes. Pass all that you need at once as targets. A long file gives its outline.",
+		Description: "Show definitions, ranges, files or the lines around matches, also a dependency's, with their notes. Pass all that you need at once as targets. A long file gives its outline.",
 		Example:     "roost view DB.Close db.go:1-20",
 		Everyday:    true,
 		CodeOnly:    true,
@@ -37,7 +37,7 @@ func viewTool() Tool {
 }
 
 type viewArguments struct {
-	Target  string `json:"target" arg:"positional" several:"targets" doc:"A symbol (Name, Type.Name, path#Name, path:line, GET /url), a file, or path:1-20,50-60."`
+	Target  string `json:"target" arg:"positional" several:"targets" doc:"A symbol (Name, Type.Name, path#Name, path:line, GET /url), a file, path:1-20,50-60 or path:/regex/ (in a file, folder or glob)."`
 	Targets names  `json:"targets" doc:"Several, in place of target."`
 	page
 	inWorkspace
@@ -56,38 +56,46 @@ func runView(ctx context.Context, req request, args viewArguments) (result proto
 	}
 	lookup := req.lookUpNotes(view)
 	err = req.buffers().Compare(ctx, view, func(seen, saved *graph.Snapshot) (err error) {
-		annotated := func(target string) (*protocol.Excerpt, error) {
-			e, shown, err := show(ctx, seen, strings.TrimSpace(target), args.page)
-			if isNotFound(err) && routes.IsRequest(target) {
-				return req.showServer(ctx, view, target, args.page, err)
-			} else if isNotFound(err) {
-				return showDependency(ctx, req.dependencies(seen, args.Workspace), target, args.page, err)
+		viewOne := func(target string) (v protocol.View, err error) {
+			target = strings.TrimSpace(target)
+			if path, regex, ok := splitRegex(target); ok {
+				v.Target = target
+				v.Matches, err = showMatches(ctx, seen, withFolders(seen, path), regex, args.page)
+				return v, err
 			}
-			if err == nil {
+			e, shown, err := show(ctx, seen, target, args.page)
+			switch {
+			case isNotFound(err) && routes.IsRequest(target):
+				v.Excerpt, err = req.showServer(ctx, view, target, args.page, err)
+			case isNotFound(err):
+				v.Excerpt, err = showDependency(ctx, req.dependencies(seen, args.Workspace), target, args.page, err)
+			case err == nil:
+				v.Excerpt = &e
 				e.Annotations, err = annotate(lookup, saved, saved.Counterparts(shown)...)
 			}
-			return &e, err
+			return v, err
 		}
-		if args.Target != "" {
-			result.Excerpt, err = annotated(args.Target)
-		} else {
-			result.Views, err = viewEach(args.Targets, annotated)
+		if args.Target == "" {
+			result.Views, err = viewEach(args.Targets, viewOne)
+			return err
 		}
+		v, err := viewOne(args.Target)
+		result.Excerpt, result.Matches = v.Excerpt, v.Matches
 		return err
 	})
 	return result, err
 }
 
 // viewEach puts the refusal of one target in its own place, so that the others still come.
-func viewEach(targets []string, view func(string) (*protocol.Excerpt, error)) ([]protocol.View, error) {
+func viewEach(targets []string, view func(string) (protocol.View, error)) ([]protocol.View, error) {
 	views, size := make([]protocol.View, len(targets)), 0
 	for i, target := range targets {
-		e, err := view(target)
+		v, err := view(target)
 		if err == nil && size > maxBytes {
 			err = protocol.Refuse(protocol.TooLarge, "the reply has over %d bytes already; ask for this one in another call", maxBytes)
 		}
 		if err == nil {
-			views[i].Excerpt, size = e, size+len(e.Source)
+			views[i], size = v, size+viewSize(v)
 			continue
 		}
 		refusal := protocol.AsRefusal(err)
@@ -97,6 +105,35 @@ func viewEach(targets []string, view func(string) (*protocol.Excerpt, error)) ([
 		views[i] = protocol.View{Target: target, Code: refusal.Code, Message: refusal.Message, Candidates: refusal.Candidates}
 	}
 	return views, nil
+}
+
+func viewSize(v protocol.View) (bytes int) {
+	if v.Matches == nil {
+		return excerpt.Size(v.Folded)
+	}
+	size := hitSizes()
+	for _, hit := range v.Matches.Hits {
+		bytes += size(hit)
+	}
+	return bytes
+}
+
+// withFolders returns the path of the only file that ends with a name, as web/Cart.vue does with
+// Cart.vue. Any other name it returns as it is.
+func withFolders(s *graph.Snapshot, name string) string {
+	if s.File(name) != nil || !strings.Contains(name, ".") || s.Exists(name) {
+		return name
+	}
+	found, end := name, "/"+name
+	for _, f := range s.Files() {
+		if !strings.HasSuffix(f.Path, end) {
+			continue
+		} else if found != name {
+			return name
+		}
+		found = f.Path
+	}
+	return found
 }
 
 // show returns the excerpt that a target names, and the symbols that it is of.
@@ -113,9 +150,11 @@ func show(ctx context.Context, s *graph.Snapshot, target string, p page) (result
 	case route != nil:
 		v.Symbol, from, to = route.Handler, 0, 0
 	case to > 0:
-		v.File, err = s.Open(path)
+		v.File, err = s.Open(withFolders(s, path))
 	default:
-		v.Symbol, err = s.Find(target)
+		if v.Symbol, err = s.Find(target); isNotFound(err) {
+			v.Symbol, err = s.Find(withFolders(s, path) + target[len(path):])
+		}
 	}
 	if err == nil {
 		v.text, err = s.Text(v.File)
@@ -279,10 +318,15 @@ func viewedText(v protocol.Viewed) string {
 	var b strings.Builder
 	if v.Excerpt != nil {
 		writeExcerpt(&b, *v.Excerpt)
+	} else if v.Matches != nil {
+		return hitsText(*v.Matches)
 	}
 	noted := map[string]bool{}
 	for _, view := range v.Views {
-		if view.Excerpt == nil {
+		if view.Matches != nil {
+			writeHitsFor(&b, view.Target, *view.Matches)
+			continue
+		} else if view.Excerpt == nil {
 			fmt.Fprintf(&b, "%s: %s: %s\n", oneLine(graph.Clip([]byte(view.Target), excerpt.Width)), view.Code, view.Message)
 			continue
 		}

@@ -91,3 +91,26 @@ func TestViewTakesSeveralRangesOfAFile(t *testing.T) {
 		}
 	}
 }
+
+func TestViewReadsAndSearchesInOneCall(t *testing.T) {
+	c := newCheckout(t, "-- a.txt --\none\ntwo\n-- conf/b.ini --\n1\n2\n3\n4\nport = 80\n6\n7\n8\n9\n-- conf/c.ini --\nport = /x/\n-- d.ini --\nport = 1\n")
+	const want = "a.txt:2-2\n2\ttwo\nfor conf:/^port/:\nconf/b.ini:5\n2-2\n3-3\n4-4\n5:port = 80\n6-6\n7-7\n8-8\nconf/c.ini:1\n1:port = /x/\n"
+	if got := c.text(`view {"targets":["a.txt:2-2","conf:/^port/"]}`); got != want {
+		t.Errorf("got %q", got)
+	}
+	if v := value[protocol.Viewed](c, `view {"target":"*.ini:/= /x/|= 1/"}`); hitPaths(v.Matches.Hits) != "conf/c.ini d.ini" {
+		t.Errorf("got %+v", v.Matches)
+	}
+	c.says(`view {"targets":["a.txt:/(/","none:/a/","a.txt:/ONE/","d.ini"]}`, "a.txt:/(/: bad-argument: error parsing regexp",
+		`none:/a/: not-found: path "none" selects no file`, "for a.txt:/ONE/:\nno matches\n1 line in another case", "1\tport = 1\n")
+}
+
+func TestViewFindsAFileByTheEndOfItsPath(t *testing.T) {
+	c := newCheckout(t, "-- web/cart/list.py --\ndef cart(): pass\n-- web/user/list.py --\nuser = 1\n-- web/only.py --\nonly = 1\n-- only/only.py.txt --\n")
+	for _, target := range []string{"cart/list.py", "cart/list.py:1", "cart/list.py:1-1", "cart/list.py:/def/"} {
+		c.says(`view {"target":"`+target+`"}`, "web/cart/list.py:1", "def cart(): pass")
+	}
+	c.says(`view {"target":"only.py"}`, "web/only.py:1-1\n")
+	c.says(`view {"target":"list.py:1-1"}`, "not-found", "web/cart/list.py", "web/user/list.py")
+	c.says(`view {"target":"art/list.py"}`, "not-found")
+}
