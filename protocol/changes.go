@@ -217,15 +217,20 @@ type Orientation struct {
 	// Symbols are the most central definitions, or those that matter for the task.
 	// For a task the first have source, and one may be a file, such as a template.
 	Symbols []Hit `json:"symbols"`
+	// Doubtful says that no file stands out for the task, so that the first is more often wrong than right.
+	Doubtful bool `json:"doubtful,omitempty"`
+	// FileLines has the length of each file that has source.
+	FileLines map[string]int `json:"file_lines,omitempty"`
 	// Callers are some of the CallersTotal calls of the first symbols from outside tests. Of is
 	// the symbol that each calls.
 	Callers      []Edge    `json:"callers,omitempty"`
 	CallersTotal int       `json:"callers_total,omitempty"`
 	Related      []Related `json:"related,omitempty"`
-	// Matches are the lines outside tests that the grep argument finds, besides the
-	// MatchesShown that are in the source of Symbols.
+	// Matches are the lines that the grep argument finds, besides the MatchesShown that are in the
+	// source of Symbols. Those in tests are apart, in TestMatches, unless the task is about tests.
 	Matches      *Hits `json:"matches,omitempty"`
 	MatchesShown int   `json:"matches_shown,omitempty"`
+	TestMatches  *Hits `json:"test_matches,omitempty"`
 	// Tests are the nearest tests of the task's definitions.
 	Tests      []Dependent `json:"tests,omitempty"`
 	TestsTotal int         `json:"tests_total,omitempty"`

@@ -84,7 +84,7 @@ type Suggestions struct {
 type Related struct {
 	Path string `json:"path"`
 	Of   string `json:"of"`
-	// Reason is "template", or how many of the latest commits to Of changed it too, as in
+	// Reason is "template", "test" for the test that is named after Of, or how many of the latest commits to Of changed it too, as in
 	// "7 of 10 commits".
 	Reason string `json:"reason"`
 	// A template comes with some of its source, which ends at EndLine.

@@ -14,8 +14,8 @@ import (
 	"github.com/roost/roost/state/code/search"
 )
 
-// The bytes of the budget for other worktrees, and for the lines of grep.
-const peersShare, matchesShare = 700, 1700
+// The bytes of the budget for other worktrees, for the lines of grep, and for those in tests.
+const peersShare, matchesShare, testMatchesShare = 700, 1700, 600
 
 func orientTool() Tool {
 	return Tool{
@@ -30,7 +30,7 @@ func orientTool() Tool {
 
 type orientArguments struct {
 	Task string `json:"task" long:"true" arg:"positional" doc:"Your task, or a whole bug report."`
-	Grep string `json:"grep" doc:"With task: the regex that you would search for next, such as likely|names. Its lines come too."`
+	Grep string `json:"grep" doc:"With task: a regex of your guesses, such as likelyName|ui text|FileName. Its lines come too, and a wrong guess costs little."`
 	inWorkspace
 }
 
@@ -83,9 +83,14 @@ func orientTo(ctx context.Context, s *graph.Snapshot, task search.Query, regex s
 	if err != nil {
 		return result, err
 	}
-	result.Symbols, result.Related, result.CallersTotal = b.Rows, b.Related, b.CallersTotal
+	result.Symbols, result.Related, result.CallersTotal, result.FileLines = b.Rows, b.Related, b.CallersTotal, b.FileLines
+	result.Doubtful = b.Doubtful
 	if result.Matches, result.MatchesShown = b.Matches, b.MatchesShown; b.Matches != nil {
-		fitHits(result.Matches, matchesShare)
+		fitMatches(result.Matches, matchesShare)
+	}
+	if b.TestMatches.Total > 0 {
+		result.TestMatches = &b.TestMatches
+		fitMatches(result.TestMatches, testMatchesShare)
 	}
 	if result.Callers, err = describeEdges(s, b.Callers, 0); err != nil {
 		return result, err
@@ -101,6 +106,17 @@ func orientTo(ctx context.Context, s *graph.Snapshot, task search.Query, regex s
 	result.TestsTotal = len(reach.Tests)
 	result.Tests, err = describeSteps(reach, reach.Tests, page{}, testsShare, withoutCode)
 	return result, err
+}
+
+// fitMatches keeps the rows of grep if all fit in some bytes. A list that must be cut is worth less,
+// so it gets half, and the names of the next few files.
+func fitMatches(matches *protocol.Hits, bytes int) {
+	const namedFiles = 5
+	if len(within(bytes, matches.Hits, hitSizes())) < matches.Total-matches.Generated {
+		bytes /= 2
+	}
+	fitHits(matches, bytes)
+	matches.LeftOut = first(matches.LeftOut, namedFiles)
 }
 
 // symbolsOf returns the definitions and files that some rows stand for.

@@ -13,28 +13,36 @@ import (
 
 // writeBriefing writes orient's answer for a task.
 func writeBriefing(b *strings.Builder, o protocol.Orientation) {
-	withSource := len(o.Symbols)
-	if i := slices.IndexFunc(o.Symbols, func(h protocol.Hit) bool { return h.Source == "" }); i >= 0 {
-		withSource = i
+	if o.Doubtful {
+		b.WriteString("no file stands out, so these are guesses\n")
 	}
-	for _, rows := range byFile(o.Symbols[:withSource], func(h protocol.Hit) string { return h.Path }) {
-		writePassages(b, rows)
+	listed := map[string]bool{}
+	for _, rows := range byFile(o.Symbols, func(h protocol.Hit) string { return h.Path }) {
+		if file := rows[0].Path; rows[0].Source != "" {
+			fmt.Fprintf(b, "%s:%d, of %s\n", file, rows[0].Line, count(o.FileLines[file], "line"))
+			writePassages(b, rows, o.FileLines[file])
+			listed[file] = true
+		}
 	}
 	for _, r := range o.Related {
 		if r.Source != "" {
-			fmt.Fprintf(b, "%s:1-%d, the template of %s\n", r.Path, r.EndLine, r.Of[strings.LastIndexAny(r.Of, "#/")+1:])
+			fmt.Fprintf(b, "%s:%d, of %s, the template of %s\n", r.Path, r.SourceLine, count(r.EndLine, "line"), r.Of[strings.LastIndexAny(r.Of, "#/")+1:])
 			writeFolded(b, r.Folded, r.EndLine)
-		}
-	}
-	heading := "less likely:\n"
-	for _, h := range o.Symbols[withSource:] {
-		if !slices.ContainsFunc(o.Related, func(r protocol.Related) bool { return r.Path == h.Path && r.Source != "" }) {
-			b.WriteString(heading + strings.TrimSpace(fmt.Sprintf("%s:%d %s", h.Path, h.Line, nameIn(h.Path, h.ID))) + "\n")
-			heading = ""
+			listed[r.Path] = true
 		}
 	}
 	if o.Matches != nil {
-		writeMatches(b, *o.Matches, o.MatchesShown)
+		writeMatches(b, o)
+		for _, h := range o.Matches.Hits {
+			listed[h.Path] = true
+		}
+	}
+	heading := "less likely:\n"
+	for _, h := range o.Symbols {
+		if !listed[h.Path] {
+			b.WriteString(heading + strings.TrimSpace(fmt.Sprintf("%s:%d %s", h.Path, h.Line, nameIn(h.Path, h.ID))) + "\n")
+			heading = ""
+		}
 	}
 	writeCallers(b, o)
 	companions := slices.DeleteFunc(slices.Clone(o.Related), func(r protocol.Related) bool { return r.EndLine > 0 })
@@ -51,9 +59,9 @@ func writeBriefing(b *strings.Builder, o protocol.Orientation) {
 	writeDependentRows(b, first(o.Tests, 1), withoutCode)
 }
 
-// writePassages writes the source of one file's rows in the file's order. A row is named where a
-// passage starts in it after a gap.
-func writePassages(b *strings.Builder, rows []protocol.Hit) {
+// writePassages writes the source of one file's rows in the file's order. The mark of a gap names the
+// definition that goes on below it, and says where one that it cuts short would end.
+func writePassages(b *strings.Builder, rows []protocol.Hit, lastLine int) {
 	type passage struct {
 		protocol.Passage
 		of *protocol.Hit
@@ -65,30 +73,27 @@ func writePassages(b *strings.Builder, rows []protocol.Hit) {
 		}
 	}
 	slices.SortFunc(passages, func(x, y passage) int { return x.SourceLine - y.SourceLine })
-	var named *protocol.Hit
-	next := 0
-	for i, p := range passages {
-		if isGap := p.SourceLine > next; i == 0 || isGap && p.of != named && p.of.ID != p.of.Path {
-			named = p.of
-			row{Hit: *named}.write(b, i == 0)
-		} else if isGap && next > passages[i-1].of.EndLine {
-			b.WriteString("…\n")
+	above, next := new(protocol.Hit), 1
+	for _, p := range append(passages, passage{protocol.Passage{SourceLine: lastLine + 1}, new(protocol.Hit)}) {
+		if p.SourceLine > next {
+			var marks []string
+			if next <= above.EndLine && above.EndLine < p.SourceLine && above.ID != above.Path {
+				marks = append(marks, fmt.Sprintf("to %d", above.EndLine))
+			}
+			if p.of != above && p.of.Line < p.SourceLine && p.of.ID != p.of.Path {
+				marks = append(marks, fmt.Sprintf("in %s %d-%d", nameIn(p.of.Path, p.of.ID), p.of.Line, p.of.EndLine))
+			}
+			b.WriteString(strings.TrimSpace("… "+oneLine(strings.Join(marks, "; "))) + "\n")
 		}
 		writeFolded(b, protocol.Folded{Passage: p.Passage}, 0)
-		next = p.SourceLine + strings.Count(p.Source, "\n")
-		switch {
-		case next > p.of.EndLine || i+1 < len(passages) && passages[i+1].SourceLine == next:
-		case p.of == named || p.of.ID == p.of.Path:
-			b.WriteString("…\n")
-		default: // nothing above says where this definition ends
-			fmt.Fprintf(b, "… to %d\n", p.of.EndLine)
-		}
+		above, next = p.of, p.SourceLine+strings.Count(p.Source, "\n")
 	}
 }
 
 // writeMatches writes the lines of grep that no source shows. Generated files are only counted.
-func writeMatches(b *strings.Builder, matches protocol.Hits, shown int) {
-	fmt.Fprintf(b, "grep, outside tests: %s above, and %d more\n", count(shown, "line"), matches.Total)
+func writeMatches(b *strings.Builder, o protocol.Orientation) {
+	matches := *o.Matches
+	fmt.Fprintf(b, "grep: %s above, and %d more\n", count(o.MatchesShown, "line"), matches.Total)
 	rows := hitRows(matches.Hits)
 	for i, r := range rows {
 		if filetype.IsProse(r.Path) {
@@ -98,6 +103,11 @@ func writeMatches(b *strings.Builder, matches protocol.Hits, shown int) {
 	writeRows(b, rows, "")
 	matches.LeftOut = slices.DeleteFunc(slices.Clone(matches.LeftOut), func(f protocol.FileCount) bool { return f.Generated })
 	writeLater(b, matches, "search lists all")
+	if tests := o.TestMatches; tests != nil {
+		fmt.Fprintf(b, "and %d in tests:\n", tests.Total)
+		writeRows(b, hitRows(tests.Hits), "")
+		writeLeftOut(b, tests.LeftOut, tests.Total-len(tests.Hits))
+	}
 }
 
 // writeCallers writes the calls that no source shows.

@@ -36,9 +36,9 @@ def test_pays():
 		c.commit("tidy", "shop/views.py", c.read("shop/views.py")+"\n", "rates.json", fmt.Sprint(i))
 	}
 	const call = `orient {"task":"fix: an expired coupon is accepted"}`
-	text := c.says(call, "shop/views.py:1-603 checkout\n1\tdef checkout(request):\n…\n", "302\t    coupon = expired_coupon(request)\n",
-		"templates/shop/basket.html:1-1, the template of checkout\n1\t<h1>Your things</h1>\n", "shop/urls.py:4 route: return checkout(request)\n",
-		"changes with views.py: rates.json (3 of 3 commits)\n", "tests/test_views.py:4 test_pays → checkout\n")
+	text := c.says(call, "shop/views.py:1, of 606 lines\n1\tdef checkout(request):\n…\n", "… to 603\n", "302\t    coupon = expired_coupon(request)\n",
+		"templates/shop/basket.html:1, of 1 line, the template of checkout\n1\t<h1>Your things</h1>\n", "shop/urls.py:4 route: return checkout(request)\n",
+		"changes with views.py: tests/test_views.py (test), rates.json (3 of 3 commits)\n", "tests/test_views.py:4 test_pays → checkout\n")
 	if len(text) > 4000 || strings.Contains(text, "other.html") {
 		t.Errorf("it has %d bytes:\n%s", len(text), text)
 	}
@@ -63,7 +63,7 @@ def test_it(): bcrypt("")
 	if !strings.Contains(hitPaths(result.Symbols), "b/crypto.py") || result.MatchesShown+result.Matches.Total != 2 {
 		t.Errorf("got %+v with %+v", result, result.Matches)
 	}
-	c.says(`orient {"task":"passwords","grep":"argon"}`, "grep, outside tests: 0 lines above, and 0 more\n")
+	c.says(`orient {"task":"passwords","grep":"argon"}`, "grep: 0 lines above, and 0 more\n")
 	c.says(`orient {"task":"passwords","grep":"("}`, "bad-argument: error parsing regexp")
 	c.says(`orient {"grep":"bcrypt"}`, "bad-argument: grep goes with a task")
 }
@@ -218,7 +218,7 @@ func TestOrientShowsTheRareAlternativeOfItsSearch(t *testing.T) {
 		fmt.Fprintf(&archive, "-- plugin%d.py --\ndef load(editor):\n    editor.run('a')\n", i)
 	}
 	c := newCheckout(t, archive.String()+"-- z.py --\ndef put(text):\n    board.write(text)\n    return True\n")
-	c.says(`orient {"task":"load the editor","grep":"(?i)\\.(RUN|start)\\(|[|b]oard\\.Write"}`, "z.py:1-3 put\n1\tdef put(text):\n2\t    board.write(text)\n3\t    return True\n")
+	c.says(`orient {"task":"load the editor","grep":"(?i)\\.(RUN|start)\\(|[|b]oard\\.Write"}`, "z.py:1, of 3 lines\n1\tdef put(text):\n2\t    board.write(text)\n3\t    return True\n")
 }
 
 func TestOrientSpendsItsBytesWhereTheTaskPoints(t *testing.T) {
@@ -264,4 +264,71 @@ func BasketTotal(l Line) int { return l.Price * l.Count }
 		t.Errorf("got %v", ids)
 	}
 	c.says(`orient {"task":"total/basket.go"}`, "total/basket.go:1")
+}
+
+func TestOrientShowsWholeWhatItsSearchNames(t *testing.T) {
+	var source strings.Builder
+	for i := range 150 {
+		fmt.Fprintf(&source, "class Sender%d:\n    def notify(self, status):\n        close_connections()\n        return self.post(status, %d)\n\n", i, i)
+	}
+	pigeon := "class Pigeon:\n    speed = 3\n    wings = 2\n    colour = 'grey'\n    home = None\n    ring = 17\n    seeds = []\n    last = 'of its lines'\n\n"
+	c := newCheckout(t, "-- send.py --\n"+source.String()+pigeon+source.String()+"-- web/Coop.vue --\n<template>\n<p>Nothing of the task</p>\n</template>\n<script>notify()</script>\n")
+	text := c.says(`orient {"task":"notify should close connections","grep":"class Pigeon|close_connections|Coop"}`,
+		"751\tclass Pigeon:\n", "758\t    last = 'of its lines'\n", "2\t<p>Nothing of the task</p>\n")
+	if len(text) > 11_000 {
+		t.Errorf("it has %d bytes", len(text))
+	}
+}
+
+func TestOrientRanksAFileHigherForEachGuessThatItHas(t *testing.T) {
+	c := newCheckout(t, `
+-- cart.py --
+def discount(cart):
+    return rate(cart)
+-- till.py --
+def close(cart):
+    return rounded(voucher(rate(cart))) - cart.discount
+`)
+	for grep, want := range map[string]string{"": "cart.py", `rate\\(|voucher|rounded`: "till.py"} {
+		if got := value[protocol.Orientation](c, `orient {"task":"the discount is off by a cent","grep":"`+grep+`"}`).Symbols[0].Path; got != want {
+			t.Errorf("with %q the first is %s, want %s", grep, got, want)
+		}
+	}
+}
+
+func TestOrientKeepsTheLinesOfTestsApartUnlessTheTaskIsAboutThem(t *testing.T) {
+	c := newCheckout(t, "-- menu.py --\ndef pick(): select2()\n-- tests/test_form.py --\ndef test_form():\n    select2()\n    assert True\n")
+	if text := c.says(`orient {"task":"the menu is slow","grep":"select2"}`, "and 1 in tests:\ntests/test_form.py:2 test_form: select2()\n"); strings.Contains(text, "assert True") {
+		t.Errorf("it shows a test's source:\n%s", text)
+	}
+	c.says(`orient {"task":"fix: the form is flaky in tests","grep":"select2"}`, "3\t    assert True\n", "grep: 2 lines above, and 0 more\n")
+}
+
+func TestOrientSaysWhenNoFileStandsOut(t *testing.T) {
+	var archive strings.Builder
+	for i := range 20 {
+		fmt.Fprintf(&archive, "-- m%d.py --\ndef load%d(): return cache\n", i, i)
+	}
+	c := newCheckout(t, archive.String()+"-- wallet.py --\ndef balance(wallet): return cache\n")
+	const doubt = "no file stands out"
+	c.says(`orient {"task":"clear the cache"}`, doubt)
+	if text := c.says(`orient {"task":"cache the balance of a wallet"}`, "wallet.py:1"); strings.Contains(text, doubt) {
+		t.Errorf("it doubts a clear task:\n%s", text)
+	}
+}
+
+func TestOrientMarksEachGapInAFile(t *testing.T) {
+	var source strings.Builder
+	for line := 1; line <= 800; line++ {
+		switch {
+		case line%200 == 1:
+			fmt.Fprintf(&source, "def step%d(total):\n", line/200)
+		case line == 300 || line == 500:
+			source.WriteString("    voucher(total)\n")
+		default:
+			fmt.Fprintf(&source, "    total += %d\n", line)
+		}
+	}
+	newCheckout(t, "-- a.py --\n"+source.String()).says(`orient {"task":"a wrong amount","grep":"voucher"}`, "a.py:201, of 800 lines\n…\n201\tdef step1(total):\n",
+		"299\t    total += 299\n300\t    voucher(total)\n", "… to 400; in step2 401-600\n", "… to 600\ngrep: 2 lines above, and 0 more\n")
 }

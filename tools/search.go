@@ -162,7 +162,7 @@ func writeLater(b *strings.Builder, hits protocol.Hits, how string) {
 
 func writeSuggestions(b *strings.Builder, tips protocol.Suggestions) {
 	if tips.Elsewhere > 0 {
-		fmt.Fprintf(b, "%d without path and tests\n", tips.Elsewhere)
+		fmt.Fprintf(b, "%d in the files that path or tests left out\n", tips.Elsewhere)
 	}
 	if tips.OtherCase > 0 {
 		fmt.Fprintf(b, "%s in another case; use mode=regex, and start with (?i)\n", count(tips.OtherCase, "line"))

@@ -170,3 +170,10 @@ func TestSearchAnswersEachOfSeveralQueries(t *testing.T) {
 	c.says(`search {"query":"common","also":["("],"mode":"regex"}`, "bad-argument: error parsing regexp")
 	c.says(`search {"query":"common","also":["a"`+strings.Repeat(`,"a"`, 20)+`]}`, "too-large: also has 21 queries")
 }
+
+func TestAFilesStartAndEndAreRefusedWhereTheyWouldMislead(t *testing.T) {
+	c := newCheckout(t, "-- a.html --\n<div>\n</div>\n")
+	c.says(`search {"query":"<div>[^<]*\\z","mode":"regex"}`, "bad-argument", "would hold at every line")
+	c.says(`search {"query":"\\A</div>\\z","mode":"regex"}`, "a.html:2: </div>\n")
+	c.says(`search {"query":"^<div>\\s+^</div>$","mode":"regex"}`, "a.html:1\n")
+}

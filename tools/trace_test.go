@@ -99,6 +99,6 @@ func TestAShallowCloneRanksAndSaysThatItsHistoryIsPartial(t *testing.T) {
 	origin.commit("retry", "a.py", "def send_mail():\n    return 2\n")
 	c := newCheckout(t, "")
 	c.git("clone", "-q", "--depth=1", "file://"+origin.root, ".")
-	c.says(`orient {"task":"send a mail"}`, "a.py:1-2 send_mail\n")
+	c.says(`orient {"task":"send a mail"}`, "a.py:1, of 2 lines\n1\tdef send_mail():\n")
 	c.says(`trace {"symbol":"send_mail","relation":"history"}`, "a.py#send_mail: 1\n", "this clone is shallow")
 }

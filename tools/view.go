@@ -3,9 +3,6 @@ package tools
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/roost/roost/protocol"
@@ -13,6 +10,7 @@ import (
 	"github.com/roost/roost/state/code/graph"
 	"github.com/roost/roost/state/code/lang"
 	"github.com/roost/roost/state/code/routes"
+	"github.com/roost/roost/state/code/search"
 )
 
 const (
@@ -56,12 +54,13 @@ func runView(ctx context.Context, req request, args viewArguments) (result proto
 	}
 	lookup := req.lookUpNotes(view)
 	err = req.buffers().Compare(ctx, view, func(seen, saved *graph.Snapshot) (err error) {
-		viewOne := func(target string) (v protocol.View, err error) {
-			target = strings.TrimSpace(target)
-			if path, regex, ok := splitRegex(target); ok {
-				v.Target = target
-				v.Matches, err = showMatches(ctx, seen, withFolders(seen, path), regex, args.page)
-				return v, err
+		viewOne := func(given string) (v protocol.View, err error) {
+			path, regex, target := splitRegex(strings.TrimSpace(given))
+			if regex != "" {
+				v.Target = given
+				if v.Matches, err = showMatches(ctx, seen, withFolders(seen, path), regex, args.page); err != nil || target == "" {
+					return v, err
+				}
 			}
 			e, shown, err := show(ctx, seen, target, args.page)
 			switch {
@@ -108,32 +107,31 @@ func viewEach(targets []string, view func(string) (protocol.View, error)) ([]pro
 }
 
 func viewSize(v protocol.View) (bytes int) {
-	if v.Matches == nil {
-		return excerpt.Size(v.Folded)
+	if v.Excerpt != nil {
+		bytes = excerpt.Size(v.Folded)
 	}
-	size := hitSizes()
-	for _, hit := range v.Matches.Hits {
-		bytes += size(hit)
+	if size := hitSizes(); v.Matches != nil {
+		for _, hit := range v.Matches.Hits {
+			bytes += size(hit)
+		}
 	}
 	return bytes
 }
 
-// withFolders returns the path of the only file that ends with a name, as web/Cart.vue does with
-// Cart.vue. Any other name it returns as it is.
-func withFolders(s *graph.Snapshot, name string) string {
-	if s.File(name) != nil || !strings.Contains(name, ".") || s.Exists(name) {
-		return name
+// showMatches returns the lines around the matches in a file, a folder or a glob. With it one call
+// both reads and searches, as one command line can.
+func showMatches(ctx context.Context, s *graph.Snapshot, path, regex string, p page) (*protocol.Hits, error) {
+	const around = 3
+	q := search.Query{Text: regex, Mode: search.Regex, Paths: []string{path}, Context: around, Offset: min(p.Offset, 1<<40), Limit: p.size(0)}
+	hits, err := search.Run(ctx, s, q)
+	if err != nil {
+		return nil, err
 	}
-	found, end := name, "/"+name
-	for _, f := range s.Files() {
-		if !strings.HasSuffix(f.Path, end) {
-			continue
-		} else if found != name {
-			return name
-		}
-		found = f.Path
+	if hits.Total == 0 {
+		hits.Suggestions = search.Suggest(ctx, s, q)
 	}
-	return found
+	fitHits(&hits, p.bytes(budget))
+	return &hits, nil
 }
 
 // show returns the excerpt that a target names, and the symbols that it is of.
@@ -152,9 +150,7 @@ func show(ctx context.Context, s *graph.Snapshot, target string, p page) (result
 	case to > 0:
 		v.File, err = s.Open(withFolders(s, path))
 	default:
-		if v.Symbol, err = s.Find(target); isNotFound(err) {
-			v.Symbol, err = s.Find(withFolders(s, path) + target[len(path):])
-		}
+		v.Symbol, err = findLoosely(s, target)
 	}
 	if err == nil {
 		v.text, err = s.Text(v.File)
@@ -177,26 +173,6 @@ func show(ctx context.Context, s *graph.Snapshot, target string, p page) (result
 		return v.file(), []graph.Symbol{v.Symbol}, nil
 	}
 	return result, v.asDefinition(result.Line, result.EndLine), err
-}
-
-// splitLines reads "path:from-to", with any more ranges after commas, and "path:from", whose span
-// has no last line.
-func splitLines(target string) (path string, spans []excerpt.Span) {
-	i := strings.LastIndexByte(target, ':')
-	parts := strings.Split(target[i+1:], ",")
-	for _, part := range parts {
-		start, end, isRange := strings.Cut(strings.TrimSpace(part), "-")
-		from, err := strconv.Atoi(start)
-		to, toErr := strconv.Atoi(end)
-		if i <= 0 || err != nil || isRange && toErr != nil {
-			return target, nil
-		}
-		if !isRange && len(parts) > 1 {
-			to = from
-		}
-		spans = append(spans, excerpt.Span{First: from, Last: to})
-	}
-	return target[:i], spans
 }
 
 // A viewer makes the excerpt of one symbol, or of some lines of its file.
@@ -276,6 +252,9 @@ func (v viewer) asDefinition(from, to int) []graph.Symbol {
 // file returns the outline of a file, and its source if it is short or defines nothing.
 func (v viewer) file() protocol.Excerpt {
 	result := protocol.Excerpt{ID: v.File.Path, Path: v.File.Path, Line: 1, EndLine: v.lastLine()}
+	if len(v.text) == 0 {
+		return result
+	}
 	var symbols []graph.Symbol
 	if v.File.Facts != nil {
 		for i := range v.File.Facts.Defs {
@@ -312,61 +291,4 @@ func (v viewer) addPage(result *protocol.Excerpt, block excerpt.Block, bytes int
 	}
 	from := block.First + v.page.Offset
 	result.Passage = block.Passage(block.Head(excerpt.Span{First: from, Last: from - 1 + cmp.Or(v.page.size(0), result.Total)}, v.page.bytes(bytes)))
-}
-
-func viewedText(v protocol.Viewed) string {
-	var b strings.Builder
-	if v.Excerpt != nil {
-		writeExcerpt(&b, *v.Excerpt)
-	} else if v.Matches != nil {
-		return hitsText(*v.Matches)
-	}
-	noted := map[string]bool{}
-	for _, view := range v.Views {
-		if view.Matches != nil {
-			writeHitsFor(&b, view.Target, *view.Matches)
-			continue
-		} else if view.Excerpt == nil {
-			fmt.Fprintf(&b, "%s: %s: %s\n", oneLine(graph.Clip([]byte(view.Target), excerpt.Width)), view.Code, view.Message)
-			continue
-		}
-		e := *view.Excerpt
-		e.Notes = slices.DeleteFunc(slices.Clone(e.Notes), func(n protocol.Note) bool { return noted[n.ID] })
-		e.NotesTotal -= len(view.Notes) - len(e.Notes)
-		for _, n := range e.Notes {
-			noted[n.ID] = true
-		}
-		writeExcerpt(&b, e)
-	}
-	return b.String()
-}
-
-func writeExcerpt(b *strings.Builder, e protocol.Excerpt) {
-	fmt.Fprintf(b, "%s:%d-%d", e.Path, e.Line, e.EndLine)
-	if e.Kind != "" {
-		fmt.Fprintf(b, " %s %s", e.Kind, nameIn(e.Path, e.ID))
-	}
-	writePackage(b, e.Package)
-	if e.Workspace != "" {
-		b.WriteString(", in workspace " + oneLine(e.Workspace))
-	}
-	b.WriteByte('\n')
-	next := e.SourceLine + strings.Count(e.Source, "\n")
-	switch {
-	case e.Source == "":
-		for _, s := range e.Outline {
-			fmt.Fprintf(b, "%d-%d %s: %s\n", s.Line, s.EndLine, nameIn(e.Path, s.ID), s.Text)
-		}
-		writeRest(b, e.Offset, len(e.Outline), e.Total)
-	case e.Parts != nil && e.Kind == "": // the ranges that were asked for
-		writeFolded(b, e.Folded, 0)
-	case e.Parts != nil:
-		gap := writeFolded(b, e.Folded, e.EndLine)
-		fmt.Fprintf(b, "folded; view any range to open it, such as %s:%d-%d\n", e.Path, gap.First, gap.Last)
-	default:
-		if writeFolded(b, e.Folded, 0); next <= e.EndLine {
-			fmt.Fprintf(b, "%d more; pass offset=%d, or view %s:%d-%d\n", e.EndLine-next+1, e.Offset+next-e.SourceLine, e.Path, next, e.EndLine)
-		}
-	}
-	writeAnnotations(b, e.Annotations, e.ID)
 }

@@ -80,10 +80,10 @@ end
 func TestViewTakesSeveralRangesOfAFile(t *testing.T) {
 	c := newCheckout(t, "-- a.txt --\none\ntwo\nthree\nfour\nfive\nsix\n")
 	for target, want := range map[string]string{
-		"a.txt:5-9,1-2":   "a.txt:1-6\n1\tone\n2\ttwo\n…\n5\tfive\n6\tsix\n",
+		"a.txt:5-9,1-2":   "a.txt:1-2,5-6\n1\tone\n2\ttwo\n…\n5\tfive\n6\tsix\n",
 		"a.txt:1-2,2-3":   "a.txt:1-3\n1\tone\n2\ttwo\n3\tthree\n",
-		"a.txt:1-1, 3-3":  "a.txt:1-3\n1\tone\n…\n3\tthree\n",
-		"a.txt:2,4":       "a.txt:2-4\n2\ttwo\n…\n4\tfour\n",
+		"a.txt:1-1, 3-3":  "a.txt:1-1,3-3\n1\tone\n…\n3\tthree\n",
+		"a.txt:2,4":       "a.txt:2-2,4-4\n2\ttwo\n…\n4\tfour\n",
 		"a.txt:1-2,70-80": "bad-argument: 70-80 is not a range within a.txt, whose lines are 1-6\n",
 	} {
 		if got := c.text(`view {"target":"` + target + `"}`); got != want {
@@ -101,6 +101,7 @@ func TestViewReadsAndSearchesInOneCall(t *testing.T) {
 	if v := value[protocol.Viewed](c, `view {"target":"*.ini:/= /x/|= 1/"}`); hitPaths(v.Matches.Hits) != "conf/c.ini d.ini" {
 		t.Errorf("got %+v", v.Matches)
 	}
+	c.says(`view {"target":"b.ini:1-1,9-9,/none|= 80/"}`, "conf/b.ini:1-1,9-9\n1\t1\n…\n9\t9\n", "5:port = 80\n")
 	c.says(`view {"targets":["a.txt:/(/","none:/a/","a.txt:/ONE/","d.ini"]}`, "a.txt:/(/: bad-argument: error parsing regexp",
 		`none:/a/: not-found: path "none" selects no file`, "for a.txt:/ONE/:\nno matches\n1 line in another case", "1\tport = 1\n")
 }
@@ -113,4 +114,11 @@ func TestViewFindsAFileByTheEndOfItsPath(t *testing.T) {
 	c.says(`view {"target":"only.py"}`, "web/only.py:1-1\n")
 	c.says(`view {"target":"list.py:1-1"}`, "not-found", "web/cart/list.py", "web/user/list.py")
 	c.says(`view {"target":"art/list.py"}`, "not-found")
+}
+
+func TestViewFindsAMemberWithoutItsOwner(t *testing.T) {
+	c := newCheckout(t, "-- app/a.py --\nclass A:\n    def all(self): pass\n    def run(self): pass\nclass B:\n    def run(self): pass\n-- empty.py --\n")
+	c.says(`view {"targets":["app/a.py#all","a.py#B.run"]}`, "app/a.py:2-2 method A.all\n", "app/a.py:5-5 method B.run\n")
+	c.says(`view {"target":"app/a.py#run"}`, "not-found", "A.run", "B.run")
+	c.says(`view {"target":"empty.py"}`, "the file is empty\n")
 }

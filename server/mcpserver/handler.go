@@ -29,9 +29,9 @@ const LargestMessage = 8 << 20
 const serverName = "roost"
 
 const instructions = `roost answers from a code graph that has your latest edits.
-- orient: call first, with your whole task and, as grep, the rare names or text that you expect. It returns the code to change, callers, templates and every line of grep: often all you need.
-- view: what … hid. Pass every symbol or path:1-20,50-60 in one call, as targets.
-- search: a name, text or regex in any file; more go in also. context adds the lines around.
+- orient: call first, with your whole task and, as grep, all the names, texts and file names that you expect. It returns the code to change, callers, templates and the lines of grep: often all you need.
+- view: all that you still lack, in one call: symbols, files, path:1-20,50-60, searches as path:/regex/. Skip lines that you have seen.
+- search: a name, text or regex; more go in also. context adds the lines around.
 - trace: callers (with context, ready to edit), callees, references, history; or how a symbol reaches another (to).
 - check: the errors your edits caused.
 - rename: a symbol and its uses.

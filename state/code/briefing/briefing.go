@@ -17,11 +17,13 @@ import (
 )
 
 const (
-	// The mostNamed likeliest files are named, with or without source.
-	mostNamed = 7
-	// Up to mostLeaders symbols with at least leaderChance of being changed have their related files
+	// The mostFiles likeliest files are named, with or without source, and so is the code among the first mostNamed.
+	mostFiles, mostNamed = 5, 7
+	// Up to mostLeaders symbols with at least leaderChance of being needed have their related files
 	// sought, and callersEach of their callers.
-	mostLeaders, leaderChance, callersEach = 2, 0.1, 2
+	mostLeaders, leaderChance, callersEach = 2, 0.35, 2
+	// A briefing is doubtful if its best file has less than doubtfulChance.
+	doubtfulChance = 0.35
 )
 
 // A Briefing is the code for one task.
@@ -29,6 +31,10 @@ type Briefing struct {
 	// Symbols are those of the likeliest file first, and Rows has a row for each. The first have source.
 	Symbols []graph.Symbol
 	Rows    []protocol.Hit
+	// Doubtful says that no file is likely to be the right one.
+	Doubtful bool
+	// FileLines has the length of each file with source.
+	FileLines map[string]int
 	// Leaders are the few likeliest of Symbols.
 	Leaders []graph.Symbol
 	// Callers are the first of CallersTotal sites outside tests that call the leaders.
@@ -38,9 +44,12 @@ type Briefing struct {
 	// Matches are the lines of the regular expression, besides the MatchesShown that Rows have.
 	Matches      *protocol.Hits
 	MatchesShown int
+	// TestMatches are its lines in tests, unless those are among Matches.
+	TestMatches protocol.Hits
 
 	snapshot  *graph.Snapshot
 	relevance *search.Relevance
+	suspects  []search.Suspect
 	templates []*graph.File
 }
 
@@ -51,7 +60,8 @@ func For(ctx context.Context, s *graph.Snapshot, task search.Query, regex string
 	if err != nil {
 		return nil, err
 	}
-	b := &Briefing{snapshot: s, relevance: relevance, templates: allTemplates(s)}
+	b := &Briefing{FileLines: map[string]int{}, snapshot: s, relevance: relevance, suspects: relevance.Suspects(), TestMatches: relevance.TestMatches, templates: allTemplates(s)}
+	b.Doubtful = len(b.suspects) > 0 && !relevance.Named && b.suspects[0].Chance < doubtfulChance
 	if err := b.addSource(); err != nil {
 		return nil, err
 	}

@@ -8,25 +8,19 @@ import (
 	"github.com/roost/roost/state/code/filetype"
 )
 
-// addMatches lists the matching lines that no source shows, the rarest first, then by their files' rank.
+// addMatches lists the matching lines that no source shows, those of the likeliest files first.
 // Every file has its first lines listed before any has more, so a list that is cut short still
 // shows where the matches are.
 func (b *Briefing) addMatches() {
 	const linesAtATime = 2
 	matches := b.relevance.Matches
-	rank := map[string]int{}
-	for i, f := range slices.Backward(b.relevance.Findings) {
-		rank[f.File.Path] = len(b.relevance.Findings) - i
-	}
-	worth := func(h protocol.Hit) float32 {
-		if filetype.IsProse(h.Path) {
-			return 0
+	chances := map[string]float32{}
+	for _, s := range b.suspects {
+		if !filetype.IsProse(s.Path) {
+			chances[s.Path] = s.Chance
 		}
-		return b.relevance.MatchWorth(b.snapshot.File(h.Path))
 	}
-	slices.SortStableFunc(matches.Hits, func(x, y protocol.Hit) int {
-		return cmp.Or(cmp.Compare(worth(y), worth(x)), rank[y.Path]-rank[x.Path])
-	})
+	slices.SortStableFunc(matches.Hits, func(x, y protocol.Hit) int { return cmp.Compare(chances[y.Path], chances[x.Path]) })
 	listed := len(matches.Hits)
 	matches.Hits = slices.DeleteFunc(matches.Hits, func(h protocol.Hit) bool { return b.shows(b.snapshot.File(h.Path), h.Line) })
 	type site struct {

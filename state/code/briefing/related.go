@@ -14,6 +14,7 @@ import (
 	"github.com/roost/roost/state/code/graph"
 	"github.com/roost/roost/state/code/lang"
 	"github.com/roost/roost/state/code/names"
+	"github.com/roost/roost/state/code/search"
 )
 
 const (
@@ -29,6 +30,9 @@ func (b *Briefing) addRelated() error {
 		}
 	}
 	limit := len(b.Related) + mostCompanions
+	if len(b.Leaders) > 0 {
+		b.addOwnTest(b.Leaders[0].File.Path)
+	}
 	for _, symbol := range b.Leaders {
 		b.addCompanions(symbol.File.Path, limit)
 	}
@@ -46,11 +50,11 @@ func (b *Briefing) addTemplates(symbol graph.Symbol) error {
 		if len(b.Related) == mostTemplates || b.relates(f.Path) || b.hasSource(f.Path) {
 			continue
 		}
-		s := &sheet{File: f, chance: 1}
+		s := &sheet{Suspect: search.Suspect{File: f, Chance: 1}}
 		if err := b.read(s); err != nil {
 			return err
 		}
-		if choose([]*sheet{s}, templateBytes); s.shown == nil { // no part stands out
+		if choose([]*sheet{s}, templateBytes, lastChance); s.shown == nil { // no part stands out
 			s.shown = []excerpt.Span{s.choice.Head(s.choice.Span, templateBytes)}
 		}
 		b.Related = append(b.Related, protocol.Related{
@@ -143,6 +147,24 @@ func stem(file string) string {
 
 // squeezed returns a name without its case and separators.
 func squeezed(name string) string { return strings.Join(names.Fold(name).Words(), "") }
+
+// addOwnTest adds the test that is named after a file. Where several are, as after index.js, its
+// folder must have the name of the file's too.
+func (b *Briefing) addOwnTest(file string) {
+	var tests []string
+	subject := filetype.Subject(file)
+	for _, f := range b.snapshot.Files() {
+		if strings.Contains(f.Path, subject) && f.Path != file && f.IsCode() && filetype.Subject(f.Path) == subject && filetype.IsTest(f.Path) {
+			tests = append(tests, f.Path)
+		}
+	}
+	if len(tests) > 1 {
+		tests = slices.DeleteFunc(tests, func(test string) bool { return path.Base(path.Dir(test)) != path.Base(path.Dir(file)) })
+	}
+	if len(tests) == 1 && !b.hasSource(tests[0]) {
+		b.Related = append(b.Related, protocol.Related{Path: tests[0], Of: file, Reason: "test"})
+	}
+}
 
 // addCompanions adds the files that changed in a good share of a file's latest commits, until
 // there are limit related files.

@@ -8,17 +8,20 @@ import (
 	"github.com/roost/roost/state/code/excerpt"
 	"github.com/roost/roost/state/code/graph"
 	"github.com/roost/roost/state/code/lang"
+	"github.com/roost/roost/state/code/search"
 )
 
 const (
-	// A line is shown if its chance of being changed is at least leastPrice for each of its bytes, so
-	// a clear task gets a short answer. The price rises until the source fits in sourceBytes.
-	leastPrice, sourceBytes = 2e-5, 5400
+	// A line of usualBytes is shown if its chance of being needed is at least leastChance, so a
+	// clear task gets a short answer. That price rises until the source fits in sourceBytes.
+	usualBytes, leastChance, sourceBytes = 45, 0.085, 8000
+	// Where few lines are that likely and no match points the way, the price falls as far as lastChance to fill leastBytes.
+	lastChance, leastBytes = 0.02, 3000
 	// A definition that the task names comes whole within wholeBytes, and the best file within shortFile.
 	wholeBytes, shortFile = 5000, 1500
 	// The rest of a function is shown too if it is within smallRest and the smaller part, and so is that
 	// of a file with likelyFile of the chance, within fileRest. A call for it would cost more.
-	smallRest, fileRest, likelyFile = 400, 1200, 0.4
+	smallRest, fileRest, likelyFile = 600, 1500, 0.5
 )
 
 // addSource adds a row for each symbol that has lines worth showing, and picks the leaders among them.
@@ -32,9 +35,14 @@ func (b *Briefing) addSource() error {
 	for _, span := range opening {
 		left -= sheets[0].choice.Size(span)
 	}
-	choose(sheets, max(left, sourceBytes/4))
+	if shown := choose(sheets, max(left, sourceBytes/4), leastChance); shown < leastBytes && !b.relevance.Named && b.relevance.Matches.Total == 0 {
+		choose(sheets, leastBytes, lastChance)
+	}
 	sheets[0].shown = append(sheets[0].shown, opening...)
+	b.keepOrder(sheets)
 
+	// A symbol's chance is the mean of its lines', as if it had fewLines more that nobody needs.
+	const fewLines = 3
 	chances := map[graph.Symbol]float32{}
 	for _, s := range sheets {
 		s.roundOff()
@@ -43,10 +51,9 @@ func (b *Briefing) addSource() error {
 			if row.Folded, row.EndLine = s.choice.Show(part.spans), excerpt.Extent(part.Symbol, s.text).Last; part.Def == nil {
 				row.Line = 1
 			}
-			for _, span := range part.spans {
-				chances[part.Symbol] += s.choice.Worth(span)
-			}
-			b.Symbols, b.Rows = append(b.Symbols, part.Symbol), append(b.Rows, row)
+			extent := excerpt.Extent(part.Symbol, s.text)
+			chances[part.Symbol] = s.choice.Worth(extent) / float32(extent.Last-extent.First+1+fewLines)
+			b.Symbols, b.Rows, b.FileLines[s.Path] = append(b.Symbols, part.Symbol), append(b.Rows, row), s.choice.Last
 		}
 	}
 	b.Leaders = slices.DeleteFunc(slices.Clone(b.Symbols), func(s graph.Symbol) bool { return chances[s] < leaderChance })
@@ -65,34 +72,53 @@ func (b *Briefing) opening(s *sheet, best graph.Symbol) []excerpt.Span {
 	case b.relevance.Named:
 		block := excerpt.Of(best, s.text)
 		return excerpt.Spans(block.Fold(wholeBytes, block.Outline(best)...))
-	case best.Def != nil:
-		return []excerpt.Span{s.choice.Header(best)}
 	}
-	return []excerpt.Span{excerpt.Near(best.Line(s.text, b.relevance.BestLine(s.File, s.text)), 2)}
+	return []excerpt.Span{b.glimpse(s, best)}
 }
 
-// choose sets the lines that some sheets show, at the lowest price at which they fit in some bytes.
-func choose(sheets []*sheet, bytes int) {
-	fits := func(price float32) bool {
-		left := bytes
+// glimpse returns the few lines by which a symbol can be known.
+func (b *Briefing) glimpse(s *sheet, symbol graph.Symbol) excerpt.Span {
+	if symbol.Def != nil {
+		return s.choice.Header(symbol)
+	}
+	return excerpt.Near(symbol.Line(s.text, b.relevance.BestLine(s.File, s.text)), 1)
+}
+
+// keepOrder shows a glimpse of each of the first files that has nothing shown, if a less likely one has.
+// Files with source are listed first, so it would otherwise lose its place.
+func (b *Briefing) keepOrder(sheets []*sheet) {
+	laterShown := false
+	for i, s := range slices.Backward(sheets) {
+		if s.shown == nil && laterShown && i < mostFiles && len(s.text) > 0 {
+			best := slices.IndexFunc(b.relevance.Findings, func(f search.Finding) bool { return f.File == s.File })
+			s.shown = []excerpt.Span{b.glimpse(s, b.relevance.Findings[best].Symbol)}
+		}
+		laterShown = laterShown || s.shown != nil
+	}
+}
+
+// choose sets the lines that some sheets show, at the lowest price at which they fit in some bytes,
+// but no lower than that of a chance. It returns their size.
+func choose(sheets []*sheet, bytes int, chance float32) int {
+	sizeAt := func(price float32) (size int) {
 		for _, s := range sheets {
 			s.shown = s.choice.At(price)
-			left -= s.bytesIn(s.choice.Span)
+			size += s.bytesIn(s.choice.Span)
 		}
-		return left >= 0
+		return size
 	}
-	low, high := float32(leastPrice), float32(1)
-	if fits(low) {
-		return
+	low, high := chance/usualBytes, float32(1)
+	if size := sizeAt(low); size <= bytes {
+		return size
 	}
 	for high > 1.03*low {
-		if middle := float32(math.Sqrt(float64(low * high))); fits(middle) {
+		if middle := float32(math.Sqrt(float64(low * high))); sizeAt(middle) <= bytes {
 			high = middle
 		} else {
 			low = middle
 		}
 	}
-	fits(high)
+	return sizeAt(high)
 }
 
 // bytesIn returns the size of what a sheet shows of a span.
@@ -117,7 +143,7 @@ func (s *sheet) roundOff() {
 			}
 		}
 	}
-	if s.chance >= likelyFile {
+	if s.Chance >= likelyFile {
 		complete(s.choice.Span, fileRest)
 	}
 }

@@ -174,7 +174,7 @@ func (b Block) Header(symbol graph.Symbol) Span {
 	const longest = 8
 	span := b.clamp(Near(int(symbol.Def.Line), 0))
 	for open := 0; span.Last < min(b.Last, span.First+longest); span.Last++ {
-		if open += bytes.Count(b.Line(span.Last), []byte("(")) - bytes.Count(b.Line(span.Last), []byte(")")); open <= 0 {
+		if open += unclosed(b.Line(span.Last), "(", ")"); open <= 0 {
 			break
 		}
 	}

@@ -21,7 +21,7 @@ func TestEachKindHasItsOwnFilesAndNoOthers(t *testing.T) {
 			func(file string) bool { return filetype.IsGenerated(file, nil) },
 			"poetry.lock web/package-lock.json pnpm-lock.yaml go.sum a.min.js a.js.map", "lock.go clock.json admin.js",
 		},
-		"bundled":     {filetype.IsBundled, "web/dist/a.js Web/wwwroot/lib/a.js", "lib/a.js distance/a.js"},
+		"built":       {func(file string) bool { return filetype.IsBuilt(file, nil) }, "go.sum web/dist/a.js Web/wwwroot/lib/a.js", "lib/a.js distance/a.js"},
 		"migration":   {filetype.IsMigration, "app/migrations/0001_a.py db/migrate/2020_a.rb", "store/migration/runner.go app/v2/a.py"},
 		"template":    {filetype.IsTemplate, "a.html.erb a.blade.php A.razor a.vue", "a.php a.rb"},
 		"translation": {filetype.IsTranslation, "lang/de/a.php config/locales/pt-BR.yml locales/devise.fr.yml", "lang/en/a.php ui/locales/en_US.json ui/i18n/index.ts de/a.go"},

@@ -65,7 +65,7 @@ func (x *Index) memoOf(f *view.File) (*memo, error) {
 		return known.(*memo), nil
 	}
 	m, extension := new(memo), path.Ext(f.Path)
-	isOwn := f.Unread() == nil && !filetype.IsBundled(f.Path) && !isVendored(f.Path) && !filetype.IsGenerated(f.Path, nil)
+	isOwn := f.Unread() == nil && !filetype.IsBuilt(f.Path, nil) && !isVendored(f.Path)
 	for _, rule := range frameworks() {
 		if !isOwn || !listed(rule.extensions, extension) || f.IsTest() && (rule.claims == nil || !isRouteFile(f.Path)) {
 			continue

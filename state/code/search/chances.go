@@ -1,9 +1,7 @@
 package search
 
 import (
-	"bytes"
 	"cmp"
-	"math"
 	"slices"
 
 	"github.com/roost/roost/state/code/excerpt"
@@ -12,69 +10,62 @@ import (
 	"github.com/roost/roost/state/code/rank"
 )
 
-// The weights of the evidence that a line is one to change, given that its file is. They are a
-// logistic regression on the tuning commits of docs/benchmarks/ranking.md. Commits come with no
-// regular expression, so those of matches are set by judgement.
+// The weights of the evidence that a line must be read to make a change, given that the change is in
+// its file. They lie between two logistic regressions: on the lines that the tuning commits of
+// docs/benchmarks/ranking.md changed, and on those that a model said it needed for such changes.
 const (
-	// The query's terms: in the line, within a few lines, and within a few dozen.
-	termsHere, termsNear, termsAround = 0.7, 1.1, 1.55
-	// BM25F of the innermost definition and of those around that, and what names, quotes and frames say of them.
-	innerWords, outerWords, pointedAt = 2.3, 0.75, 1.4
-	// A line in no definition has none of those, and the first lines of a file often get a new import.
-	undefined, opening = 0.65, 0.55
-	// What the line is: a comment, or a blank or a brace.
-	remark, trivial = -0.7, -3
-	// A match of the regular expression close by, and in the same function.
-	matchNear, matchWithin = 2.5, 1.5
+	// Any line of a file of usualLines; and for the logarithm of how much longer the file is, and
+	// of the length of the innermost definition.
+	anyLine, usualLines, fileLength, definitionLength = -1.5, 100, -0.75, -0.17
+	// The query's terms within a few dozen lines, beyond the file's mean.
+	termsAround = 1.8
+	// BM25F of the innermost definition, and what names, quotes and frames say of any around the line.
+	innerWords, pointedAt = 1.55, 1.1
+	// A change often needs a new import.
+	importing = 1
+	// A match of the regular expression within a few lines, a rare one within a few dozen, and a rare one
+	// in the same function. A file with matches counts less elsewhere, and less again in a function without one.
+	matchNear, matchAround, matchWithin, matchElsewhere, otherFunction = 1.6, 0.9, 1.3, -1, -0.6
+	// The lines near a match win back this much of what they lost by their file's length.
+	matchInLongFile = 0.5
+	// A match in the name of the file, and in that of a definition around the line. The second fades over longDefinition lines.
+	fileNamed, definitionNamed, longDefinition = 0.9, 2.5, 80
 )
 
-// A term counts for these shares of itself one line further on.
-const nearFade, aroundFade, matchFade = 0.8, 0.95, 0.85
+// Evidence counts for these shares of itself one line further on.
+const termFade, nearFade, aroundFade = 0.95, 0.9, 0.97
 
-// Chances returns, for each line of a file, the chance that it is what the task is about if the
-// file is. They sum to 1. A huge file has none for its last lines.
+// Chances returns, for each line of a file, the chance that the task needs it if it changes the
+// file. A huge file has none for its last lines.
 func (r *Relevance) Chances(f *graph.File, text graph.Text) []float32 {
-	const mostLines = 20_000
+	const mostLines, fewestLines = 20_000, 10
 	block := excerpt.Lines(text, excerpt.Span{First: 1, Last: mostLines})
-	scores := r.ranking.weighLines(block)
-	if len(scores) == 0 {
-		return nil
-	}
-	matched := make([]float32, len(scores))
-	for _, match := range r.ranking.matches[f] {
-		if match.Line <= len(matched) {
-			matched[match.Line-1] = 1
+	scores, imports := r.ranking.weighLines(block), block.Imports()
+	matched := r.ranking.weighMatchedLines(scores, f, imports)
+	r.ranking.weighDefinitions(scores, f, text, matched)
+	base := anyLine + fileLength*log(float32(max(len(scores), fewestLines))/usualLines) + fileNamed*r.ranking.grep.files[f].naming
+	for i, score := range scores {
+		if imports[i] {
+			score += importing
 		}
-	}
-	near := spread(slices.Clone(matched), matchFade)
-	r.ranking.weighDefinitions(scores, f, text, matched, near)
-	for i := range scores {
-		scores[i] += matchNear*near[i] + lineKind(block.Line(i+1))
-	}
-	best, sum := slices.Max(scores), float32(0)
-	for i := range scores {
-		scores[i] = float32(math.Exp(float64(scores[i] - best)))
-		sum += scores[i]
-	}
-	for i := range scores {
-		scores[i] /= sum
+		scores[i] = 1 / (1 + exp(-base-score))
 	}
 	return scores
 }
 
-// weighLines scores each line by the terms in it and near it.
+// weighLines scores each line by the terms around it.
 func (r *ranking) weighLines(block excerpt.Block) []float32 {
-	having, here := make([][]int, len(r.terms)), make([]float32, block.Last)
+	having := make([][]int, len(r.terms))
 	var scratch []rank.Term
 	for line := range block.Last {
 		scratch = r.lineTerms(string(block.Line(line+1)), scratch)
 		for _, key := range scratch {
 			if i, ok := slices.BinarySearch(r.keys, key); ok {
-				having[i], here[line] = append(having[i], line), here[line]+r.termWeight(i)
+				having[i] = append(having[i], line)
 			}
 		}
 	}
-	near, around, term := make([]float32, block.Last), make([]float32, block.Last), make([]float32, block.Last)
+	around, term := make([]float32, block.Last), make([]float32, block.Last)
 	for i, lines := range having {
 		if lines == nil {
 			continue
@@ -83,82 +74,78 @@ func (r *ranking) weighLines(block excerpt.Block) []float32 {
 		for _, line := range lines {
 			term[line] = r.termWeight(i)
 		}
-		// A term that is all over the file says little about where in it to look.
-		local := 1 / float32(math.Sqrt(float64(len(lines))))
-		for line, weight := range spread(term, nearFade) {
-			near[line] += local * weight
-		}
-		for line, weight := range spread(term, aroundFade) {
+		for line, weight := range spread(term, termFade) {
 			around[line] += weight
 		}
 	}
-	scores := make([]float32, block.Last)
-	addScaled(scores, here, termsHere)
-	addScaled(scores, near, termsNear)
+	scores, mean := make([]float32, block.Last), float32(0)
 	addScaled(scores, around, termsAround)
+	for _, score := range scores {
+		mean += score / float32(len(scores))
+	}
+	for i := range scores {
+		scores[i] -= mean
+	}
 	return scores
 }
 
-// weighDefinitions adds to each line's score what the definitions around it say. matched is 1 for
-// a line of the regular expression. It clears near, the nearness to such a line, in the functions without one.
-func (r *ranking) weighDefinitions(scores []float32, f *graph.File, text graph.Text, matched, near []float32) {
+// weighMatchedLines adds to each line's score what the matches around it say. It returns the worth
+// of each line's own match, which an import does not have.
+func (r *ranking) weighMatchedLines(scores []float32, f *graph.File, imports []bool) (matched []float32) {
+	near, matched, elsewhere := make([]float32, len(scores)), make([]float32, len(scores)), float32(0)
+	for _, line := range r.grep.files[f].lines {
+		if i := line.Line - 1; i < len(scores) {
+			if near[i] = 1; !imports[i] {
+				matched[i], elsewhere = line.worth, matchElsewhere
+			}
+		}
+	}
+	addScaled(scores, spread(near, nearFade), matchNear+matchInLongFile*log(max(1, float32(len(scores))/usualLines)))
+	addScaled(scores, spread(slices.Clone(matched), aroundFade), matchAround)
+	for i := range scores {
+		scores[i] += elsewhere
+	}
+	return matched
+}
+
+// weighDefinitions adds to each line's score what the definitions around it say.
+func (r *ranking) weighDefinitions(scores []float32, f *graph.File, text graph.Text, matched []float32) {
 	c := r.byFile[f]
 	if c == nil || !f.IsCode() {
 		return
 	}
-	type evidence struct {
-		words, credit, matched float32
-		defined                bool
-	}
-	lines, outer, firstDefined := make([]evidence, len(scores)), make([]float32, len(scores)), len(scores)
-	for doc, lexical := range r.scoreDocs(c, nil)[1:] {
+	hasMatch := slices.ContainsFunc(matched, func(worth float32) bool { return worth > 0 })
+	words, credits, own := make([]float32, len(scores)), make([]float32, len(scores)), make([]float32, len(scores))
+	for doc, lexical := range r.scoreDocs(c, nil)[1:] { // an outer definition comes before those in it
 		symbol := graph.Symbol{File: f, Def: &f.Facts.Defs[doc]}
 		span := excerpt.Extent(symbol, text)
-		if span.Last = min(span.Last, len(lines)); symbol.Def.Kind == lang.Field || span.First > span.Last {
+		if span.Last = min(span.Last, len(scores)); symbol.Def.Kind == lang.Field || span.First > span.Last {
 			continue
 		}
-		own := evidence{words: lexical.words / cmp.Or(r.best[docWords], 1), defined: true}
-		if credited := r.credits[symbol]; credited != nil {
-			others := *credited
-			others[grepped] = 0
-			own.credit = others.score(r.weights)
+		var credited signals
+		if r.credits[symbol] != nil {
+			credited = *r.credits[symbol]
 		}
-		if !symbol.Def.Kind.IsType() {
-			own.matched = slices.Max(matched[span.First-1 : span.Last])
+		credited[grepped] = 0
+		credit, score := pointedAt*log(1+credited.score(r.weights)), definitionLength*log(float32(span.Last-span.First+1))
+		for _, line := range r.grep.files[f].lines {
+			if line.in == symbol {
+				credit += definitionNamed * line.naming * exp(-float32(span.Last-span.First)/longDefinition)
+			}
 		}
-		if symbol.Def.Kind.Callable() && own.matched == 0 {
-			clear(near[span.First-1 : span.Last])
+		if within := slices.Max(matched[span.First-1 : span.Last]); within > 0 && !symbol.Def.Kind.IsType() {
+			score += matchWithin * within
+		} else if hasMatch && symbol.Def.Kind.Callable() {
+			score += otherFunction
 		}
 		for i := span.First - 1; i < span.Last; i++ {
-			around := lines[i]
-			lines[i], outer[i] = own, max(outer[i], around.words)
-			lines[i].credit = max(around.credit, own.credit)
-		}
-		firstDefined = min(firstDefined, span.First-1)
-	}
-	for i, e := range lines {
-		if scores[i] += innerWords*e.words + pointedAt*e.credit + matchWithin*e.matched; !e.defined {
-			scores[i] += undefined
-		}
-		if i < firstDefined {
-			scores[i] += opening
+			words[i], credits[i], own[i] = lexical.words, max(credits[i], credit), score
 		}
 	}
-	addScaled(scores, outer, outerWords)
-}
-
-// lineKind returns the weight of what a line is, whatever the task.
-func lineKind(line []byte) float32 {
-	const shortest = 12
-	if line = bytes.TrimSpace(line); len(line) < shortest {
-		return trivial
+	addScaled(scores, words, innerWords)
+	for i := range scores {
+		scores[i] += credits[i] + own[i]
 	}
-	for _, mark := range []string{"//", "/*", "*", "# ", "<!--"} {
-		if bytes.HasPrefix(line, []byte(mark)) {
-			return remark
-		}
-	}
-	return 0
 }
 
 // spread raises each value to that of any other, faded by their distance. It returns its argument.

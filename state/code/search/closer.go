@@ -1,7 +1,6 @@
 package search
 
 import (
-	"math"
 	"slices"
 
 	"github.com/roost/roost/state/code/rank"
@@ -26,7 +25,7 @@ func (r *ranking) lookCloser(query string) error {
 // weighCompanions credits the files that change with the best ones, by how likely those are.
 func (r *ranking) weighCompanions() {
 	const doubt, steepness = 2, 5 // commits that a file is taken to have had alone; scale of the logarithm
-	odds := func(c *candidate) float32 { return float32(math.Exp(float64(c.score - r.candidates[0].score))) }
+	odds := func(c *candidate) float32 { return exp(c.score - r.candidates[0].score) }
 	var sum float32
 	for _, c := range r.candidates {
 		sum += odds(c)

@@ -171,19 +171,6 @@ func (r *ranking) weighPhrases() error {
 	return nil
 }
 
-// weighMatches credits the definitions that have a match.
-func (r *ranking) weighMatches() {
-	for f, matches := range r.matches {
-		for _, match := range matches {
-			symbol := graph.Symbol{File: f}
-			if name, isDefinition := strings.CutPrefix(match.ID, f.Path+"#"); isDefinition && f.IsCode() {
-				symbol.Def = f.Facts.Def(name)
-			}
-			r.credit(symbol, grepped, r.matchWorths[f]/float32(math.Sqrt(float64(len(matches)))))
-		}
-	}
-}
-
 // weighCallees passes credit on from the symbols that the query points at to what
 // they call, since a fault shows in one function and often lies in the next.
 func (r *ranking) weighCallees(ctx context.Context) error {
@@ -203,11 +190,13 @@ func (r *ranking) weighCallees(ctx context.Context) error {
 		for i := range trace.Edges {
 			if callee := trace.Edges[i].Other(); callee.File != from.File && !seen[callee] {
 				seen[callee] = true
-				r.credit(callee, called, min(from.Score, 1)/float32(math.Sqrt(float64(len(trace.Edges)))))
+				r.credit(callee, called, min(from.Score, 1)*rareness(len(trace.Edges)))
 			}
 		}
 	}
 	return nil
 }
+
+func exp(x float32) float32 { return float32(math.Exp(float64(x))) }
 
 func log(x float32) float32 { return float32(math.Log(float64(x))) }

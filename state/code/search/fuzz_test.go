@@ -19,7 +19,7 @@ func FuzzRegex(f *testing.F) {
 	f.Fuzz(func(t *testing.T, query, text string) {
 		_, invalid := regexp.Compile(query)
 		if _, err := compile(query, Regex); err != nil {
-			if invalid == nil && protocol.AsRefusal(err).Code != protocol.TooLarge {
+			if invalid == nil && protocol.AsRefusal(err).Code != protocol.TooLarge && !strings.Contains(err.Error(), "would hold at every line") {
 				t.Errorf("%q is refused: %v", query, err)
 			}
 			return

@@ -123,7 +123,7 @@ func (p *pager) tierOf(f *graph.File) tier {
 	switch {
 	case slices.ContainsFunc(p.in.include, func(g glob) bool { return g.literal == f.Path }):
 		return ownCode
-	case f.Generated(), filetype.IsBundled(f.Path):
+	case f.Generated(), filetype.IsBuilt(f.Path, nil):
 		return generated
 	case f.IsTest():
 		return tests

@@ -6,6 +6,7 @@ import (
 	"iter"
 	"regexp"
 	"regexp/syntax"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -41,13 +42,16 @@ func compile(query string, mode Mode) (*pattern, error) {
 	if len(query) > longestRegex {
 		return nil, protocol.Refuse(protocol.TooLarge, "the regular expression has %d bytes, and the limit is %d", len(query), longestRegex)
 	}
-	re, err := syntax.Parse(query, syntax.Perl)
+	re, err := syntax.Parse(query, syntax.Perl&^syntax.OneLine)
 	if err != nil {
 		return nil, protocol.Refuse(protocol.BadArgument, "%.300s; the syntax is RE2's, and mode text takes a query literally", err.Error())
 	}
 	tooComplex := protocol.Refuse(protocol.TooLarge, "the regular expression is too complex; it may expand to %d steps", maxProgram)
 	if leastSteps(re) > maxProgram { // writing the repeats out could take a gigabyte
 		return nil, tooComplex
+	}
+	if crossesLines(re) && hasTextAnchor(re) {
+		return nil, protocol.Refuse(protocol.BadArgument, `\A and \z would hold at every line, not at a file's start and end; write ^ or $`)
 	}
 	re = re.Simplify()
 	leading, gaps := leadingNeeds(re)
@@ -56,6 +60,10 @@ func compile(query string, mode Mode) (*pattern, error) {
 		return nil, tooComplex
 	}
 	return p, nil
+}
+
+func hasTextAnchor(re *syntax.Regexp) bool {
+	return re.Op == syntax.OpBeginText || re.Op == syntax.OpEndText || slices.ContainsFunc(re.Sub, hasTextAnchor)
 }
 
 // leastSteps returns about the fewest instructions that an expression compiles to.

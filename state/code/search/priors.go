@@ -16,7 +16,7 @@ func (r *ranking) weighKind(c *candidate) {
 	case (isTest || c.Secondary()) && r.wantsSecondary:
 	case isTest:
 		c.signals[test] = 1
-	case c.Secondary() || filetype.IsGenerated(c.Path, nil) || filetype.IsBundled(c.Path):
+	case c.Secondary() || filetype.IsBuilt(c.Path, nil):
 		c.signals[secondary] = 1
 	case filetype.IsTranslation(c.Path):
 		c.signals[translation] = 1

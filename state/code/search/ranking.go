@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/state/code/graph"
 	"github.com/roost/roost/state/code/history"
 	"github.com/roost/roost/state/code/lang"
@@ -38,9 +37,8 @@ type ranking struct {
 	// described scores files by the subjects of their commits.
 	described map[string]float32
 	weights   *signals
-	// matches are the lines that a regular expression found, if the query came with one.
-	matches     map[*graph.File][]protocol.Hit
-	matchWorths map[*graph.File]float32
+	// grep is empty unless the query came with a regular expression.
+	grep grep
 
 	keys  []rank.Term // sorted
 	terms []term
@@ -81,16 +79,9 @@ func (s Finding) compare(other Finding) int {
 }
 
 // rankDefinitions returns what a query is about, best first.
-func rankDefinitions(ctx context.Context, s *graph.Snapshot, q Query, in scope, regex string, matches []protocol.Hit) (*ranking, []Finding, error) {
+func rankDefinitions(ctx context.Context, s *graph.Snapshot, q Query, in scope, g grep) (*ranking, []Finding, error) {
 	query := strings.TrimSpace(cmp.Or(rank.WithoutPrefix(q.Text), q.Text))
-	r := &ranking{Snapshot: s, clues: readClues(query), in: in, history: new(history.Log), matches: map[*graph.File][]protocol.Hit{}}
-	for _, match := range matches {
-		f := s.File(match.Path)
-		r.matches[f] = append(r.matches[f], match)
-	}
-	if matches != nil {
-		r.matchWorths = matchWorths(regex, r.matches)
-	}
+	r := &ranking{Snapshot: s, clues: readClues(query), in: in, history: new(history.Log), grep: g}
 	if q.History != nil {
 		r.history = q.History(ctx, s.Tokenizer())
 	}
@@ -115,7 +106,7 @@ func rankDefinitions(ctx context.Context, s *graph.Snapshot, q Query, in scope, 
 
 func (p *pager) addRanked(ctx context.Context) error {
 	const namedFurther = 8 // rows after the page whose files are named
-	r, found, err := rankDefinitions(ctx, p.Snapshot, p.Query, p.in, "", nil)
+	r, found, err := rankDefinitions(ctx, p.Snapshot, p.Query, p.in, grep{})
 	if err != nil {
 		return err
 	}
@@ -164,15 +155,21 @@ func lead(found []Finding, first []graph.Symbol) []Finding {
 	return append(leading, slices.DeleteFunc(found, func(s Finding) bool { return slices.Contains(first, s.Symbol) })...)
 }
 
+// asksForSecondary reports whether a query is about tests, or vendored or generated code. A report of
+// several lines often mentions a test and is still about something else.
+func asksForSecondary(query string) bool {
+	return !strings.Contains(query, "\n") && slices.ContainsFunc(strings.Fields(strings.ToLower(query)), func(word string) bool {
+		return strings.HasPrefix(word, "test") || strings.HasPrefix(word, "vendor") || word == "generated"
+	})
+}
+
 // rankFiles leaves the shortlist in candidates, best first.
 func (r *ranking) rankFiles(ctx context.Context, query string) error {
 	if err := r.ReadWords(ctx); err != nil {
 		return err
 	}
 	r.wantsMigration = strings.Contains(strings.ToLower(r.title), "migrat")
-	r.wantsSecondary = r.in.tests == OnlyTests || query == r.title && slices.ContainsFunc(strings.Fields(strings.ToLower(query)), func(word string) bool {
-		return strings.HasPrefix(word, "test") || strings.HasPrefix(word, "vendor") || word == "generated"
-	})
+	r.wantsSecondary = r.in.tests == OnlyTests || asksForSecondary(query)
 	r.described = r.history.Described(r.Tokenizer().Query(r.title))
 	r.weighTerms(query)
 	r.quotes = map[graph.Symbol]int{}

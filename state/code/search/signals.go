@@ -51,9 +51,17 @@ const (
 	termSignals
 )
 
+// These are of the regular expression that came with the query.
+const (
+	rareMatch           signal = termSignals + iota // it has an alternative that few other files have
+	alternativesMatched                             // logarithm of how many it has
+	nameMatched                                     // its name has one that few other names have
+	grepSignals
+)
+
 // These hold whatever the query. A file is of one kind at most, and of none if it is plain code.
 const (
-	central signal = termSignals + iota // logarithm of its importers
+	central signal = grepSignals + iota // logarithm of its importers
 	size                                // logarithm of its terms
 	test
 	secondary // generated or vendored
@@ -94,6 +102,7 @@ func weightsFor(terms int, hasHistory bool) *signals {
 	for i := range task {
 		task[i] += share * (report[i] - task[i])
 	}
+	task[rareMatch], task[alternativesMatched], task[nameMatched] = 6.3, 3.4, 3.5
 	return &task
 }
 

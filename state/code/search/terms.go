@@ -95,7 +95,7 @@ func (r *ranking) weighTerms(query string) {
 		if c.occurrences = occurrences[from:len(occurrences):len(occurrences)]; !r.in.has(f) {
 			continue
 		}
-		if scratch = r.readPath(&c, scratch); len(c.occurrences)+len(c.inPath[0])+len(r.matches[f]) > 0 || isProse && r.described[f.Path] > 0 {
+		if scratch = r.readPath(&c, scratch); len(c.occurrences)+len(c.inPath[0]) > 0 || r.grep.files[f].singledOut() > 0 || isProse && r.described[f.Path] > 0 {
 			kept := c
 			r.candidates = append(r.candidates, &kept)
 		}
@@ -129,7 +129,7 @@ func (r *ranking) weighFiles() {
 	type rarity struct{ file, doc, path, sharp float32 }
 	rarities := make([]rarity, len(r.terms))
 	for i, t := range r.terms {
-		rarities[i] = rarity{rank.Rarity(t.files, r.files), rank.Rarity(t.docs, r.docs), rank.Rarity(t.paths, r.files), 1 / float32(math.Sqrt(float64(max(t.files, 1))))}
+		rarities[i] = rarity{rank.Rarity(t.files, r.files), rank.Rarity(t.docs, r.docs), rank.Rarity(t.paths, r.files), rareness(max(t.files, 1))}
 	}
 	r.rarity = func(term int) float32 { return rarities[term].doc }
 	whole := rank.Field{Weight: 1, LengthBias: 0.75}

@@ -140,7 +140,7 @@ func (s *search) judge(ctx context.Context) error {
 func (s *search) keepsWhole(f *file, text graph.Text) bool {
 	r := f.rules
 	return r == nil || f.opaque || f.Facts.Problem != "" || slices.Contains(s.TreeOf(f.File).Skipped(), f.File) ||
-		filetype.IsGenerated(f.Path, text) || filetype.IsBundled(f.Path) || filetype.IsTemplate(f.Path) ||
+		filetype.IsBuilt(f.Path, text) || filetype.IsTemplate(f.Path) ||
 		inFolder(f.Path, " vendor _vendor third_party node_modules testdata ") ||
 		!r.exact && (f.IsTest() || filetype.IsMigration(f.Path) || r.reflective.in(text))
 }

@@ -1,0 +1,28 @@
+package excerpt
+
+import (
+	"bytes"
+	"regexp"
+	"sync"
+)
+
+// importStart matches how the common languages begin an import. A component's script may be indented.
+var importStart = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^\s{0,4}(import[ ({]|from \S+ import |use |using [\w.]+;|require[ _(]|#include|@import |@using )`)
+})
+
+// Imports reports, for each of the block's lines, whether it looks like a part of an import.
+func (b Block) Imports() []bool {
+	imports, open := make([]bool, len(b.lines)), 0
+	for i, line := range b.lines {
+		if imports[i] = open > 0 || importStart().Match(line); imports[i] {
+			open = max(0, open+unclosed(line, "(", ")")+unclosed(line, "{", "}"))
+		}
+	}
+	return imports
+}
+
+// unclosed returns how many more brackets a line opens than it closes.
+func unclosed(line []byte, left, right string) int {
+	return bytes.Count(line, []byte(left)) - bytes.Count(line, []byte(right))
+}
