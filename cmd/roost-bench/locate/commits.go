@@ -11,6 +11,7 @@ import (
 
 	"github.com/roost/roost/cmd/roost-bench/process"
 	"github.com/roost/roost/cmd/roost-bench/sample"
+	"github.com/roost/roost/cmd/roost-bench/work"
 )
 
 const (
@@ -71,6 +72,9 @@ func drawCommits(ctx context.Context, repository string, count int, seed uint64)
 // checkOutParent moves a checkout to just before a question's commit. It returns the lines of
 // each of the question's files that the commit changed, or put new lines between.
 func checkOutParent(ctx context.Context, checkout string, q question) (map[string][]string, error) {
+	if err := work.ReplaceMissingBlobs(ctx, checkout, q.commit+"^"); err != nil {
+		return nil, err
+	}
 	if _, err := git(ctx, checkout, "checkout", "--quiet", "--force", q.commit+"^"); err != nil {
 		return nil, err
 	}
