@@ -38,7 +38,7 @@ func TestANameIsFoundWhileACheckoutIsRead(t *testing.T) {
 	store := cache.Open(filepath.Join(p.runtime, "index.db"), log)
 	defer store.Close()
 	pool := graph.NewPool(graph.Config{Languages: []lang.Language{language}, Cache: store, Dir: p.runtime, Log: log}, nil)
-	view := pool.NewView(files.Config{Root: p.root, Location: registry.Location{Root: p.root, Main: p.root}})
+	view := pool.NewView(files.Config{Root: p.root, Location: registry.Location{Root: p.root, Main: p.root}, Scratch: p.runtime})
 	defer view.Close()
 
 	query := search.Query{Text: "wanted", Mode: search.Auto}

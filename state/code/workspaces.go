@@ -48,6 +48,10 @@ type Config struct {
 	Log       *slog.Logger
 }
 
+// scratch is the folder for the barriers' marker files. It is apart from the runtime
+// root's own files, whose watcher would otherwise wake for every barrier.
+func (cfg Config) scratch() string { return filepath.Join(cfg.RuntimeRoot, "barriers") }
+
 // Workspaces holds the views of the declared roots and their worktrees.
 type Workspaces struct {
 	// History reads the commits of the views.
@@ -163,7 +167,7 @@ func (w *Workspaces) View(dir string) (*graph.View, error) {
 		// Worktrees may come and go faster than closeUnused runs, and each view holds one of the
 		// user's few inotify instances.
 		w.closeViews(func(open string, v *openView) bool { return open == root || isUnused(open, v) })
-		v = &openView{location: location, View: w.pool.NewView(files.Config{Root: root, Location: location, Private: w.cfg.Private, Watch: w.cfg.Watch})}
+		v = &openView{location: location, View: w.pool.NewView(files.Config{Root: root, Location: location, Scratch: w.cfg.scratch(), Private: w.cfg.Private, Watch: w.cfg.Watch})}
 		w.views[root] = v
 	}
 	v.used = time.Now()

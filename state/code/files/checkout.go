@@ -38,6 +38,8 @@ type Config struct {
 	// Root is the folder whose files are wanted: Location.Root, or one inside it.
 	Root     string
 	Location registry.Location
+	// Scratch is a folder outside the checkout where the barrier may keep a file.
+	Scratch string
 	// Private are canonical folders that are never part of a project.
 	Private []string
 	Watch   protocol.WatchMode

@@ -22,7 +22,7 @@ type follower struct {
 
 func follow(t *testing.T, root string) *follower {
 	location, _ := registry.Checkout(root)
-	f := &follower{t, Open(Config{Root: root, Location: location}), map[string]bool{}}
+	f := &follower{t, Open(Config{Root: root, Location: location, Scratch: t.TempDir()}), map[string]bool{}}
 	t.Cleanup(f.Close)
 	return f
 }

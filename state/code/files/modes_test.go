@@ -34,7 +34,7 @@ func readIn(t testing.TB, mode protocol.WatchMode, root string) *reader {
 		programtest.UseMonitoringGit(t)
 	}
 	location, _ := registry.Checkout(root)
-	r := &reader{t, Open(Config{Root: root, Location: location, Watch: mode}), map[string]string{}}
+	r := &reader{t, Open(Config{Root: root, Location: location, Scratch: t.TempDir(), Watch: mode}), map[string]string{}}
 	t.Cleanup(r.Close)
 	return r
 }

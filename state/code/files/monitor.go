@@ -12,12 +12,8 @@ import (
 	"github.com/roost/roost/state/infra/wake"
 )
 
-const (
-	// answerTimeout is how long a barrier waits for git's monitor, which gives up on its cookie after a second.
-	answerTimeout = 2 * time.Second
-	// maxLate barriers in a row that learn nothing show that the monitor does not work here.
-	maxLate = 5
-)
+// answerTimeout is how long a barrier waits for git's monitor, which gives up on its cookie after a second.
+const answerTimeout = 2 * time.Second
 
 // A monitor is the source that asks git's file monitor. It learns of changes only when it asks.
 type monitor struct {

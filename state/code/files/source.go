@@ -12,6 +12,8 @@ import (
 const (
 	// maxTouched bounds the memory of events; past it a sweep is cheaper anyway.
 	maxTouched = 1 << 16
+	// maxLate barriers in a row that learn nothing show that a source does not work here.
+	maxLate = 5
 	// longestPause is the longest that a source stays off between two attempts.
 	longestPause = 10 * time.Minute
 )
@@ -43,7 +45,7 @@ func newSource(cfg Config, activity wake.Signal) (source, protocol.WatchMode) {
 	case eventsFault != "":
 		return closedWatcher(cfg.Root, eventsFault, activity), mode
 	default:
-		return newWatcher(cfg.Root, activity), mode
+		return newWatcher(cfg.Root, cfg.Scratch, activity), mode
 	}
 }
 

@@ -1,7 +1,6 @@
 package files
 
 import (
-	"errors"
 	"syscall"
 
 	"golang.org/x/sys/unix"
@@ -18,8 +17,6 @@ const (
 	// lookupOnly opens a folder to look up its entries.
 	lookupOnly = unix.O_RDONLY
 )
-
-func newEventQueue() (eventQueue, error) { return nil, errors.ErrUnsupported }
 
 func changeTime(sys *syscall.Stat_t) int64 { return sys.Ctimespec.Nano() }
 

@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
-	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -14,10 +13,11 @@ import (
 	"github.com/roost/roost/state/infra/wake"
 )
 
-// The watch of a folder that is moved and then deleted is gone before the event of its move is read.
+// fsnotify reports an error for a watched folder that is moved and then deleted, and no
+// watch can be added until that error has been received.
 func TestFoldersThatAreMovedAndDeletedDuringAScanStopNothing(t *testing.T) {
 	root := t.TempDir()
-	w := newWatcher(root, wake.New())
+	w := newWatcher(root, t.TempDir(), wake.New())
 	ctx, stop := context.WithCancel(t.Context())
 	defer stop()
 	var scanning sync.WaitGroup
@@ -50,65 +50,25 @@ func TestFoldersThatAreMovedAndDeletedDuringAScanStopNothing(t *testing.T) {
 	}
 }
 
-// openWatcher returns a watcher of a folder, with nothing to take.
-func openWatcher(t *testing.T) (_ *watcher, root string) {
-	t.Helper()
-	root = t.TempDir()
-	w := newWatcher(root, wake.New())
-	t.Cleanup(w.close)
-	if w.add(root); w.failure() != "" {
+func TestABarrierSweepsUntilItsMarkerHasBeenReplaced(t *testing.T) {
+	w := newWatcher(t.TempDir(), t.TempDir(), wake.New())
+	defer w.close()
+	if w.failure() != "" {
 		t.Skip(w.failure())
 	}
-	w.take()
-	return w, root
-}
-
-// The watcher's own goroutine reads the same queue, and other writers keep it from ever being empty.
-func TestABarrierHasEachEarlierWrite(t *testing.T) {
-	w, root := openWatcher(t)
-	ctx, stop := context.WithCancel(t.Context())
-	var others sync.WaitGroup
-	defer others.Wait()
-	defer stop()
-	for _, name := range []string{"a", "b"} {
-		others.Go(func() {
-			for ctx.Err() == nil {
-				_ = os.WriteFile(filepath.Join(root, name), []byte("x"), 0o600)
-			}
-		})
-	}
-	for i := range 500 {
-		name := strings.Repeat("n", i%250) + strconv.Itoa(i)
-		if err := os.WriteFile(filepath.Join(root, name), nil, 0o600); err != nil {
-			t.Fatal(err)
-		}
-		pending, err := w.barrier(ctx, func() {})
-		if touched, all := w.take(); err != nil || !pending || !touched[name] && !all {
-			t.Fatalf("write %d: pending %v, touched %v, error %v", i, pending, touched, err)
-		}
-	}
-}
-
-func TestAScanSweepsAfterTheQueueOverflows(t *testing.T) {
-	w, root := openWatcher(t)
-	setting, _ := os.ReadFile("/proc/sys/fs/inotify/max_queued_events")
-	room, err := strconv.Atoi(strings.TrimSpace(string(setting)))
-	if err != nil || room >= maxTouched {
-		t.Skip("the system's queue is too long to fill")
-	}
-	w.mu.Lock() // so that nothing is read
-	for i := 0; i <= room && err == nil; i++ {
-		path := filepath.Join(root, strconv.Itoa(i%2))
-		err = errors.Join(os.Symlink("x", path), os.Remove(path))
-	}
+	w.mu.Lock()
+	w.replaceMarker()
 	w.mu.Unlock()
-	if err != nil {
-		t.Fatal(err)
+	for w.failure() == "" {
+		w.take()
+		arrived := w.mark()
+		if arrived != nil {
+			<-arrived
+			return
+		}
+		if _, all := w.take(); !all {
+			t.Fatal("with no marker to wait for, the next scan trusts the events")
+		}
 	}
-	if _, err := w.barrier(t.Context(), func() {}); err != nil {
-		t.Fatal(err)
-	}
-	if _, all := w.take(); !all {
-		t.Error("the next scan trusts the events")
-	}
+	t.Fatal(w.failure())
 }

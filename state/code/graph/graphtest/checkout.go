@@ -48,7 +48,7 @@ func NewCheckout(t *testing.T, pool *graph.Pool, texts map[string]string) Checko
 	for name, text := range texts {
 		check(t, os.WriteFile(filepath.Join(root, name), []byte(text), 0o644))
 	}
-	v := pool.NewView(files.Config{Root: root, Location: registry.Location{Root: root, Main: root}})
+	v := pool.NewView(files.Config{Root: root, Location: registry.Location{Root: root, Main: root}, Scratch: t.TempDir()})
 	t.Cleanup(v.Close)
 	return Checkout{v, t}
 }
