@@ -1,5 +1,7 @@
 package protocol
 
+import "strings"
+
 // A Passage is some consecutive lines of a file.
 type Passage struct {
 	Source string `json:"source,omitempty"`
@@ -37,6 +39,9 @@ type Hit struct {
 	// Workspace is set for an unresolved use in another repository.
 	Workspace string `json:"workspace,omitempty"`
 }
+
+// StartsLate reports whether Text is from so far along its line that source, which cuts long lines, may lack it.
+func (h Hit) StartsLate() bool { return strings.HasPrefix(h.Text, "…") }
 
 // Hits is the result of search: one page, and the count of all.
 type Hits struct {

@@ -49,8 +49,9 @@ func runOrient(ctx context.Context, req request, args orientArguments) (result p
 			result, err = orientTo(ctx, s, search.Query{Text: task, History: req.history(view)}, args.Grep)
 		}
 		if task == "" || err == nil && len(result.Symbols) == 0 {
+			matches, testMatches := result.Matches, result.TestMatches
 			result, err = overview.Of(ctx, s)
-			result.Unmatched = task != ""
+			result.Unmatched, result.Matches, result.TestMatches = task != "", matches, testMatches
 		}
 		if err == nil {
 			result.Workspace, result.Files = req.shown(view.Root()), len(s.Files())
@@ -58,7 +59,7 @@ func runOrient(ctx context.Context, req request, args orientArguments) (result p
 		}
 		return err
 	})
-	if result.Peers = []protocol.Peer{}; err != nil || req.Peers.Alone(ctx, view.Root()) {
+	if result.Peers = []protocol.Peer{}; err != nil || req.Peers.Alone(view.Root()) {
 		return result, err
 	}
 	worktrees, err := req.worktrees(ctx, view)
@@ -154,7 +155,9 @@ func orientationText(o protocol.Orientation) string {
 		if writeAreas(&b, o); len(o.Symbols) > 0 {
 			b.WriteString("most used:\n")
 		}
-		writeRows(&b, hitRows(o.Symbols), "")
+		if writeRows(&b, hitRows(o.Symbols), ""); o.Matches != nil {
+			writeMatches(&b, o)
+		}
 	} else {
 		writeBriefing(&b, o)
 	}

@@ -51,10 +51,14 @@ func writeBriefing(b *strings.Builder, o protocol.Orientation) {
 		for _, r := range group {
 			files = append(files, r.Path+" ("+r.Reason+")")
 		}
-		b.WriteString(oneLine("changes with "+path.Base(group[0].Of)+": "+strings.Join(files, ", ")) + "\n")
+		name := path.Base(group[0].Of)
+		if slices.ContainsFunc(o.Symbols, func(h protocol.Hit) bool { return h.Path != group[0].Of && path.Base(h.Path) == name }) {
+			name = group[0].Of
+		}
+		b.WriteString(oneLine("changes with "+name+": "+strings.Join(files, ", ")) + "\n")
 	}
 	if o.TestsTotal > 0 {
-		fmt.Fprintf(b, "nearest of %s:\n", count(o.TestsTotal, "test"))
+		b.WriteString("nearest test; impact lists all:\n")
 	}
 	writeDependentRows(b, first(o.Tests, 1), withoutCode)
 }

@@ -332,3 +332,77 @@ func TestOrientMarksEachGapInAFile(t *testing.T) {
 	newCheckout(t, "-- a.py --\n"+source.String()).says(`orient {"task":"a wrong amount","grep":"voucher"}`, "a.py:201, of 800 lines\n…\n201\tdef step1(total):\n",
 		"299\t    total += 299\n300\t    voucher(total)\n", "… to 400; in step2 401-600\n", "… to 600\ngrep: 2 lines above, and 0 more\n")
 }
+
+func TestOrientFindsAFileThatItsSearchNames(t *testing.T) {
+	c := newCheckout(t, `
+-- ui/settings.py --
+def settings_dialog(): pass
+-- db/user.py --
+kept = 1
+-- web/user.py --
+other = 1
+-- .lint.yml --
+strict: true
+`)
+	for grep, want := range map[string]string{`db/user\\.py`: "1\tkept = 1\n", `lint\\.yml|`: "1\tstrict: true\n"} {
+		if text := c.says(`orient {"task":"change the settings","grep":"`+grep+`"}`, want, "grep: 0 lines above, and 0 more\n"); strings.Contains(text, "other = 1") {
+			t.Errorf("%s finds another file:\n%s", grep, text)
+		}
+	}
+}
+
+func TestOrientListsTheLinesOfItsSearchThatItCannotShow(t *testing.T) {
+	long := strings.Repeat("x, ", 500) + "zebra" + strings.Repeat(", x", 500)
+	c := newCheckout(t, "-- a.py --\nanimals = ["+long+"]\n-- tests/test_a.py --\ndef test_giraffe(): pass\n")
+	c.says(`orient {"task":"the animals","grep":"zebra"}`, "grep: 0 lines above, and 1 more\n", "x, zebra, x")
+	c.says(`view {"target":"a.py:/zebra/"}`, "x, zebra, x")
+	c.says(`orient {"task":"qqqq wwww","grep":"giraffe"}`, "no definition matches", "tests/test_a.py:1 test_giraffe")
+}
+
+func TestOrientNamesTheTestsOfTheSameCode(t *testing.T) {
+	c := newCheckout(t, `
+-- go.mod --
+module example.com/shop
+-- till.go --
+package shop
+
+func Refund() {}
+-- a_test.go --
+package shop
+
+import "testing"
+
+func TestOther(t *testing.T) { Refund() }
+-- till_test.go --
+package shop
+
+type suite struct{}
+
+func (suite) TestRefund() { Refund() }
+-- wallet.go --
+package shop
+
+func Balance() {}
+-- e2e/wallet.ts --
+export function open() {}
+`)
+	c.says(`orient {"task":"Refund"}`, "till_test.go (test)", "impact lists all:\ntill_test.go:5 suite.TestRefund → Refund\n")
+	if text := c.says(`orient {"task":"Balance"}`, "func Balance"); strings.Contains(text, "(test)") {
+		t.Errorf("it names another language's test:\n%s", text)
+	}
+}
+
+func TestOrientEndsAGapWithTheMethodAndNotItsClass(t *testing.T) {
+	var source strings.Builder
+	for line := 2; line <= 1800; line++ {
+		switch {
+		case line%600 == 2:
+			fmt.Fprintf(&source, "    def step%d(self):\n", line/600)
+		case line == 900:
+			source.WriteString("        faraday()\n")
+		default:
+			fmt.Fprintf(&source, "        self.n += %d\n", line)
+		}
+	}
+	newCheckout(t, "-- a.py --\nclass WebsiteAgent:\n"+source.String()).says(`orient {"task":"WebsiteAgent needs a timeout","grep":"faraday"}`, "… in WebsiteAgent.step1 602-1201\n", "… to 1201\n")
+}

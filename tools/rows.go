@@ -135,6 +135,9 @@ func writeInContext(b *strings.Builder, rows []row, indent string) {
 			if n == r.Line {
 				mark = ":"
 			}
+			if n == r.Line && r.StartsLate() {
+				line = r.Text + "\n"
+			}
 			if n > written {
 				b.WriteString(strconv.Itoa(n) + mark + line)
 				written = n

@@ -58,7 +58,7 @@ func runView(ctx context.Context, req request, args viewArguments) (result proto
 			path, regex, target := splitRegex(strings.TrimSpace(given))
 			if regex != "" {
 				v.Target = given
-				if v.Matches, err = showMatches(ctx, seen, withFolders(seen, path), regex, args.page); err != nil || target == "" {
+				if v.Matches, err = showMatches(ctx, seen, path, regex, args.page); err != nil || target == "" {
 					return v, err
 				}
 			}
@@ -122,6 +122,9 @@ func viewSize(v protocol.View) (bytes int) {
 // both reads and searches, as one command line can.
 func showMatches(ctx context.Context, s *graph.Snapshot, path, regex string, p page) (*protocol.Hits, error) {
 	const around = 3
+	if whole, err := withFolders(s, path); err == nil { // a name that several files have is a glob for all
+		path = whole
+	}
 	q := search.Query{Text: regex, Mode: search.Regex, Paths: []string{path}, Context: around, Offset: min(p.Offset, 1<<40), Limit: p.size(0)}
 	hits, err := search.Run(ctx, s, q)
 	if err != nil {
@@ -148,7 +151,9 @@ func show(ctx context.Context, s *graph.Snapshot, target string, p page) (result
 	case route != nil:
 		v.Symbol, from, to = route.Handler, 0, 0
 	case to > 0:
-		v.File, err = s.Open(withFolders(s, path))
+		if path, err = withFolders(s, path); err == nil {
+			v.File, err = s.Open(path)
+		}
 	default:
 		v.Symbol, err = findLoosely(s, target)
 	}

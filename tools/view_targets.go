@@ -1,19 +1,22 @@
 package tools
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
 
+	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/state/code/excerpt"
 	"github.com/roost/roost/state/code/graph"
 	"github.com/roost/roost/state/code/lang"
 )
 
 // regexTarget matches "path:/regex/", which is written as an address of sed. Ranges may come before
-// the regular expression, each followed by a comma. A URL's two slashes do not match.
+// the regular expression, each followed by a comma, and more regular expressions after it.
+// A URL's two slashes do not match.
 var regexTarget = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s)^(.+?):((?:[\d-]+, ?)*)/([^/].*)/$`) })
 
 // splitRegex returns the parts of a target with a regular expression. rest is the target of its ranges, if it has any.
@@ -28,7 +31,7 @@ func splitRegex(target string) (path, regex, rest string) {
 	case m[2] != "":
 		rest = m[1] + ":" + strings.TrimRight(m[2], ", ")
 	}
-	return m[1], m[3], rest
+	return m[1], strings.ReplaceAll(m[3], "/,/", "|"), rest
 }
 
 // splitLines reads "path:from-to", with any more ranges after commas, and "path:from", whose span
@@ -51,22 +54,26 @@ func splitLines(target string) (path string, spans []excerpt.Span) {
 	return target[:i], spans
 }
 
-// withFolders returns the path of the only file that ends with a name, as web/Cart.vue does with
-// Cart.vue. Any other name it returns as it is.
-func withFolders(s *graph.Snapshot, name string) string {
+// withFolders returns the path of the file that ends with a name, as web/Cart.vue does with Cart.vue,
+// or the name itself if none does.
+func withFolders(s *graph.Snapshot, name string) (string, error) {
+	const mostCandidates = 10
 	if s.File(name) != nil || !strings.Contains(name, ".") || s.Exists(name) {
-		return name
+		return name, nil
 	}
-	found, end := name, "/"+name
+	var found []string
+	end := "/" + name
 	for _, f := range s.Files() {
-		if !strings.HasSuffix(f.Path, end) {
-			continue
-		} else if found != name {
-			return name
+		if strings.HasSuffix(f.Path, end) {
+			found = append(found, f.Path)
 		}
-		found = f.Path
 	}
-	return found
+	if len(found) > 1 {
+		refusal := protocol.Refuse(protocol.Ambiguous, "%d files end with %s: %s", len(found), name, someOf(first(found, mostCandidates), len(found)))
+		refusal.Candidates = first(found, mostCandidates)
+		return "", refusal
+	}
+	return append(found, name)[0], nil
 }
 
 // findLoosely is [graph.Snapshot.Find], but a file may lack its folders, and in path#name a member its
@@ -77,17 +84,20 @@ func findLoosely(s *graph.Snapshot, target string) (graph.Symbol, error) {
 	if !isNotFound(err) {
 		return symbol, err
 	}
-	path, _ := splitLines(target)
-	path, name, _ := strings.Cut(path, "#")
-	f := s.File(withFolders(s, path))
+	end := strings.IndexAny(target+"#", "#:")
+	path, ambiguity := withFolders(s, target[:end])
+	f, rest := s.File(path), target[end:]
 	if f == nil {
-		return symbol, err
+		return symbol, cmp.Or(ambiguity, err)
 	}
-	if f.Facts != nil && name != "" {
+	if _, spans := splitLines(target); spans == nil && strings.HasPrefix(rest, ":") || strings.Count(rest, ":") > 1 && rest[0] == ':' {
+		return symbol, protocol.Refuse(protocol.BadArgument, "%.200q cannot follow a file; write :12, :1-20,50-60, :/regex/ or :1-20,/regex/", rest)
+	}
+	if name, ok := strings.CutPrefix(rest, "#"); ok && f.Facts != nil {
 		has := func(def lang.Def) bool { return def.Qualified == name || strings.HasSuffix(def.Qualified, "."+name) }
 		if i := slices.IndexFunc(f.Facts.Defs, has); i >= 0 && !slices.ContainsFunc(f.Facts.Defs[i+1:], has) {
 			return graph.Symbol{File: f, Def: &f.Facts.Defs[i]}, nil
 		}
 	}
-	return s.Find(f.Path + target[len(path):])
+	return s.Find(path + rest)
 }

@@ -102,6 +102,7 @@ func TestViewReadsAndSearchesInOneCall(t *testing.T) {
 		t.Errorf("got %+v", v.Matches)
 	}
 	c.says(`view {"target":"b.ini:1-1,9-9,/none|= 80/"}`, "conf/b.ini:1-1,9-9\n1\t1\n…\n9\t9\n", "5:port = 80\n")
+	c.says(`view {"target":"a.txt:/one/,/two/"}`, "1:one\n2:two\n")
 	c.says(`view {"targets":["a.txt:/(/","none:/a/","a.txt:/ONE/","d.ini"]}`, "a.txt:/(/: bad-argument: error parsing regexp",
 		`none:/a/: not-found: path "none" selects no file`, "for a.txt:/ONE/:\nno matches\n1 line in another case", "1\tport = 1\n")
 }
@@ -112,7 +113,12 @@ func TestViewFindsAFileByTheEndOfItsPath(t *testing.T) {
 		c.says(`view {"target":"`+target+`"}`, "web/cart/list.py:1", "def cart(): pass")
 	}
 	c.says(`view {"target":"only.py"}`, "web/only.py:1-1\n")
-	c.says(`view {"target":"list.py:1-1"}`, "not-found", "web/cart/list.py", "web/user/list.py")
+	for _, target := range []string{"list.py", "list.py:1-1", "list.py#cart"} {
+		c.says(`view {"target":"`+target+`"}`, "ambiguous: 2 files end with list.py", "web/cart/list.py", "web/user/list.py")
+	}
+	for _, lines := range []string{"1-", "L1-L2", "1:3", "/def", "/def/i", "/def/,1-3"} {
+		c.says(`view {"target":"cart/list.py:`+lines+`"}`, "bad-argument", "cannot follow a file")
+	}
 	c.says(`view {"target":"art/list.py"}`, "not-found")
 }
 

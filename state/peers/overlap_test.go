@@ -199,3 +199,13 @@ func TestACallerWithoutItsTokenLearnsOfNobody(t *testing.T) {
 		t.Errorf("got %q", news)
 	}
 }
+
+func TestOrientInALoneWorktreeWaitsForNoScan(t *testing.T) {
+	main := newRepository(t, "-- a.py --\ndef refund(): pass\n")
+	release, err := main.env.Peers.HoldScan(t.Context(), main.caller.Workspace)
+	main.check(err)
+	main.says(`orient {"task":"refund"}`, "def refund")
+	release()
+	main.branch("other").edit("a.py", "pass", "return 1")
+	main.says(`orient {"task":"refund"}`, "other worktrees: 1")
+}

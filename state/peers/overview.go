@@ -3,6 +3,7 @@ package peers
 import (
 	"cmp"
 	"context"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -40,15 +41,20 @@ func (t *Tracker) Overview(ctx context.Context, dir string) (Overview, error) {
 }
 
 // Alone reports whether the project around a folder is sure to have no other worktree. Unlike
-// [Tracker.Overview], it compares no file with git's.
-func (t *Tracker) Alone(ctx context.Context, dir string) bool {
+// [Tracker.Overview], it compares no file with git's, and waits for no scan that does.
+func (t *Tracker) Alone(dir string) bool {
 	w, err := t.locate(dir)
-	if err != nil || w.project.teamLink != nil || w.project.scanning.Acquire(ctx, 1) != nil {
+	if err != nil || w.project.teamLink != nil {
 		return false
 	}
-	defer w.project.scanning.Release(1)
-	w.project.listWorktrees()
-	return len(w.project.members) == 1
+	t.mu.Lock()
+	roots := slices.Collect(maps.Keys(w.project.worktrees))
+	t.mu.Unlock()
+	if w.project.linked {
+		listed, _ := w.project.shared.Worktrees() // one that is still being made has no changes yet
+		roots = append(roots, listed...)
+	}
+	return len(w.project.worktreesAt(roots)) == 1
 }
 
 // overview adds the connected clients to a scan's result. The caller holds t.mu.

@@ -22,7 +22,7 @@ func (b *Briefing) addMatches() {
 	}
 	slices.SortStableFunc(matches.Hits, func(x, y protocol.Hit) int { return cmp.Compare(chances[y.Path], chances[x.Path]) })
 	listed := len(matches.Hits)
-	matches.Hits = slices.DeleteFunc(matches.Hits, func(h protocol.Hit) bool { return b.shows(b.snapshot.File(h.Path), h.Line) })
+	matches.Hits = slices.DeleteFunc(matches.Hits, func(h protocol.Hit) bool { return b.shows(b.snapshot.File(h.Path), h.Line) && !h.StartsLate() })
 	type site struct {
 		path string
 		line int

@@ -31,7 +31,7 @@ func (b *Briefing) addRelated() error {
 	}
 	limit := len(b.Related) + mostCompanions
 	if len(b.Leaders) > 0 {
-		b.addOwnTest(b.Leaders[0].File.Path)
+		b.addOwnTest(b.Leaders[0].File)
 	}
 	for _, symbol := range b.Leaders {
 		b.addCompanions(symbol.File.Path, limit)
@@ -148,13 +148,14 @@ func stem(file string) string {
 // squeezed returns a name without its case and separators.
 func squeezed(name string) string { return strings.Join(names.Fold(name).Words(), "") }
 
-// addOwnTest adds the test that is named after a file. Where several are, as after index.js, its
+// addOwnTest adds the test that is named after a file, in its language. Where several are, as after index.js, its
 // folder must have the name of the file's too.
-func (b *Briefing) addOwnTest(file string) {
+func (b *Briefing) addOwnTest(of *graph.File) {
 	var tests []string
-	subject := filetype.Subject(file)
+	file, subject := of.Path, filetype.Subject(of.Path)
 	for _, f := range b.snapshot.Files() {
-		if strings.Contains(f.Path, subject) && f.Path != file && f.IsCode() && filetype.Subject(f.Path) == subject && filetype.IsTest(f.Path) {
+		if strings.Contains(f.Path, subject) && f != of && f.IsCode() && filetype.Subject(f.Path) == subject && f.IsTest() &&
+			b.snapshot.TreeOf(f) == b.snapshot.TreeOf(of) {
 			tests = append(tests, f.Path)
 		}
 	}

@@ -18,7 +18,7 @@ const (
 	// Where few lines are that likely and no match points the way, the price falls as far as lastChance to fill leastBytes.
 	lastChance, leastBytes = 0.02, 3000
 	// A definition that the task names comes whole within wholeBytes, and the best file within shortFile.
-	wholeBytes, shortFile = 5000, 1500
+	wholeBytes, shortFile = 12_000, 1500
 	// The rest of a function is shown too if it is within smallRest and the smaller part, and so is that
 	// of a file with likelyFile of the chance, within fileRest. A call for it would cost more.
 	smallRest, fileRest, likelyFile = 600, 1500, 0.5
@@ -155,7 +155,8 @@ type part struct {
 }
 
 // divide shares a sheet's lines out among its symbols: the findings first, and then the rest in the
-// file's order. The best finding has all of its own lines, and any other line goes to its holder.
+// file's order. The best finding has all of its own lines, unless it is a type that the task does
+// not name. Any other line goes to its holder.
 func (b *Briefing) divide(s *sheet) []part {
 	var parts []part
 	for _, f := range b.relevance.Findings {
@@ -164,7 +165,7 @@ func (b *Briefing) divide(s *sheet) []part {
 		}
 	}
 	var best excerpt.Span
-	if parts[0].Def != nil {
+	if parts[0].Def != nil && (b.relevance.Named || !parts[0].Def.Kind.IsType()) {
 		best = excerpt.Extent(parts[0].Symbol, s.text)
 	}
 	for _, span := range s.shown {

@@ -106,12 +106,30 @@ func OfSymbols(ctx context.Context, s *graph.Snapshot, symbols []graph.Symbol) (
 }
 
 // Near is a quick part of [OfSymbols]: the direct dependents, and a step more if no test is among those.
-func Near(ctx context.Context, s *graph.Snapshot, symbols []graph.Symbol) (*Affected, error) {
-	r, err := within(ctx, s, symbols, 1)
-	if err != nil || len(r.Tests) > 0 {
-		return r, err
+// Its tests include the methods of a suite, which another test runs. The exact come first, and
+// of those the ones that are named after a symbol's file.
+func Near(ctx context.Context, s *graph.Snapshot, symbols []graph.Symbol) (r *Affected, err error) {
+	for depth := 1; depth <= 2 && (r == nil || len(r.Tests) == 0); depth++ {
+		if r, err = within(ctx, s, symbols, depth); err != nil {
+			return nil, err
+		}
+		for _, step := range r.Affected {
+			if step.Def != nil && step.Def.Kind == lang.Method && strings.HasPrefix(step.Def.Name, "Test") && step.File.IsTest() {
+				r.Tests = append(r.Tests, step)
+			}
+		}
 	}
-	return within(ctx, s, symbols, 2)
+	distance := func(test *Step) (n int) {
+		if test.Likely {
+			n += 2
+		}
+		if filetype.Subject(test.File.Path) != filetype.Subject(test.origin().File.Path) {
+			n++
+		}
+		return n
+	}
+	slices.SortStableFunc(r.Tests, func(a, b *Step) int { return distance(a) - distance(b) })
+	return r, nil
 }
 
 func within(ctx context.Context, s *graph.Snapshot, symbols []graph.Symbol, depth int) (*Affected, error) {

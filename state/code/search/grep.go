@@ -47,8 +47,11 @@ func (l matchedLine) names(match []int) bool {
 
 func newGrep(s *graph.Snapshot, regex string, hits []protocol.Hit) grep {
 	g := grep{files: map[*graph.File]matchedFile{}}
+	if regex == "" {
+		return g
+	}
 	for _, alternative := range alternatives(regex) {
-		if pattern, err := regexp.Compile(alternative); err == nil && alternative != "" {
+		if pattern, err := regexp.Compile(alternative); err == nil {
 			g.alternatives = append(g.alternatives, pattern)
 		}
 	}
@@ -73,20 +76,21 @@ func newGrep(s *graph.Snapshot, regex string, hits []protocol.Hit) grep {
 	return g
 }
 
-// countNames adds the files whose own names match, as a component's or a class's does.
+// countNames adds the files whose own names match, as a component's or a class's does. An
+// alternative with a slash is tried on the whole path.
 func (g grep) countNames(s *graph.Snapshot, regex string) {
 	whole, err := regexp.Compile(regex)
-	if err != nil || regex == "" {
+	if err != nil {
 		return
 	}
 	var matched []*graph.File
 	for _, f := range s.Files() {
-		if whole.MatchString(path.Base(f.Path)) && f.Unread() == nil && !filetype.IsTest(f.Path) && !filetype.IsBuilt(f.Path, nil) {
+		if isNamedBy(whole, f) && f.Unread() == nil && !filetype.IsTest(f.Path) && !filetype.IsBuilt(f.Path, nil) {
 			matched = append(matched, f)
 		}
 	}
 	for _, alternative := range g.alternatives {
-		named := slices.DeleteFunc(slices.Clone(matched), func(f *graph.File) bool { return !alternative.MatchString(path.Base(f.Path)) })
+		named := slices.DeleteFunc(slices.Clone(matched), func(f *graph.File) bool { return !isNamedBy(alternative, f) })
 		if len(named) > mostNamesakes {
 			continue
 		}
@@ -96,6 +100,10 @@ func (g grep) countNames(s *graph.Snapshot, regex string) {
 			g.files[f] = file
 		}
 	}
+}
+
+func isNamedBy(pattern *regexp.Regexp, f *graph.File) bool {
+	return pattern.MatchString(path.Base(f.Path)) || strings.Contains(pattern.String(), "/") && pattern.MatchString(f.Path)
 }
 
 // count raises the worth of the lines and files that have an alternative.
@@ -144,11 +152,25 @@ func (r *ranking) weighMatches() {
 	for f, file := range r.grep.files {
 		if c := r.byFile[f]; c != nil {
 			c.signals[rareMatch], c.signals[alternativesMatched], c.signals[nameMatched] = file.worth, log(1+float32(file.alternatives)), file.naming
+			for kind := migration; kind < allSignals; kind++ { // who names a file wants it, whatever its kind
+				if r.weights[kind] < 0 {
+					c.signals[kind] *= 1 - file.naming
+				}
+			}
 		}
 		for _, line := range file.lines {
 			r.credit(line.in, grepped, file.worth*rareness(len(file.lines))+line.naming)
 		}
 	}
+}
+
+// withoutEmpty drops the empty alternatives of a regular expression, which every line has.
+func withoutEmpty(regex string) string {
+	parts := alternatives(regex)
+	if kept := slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return part == "" || part == "(?i)" }); len(kept) < len(parts) {
+		return strings.Join(kept, "|")
+	}
+	return regex
 }
 
 // alternatives splits a regular expression at the first few bars that are in no group or class.

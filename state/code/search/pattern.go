@@ -44,7 +44,7 @@ func compile(query string, mode Mode) (*pattern, error) {
 	}
 	re, err := syntax.Parse(query, syntax.Perl&^syntax.OneLine)
 	if err != nil {
-		return nil, protocol.Refuse(protocol.BadArgument, "%.300s; the syntax is RE2's, and mode text takes a query literally", err.Error())
+		return nil, protocol.Refuse(protocol.BadArgument, "%.300s; the syntax is RE2's, and search with mode text takes a query literally", err.Error())
 	}
 	tooComplex := protocol.Refuse(protocol.TooLarge, "the regular expression is too complex; it may expand to %d steps", maxProgram)
 	if leastSteps(re) > maxProgram { // writing the repeats out could take a gigabyte

@@ -41,7 +41,7 @@ func Rank(ctx context.Context, s *graph.Snapshot, q Query, regex string) (_ *Rel
 	q.Mode, q.closely = Auto, true
 	q.Text = q.normalized()
 	var matches, testMatches protocol.Hits
-	if regex != "" {
+	if regex = withoutEmpty(regex); regex != "" {
 		lines := Query{Text: regex, Mode: Regex, Tests: ExcludeTests, pageLines: mostMatches}
 		if asksForSecondary(cmp.Or(rank.WithoutPrefix(q.Text), q.Text)) {
 			lines.Tests = IncludeTests
