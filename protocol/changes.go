@@ -202,6 +202,12 @@ type Area struct {
 	Main []string `json:"main,omitempty"`
 }
 
+// A RecentCommit is one of the last, with the files that it changed.
+type RecentCommit struct {
+	Subject string   `json:"subject"`
+	Files   []string `json:"files"`
+}
+
 // Orientation is the result of orient. Each total also counts what its list leaves out.
 type Orientation struct {
 	Workspace        string   `json:"workspace"`
@@ -218,7 +224,9 @@ type Orientation struct {
 	// For a task the first have source, and one may be a file, such as a template.
 	Symbols []Hit `json:"symbols"`
 	// Doubtful says that no file stands out for the task, so that the first is more often wrong than right.
-	Doubtful bool `json:"doubtful,omitempty"`
+	// Latest then has the last few commits.
+	Doubtful bool           `json:"doubtful,omitempty"`
+	Latest   []RecentCommit `json:"latest,omitempty"`
 	// FileLines has the length of each file that has source.
 	FileLines map[string]int `json:"file_lines,omitempty"`
 	// Callers are some of the CallersTotal calls of the first symbols from outside tests. Of is

@@ -85,7 +85,7 @@ func orientTo(ctx context.Context, s *graph.Snapshot, task search.Query, regex s
 		return result, err
 	}
 	result.Symbols, result.Related, result.CallersTotal, result.FileLines = b.Rows, b.Related, b.CallersTotal, b.FileLines
-	result.Doubtful = b.Doubtful
+	result.Doubtful, result.Latest = b.Doubtful, b.Latest
 	if result.Matches, result.MatchesShown = b.Matches, b.MatchesShown; b.Matches != nil {
 		fitMatches(result.Matches, matchesShare)
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/state/code/excerpt"
 	"github.com/roost/roost/state/code/filetype"
+	"github.com/roost/roost/state/code/graph"
 )
 
 // writeBriefing writes orient's answer for a task.
@@ -44,6 +45,7 @@ func writeBriefing(b *strings.Builder, o protocol.Orientation) {
 			heading = ""
 		}
 	}
+	writeLatest(b, o.Latest)
 	writeCallers(b, o)
 	companions := slices.DeleteFunc(slices.Clone(o.Related), func(r protocol.Related) bool { return r.EndLine > 0 })
 	for _, group := range byFile(companions, func(r protocol.Related) string { return r.Of }) {
@@ -111,6 +113,16 @@ func writeMatches(b *strings.Builder, o protocol.Orientation) {
 		fmt.Fprintf(b, "and %d in tests:\n", tests.Total)
 		writeRows(b, hitRows(tests.Hits), "")
 		writeLeftOut(b, tests.LeftOut, tests.Total-len(tests.Hits))
+	}
+}
+
+func writeLatest(b *strings.Builder, commits []protocol.RecentCommit) {
+	const subjectWidth, namedFiles = 100, 3
+	if commits != nil {
+		b.WriteString("the latest commits:\n")
+	}
+	for _, c := range commits {
+		fmt.Fprintf(b, "  %q in %s\n", graph.Clip([]byte(c.Subject), subjectWidth), someOf(first(c.Files, namedFiles), len(c.Files)))
 	}
 }
 

@@ -311,8 +311,10 @@ func TestOrientSaysWhenNoFileStandsOut(t *testing.T) {
 	}
 	c := newCheckout(t, archive.String()+"-- wallet.py --\ndef balance(wallet): return cache\n")
 	const doubt = "no file stands out"
-	c.says(`orient {"task":"clear the cache"}`, doubt)
-	if text := c.says(`orient {"task":"cache the balance of a wallet"}`, "wallet.py:1"); strings.Contains(text, doubt) {
+	c.commit("start")
+	c.commit("add a \"limit\"", "limit.ini", "1")
+	c.says(`orient {"task":"clear the cache"}`, doubt, "the latest commits:\n  \"add a \\\"limit\\\"\" in limit.ini\n")
+	if text := c.says(`orient {"task":"cache the balance of a wallet"}`, "wallet.py:1"); strings.Contains(text, doubt) || strings.Contains(text, "latest") {
 		t.Errorf("it doubts a clear task:\n%s", text)
 	}
 }
@@ -405,4 +407,30 @@ func TestOrientEndsAGapWithTheMethodAndNotItsClass(t *testing.T) {
 		}
 	}
 	newCheckout(t, "-- a.py --\nclass WebsiteAgent:\n"+source.String()).says(`orient {"task":"WebsiteAgent needs a timeout","grep":"faraday"}`, "… in WebsiteAgent.step1 602-1201\n", "… to 1201\n")
+}
+
+func TestOrientShowsTheImportsOfALikelyFile(t *testing.T) {
+	var source strings.Builder
+	for i := range 900 {
+		fmt.Fprintf(&source, "def other%d(): return %[1]d\n", i)
+	}
+	c := newCheckout(t, "-- a.py --\nimport os\nfrom money import Coin\n"+source.String()+"def pay(): voucher()\n")
+	if text := c.says(`orient {"task":"pay","grep":"voucher"}`, "1\timport os\n2\tfrom money import Coin\n", "903\tdef pay(): voucher()\n"); strings.Contains(text, "other450") {
+		t.Errorf("it shows all of the file:\n%s", text)
+	}
+}
+
+func TestTheMostUsedClassOfRubyNeedsNoRequire(t *testing.T) {
+	c := newCheckout(t, `
+-- app/models/agent.rb --
+class Agent; end
+-- app/jobs/run.rb --
+require_relative '../../lib/clock'
+class Run; def call = Agent.new(Clock.new); end
+-- app/jobs/stop.rb --
+class Stop; def call = Agent.new; end
+-- lib/clock.rb --
+class Clock; end
+`)
+	c.says(`orient {}`, "most used:\napp/models/agent.rb:1 Agent")
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/state/code/excerpt"
 	"github.com/roost/roost/state/code/graph"
+	"github.com/roost/roost/state/code/history"
 )
 
 const (
@@ -68,7 +69,10 @@ func runTrace(ctx context.Context, req request, args traceArguments) (result pro
 		symbol, err := find(args.Symbol)
 		result = protocol.Trace{Relation: args.Relation, Edges: []protocol.Edge{}, Offset: args.Offset}
 		t := tracer{s, args, &result}
-		if isNotFound(err) && args.Relation != protocol.Importers {
+		if dir := t.folderOfHistory(); dir != "" && isNotFound(err) {
+			result.Symbol = dir
+			return t.addCommits(func(limit int) (protocol.CommitLog, error) { return history.OfFolder(ctx, view, dir, limit) })
+		} else if isNotFound(err) && args.Relation != protocol.Importers {
 			return t.addDependencyUses(ctx, req.dependencies(s, args.Workspace), err)
 		} else if err != nil {
 			return err
@@ -77,7 +81,7 @@ func runTrace(ctx context.Context, req request, args traceArguments) (result pro
 		case args.To != "":
 			return t.addChains(ctx, symbol)
 		case args.Relation == protocol.Commits:
-			return t.addCommits(ctx, view, symbol)
+			return t.addCommits(func(limit int) (protocol.CommitLog, error) { return history.OfSymbol(ctx, view, s, symbol, limit) })
 		}
 		if err := t.addEdges(ctx, symbol); err != nil {
 			return err

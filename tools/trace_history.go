@@ -1,24 +1,34 @@
 package tools
 
 import (
-	"context"
 	"fmt"
 	"strings"
 
 	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/state/code/graph"
-	"github.com/roost/roost/state/code/history"
 )
 
 // A page has usualCommits commits unless the caller sets a limit.
 const usualCommits = 25
 
-func (t tracer) addCommits(ctx context.Context, view *graph.View, symbol graph.Symbol) error {
-	log, err := history.OfSymbol(ctx, view, t.Snapshot, symbol, min(t.args.Offset, 1<<30)+t.args.size(usualCommits))
+// addCommits adds a page of the commits that read gives, which it asks for up to a limit.
+func (t tracer) addCommits(read func(limit int) (protocol.CommitLog, error)) error {
+	log, err := read(min(t.args.Offset, 1<<30) + t.args.size(usualCommits))
 	t.result.Total = len(log.Commits)
 	log.Commits = window(t.args.page, log.Commits, usualCommits)
 	t.result.CommitLog = log
 	return err
+}
+
+// folderOfHistory returns the folder whose history is asked for, or "" if the call asks for something else.
+func (t tracer) folderOfHistory() string {
+	if t.args.Relation != protocol.Commits {
+		return ""
+	}
+	if dir, err := t.Relative(t.args.Symbol); err == nil && (dir == "." || t.HasFolder(dir)) {
+		return dir
+	}
+	return ""
 }
 
 func writeCommits(b *strings.Builder, t protocol.Trace) {

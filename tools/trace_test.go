@@ -102,3 +102,20 @@ func TestAShallowCloneRanksAndSaysThatItsHistoryIsPartial(t *testing.T) {
 	c.says(`orient {"task":"send a mail"}`, "a.py:1, of 2 lines\n1\tdef send_mail():\n")
 	c.says(`trace {"symbol":"send_mail","relation":"history"}`, "a.py#send_mail: 1\n", "this clone is shallow")
 }
+
+func TestTraceGivesTheHistoryOfAFolder(t *testing.T) {
+	c := newCheckout(t, "")
+	c.commit("start", "app/[id]/a.py", "a = 0\n", "lib/b.py", "b = 0\n")
+	c.commit("change a", "app/[id]/a.py", "a = 1\n")
+	c.commit("change b", "lib/b.py", "b = 1\n")
+	for arguments, want := range map[string]string{`"app/[id]"`: "change a, start", `"lib/"`: "change b, start", `".","limit":2`: "change b, change a"} {
+		var subjects []string
+		for _, commit := range value[protocol.Trace](c, `trace {"relation":"history","symbol":`+arguments+`}`).Commits {
+			subjects = append(subjects, commit.Subject)
+		}
+		if got := strings.Join(subjects, ", "); got != want {
+			t.Errorf("%s has %s, want %s", arguments, got, want)
+		}
+	}
+	c.says(`trace {"relation":"history","symbol":"none/"}`, "not-found")
+}

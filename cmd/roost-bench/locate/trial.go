@@ -47,6 +47,9 @@ type step struct {
 	Files []string `json:"files,omitempty"`
 }
 
+// forgetRefs deletes a checkout's branches and tags, its own and its remote's.
+const forgetRefs = `git for-each-ref --format='delete %(refname)' refs/heads refs/remotes refs/tags | git update-ref --no-deref --stdin`
+
 // Prepare draws some changes from each repository, and writes their numbers and messages.
 func (t Trial) Prepare(ctx context.Context, repositories []string, count int, seed uint64, out io.Writer) error {
 	if err := os.Mkdir(t.Dir, 0o750); err != nil {
@@ -63,6 +66,10 @@ func (t Trial) Prepare(ctx context.Context, repositories []string, count int, se
 			all = append(all, q)
 			checkout := t.sandbox(strconv.Itoa(len(all))).Checkout
 			if err := work.CloneAt(ctx, repository, checkout, q.commit+"^"); err != nil {
+				return err
+			}
+			// roost would report overlaps with the branches, which are the change's future.
+			if _, err := t.sandbox(strconv.Itoa(len(all))).Command([]string{"bash", "-c", forgetRefs}).Output(ctx); err != nil {
 				return err
 			}
 			fmt.Fprintf(out, "## Change %d, in %s\n\n%s\n\n", len(all), q.Project, q.Query)
@@ -116,7 +123,7 @@ func (t Trial) Shell(ctx context.Context, model, change, line string) (string, e
 // Grep runs ripgrep once in a change's checkout for a model, and gives its first lines.
 func (t Trial) Grep(ctx context.Context, model, change string, arguments []string, lines int) (string, error) {
 	// The arguments never pass through the shell, which only keeps ripgrep's complaints and drops its status.
-	command := []string{"bash", "-c", `rg --line-number --heading --sort=path --max-columns=500 "$@" 2>&1 </dev/null; true`, "rg"}
+	command := []string{"bash", "-c", `rg --pretty --color=never --sort=path --max-columns=500 "$@" 2>&1 </dev/null; true`, "rg"}
 	out, err := t.sandbox(change).Command(append(command, arguments...)).Output(ctx)
 	found := slices.Collect(strings.Lines(string(out)))
 	read := strings.Join(found[:min(len(found), max(lines, 0))], "")

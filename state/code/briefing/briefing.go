@@ -23,7 +23,7 @@ const (
 	// sought, and callersEach of their callers.
 	mostLeaders, leaderChance, callersEach = 2, 0.35, 2
 	// A briefing is doubtful if its best file has less than doubtfulChance.
-	doubtfulChance = 0.35
+	doubtfulChance = 0.5
 )
 
 // A Briefing is the code for one task.
@@ -31,8 +31,10 @@ type Briefing struct {
 	// Symbols are those of the likeliest file first, and Rows has a row for each. The first have source.
 	Symbols []graph.Symbol
 	Rows    []protocol.Hit
-	// Doubtful says that no file is likely to be the right one.
+	// Doubtful says that no file is likely to be the right one. A task so vague often follows on
+	// from recent work, so Latest then has the last commits.
 	Doubtful bool
+	Latest   []protocol.RecentCommit
 	// FileLines has the length of each file with source.
 	FileLines map[string]int
 	// Leaders are the few likeliest of Symbols.
@@ -61,7 +63,9 @@ func For(ctx context.Context, s *graph.Snapshot, task search.Query, regex string
 		return nil, err
 	}
 	b := &Briefing{FileLines: map[string]int{}, snapshot: s, relevance: relevance, suspects: relevance.Suspects(), TestMatches: relevance.TestMatches, templates: allTemplates(s)}
-	b.Doubtful = len(b.suspects) > 0 && !relevance.Named && b.suspects[0].Chance < doubtfulChance
+	if b.Doubtful = len(b.suspects) > 0 && !relevance.Named && b.suspects[0].Chance < doubtfulChance; b.Doubtful {
+		b.Latest = relevance.History().Latest()
+	}
 	if err := b.addSource(); err != nil {
 		return nil, err
 	}

@@ -171,7 +171,7 @@ func (b *Briefing) addOwnTest(of *graph.File) {
 // there are limit related files.
 func (b *Briefing) addCompanions(file string, limit int) {
 	const leastCommits, leastShare = 2, 0.25
-	counts, of := b.relevance.Together(file)
+	counts, of := b.relevance.History().Together(file)
 	for _, other := range slices.SortedFunc(maps.Keys(counts), func(x, y string) int { return cmp.Or(counts[y]-counts[x], strings.Compare(x, y)) }) {
 		if n := counts[other]; n < leastCommits || float64(n) < leastShare*float64(of) || len(b.Related) >= limit {
 			return

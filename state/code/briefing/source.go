@@ -22,6 +22,8 @@ const (
 	// The rest of a function is shown too if it is within smallRest and the smaller part, and so is that
 	// of a file with likelyFile of the chance, within fileRest. A call for it would cost more.
 	smallRest, fileRest, likelyFile = 600, 1500, 0.5
+	// No gap is left of smallGap or less, and a likely file has its imports if they are within smallImports.
+	smallGap, smallImports = 300, 600
 )
 
 // addSource adds a row for each symbol that has lines worth showing, and picks the leaders among them.
@@ -129,7 +131,8 @@ func (s *sheet) bytesIn(span excerpt.Span) (bytes int) {
 	return bytes
 }
 
-// roundOff shows the whole of each function, and of a likely file, that is nearly shown.
+// roundOff adds the little that a reader would call again for: the rest of a function or a likely file
+// that is nearly shown, such a file's imports, and short gaps.
 func (s *sheet) roundOff() {
 	complete := func(span excerpt.Span, mostRest int) {
 		if shown := s.bytesIn(span); shown > 0 && s.choice.Size(span)-shown <= min(shown, mostRest) {
@@ -144,8 +147,17 @@ func (s *sheet) roundOff() {
 		}
 	}
 	if s.Chance >= likelyFile {
+		if imports := s.choice.ImportSpan(); s.shown != nil && imports.Last > 0 && s.choice.Size(imports) <= smallImports {
+			s.shown = excerpt.Union(append(s.shown, imports))
+		}
 		complete(s.choice.Span, fileRest)
 	}
+	for i := len(s.shown) - 1; i > 0; i-- {
+		if gap := (excerpt.Span{First: s.shown[i-1].Last + 1, Last: s.shown[i].First - 1}); s.choice.Size(gap) <= smallGap {
+			s.shown = append(s.shown, gap)
+		}
+	}
+	s.shown = excerpt.Union(s.shown)
 }
 
 // A part is the lines that one symbol shows.

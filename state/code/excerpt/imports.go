@@ -2,6 +2,7 @@ package excerpt
 
 import (
 	"bytes"
+	"cmp"
 	"regexp"
 	"sync"
 )
@@ -20,6 +21,16 @@ func (b Block) Imports() []bool {
 		}
 	}
 	return imports
+}
+
+// ImportSpan returns the lines from the block's first import to its last, or the zero Span.
+func (b Block) ImportSpan() (span Span) {
+	for i, isImport := range b.Imports() {
+		if isImport {
+			span = Span{cmp.Or(span.First, b.First+i), b.First + i}
+		}
+	}
+	return span
 }
 
 // unclosed returns how many more brackets a line opens than it closes.

@@ -57,13 +57,9 @@ type tracker struct {
 // definition appears, it goes on from the one most like it that the same commit removed, and
 // so follows renames and moves.
 func OfSymbol(ctx context.Context, view *graph.View, s *graph.Snapshot, symbol graph.Symbol, limit int) (protocol.CommitLog, error) {
-	t := &tracker{snapshot: s, repo: repository(view), wholeFile: symbol.Def == nil, parsed: map[string][]version{}}
-	t.result.Commits = []protocol.Commit{}
-	if t.repo.GitDir == "" {
-		return t.result, protocol.Refuse(protocol.BadArgument, "%s is not in a git repository, so it has no history", view.Root())
-	}
-	tip, err := t.repo.Head(ctx)
-	if tip == "" {
+	repo, tip, err := headOf(ctx, view)
+	t := &tracker{snapshot: s, repo: repo, wholeFile: symbol.Def == nil, parsed: map[string][]version{}}
+	if t.result.Commits = []protocol.Commit{}; tip == "" {
 		return t.result, err
 	}
 	current, err := t.committed(ctx, tip, symbol)
@@ -73,13 +69,7 @@ func OfSymbol(ctx context.Context, view *graph.View, s *graph.Snapshot, symbol g
 	if err != nil {
 		return t.result, err
 	}
-	if t.result.More = len(t.result.Commits) > limit; t.result.More {
-		t.result.Commits = t.result.Commits[:limit]
-		return t.result, nil
-	}
-	shallow, err := t.repo.Shallow(ctx)
-	t.result.Partial = t.result.Partial || shallow
-	return t.result, err
+	return firstOf(ctx, repo, t.result, limit)
 }
 
 // committed returns what a symbol of the working tree is at HEAD, where it may have another
@@ -154,7 +144,7 @@ func (t *tracker) follow(ctx context.Context, tip string, current version, limit
 		if after.path == "" {
 			continue // a commit of a branch that did not have it yet
 		}
-		row := protocol.Commit{Hash: c.Hash, Date: c.Date, Author: c.Author, Subject: c.Subject}
+		row := rowOf(c)
 		if current = t.before(after, edit); current.path != "" {
 			if current.code != after.code {
 				t.result.Commits = append(t.result.Commits, row)

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/state/code/rank"
 	"github.com/roost/roost/state/infra/git"
 )
@@ -18,6 +19,8 @@ const (
 	neighbours = 30
 	// A commit's words count half once halfLife commits have followed it.
 	halfLife = 1000
+	// mostLatest is how many commits keep their subjects.
+	mostLatest = 3
 )
 
 // A record is a commit as the cache keeps it: its subject, and for each file the path that
@@ -44,6 +47,7 @@ type Log struct {
 	byTerm   map[rank.Term][]int32
 	byFile   map[string][]int32
 	activity map[string]Activity
+	latest   []protocol.RecentCommit
 }
 
 type commit struct {
@@ -69,6 +73,9 @@ func newLog(records []record, tokenizer *rank.Tokenizer) *Log {
 		if c.files == nil {
 			continue
 		}
+		if len(l.latest) < mostLatest {
+			l.latest = append(l.latest, protocol.RecentCommit{Subject: fields[0], Files: c.files})
+		}
 		terms := tokenizer.Query(rank.WithoutPrefix(fields[0]))
 		c.terms = len(terms)
 		for _, term := range terms {
@@ -80,6 +87,9 @@ func newLog(records []record, tokenizer *rank.Tokenizer) *Log {
 
 // Empty reports whether no commit tells anything about a file.
 func (l *Log) Empty() bool { return len(l.byFile) == 0 }
+
+// Latest returns the last few commits, newest first, without any sweep. The caller must not change them.
+func (l *Log) Latest() []protocol.RecentCommit { return l.latest }
 
 // Similar scores the files that were changed by the commits whose subjects are most like a
 // query. A commit counts for more the newer it is, and the fewer files it has.

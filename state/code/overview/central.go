@@ -43,7 +43,7 @@ func rankCentral(ctx context.Context, s *graph.Snapshot, files []*graph.File) ([
 				last, importers = f, importersOf(s, f)
 			}
 			// No other file can see into most of those of a large C project.
-			if seen := len(importers) > 0 || moduleSize[s.Module(f)] > 1; seen && !s.Foreign(f) {
+			if seen := len(importers) > 0 || moduleSize[s.Module(f)] > 1 || isAutoloaded(f); seen && !s.Foreign(f) {
 				byFile[i] = rankFile(s, f, importers)
 			}
 			return nil
@@ -53,6 +53,9 @@ func rankCentral(ctx context.Context, s *graph.Snapshot, files []*graph.File) ([
 	slices.SortStableFunc(all, func(a, b ranked) int { return b.weight - a.weight })
 	return all, err
 }
+
+// isAutoloaded holds for Ruby, where a file uses another's class without requiring it.
+func isAutoloaded(f *graph.File) bool { return strings.HasSuffix(f.Path, ".rb") }
 
 // mostImported returns as many of files as mostPairs allows, in their order.
 func mostImported(s *graph.Snapshot, files []*graph.File) []*graph.File {
@@ -87,7 +90,7 @@ func rankFile(s *graph.Snapshot, f *graph.File, importers map[*graph.File]bool) 
 		for _, user := range s.Mentioning(f.Path, def.Name) {
 			switch {
 			case user == f || user.Secondary():
-			case importers[user]:
+			case importers[user], def.Kind.IsType() && isAutoloaded(f) && isAutoloaded(user):
 				r.weight += byImporter
 			case strings.HasPrefix(user.Path, dir) && s.SameModule(user, f.Path):
 				r.weight += byNeighbour

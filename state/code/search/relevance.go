@@ -9,6 +9,7 @@ import (
 	"github.com/roost/roost/protocol"
 	"github.com/roost/roost/state/code/filetype"
 	"github.com/roost/roost/state/code/graph"
+	"github.com/roost/roost/state/code/history"
 	"github.com/roost/roost/state/code/rank"
 )
 
@@ -108,7 +109,5 @@ func (r *Relevance) BestLine(f *graph.File, text graph.Text) int {
 	return at
 }
 
-// Together is [history.Log.Together] for the commits that the ranking used.
-func (r *Relevance) Together(path string) (counts map[string]int, of int) {
-	return r.ranking.history.Together(path)
-}
+// History returns the commits that the ranking used.
+func (r *Relevance) History() *history.Log { return r.ranking.history }

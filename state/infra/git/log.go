@@ -57,6 +57,12 @@ func (h History) Touching(ctx context.Context, tip, path string) ([]Commit, erro
 	return parseLog(out), err
 }
 
+// LatestUnder returns the most recent commits up to tip that changed a file under a folder.
+func (h History) LatestUnder(ctx context.Context, tip, dir string, most int) ([]Commit, error) {
+	out, err := h.run(ctx, logArguments("--no-renames", "--max-count="+strconv.Itoa(most), tip, "--", ":(literal)"+dir)...)
+	return parseLog(out), err
+}
+
 // Between returns the latest commits that tip has and base does not, each before its parents.
 func (h History) Between(ctx context.Context, base, tip string) ([]Commit, error) {
 	out, err := h.run(ctx, logArguments("--no-renames", "--topo-order", "--max-count=2000", base+".."+tip, "--")...)
