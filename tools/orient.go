@@ -29,8 +29,9 @@ func orientTool() Tool {
 }
 
 type orientArguments struct {
-	Task string `json:"task" long:"true" arg:"positional" doc:"Your task, or a whole bug report."`
-	Grep string `json:"grep" doc:"With task: a regex of your guesses, such as likelyName|ui text|FileName. Its lines come too, and a wrong guess costs little."`
+	Task      string `json:"task" long:"true" arg:"positional" doc:"Your task, or a whole bug report."`
+	Grep      string `json:"grep" doc:"With task: a regex of your guesses, such as likelyName|ui text|FileName. Its lines come too, and a wrong guess costs little."`
+	FilesOnly bool   `json:"files_only" doc:"Name the likely files and lines without their source, in a fifth of the bytes."`
 	inWorkspace
 }
 
@@ -46,7 +47,7 @@ func runOrient(ctx context.Context, req request, args orientArguments) (result p
 	lookup := req.lookUpNotes(view)
 	err = view.Query(ctx, func(s *graph.Snapshot) (err error) {
 		if task != "" {
-			result, err = orientTo(ctx, s, search.Query{Text: task, History: req.history(view)}, args.Grep)
+			result, err = orientTo(ctx, s, briefing.Task{Query: search.Query{Text: task, History: req.history(view)}, Regex: args.Grep, FilesOnly: args.FilesOnly})
 		}
 		if task == "" || err == nil && len(result.Symbols) == 0 {
 			matches, testMatches := result.Matches, result.TestMatches
@@ -78,20 +79,24 @@ func runOrient(ctx context.Context, req request, args orientArguments) (result p
 }
 
 // orientTo returns the briefing for a task, with the nearest tests.
-func orientTo(ctx context.Context, s *graph.Snapshot, task search.Query, regex string) (protocol.Orientation, error) {
+func orientTo(ctx context.Context, s *graph.Snapshot, task briefing.Task) (protocol.Orientation, error) {
 	result := protocol.Orientation{Areas: []protocol.Area{}}
-	b, err := briefing.For(ctx, s, task, regex)
+	b, err := briefing.For(ctx, s, task)
 	if err != nil {
 		return result, err
 	}
 	result.Symbols, result.Related, result.CallersTotal, result.FileLines = b.Rows, b.Related, b.CallersTotal, b.FileLines
 	result.Doubtful, result.Latest = b.Doubtful, b.Latest
+	bytes, testBytes := matchesShare, testMatchesShare
+	if task.FilesOnly {
+		bytes, testBytes = bytes/2, 0
+	}
 	if result.Matches, result.MatchesShown = b.Matches, b.MatchesShown; b.Matches != nil {
-		fitMatches(result.Matches, matchesShare)
+		fitMatches(result.Matches, bytes)
 	}
 	if b.TestMatches.Total > 0 {
 		result.TestMatches = &b.TestMatches
-		fitMatches(result.TestMatches, testMatchesShare)
+		fitMatches(result.TestMatches, testBytes)
 	}
 	if result.Callers, err = describeEdges(s, b.Callers, 0); err != nil {
 		return result, err

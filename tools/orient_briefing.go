@@ -32,19 +32,16 @@ func writeBriefing(b *strings.Builder, o protocol.Orientation) {
 			listed[r.Path] = true
 		}
 	}
+	if len(listed) == 0 {
+		writeUnlisted(b, "the likeliest first:", o.Symbols, listed)
+	}
 	if o.Matches != nil {
 		writeMatches(b, o)
 		for _, h := range o.Matches.Hits {
 			listed[h.Path] = true
 		}
 	}
-	heading := "less likely:\n"
-	for _, h := range o.Symbols {
-		if !listed[h.Path] {
-			b.WriteString(heading + strings.TrimSpace(fmt.Sprintf("%s:%d %s", h.Path, h.Line, nameIn(h.Path, h.ID))) + "\n")
-			heading = ""
-		}
-	}
+	writeUnlisted(b, "less likely:", o.Symbols, listed)
 	writeLatest(b, o.Latest)
 	writeCallers(b, o)
 	companions := slices.DeleteFunc(slices.Clone(o.Related), func(r protocol.Related) bool { return r.EndLine > 0 })
@@ -63,6 +60,17 @@ func writeBriefing(b *strings.Builder, o protocol.Orientation) {
 		b.WriteString("nearest test; impact lists all:\n")
 	}
 	writeDependentRows(b, first(o.Tests, 1), withoutCode)
+}
+
+// writeUnlisted names the symbols whose files are not listed yet, under a heading, and lists those.
+func writeUnlisted(b *strings.Builder, heading string, symbols []protocol.Hit, listed map[string]bool) {
+	heading += "\n"
+	for _, h := range symbols {
+		if !listed[h.Path] {
+			b.WriteString(heading + strings.TrimSpace(fmt.Sprintf("%s:%d %s", h.Path, h.Line, nameIn(h.Path, h.ID))) + "\n")
+			heading, listed[h.Path] = "", true
+		}
+	}
 }
 
 // writePassages writes the source of one file's rows in the file's order. The mark of a gap names the
@@ -140,7 +148,7 @@ func writeCallers(b *strings.Builder, o protocol.Orientation) {
 		b.WriteString("callers of " + oneLine(strings.Join(slices.Compact(called), " and ")) + ":\n")
 		writeRows(b, edgeRows(edges), "")
 	}
-	if rest := o.CallersTotal - len(o.Callers); rest > 0 {
-		fmt.Fprintf(b, "trace lists %s\n", count(rest, "more call"))
+	if o.CallersTotal > len(o.Callers) {
+		fmt.Fprintf(b, "trace lists all %d calls\n", o.CallersTotal)
 	}
 }

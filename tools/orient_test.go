@@ -385,12 +385,14 @@ func (suite) TestRefund() { Refund() }
 package shop
 
 func Balance() {}
+-- other/wallet_test.go --
+package other
 -- e2e/wallet.ts --
 export function open() {}
 `)
 	c.says(`orient {"task":"Refund"}`, "till_test.go (test)", "impact lists all:\ntill_test.go:5 suite.TestRefund → Refund\n")
 	if text := c.says(`orient {"task":"Balance"}`, "func Balance"); strings.Contains(text, "(test)") {
-		t.Errorf("it names another language's test:\n%s", text)
+		t.Errorf("it names another language's or package's test:\n%s", text)
 	}
 }
 
@@ -433,4 +435,12 @@ class Stop; def call = Agent.new; end
 class Clock; end
 `)
 	c.says(`orient {}`, "most used:\napp/models/agent.rb:1 Agent")
+}
+
+func TestOrientNamesOnlyFilesIfAskedTo(t *testing.T) {
+	c := newCheckout(t, "-- till.py --\ndef refund(order):\n    undo(order)\n    return voucher(order)\n-- mail.py --\ndef send(order): pass\n")
+	const want = "the likeliest first:\ntill.py:1 refund\nmail.py:1 send\ngrep: 0 lines above, and 1 more\ntill.py:3 refund: return voucher(order)\n"
+	if got := c.text(`orient {"task":"refund an order","grep":"voucher","files_only":true}`); got != want {
+		t.Errorf("got %q", got)
+	}
 }

@@ -22,8 +22,6 @@ const (
 	// Up to mostLeaders symbols with at least leaderChance of being needed have their related files
 	// sought, and callersEach of their callers.
 	mostLeaders, leaderChance, callersEach = 2, 0.35, 2
-	// A briefing is doubtful if its best file has less than doubtfulChance.
-	doubtfulChance = 0.5
 )
 
 // A Briefing is the code for one task.
@@ -55,19 +53,29 @@ type Briefing struct {
 	templates []*graph.File
 }
 
-// For returns the briefing for a task and a regular expression, which may be empty. It has no
-// symbols if nothing matches.
-func For(ctx context.Context, s *graph.Snapshot, task search.Query, regex string) (*Briefing, error) {
-	relevance, err := search.Rank(ctx, s, task, regex)
+// A Task is what a briefing is for.
+type Task struct {
+	search.Query
+	// Regex may be empty.
+	Regex string
+	// FilesOnly leaves out all source, and so the leaders and what goes with them.
+	FilesOnly bool
+}
+
+// For returns the briefing for a task. It has no symbols if nothing matches.
+func For(ctx context.Context, s *graph.Snapshot, task Task) (*Briefing, error) {
+	relevance, err := search.Rank(ctx, s, task.Query, task.Regex)
 	if err != nil {
 		return nil, err
 	}
 	b := &Briefing{FileLines: map[string]int{}, snapshot: s, relevance: relevance, suspects: relevance.Suspects(), TestMatches: relevance.TestMatches, templates: allTemplates(s)}
-	if b.Doubtful = len(b.suspects) > 0 && !relevance.Named && b.suspects[0].Chance < doubtfulChance; b.Doubtful {
+	if b.Doubtful = b.isDoubtful(); b.Doubtful {
 		b.Latest = relevance.History().Latest()
 	}
-	if err := b.addSource(); err != nil {
-		return nil, err
+	if !task.FilesOnly {
+		if err := b.addSource(); err != nil {
+			return nil, err
+		}
 	}
 	if err := b.addOtherFiles(); err != nil {
 		return nil, err
@@ -75,10 +83,21 @@ func For(ctx context.Context, s *graph.Snapshot, task search.Query, regex string
 	if err := b.addCallers(ctx); err != nil {
 		return nil, err
 	}
-	if regex != "" {
+	if task.Regex != "" {
 		b.addMatches()
 	}
 	return b, b.addRelated()
+}
+
+// isDoubtful asks less of a best file that has a match, since the others that have one are often right too.
+func (b *Briefing) isDoubtful() bool {
+	const byWords, withMatch = 0.5, 0.3
+	if len(b.suspects) == 0 || b.relevance.Named {
+		return false
+	}
+	best := b.suspects[0]
+	hasMatch := slices.ContainsFunc(b.relevance.Matches.Hits, func(h protocol.Hit) bool { return h.Path == best.Path })
+	return best.Chance < withMatch || best.Chance < byWords && !hasMatch
 }
 
 // addOtherFiles adds the best definition of each likely file that has no source.

@@ -148,8 +148,8 @@ func stem(file string) string {
 // squeezed returns a name without its case and separators.
 func squeezed(name string) string { return strings.Join(names.Fold(name).Words(), "") }
 
-// addOwnTest adds the test that is named after a file, in its language. Where several are, as after index.js, its
-// folder must have the name of the file's too.
+// addOwnTest adds the test that is named after a file, in its language. Its folder must have
+// the name of the file's too, unless it is the only one and lies in a folder for tests.
 func (b *Briefing) addOwnTest(of *graph.File) {
 	var tests []string
 	file, subject := of.Path, filetype.Subject(of.Path)
@@ -159,9 +159,10 @@ func (b *Briefing) addOwnTest(of *graph.File) {
 			tests = append(tests, f.Path)
 		}
 	}
-	if len(tests) > 1 {
-		tests = slices.DeleteFunc(tests, func(test string) bool { return path.Base(path.Dir(test)) != path.Base(path.Dir(file)) })
-	}
+	several := len(tests) > 1
+	tests = slices.DeleteFunc(tests, func(test string) bool {
+		return path.Base(path.Dir(test)) != path.Base(path.Dir(file)) && (several || !filetype.IsTest(path.Dir(test)+"/"))
+	})
 	if len(tests) == 1 && !b.hasSource(tests[0]) {
 		b.Related = append(b.Related, protocol.Related{Path: tests[0], Of: file, Reason: "test"})
 	}
