@@ -107,7 +107,11 @@ func writePassages(b *strings.Builder, rows []protocol.Hit, lastLine int) {
 // writeMatches writes the lines of grep that no source shows. Generated files are only counted.
 func writeMatches(b *strings.Builder, o protocol.Orientation) {
 	matches := *o.Matches
-	fmt.Fprintf(b, "grep: %s above, and %d more\n", count(o.MatchesShown, "line"), matches.Total)
+	if o.MatchesShown > 0 {
+		fmt.Fprintf(b, "grep: %s above, and %d more\n", count(o.MatchesShown, "line"), matches.Total)
+	} else {
+		fmt.Fprintf(b, "grep: %s\n", count(matches.Total, "line"))
+	}
 	rows := hitRows(matches.Hits)
 	for i, r := range rows {
 		if filetype.IsProse(r.Path) {

@@ -63,7 +63,7 @@ def test_it(): bcrypt("")
 	if !strings.Contains(hitPaths(result.Symbols), "b/crypto.py") || result.MatchesShown+result.Matches.Total != 2 {
 		t.Errorf("got %+v with %+v", result, result.Matches)
 	}
-	c.says(`orient {"task":"passwords","grep":"argon"}`, "grep: 0 lines above, and 0 more\n")
+	c.says(`orient {"task":"passwords","grep":"argon"}`, "grep: 0 lines\n")
 	c.says(`orient {"task":"passwords","grep":"("}`, "bad-argument: error parsing regexp")
 	c.says(`orient {"grep":"bcrypt"}`, "bad-argument: grep goes with a task")
 }
@@ -119,6 +119,16 @@ func TestOrientIsBoundedHoweverMuchMatches(t *testing.T) {
 		fmt.Fprintf(&archive, "-- m%d.py --\ndef refund(order):\n%s", i, strings.Repeat("    refund(order) # "+strings.Repeat("refund an order ", 50)+"\n", 50))
 	}
 	if text := newCheckout(t, archive.String()).says(`orient {"task":"refund an order"}`, "def refund(order):"); len(text) > 12_000 {
+		t.Errorf("it has %d bytes", len(text))
+	}
+}
+
+func TestOrientIsBoundedForATypeOfManyShortMethods(t *testing.T) {
+	source := "-- big.py --\nclass Big:\n"
+	for i := range 600 {
+		source += fmt.Sprintf("    def m%d(self):\n", i) + strings.Repeat("        self.count = self.count + 1\n", 5)
+	}
+	if text := newCheckout(t, source).says(`orient {"task":"Big"}`, "def m100(self):"); len(text) > 20_000 {
 		t.Errorf("it has %d bytes", len(text))
 	}
 }
@@ -347,7 +357,7 @@ other = 1
 strict: true
 `)
 	for grep, want := range map[string]string{`db/user\\.py`: "1\tkept = 1\n", `lint\\.yml|`: "1\tstrict: true\n"} {
-		if text := c.says(`orient {"task":"change the settings","grep":"`+grep+`"}`, want, "grep: 0 lines above, and 0 more\n"); strings.Contains(text, "other = 1") {
+		if text := c.says(`orient {"task":"change the settings","grep":"`+grep+`"}`, want, "grep: 0 lines\n"); strings.Contains(text, "other = 1") {
 			t.Errorf("%s finds another file:\n%s", grep, text)
 		}
 	}
@@ -356,7 +366,7 @@ strict: true
 func TestOrientListsTheLinesOfItsSearchThatItCannotShow(t *testing.T) {
 	long := strings.Repeat("x, ", 500) + "zebra" + strings.Repeat(", x", 500)
 	c := newCheckout(t, "-- a.py --\nanimals = ["+long+"]\n-- tests/test_a.py --\ndef test_giraffe(): pass\n")
-	c.says(`orient {"task":"the animals","grep":"zebra"}`, "grep: 0 lines above, and 1 more\n", "x, zebra, x")
+	c.says(`orient {"task":"the animals","grep":"zebra"}`, "grep: 1 line\n", "x, zebra, x")
 	c.says(`view {"target":"a.py:/zebra/"}`, "x, zebra, x")
 	c.says(`orient {"task":"qqqq wwww","grep":"giraffe"}`, "no definition matches", "tests/test_a.py:1 test_giraffe")
 }
@@ -439,7 +449,7 @@ class Clock; end
 
 func TestOrientNamesOnlyFilesIfAskedTo(t *testing.T) {
 	c := newCheckout(t, "-- till.py --\ndef refund(order):\n    undo(order)\n    return voucher(order)\n-- mail.py --\ndef send(order): pass\n")
-	const want = "the likeliest first:\ntill.py:1 refund\nmail.py:1 send\ngrep: 0 lines above, and 1 more\ntill.py:3 refund: return voucher(order)\n"
+	const want = "the likeliest first:\ntill.py:1 refund\nmail.py:1 send\ngrep: 1 line\ntill.py:3 refund: return voucher(order)\n"
 	if got := c.text(`orient {"task":"refund an order","grep":"voucher","files_only":true}`); got != want {
 		t.Errorf("got %q", got)
 	}

@@ -12,16 +12,16 @@ import (
 	"github.com/roost/roost/state/code/excerpt"
 	"github.com/roost/roost/state/code/graph"
 	"github.com/roost/roost/state/code/lang"
+	"github.com/roost/roost/state/code/routes"
 )
 
 // regexTarget matches "path:/regex/", which is written as an address of sed. Ranges may come before
 // the regular expression, each followed by a comma, and more regular expressions after it.
-// A URL's two slashes do not match.
-var regexTarget = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s)^(.+?):((?:[\d-]+, ?)*)/([^/].*)/$`) })
+var regexTarget = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s)^(.+?):((?:[\d-]+, ?)*)/(.+)/$`) })
 
 // splitRegex returns the parts of a target with a regular expression. rest is the target of its ranges, if it has any.
 func splitRegex(target string) (path, regex, rest string) {
-	if !strings.HasSuffix(target, "/") {
+	if !strings.HasSuffix(target, "/") || routes.IsRequest(target) {
 		return "", "", target
 	}
 	m := regexTarget().FindStringSubmatch(target)

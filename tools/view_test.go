@@ -102,6 +102,7 @@ func TestViewReadsAndSearchesInOneCall(t *testing.T) {
 		t.Errorf("got %+v", v.Matches)
 	}
 	c.says(`view {"target":"b.ini:1-1,9-9,/none|= 80/"}`, "conf/b.ini:1-1,9-9\n1\t1\n…\n9\t9\n", "5:port = 80\n")
+	c.says(`view {"target":"c.ini://x//"}`, "1:port = /x/\n")
 	c.says(`view {"target":"a.txt:/one/,/two/"}`, "1:one\n2:two\n")
 	c.says(`view {"targets":["a.txt:/(/","none:/a/","a.txt:/ONE/","d.ini"]}`, "a.txt:/(/: bad-argument: error parsing regexp",
 		`none:/a/: not-found: path "none" selects no file`, "for a.txt:/ONE/:\nno matches\n1 line in another case", "1\tport = 1\n")

@@ -22,8 +22,9 @@ const (
 	// The rest of a function is shown too if it is within smallRest and the smaller part, and so is that
 	// of a file with likelyFile of the chance, within fileRest. A call for it would cost more.
 	smallRest, fileRest, likelyFile = 600, 1500, 0.5
-	// No gap is left of smallGap or less, and a likely file has its imports if they are within smallImports.
-	smallGap, smallImports = 300, 600
+	// A file's gaps of smallGap or less are closed, as far as gapBytes go. A likely file has its imports
+	// if they are within smallImports.
+	smallGap, gapBytes, smallImports = 300, 900, 600
 )
 
 // addSource adds a row for each symbol that has lines worth showing, and picks the leaders among them.
@@ -152,9 +153,9 @@ func (s *sheet) roundOff() {
 		}
 		complete(s.choice.Span, fileRest)
 	}
-	for i := len(s.shown) - 1; i > 0; i-- {
-		if gap := (excerpt.Span{First: s.shown[i-1].Last + 1, Last: s.shown[i].First - 1}); s.choice.Size(gap) <= smallGap {
-			s.shown = append(s.shown, gap)
+	for i, left := len(s.shown)-1, gapBytes; i > 0; i-- {
+		if gap := (excerpt.Span{First: s.shown[i-1].Last + 1, Last: s.shown[i].First - 1}); s.choice.Size(gap) <= min(smallGap, left) {
+			s.shown, left = append(s.shown, gap), left-s.choice.Size(gap)
 		}
 	}
 	s.shown = excerpt.Union(s.shown)
