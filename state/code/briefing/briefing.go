@@ -1,5 +1,5 @@
 // Package briefing puts together what an agent would read before it starts on a task: the
-// lines likeliest to change, the callers of their definitions, and the files that go with them.
+// lines likeliest to be needed, the callers of their definitions, and the files that go with them.
 //
 // Each part has a budget of bytes, so a briefing's size does not depend on the checkout's.
 // The package keeps no state, and reads one snapshot per briefing.

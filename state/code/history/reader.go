@@ -1,6 +1,6 @@
 // Package history answers questions from a checkout's commits: which files commits with
 // some words changed, which changed lately, which change together, and which commits
-// changed one definition.
+// changed one definition or folder.
 //
 // Only commits that HEAD reaches are read, so an old checkout never learns from its future.
 // A folder without git has no history, and a shallow clone has what it fetched.
