@@ -28,7 +28,7 @@ func (r records) Apply(change store.Change) {
 }
 
 func TestNoFlippedBitPassesForAWholeStore(t *testing.T) {
-	t.Parallel()
+	// Not parallel: under the race detector, it stalls the other tests of its process for longer than a store waits.
 	path := newPath(t)
 	zones := []store.Zone{"a", "small", zone}
 	s := bolt.New(path)
