@@ -52,14 +52,14 @@ func TestARunKeepsItsOwnerAndItsRoots(t *testing.T) {
 	o, root, _ := startWithRoots(t, idleLimit)
 	one, other := o.hold(), o.hold()
 	one()
-	check(t, os.Remove(root))
 	declared := func() bool { o.cleanRegistry(); return slices.Contains(o.runtime.Roots().Paths, root) }
 	select {
 	case <-o.life.Done():
 		t.Fatal("the owner ended under a run")
 	case <-time.After(2 * idleLimit):
 	}
-	if !declared() {
+	// Only now, since a cleaning that began before the run may rightly withdraw a root that is gone.
+	if check(t, os.Remove(root)); !declared() {
 		t.Error("a root was withdrawn under a run")
 	}
 	if other(); declared() || !errors.Is(o.Wait(), errIdle) {
