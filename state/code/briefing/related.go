@@ -92,7 +92,7 @@ func (b *Briefing) templatesOf(symbol graph.Symbol) ([]*graph.File, error) {
 // allTemplates returns the pages of a snapshot, without their styles.
 func allTemplates(s *graph.Snapshot) (templates []*graph.File) {
 	for _, f := range s.Files() {
-		if f.Unread() == nil && filetype.IsTemplate(f.Path) && !filetype.IsTest(f.Path) && !strings.HasSuffix(f.Path, "css") {
+		if f.Unread() == nil && filetype.IsTemplate(f.Path) && !f.IsTest() && !strings.HasSuffix(f.Path, "css") {
 			templates = append(templates, f)
 		}
 	}

@@ -85,7 +85,7 @@ func (g grep) countNames(s *graph.Snapshot, regex string) {
 	}
 	var matched []*graph.File
 	for _, f := range s.Files() {
-		if isNamedBy(whole, f) && f.Unread() == nil && !filetype.IsTest(f.Path) && !filetype.IsBuilt(f.Path, nil) {
+		if isNamedBy(whole, f) && f.Unread() == nil && !f.IsTest() && !filetype.IsBuilt(f.Path, nil) {
 			matched = append(matched, f)
 		}
 	}

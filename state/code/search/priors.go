@@ -12,7 +12,7 @@ import (
 // weighKind marks the part that a file plays in the project.
 func (r *ranking) weighKind(c *candidate) {
 	c.signals[size] = log(1 + float32(c.Words().Size))
-	switch isTest := filetype.IsTest(c.Path); {
+	switch isTest := c.IsTest(); {
 	case (isTest || c.Secondary()) && r.wantsSecondary:
 	case isTest:
 		c.signals[test] = 1
